@@ -1,0 +1,21 @@
+cmake_minimum_required(VERSION 3.25)
+project(ptx2spv VERSION 0.1.0 LANGUAGES C CXX)
+
+option(PTX2SPV_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(PTX2SPV_BUILD_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
+
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/utils/cmake)
+include(Dependencies)
+include(AddPTX2SPV)
+
+foreach(dir lib/Support lib/Syntax lib/Import lib/DeviceLib lib/Transforms
+            lib/Emit lib/Driver lib/Plugin lib/Runtime tools/ptx2spv
+            tools/ptx-run)
+  add_subdirectory(${dir})
+endforeach()
+if(PTX2SPV_BUILD_TESTS)
+  add_subdirectory(test)
+endif()
+if(PTX2SPV_BUILD_BENCHMARKS)
+  add_subdirectory(benchmarks)
+endif()

@@ -1,0 +1,26 @@
+//===- Import.h - Checked PTX to NVPTX IR -----------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTX2SPV_IMPORT_IMPORT_H
+#define PTX2SPV_IMPORT_IMPORT_H
+
+#include "ptx2spv/Support/Diagnostics.h"
+#include "ptx2spv/Syntax/AST.h"
+#include "llvm/IR/Module.h"
+#include <memory>
+
+namespace ptx2spv {
+
+/// Imports \p Roots, and whatever they reach, from modules that are linked.
+/// Every instruction gets its place in the PTX as its debug location. Returns
+/// null after reporting errors.
+std::unique_ptr<llvm::Module>
+importPTX(llvm::ArrayRef<const ptx::Symbol *> Roots, llvm::LLVMContext &Context,
+          DiagnosticEngine &Diags);
+
+} // namespace ptx2spv
+
+#endif // PTX2SPV_IMPORT_IMPORT_H

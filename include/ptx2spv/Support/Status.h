@@ -1,0 +1,31 @@
+//===- Status.h - Why a thread stopped early --------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTX2SPV_SUPPORT_STATUS_H
+#define PTX2SPV_SUPPORT_STATUS_H
+
+#include "llvm/ADT/StringRef.h"
+#include <cstdint>
+
+namespace ptx2spv {
+
+/// The values of the status variable. They are part of the kernel ABI.
+enum class Status : uint32_t {
+  Ok = 0,
+  Trap = 1,
+  Breakpoint = 2,
+  Assertion = 3,
+  Deadlock = 4,
+  StackOverflow = 5,
+  InvalidCall = 6,
+};
+
+/// The 32-bit module variable that holds the first Status other than Ok.
+inline constexpr llvm::StringLiteral StatusVariable = "__ptx2spv_status";
+
+} // namespace ptx2spv
+
+#endif // PTX2SPV_SUPPORT_STATUS_H

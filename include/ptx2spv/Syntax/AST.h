@@ -1,0 +1,233 @@
+//===- AST.h - A checked PTX module -----------------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Names are resolved and constant expressions are folded. Everything points
+// into its Module's allocator or into the source buffer.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTX2SPV_SYNTAX_AST_H
+#define PTX2SPV_SYNTAX_AST_H
+
+#include "ptx2spv/Syntax/Operation.h"
+#include "ptx2spv/Syntax/SpecialRegisters.h"
+#include "llvm/Support/Allocator.h"
+#include "llvm/Support/Casting.h"
+#include "llvm/Support/SMLoc.h"
+#include <array>
+#include <vector>
+
+namespace ptx2spv::ptx {
+
+enum class Linkage : uint8_t { Internal, Visible, Extern, Weak, Common };
+
+/// Something that has an address: a variable or a function.
+struct Symbol {
+  enum class Kind : uint8_t { Variable, Function };
+  explicit Symbol(Kind K) : SymbolKind(K) {}
+
+  Kind SymbolKind;
+  Linkage Link = Linkage::Internal;
+  llvm::StringRef Name;
+  llvm::SMLoc Loc;
+  /// Set on a declaration, an alias or an overridden weak definition.
+  const Symbol *ResolvesTo = nullptr;
+
+  /// The symbol that uses of this one mean.
+  const Symbol &resolved() const {
+    return ResolvesTo ? ResolvesTo->resolved() : *this;
+  }
+};
+
+/// An address, or one byte of one, within an initialiser.
+struct Relocation {
+  uint64_t Offset = 0;
+  const Symbol *Target = nullptr;
+  int64_t Addend = 0;
+  /// 8 or 4 for a whole address, 1 for the `0xFF00(name)` form.
+  uint8_t Size = 8;
+  /// Which byte of the address the 1-byte form takes.
+  uint8_t Byte = 0;
+  /// Written as `generic(name)`.
+  bool IsGeneric = false;
+};
+
+/// A variable or parameter, in any state space.
+struct Variable : Symbol {
+  Variable() : Symbol(Kind::Variable) {}
+  static bool classof(const Symbol *S) {
+    return S->SymbolKind == Kind::Variable;
+  }
+
+  Space StateSpace = Space::Global;
+  Type ElementType = Type::None;
+  uint8_t VectorWidth = 1;
+  /// Declared inside a function, or as one of its parameters.
+  bool InFunction = false;
+  bool HasInitializer = false;
+  /// The array's extents; empty for a scalar.
+  llvm::ArrayRef<uint64_t> Dimensions;
+  /// In bytes; 0 for an unsized array.
+  uint64_t Size = 0;
+  /// As declared, or else natural.
+  uint32_t Alignment = 1;
+  /// The leading bytes of the initial value; the rest are zero.
+  llvm::ArrayRef<uint8_t> Bytes;
+  /// In order of their offsets.
+  llvm::ArrayRef<Relocation> Relocations;
+  /// The state space of a kernel parameter's `.ptr` attribute.
+  std::optional<Space> PointsTo;
+  uint32_t PointeeAlignment = 0;
+  /// For a `.reg` parameter, its index in Function::Registers.
+  uint32_t RegisterIndex = 0;
+};
+
+/// A register that its function mentions. Those of a `%r<N>` range that it
+/// never mentions do not exist.
+struct Register {
+  llvm::StringRef Name;
+  Type ElementType = Type::None;
+  uint8_t VectorWidth = 1;
+};
+
+struct Operand {
+  enum class Kind : uint8_t {
+    /// Index is into Function::Registers.
+    Register,
+    /// Index is a SpecialRegister.
+    Special,
+    /// Value holds a 64-bit integer, or the bits of a `0f` or other float.
+    Integer,
+    Float32,
+    Float64,
+    /// The address of Target, plus Value.
+    Symbol,
+    /// Index is into Function::Labels.
+    Label,
+    /// `[base+Value]`. Elements holds the base, a Register or a Symbol, unless
+    /// the address is absolute. Texture coordinates follow the base.
+    /// `a[i+1]` is written so too, with the index register after the base and
+    /// the constant part in bytes.
+    Address,
+    /// `{a, b}`, `p|q` and `(a, b)`, in Elements.
+    Vector,
+    Pair,
+    List,
+    /// `_`
+    Sink,
+  };
+  static constexpr uint8_t Whole = 0xff;
+
+  Kind OperandKind = Kind::Sink;
+  /// Written `!p`, or `-a` in `vmad`.
+  bool Negated = false;
+  /// The element that `.x` to `.w` selects, or Whole.
+  uint8_t Component = Whole;
+
+  // The checker fills in the next three from the instruction's form, on
+  // elements too. An address is never a destination.
+  bool IsDestination = false;
+  /// The type that the instruction reads or writes here, for each element. The
+  /// register may be wider in `ld`, `st` and `cvt`. In a `mov` that packs or
+  /// unpacks, an element has its own width.
+  Type ValueType = Type::None;
+  /// The state space that an address points into.
+  Space AddressSpace = Space::Generic;
+
+  uint32_t Index = 0;
+  uint64_t Value = 0;
+  const ptx::Symbol *Target = nullptr;
+  llvm::MutableArrayRef<Operand> Elements;
+  /// A video instruction's selector or mask, such as `b0` or `h10`.
+  llvm::StringRef Selector;
+  llvm::SMLoc Loc;
+};
+
+struct Instruction {
+  Operation Op;
+  /// The `@p` or `@!p` in front; null if there is none.
+  Operand *Guard = nullptr;
+  /// As written, except that `call` always has its result List, its target and
+  /// its argument List, then the Label of its prototype or targets if indirect.
+  llvm::MutableArrayRef<Operand> Operands;
+  llvm::SMLoc Loc;
+};
+
+struct Function;
+
+struct Label {
+  enum class Kind : uint8_t { Code, BranchTargets, CallTargets, CallPrototype };
+
+  Kind LabelKind = Kind::Code;
+  llvm::StringRef Name;
+  llvm::SMLoc Loc;
+  /// The index of the instruction that follows; past the last one at the end.
+  uint32_t Position = 0;
+  /// Labels for `.branchtargets`, Symbols for `.calltargets`.
+  llvm::ArrayRef<Operand> Targets;
+  const Function *Prototype = nullptr;
+};
+
+/// A `.loc` directive, which holds from the instruction at Position on.
+struct SourcePosition {
+  uint32_t Position = 0;
+  uint32_t File = 0;
+  uint32_t Line = 0;
+  uint32_t Column = 0;
+};
+
+struct Module;
+
+struct Function : Symbol {
+  Function() : Symbol(Kind::Function) {}
+  static bool classof(const Symbol *S) {
+    return S->SymbolKind == Kind::Function;
+  }
+
+  const Module *Parent = nullptr;
+  bool IsKernel = false;
+  bool HasBody = false;
+  bool NoReturn = false;
+  std::vector<Variable *> Results;
+  std::vector<Variable *> Parameters;
+
+  /// `.maxntid`, `.reqntid` and `.reqnctapercluster`; zeros where absent.
+  std::array<uint32_t, 3> MaxThreads = {};
+  std::array<uint32_t, 3> RequiredThreads = {};
+  std::array<uint32_t, 3> ClusterSize = {};
+  uint32_t MinBlocks = 0;
+
+  std::vector<Register> Registers;
+  std::vector<Label> Labels;
+  std::vector<Instruction> Instructions;
+  std::vector<SourcePosition> SourcePositions;
+};
+
+struct SourceFile {
+  uint32_t Index = 0;
+  std::string Name;
+};
+
+struct Module {
+  /// `.version 8.5` is 85.
+  unsigned Version = 0;
+  /// `.target sm_90a` is 90.
+  unsigned Target = 0;
+  /// `.target ..., map_f64_to_f32`.
+  bool MapsF64ToF32 = false;
+  /// Where the module says, or shows, that its addresses are 32 bits wide.
+  llvm::SMLoc Addresses32;
+  /// Module-scope variables and functions, in source order.
+  std::vector<Symbol *> Symbols;
+  std::vector<SourceFile> Files;
+
+  llvm::BumpPtrAllocator Allocator;
+  llvm::SpecificBumpPtrAllocator<Function> FunctionAllocator;
+};
+
+} // namespace ptx2spv::ptx
+
+#endif // PTX2SPV_SYNTAX_AST_H

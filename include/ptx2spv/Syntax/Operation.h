@@ -1,0 +1,80 @@
+//===- Operation.h - An opcode with its modifiers ---------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTX2SPV_SYNTAX_OPERATION_H
+#define PTX2SPV_SYNTAX_OPERATION_H
+
+#include "ptx2spv/Syntax/Types.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/SmallVector.h"
+#include <string>
+
+namespace ptx2spv::ptx {
+
+/// The first word of an instruction: `cp.async` is Cp with Mod::Async.
+enum class Opcode : uint8_t {
+#define PTX_OPCODE(Name, Spelling) Name,
+#include "ptx2spv/Syntax/Opcodes.def"
+};
+
+/// The other words, types aside. An enumerator is its spelling with a capital
+/// at the start and after each `_` or `::`: Rn, NaN, SharedCta, WaitGroup,
+/// M16n8k16, V4, L2CacheHint.
+enum class Mod : uint16_t {
+#define PTX_MODIFIER(Name, Spelling) Name,
+#include "ptx2spv/Syntax/Modifiers.def"
+};
+
+llvm::StringRef spelling(Opcode O);
+llvm::StringRef spelling(Mod M);
+
+/// What the project does with a form.
+enum class Support : uint8_t {
+  Translated,
+  /// A hint that translates to nothing, because that is its full meaning.
+  Hint,
+  Refused,
+};
+
+/// One entry of the instruction table.
+struct Form;
+
+/// A form of the table with its modifiers chosen, such as `add.rz.ftz.f32`.
+/// It is small, and is copied freely.
+class Operation {
+public:
+  /// Matches a mnemonic alone. Where forms differ only in their operands, the
+  /// result is the first of them.
+  static std::optional<Operation> parse(llvm::StringRef Mnemonic);
+
+  const Form &form() const;
+  Opcode opcode() const;
+  bool has(Mod M) const;
+  template <typename... Mods> bool hasAny(Mods... Ms) const {
+    return (has(Ms) || ...);
+  }
+  /// In the manual's order, which tells `.row.col` from `.col.row`.
+  llvm::ArrayRef<Mod> modifiers() const;
+  /// In the order written: the destination's first, for `cvt` and `set`.
+  llvm::ArrayRef<Type> types() const;
+  /// Type::None past the last.
+  Type type(unsigned Index = 0) const;
+  /// The Index-th state space named, without its `::` suffix; else Generic.
+  Space space(unsigned Index = 0) const;
+  /// 2, 4 or 8 for `.v2`, `.v4` or `.v8`; else 1.
+  unsigned vectorWidth() const;
+
+  Support support() const;
+  /// For a refused form, the feature as a plural noun: "textures".
+  llvm::StringRef missingFeature() const;
+
+  /// The mnemonic, with its modifiers in the manual's order.
+  std::string str() const;
+};
+
+} // namespace ptx2spv::ptx
+
+#endif // PTX2SPV_SYNTAX_OPERATION_H

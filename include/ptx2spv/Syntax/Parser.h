@@ -1,0 +1,30 @@
+//===- Parser.h - Text to checked PTX ---------------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTX2SPV_SYNTAX_PARSER_H
+#define PTX2SPV_SYNTAX_PARSER_H
+
+#include "ptx2spv/Support/Diagnostics.h"
+#include "ptx2spv/Syntax/AST.h"
+#include <memory>
+
+namespace ptx2spv::ptx {
+
+/// Parses and checks \p Source, which \p Diags keeps a copy of for the module
+/// to point into. Returns null after reporting errors.
+std::unique_ptr<Module> parse(llvm::MemoryBufferRef Source,
+                              DiagnosticEngine &Diags);
+
+/// Resolves each module's external, weak and common symbols among all of them.
+/// Symbols that nothing defines stay as they are. False after an error.
+bool link(llvm::ArrayRef<Module *> Modules, DiagnosticEngine &Diags);
+
+/// Prints PTX that means the same, and that prints as itself.
+void print(const Module &M, llvm::raw_ostream &OS);
+
+} // namespace ptx2spv::ptx
+
+#endif // PTX2SPV_SYNTAX_PARSER_H

@@ -1,0 +1,30 @@
+//===- SpecialRegisters.h - %tid and its kind -------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTX2SPV_SYNTAX_SPECIALREGISTERS_H
+#define PTX2SPV_SYNTAX_SPECIALREGISTERS_H
+
+#include "ptx2spv/Syntax/Types.h"
+
+namespace ptx2spv::ptx {
+
+/// Each of a numbered family, such as `%envreg3`, has its own value.
+enum class SpecialRegister : uint8_t {};
+
+struct SpecialRegisterInfo {
+  /// Without the `%`.
+  llvm::StringRef Name;
+  Type ElementType;
+  /// 4 for those that have `.x`, `.y` and `.z`.
+  uint8_t VectorWidth;
+};
+
+const SpecialRegisterInfo &describe(SpecialRegister R);
+std::optional<SpecialRegister> parseSpecialRegister(llvm::StringRef Name);
+
+} // namespace ptx2spv::ptx
+
+#endif // PTX2SPV_SYNTAX_SPECIALREGISTERS_H

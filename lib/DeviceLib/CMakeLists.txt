@@ -1,0 +1,2 @@
+add_library(PTX2SPVDeviceLib INTERFACE)
+target_link_libraries(PTX2SPVDeviceLib INTERFACE PTX2SPVSupport)

@@ -1,0 +1,2 @@
+add_library(PTX2SPVDriver INTERFACE)
+target_link_libraries(PTX2SPVDriver INTERFACE PTX2SPVSupport)

@@ -1,0 +1,2 @@
+add_library(PTX2SPVEmit INTERFACE)
+target_link_libraries(PTX2SPVEmit INTERFACE PTX2SPVSupport)

@@ -1,0 +1,2 @@
+add_library(PTX2SPVImport INTERFACE)
+target_link_libraries(PTX2SPVImport INTERFACE PTX2SPVSupport)

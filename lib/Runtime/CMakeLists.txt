@@ -1,0 +1,2 @@
+add_library(PTX2SPVRuntime INTERFACE)
+target_link_libraries(PTX2SPVRuntime INTERFACE PTX2SPVSupport)

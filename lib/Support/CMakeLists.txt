@@ -1,0 +1,4 @@
+ptx2spv_add_library(Support
+  Diagnostics.cpp
+  Options.cpp
+)

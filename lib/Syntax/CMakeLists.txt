@@ -1,0 +1,2 @@
+add_library(PTX2SPVSyntax INTERFACE)
+target_link_libraries(PTX2SPVSyntax INTERFACE PTX2SPVSupport)

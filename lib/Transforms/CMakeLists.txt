@@ -1,0 +1,10 @@
+ptx2spv_add_library(Transforms
+  LoweringPass.cpp
+  Pipeline.cpp
+  LINK PTX2SPVImport PTX2SPVDeviceLib
+)
+
+foreach(stage Canonicalize Interface Calls Services Async Matrix Atomics Scalar
+              Threads Memory SPIRV)
+  add_subdirectory(${stage})
+endforeach()

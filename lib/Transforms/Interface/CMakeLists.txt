@@ -1,0 +1,2 @@
+target_sources(PTX2SPVTransforms PRIVATE
+)
