@@ -9,7 +9,9 @@
 
 #include "ptx2spv/Syntax/Types.h"
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVector.h"
+#include <array>
 #include <string>
 
 namespace ptx2spv::ptx {
@@ -22,7 +24,8 @@ enum class Opcode : uint8_t {
 
 /// The other words, types aside. An enumerator is its spelling with a capital
 /// at the start and after each `_` or `::`: Rn, NaN, SharedCta, WaitGroup,
-/// M16n8k16, V4, L2CacheHint.
+/// M16n8k16, V4, L2CacheHint. One that would start with a digit has Dim or
+/// Shape in front.
 enum class Mod : uint16_t {
 #define PTX_MODIFIER(Name, Spelling) Name,
 #include "ptx2spv/Syntax/Modifiers.def"
@@ -50,18 +53,20 @@ public:
   /// result is the first of them.
   static std::optional<Operation> parse(llvm::StringRef Mnemonic);
 
-  const Form &form() const;
-  Opcode opcode() const;
-  bool has(Mod M) const;
+  const Form &form() const { return *Entry; }
+  Opcode opcode() const { return Code; }
+  bool has(Mod M) const { return llvm::is_contained(modifiers(), M); }
   template <typename... Mods> bool hasAny(Mods... Ms) const {
     return (has(Ms) || ...);
   }
   /// In the manual's order, which tells `.row.col` from `.col.row`.
-  llvm::ArrayRef<Mod> modifiers() const;
+  llvm::ArrayRef<Mod> modifiers() const { return {ModList.data(), ModCount}; }
   /// In the order written: the destination's first, for `cvt` and `set`.
-  llvm::ArrayRef<Type> types() const;
+  llvm::ArrayRef<Type> types() const { return {TypeList.data(), TypeCount}; }
   /// Type::None past the last.
-  Type type(unsigned Index = 0) const;
+  Type type(unsigned Index = 0) const {
+    return Index < TypeCount ? TypeList[Index] : Type::None;
+  }
   /// The Index-th state space named, without its `::` suffix; else Generic.
   Space space(unsigned Index = 0) const;
   /// 2, 4 or 8 for `.v2`, `.v4` or `.v8`; else 1.
@@ -73,6 +78,16 @@ public:
 
   /// The mnemonic, with its modifiers in the manual's order.
   std::string str() const;
+
+private:
+  friend struct Form;
+
+  const Form *Entry = nullptr;
+  std::array<Mod, 12> ModList = {};
+  std::array<Type, 5> TypeList = {};
+  Opcode Code = {};
+  uint8_t ModCount = 0;
+  uint8_t TypeCount = 0;
 };
 
 } // namespace ptx2spv::ptx

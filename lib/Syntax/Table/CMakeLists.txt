@@ -1,0 +1,1 @@
+target_sources(PTX2SPVSyntax PRIVATE Words.cpp)
