@@ -1,2 +1,50 @@
-add_library(PTX2SPVDeviceLib INTERFACE)
-target_link_libraries(PTX2SPVDeviceLib INTERFACE PTX2SPVSupport)
+find_program(PTX2SPV_LLVM_LINK llvm-link HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
+
+# ptx2spv_add_device_sources(SOURCE...)
+# Adds freestanding C++ from the calling folder to the device library.
+function(ptx2spv_add_device_sources)
+  list(TRANSFORM ARGN PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+  set_property(GLOBAL APPEND PROPERTY PTX2SPV_DEVICE_SOURCES ${ARGN})
+endfunction()
+
+file(GLOB parts CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(part ${parts})
+  cmake_path(GET part PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()
+
+# Each operation in the source must stay one scalar operation, and the output
+# must not depend on the host's headers, Clang configuration or CUDA toolkit.
+set(device_flags
+  --no-default-config --target=nvptx64-nvidia-cuda -march=sm_70
+  --cuda-path=${CMAKE_CURRENT_BINARY_DIR}/none
+  -std=c++20 -ffreestanding -nostdlibinc -fno-exceptions -fno-rtti
+  -fno-threadsafe-statics -fno-strict-aliasing -fno-math-errno
+  -ffp-contract=off -O2 -fno-vectorize -fno-slp-vectorize -fno-unroll-loops
+  -fno-jump-tables -Wall -Wextra
+  -I${CMAKE_CURRENT_SOURCE_DIR} -I${PROJECT_SOURCE_DIR}/include)
+
+get_property(sources GLOBAL PROPERTY PTX2SPV_DEVICE_SOURCES)
+foreach(source ${sources})
+  file(RELATIVE_PATH unit ${CMAKE_CURRENT_SOURCE_DIR} ${source})
+  add_custom_command(OUTPUT ${unit}.bc
+    COMMAND ${PTX2SPV_CLANG} ${device_flags} -emit-llvm -c ${source}
+            -o ${CMAKE_CURRENT_BINARY_DIR}/${unit}.bc -MD -MF ${unit}.d
+    DEPENDS ${source}
+    DEPFILE ${unit}.d
+    COMMENT "Building device code ${unit}"
+    VERBATIM)
+  list(APPEND units ${unit}.bc)
+endforeach()
+
+add_custom_command(OUTPUT DeviceLib.inc
+  COMMAND ${PTX2SPV_LLVM_LINK} ${units} -o DeviceLib.bc
+  COMMAND ${CMAKE_COMMAND} -DINPUT=DeviceLib.bc -DOUTPUT=DeviceLib.inc
+          -P ${CMAKE_CURRENT_SOURCE_DIR}/Embed.cmake
+  DEPENDS ${units} Embed.cmake
+  BYPRODUCTS DeviceLib.bc
+  COMMENT "Linking the device library"
+  VERBATIM)
+
+ptx2spv_add_library(DeviceLib DeviceLib.cpp DeviceLib.inc LINK PTX2SPVSupport)
+target_include_directories(PTX2SPVDeviceLib PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
