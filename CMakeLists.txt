@@ -14,6 +14,7 @@ foreach(dir lib/Support lib/Syntax lib/Import lib/DeviceLib lib/Transforms
   add_subdirectory(${dir})
 endforeach()
 if(PTX2SPV_BUILD_TESTS)
+  enable_testing()
   add_subdirectory(test)
 endif()
 if(PTX2SPV_BUILD_BENCHMARKS)

@@ -1,0 +1,30 @@
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+find_package(GTest REQUIRED)
+find_program(PTX2SPV_LIT NAMES lit llvm-lit lit.py
+             HINTS ${LLVM_TOOLS_BINARY_DIR}
+                   ${LLVM_INSTALL_PREFIX}/build/utils/lit REQUIRED)
+find_program(PTX2SPV_FILECHECK FileCheck
+             HINTS ${LLVM_TOOLS_BINARY_DIR} ${LLVM_INSTALL_PREFIX}/libexec/llvm
+             REQUIRED)
+
+# ptx2spv_add_unittest(NAME SOURCE... [LINK TARGET...])
+# Adds the GoogleTest program <NAME>Tests, which lit runs with the other tests.
+function(ptx2spv_add_unittest name)
+  ptx2spv_add_executable(${name}Tests ${ARGN})
+  target_link_libraries(${name}Tests PRIVATE GTest::gtest_main)
+  set_target_properties(${name}Tests PROPERTIES
+                        RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test/Unit)
+endfunction()
+
+configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
+configure_file(Unit/lit.site.cfg.py.in Unit/lit.site.cfg.py @ONLY)
+
+file(GLOB lists CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
+     */CMakeLists.txt Unit/*/CMakeLists.txt)
+foreach(list IN LISTS lists)
+  cmake_path(GET list PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()
+
+add_test(NAME lit COMMAND ${Python3_EXECUTABLE} ${PTX2SPV_LIT} -sv
+                          ${CMAKE_CURRENT_BINARY_DIR})

@@ -1,0 +1,115 @@
+"""How the tests are written.
+
+Every .ptx, .ll, .cu, .c and .test file is a test, except in folders named Inputs. PATH has the
+project's tools, LLVM's, FileCheck, not, count, split-file, llvm-spirv and spirv-val.
+
+    %opt, %llc      the stock tools with the plugin loaded
+    %plugin         the plugin's file
+    %clang_cuda     Clang for CUDA device code, sm_80 and PTX 8.5, with no toolkit. It includes
+                    ptx2spv-cuda/prelude.h (__global__, threadIdx, ...). Add -S for PTX, or
+                    -S -emit-llvm for IR; %{clang_cuda sm_90} names another target.
+    %cc, %cxx       the host's compilers
+    %opencl         the flags with which those compile and link an OpenCL program
+    %python         Python, with NumPy
+    %root, %build   the source and build folders
+
+Running kernels:
+
+    // RUN: %{each-device} ptx-run %s --block=4 'u32[4]' f32:2.5 | FileCheck %s
+    // CHECK: arg0: 0 1 2 3{{$}}
+
+    %{each-device} COMMAND         runs COMMAND --platform=NAME for each OpenCL runtime, fails unless
+                                   each succeeds with the same output, and prints that output once
+    %{each-device-sorted} COMMAND  the same with the lines sorted, for threads that print
+    %{each-device-fails} COMMAND   the same, but COMMAND must exit non-zero without crashing, and
+                                   its standard error counts as output
+    %{device}                      --platform=NAME for the quickest runtime, where one is enough
+
+ptx-run prints what the kernel printed, then a line for each buffer: `argN: v v v`, where N counts
+all parameters from 0. Integers are decimal; floats are the shortest text that reads back exactly
+(1, 0.1, -0, 1e+20, inf, nan). With --hex each element is its bits, padded to its width: 0x0000002a.
+
+Features for REQUIRES and %if: pocl, intel, device (either), ptxas. `lit -Dplatforms=intel` narrows
+the runtimes.
+
+A folder test/X or test/Unit/X with a CMakeLists.txt is built. There, ptx2spv_add_executable() adds
+a helper to PATH, and ptx2spv_add_unittest() a GoogleTest program.
+"""
+
+import os
+import shutil
+import subprocess
+
+import lit.formats
+from lit.TestingConfig import SubstituteCaptures
+
+config.name = "ptx2spv"
+config.test_format = lit.formats.ShTest()
+config.suffixes = [".ptx", ".ll", ".cu", ".c", ".test"]
+config.excludes = ["Inputs"]
+config.test_source_root = os.path.join(config.source_dir, "test")
+config.test_exec_root = os.path.join(config.build_dir, "test")
+
+path = os.pathsep.join(
+    [
+        os.path.join(config.build_dir, "bin"),
+        config.llvm_tools_dir,
+        os.path.dirname(config.filecheck),
+        os.environ["PATH"],
+    ]
+)
+config.environment["PATH"] = path
+config.environment["POCL_CACHE_DIR"] = os.path.join(config.test_exec_root, "pocl-cache")
+config.environment.update(
+    (name, value)
+    for name, value in os.environ.items()
+    if name in ("HOME", "OCL_ICD_VENDORS") or name.startswith("CCACHE_")
+)
+
+
+def find_platforms():
+    """The runtimes that can run kernels here, the quickest first."""
+    if "platforms" in lit_config.params:
+        return lit_config.params["platforms"].split(",")
+    ptx_run = shutil.which("ptx-run", path=path)
+    if not ptx_run:
+        return []
+    listed = subprocess.run([ptx_run, "--list-devices"], env=config.environment, capture_output=True, text=True)
+    lines = listed.stdout.splitlines()
+    names = {"intel": "Intel(R) OpenCL", "pocl": "Portable Computing Language"}
+    return [short for short, name in names.items() if any(line.startswith(name) for line in lines)]
+
+
+platforms = find_platforms()
+config.available_features.update(platforms)
+if platforms:
+    config.available_features.add("device")
+if shutil.which("ptxas", path=path):
+    config.available_features.add("ptxas")
+
+plugin = os.path.join(config.build_dir, "lib", "PTX2SPV.so")
+each_device = f"bash {config.test_source_root}/Inputs/each-device.sh '{' '.join(platforms)}'"
+clang_cuda = (
+    f"{config.clang} -x cuda --cuda-device-only --cuda-path=/nonexistent -nocudainc -nocudalib"
+    f" --cuda-feature=+ptx85 -include {config.source_dir}/include/ptx2spv-cuda/prelude.h --offload-arch="
+)
+opencl = (
+    f"-DCL_TARGET_OPENCL_VERSION=300 -I{config.opencl_include_dir} {config.opencl_library}"
+    f" -Wl,-rpath,{os.path.dirname(config.opencl_library)}"
+)
+config.substitutions += [
+    (r"%opt\b", f"opt -load-pass-plugin={plugin}"),
+    (r"%llc\b", f"llc -load={plugin}"),
+    (r"%plugin\b", plugin),
+    (r"%clang_cuda\b", clang_cuda + "sm_80"),
+    (r"%{clang_cuda (\w+)}", SubstituteCaptures(clang_cuda + r"\1")),
+    (r"%cc\b", config.cc),
+    (r"%cxx\b", config.cxx),
+    (r"%opencl\b", opencl),
+    (r"%python\b", config.python),
+    (r"%root\b", config.source_dir),
+    (r"%build\b", config.build_dir),
+    (r"%{each-device}", f"{each_device} same"),
+    (r"%{each-device-(sorted|fails)}", SubstituteCaptures(each_device + r" \1")),
+    (r"%{device}", f"--platform={platforms[0] if platforms else 'none'}"),
+]
