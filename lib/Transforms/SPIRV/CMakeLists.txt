@@ -1,2 +1,3 @@
 target_sources(PTX2SPVTransforms PRIVATE
+  Builtins.cpp
 )

@@ -1,0 +1,55 @@
+//===- PassPlugin.cpp - The passes, for opt -------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Every pass takes the same parameters:
+//
+//   opt -load-pass-plugin=PTX2SPV.so -passes='ptx2spv-lower<f16;stack-size=64>'
+//
+//===----------------------------------------------------------------------===//
+
+#include "llvm/Passes/PassPlugin.h"
+#include "Plugin.h"
+#include "ptx2spv/Transforms/LoweringPass.h"
+#include "ptx2spv/Transforms/Pipeline.h"
+#include "llvm/Passes/PassBuilder.h"
+
+using namespace llvm;
+using namespace ptx2spv;
+
+static bool parsePass(StringRef Text, ModulePassManager &PM,
+                      ArrayRef<PassBuilder::PipelineElement> Nested) {
+  auto [Name, Parameters] = Text.split('<');
+  if (!Name.starts_with("ptx2spv-") || !Nested.empty() ||
+      (Name != Text && !Parameters.consume_back(">")))
+    return false;
+  LoweringOptions Options;
+  for (StringRef Parameter : split(Parameters, ';'))
+    if (Error E = applyParameter(Options, Parameter)) {
+      // A callback can only say that it does not know the pass.
+      logAllUnhandledErrors(std::move(E), errs(), "error: " + Name + ": ");
+      return false;
+    }
+  if (Name != "ptx2spv-lower")
+    return addLoweringPass(PM, Name, Options);
+  addLoweringPasses(PM, Options);
+  return true;
+}
+
+void ptx2spv::registerPassNames(PassInstrumentationCallbacks &Callbacks) {
+#define PTX2SPV_PASS(NAME, CLASS)                                              \
+  Callbacks.addClassToPassName("ptx2spv::" #CLASS, NAME);
+#include "../Transforms/PassRegistry.def"
+}
+
+extern "C" LLVM_EXTERNAL_VISIBILITY PassPluginLibraryInfo
+llvmGetPassPluginInfo() {
+  return {LLVM_PLUGIN_API_VERSION, "ptx2spv", PTX2SPV_PLUGIN_VERSION,
+          [](PassBuilder &PB) {
+            PB.registerPipelineParsingCallback(parsePass);
+            if (auto *Callbacks = PB.getPassInstrumentationCallbacks())
+              registerPassNames(*Callbacks);
+          }};
+}

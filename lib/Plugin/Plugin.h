@@ -1,0 +1,23 @@
+//===- Plugin.h - What the opt and llc plugins share ------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTX2SPV_LIB_PLUGIN_PLUGIN_H
+#define PTX2SPV_LIB_PLUGIN_PLUGIN_H
+
+#include "ptx2spv/Support/Options.h"
+#include "llvm/IR/PassInstrumentation.h"
+
+namespace ptx2spv {
+
+/// Applies one parameter, such as `f16`, `fast-math` or `stack-size=64`.
+llvm::Error applyParameter(LoweringOptions &Options, llvm::StringRef Text);
+
+/// Lets options such as -print-after find our passes by name.
+void registerPassNames(llvm::PassInstrumentationCallbacks &Callbacks);
+
+} // namespace ptx2spv
+
+#endif // PTX2SPV_LIB_PLUGIN_PLUGIN_H
