@@ -1,2 +1,9 @@
-add_library(PTX2SPVRuntime INTERFACE)
-target_link_libraries(PTX2SPVRuntime INTERFACE PTX2SPVSupport)
+ptx2spv_add_library(Runtime
+  Capabilities.cpp
+  Device.cpp
+  Launch.cpp
+  Program.cpp
+  Reflection.cpp
+  LINK PTX2SPVSupport OpenCL::OpenCL
+)
+target_compile_definitions(PTX2SPVRuntime PRIVATE CL_TARGET_OPENCL_VERSION=300)

@@ -1,0 +1,131 @@
+//===- Capabilities.cpp - What a device can do ----------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "OpenCL.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+using namespace ptx2spv;
+using namespace ptx2spv::runtime;
+
+namespace {
+
+class Prober {
+public:
+  Prober(const DeviceInfo &Info, cl_device_id Id)
+      : Info(Info), Id(Id),
+        Extensions(queryText(clGetDeviceInfo, Id, CL_DEVICE_EXTENSIONS)),
+        IsVersion2(StringRef(queryText(clGetDeviceInfo, Id, CL_DEVICE_VERSION))
+                       .starts_with("OpenCL 2.")) {}
+
+  Features features() const;
+  StringSet<> capabilities() const;
+
+private:
+  bool has(StringRef Extension) const {
+    return is_contained(split(Extensions, ' '), Extension);
+  }
+  bool hasBits(cl_device_info Key, cl_bitfield Bits) const {
+    return (query<cl_bitfield>(Id, Key) & Bits) == Bits;
+  }
+  /// OpenCL 2 has every order and scope, and no query for them.
+  bool hasForAtomics(cl_bitfield Bits) const {
+    return IsVersion2 || hasBits(CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, Bits);
+  }
+  bool hasForFences(cl_bitfield Bits) const {
+    return IsVersion2 || hasBits(CL_DEVICE_ATOMIC_FENCE_CAPABILITIES, Bits);
+  }
+  bool isIntelRuntime() const {
+    return StringRef(Info.PlatformVendor).starts_with("Intel");
+  }
+  bool hasWarpWideSubGroups() const;
+
+  const DeviceInfo &Info;
+  cl_device_id Id;
+  std::string Extensions;
+  bool IsVersion2;
+};
+
+} // namespace
+
+bool Prober::hasWarpWideSubGroups() const {
+  if (!has("cl_khr_subgroup_ballot") || !has("cl_khr_subgroup_shuffle") ||
+      !has("cl_intel_required_subgroup_size") ||
+      !StringRef(queryText(clGetDeviceInfo, Id, CL_DEVICE_IL_VERSION))
+           .contains("SPIR-V_1.3"))
+    return false;
+  std::vector<size_t> Sizes =
+      queryList<size_t>(clGetDeviceInfo, Id, CL_DEVICE_SUB_GROUP_SIZES_INTEL);
+  // PoCL's CPU device lists no sizes, and takes any.
+  return is_contained(Sizes, 32u) || (Sizes.empty() && Info.IsCPU);
+}
+
+Features Prober::features() const {
+  constexpr cl_bitfield AtomicAdd =
+      CL_DEVICE_GLOBAL_FP_ATOMIC_ADD_EXT | CL_DEVICE_LOCAL_FP_ATOMIC_ADD_EXT;
+  Features Result;
+  Result.SubGroups = hasWarpWideSubGroups();
+  // No query tells. PoCL claims independent forward progress, yet is wrong when
+  // sub-groups diverge; Intel's CPU runtime denies it, and is right.
+  Result.IndependentSubGroups = Result.SubGroups && isIntelRuntime();
+  // That runtime also keeps half denormals without saying so.
+  Result.F16 = has("cl_khr_fp16") &&
+               hasBits(CL_DEVICE_HALF_FP_CONFIG, CL_FP_ROUND_TO_NEAREST) &&
+               (hasBits(CL_DEVICE_HALF_FP_CONFIG, CL_FP_DENORM) ||
+                (isIntelRuntime() && Info.IsCPU));
+  Result.FloatAtomics =
+      hasBits(CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT, AtomicAdd) &&
+      hasBits(CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT, AtomicAdd);
+  return Result;
+}
+
+StringSet<> Prober::capabilities() const {
+  auto HasEverywhere = [&](cl_bitfield Bits) {
+    return hasForAtomics(Bits) && hasForFences(Bits);
+  };
+  const std::pair<StringLiteral, bool> Table[] = {
+      {"generic-pointers",
+       IsVersion2 ||
+           query<cl_bool>(Id, CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT)},
+      {"module-variables",
+       query<size_t>(Id, CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE) != 0},
+      {"f64", has("cl_khr_fp64")},
+      {"f16", has("cl_khr_fp16")},
+      {"f32-denormals", hasBits(CL_DEVICE_SINGLE_FP_CONFIG, CL_FP_DENORM)},
+      {"int64-atomics", has("cl_khr_int64_base_atomics") &&
+                            has("cl_khr_int64_extended_atomics")},
+      {"float-atomics", Info.Best.FloatAtomics},
+      {"acquire-release", hasForAtomics(CL_DEVICE_ATOMIC_ORDER_ACQ_REL)},
+      {"sequential-consistency", HasEverywhere(CL_DEVICE_ATOMIC_ORDER_SEQ_CST)},
+      {"device-scope", HasEverywhere(CL_DEVICE_ATOMIC_SCOPE_DEVICE)},
+      // A CPU's fences order all memory, though PoCL lists no such scope.
+      {"system-scope",
+       hasForAtomics(CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES) &&
+           (Info.IsCPU || hasForFences(CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES))},
+      {"sub-groups", Info.Best.SubGroups},
+      {"independent-sub-groups", Info.Best.IndependentSubGroups},
+  };
+  StringSet<> Result;
+  for (auto [Name, IsMet] : Table)
+    if (IsMet)
+      Result.insert(Name);
+  return Result;
+}
+
+DeviceInfo runtime::describe(cl_platform_id Platform, cl_device_id Device) {
+  DeviceInfo Info;
+  Info.Platform = queryText(clGetPlatformInfo, Platform, CL_PLATFORM_NAME);
+  Info.PlatformVendor =
+      queryText(clGetPlatformInfo, Platform, CL_PLATFORM_VENDOR);
+  Info.Name = queryText(clGetDeviceInfo, Device, CL_DEVICE_NAME);
+  Info.Vendor = queryText(clGetDeviceInfo, Device, CL_DEVICE_VENDOR);
+  Info.IsCPU =
+      query<cl_device_type>(Device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU;
+  Prober Probe(Info, Device);
+  Info.Best = Probe.features();
+  Info.Capabilities = Probe.capabilities();
+  return Info;
+}
