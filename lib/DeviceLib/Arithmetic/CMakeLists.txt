@@ -1,1 +1,9 @@
-ptx2spv_add_device_sources(Bits.cpp)
+ptx2spv_add_device_sources(
+  Approximate.cpp
+  Bits.cpp
+  Conversions.cpp
+  Directed.cpp
+  Division.cpp
+  Formats.cpp
+  Selection.cpp
+)
