@@ -73,7 +73,8 @@ Features Prober::features() const {
   Result.IndependentSubGroups = Result.SubGroups && isIntelRuntime();
   // That runtime also keeps half denormals without saying so.
   Result.F16 = has("cl_khr_fp16") &&
-               hasBits(CL_DEVICE_HALF_FP_CONFIG, CL_FP_ROUND_TO_NEAREST) &&
+               hasBits(CL_DEVICE_HALF_FP_CONFIG,
+                       CL_FP_ROUND_TO_NEAREST | CL_FP_INF_NAN) &&
                (hasBits(CL_DEVICE_HALF_FP_CONFIG, CL_FP_DENORM) ||
                 (isIntelRuntime() && Info.IsCPU));
   Result.FloatAtomics =

@@ -16,12 +16,34 @@ target_compile_options(PTX2SPVCommon INTERFACE -Wall -Wextra
                        -fno-exceptions)
 target_link_libraries(PTX2SPVCommon INTERFACE LLVM)
 
+# One precompiled header serves every target, so they must agree with it on
+# threads, and programs must be compiled as libraries are.
+if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
+  file(CONFIGURE OUTPUT Precompiled.cpp CONTENT "")
+  add_library(PTX2SPVPrecompiled OBJECT
+              ${CMAKE_CURRENT_BINARY_DIR}/Precompiled.cpp)
+  target_link_libraries(PTX2SPVPrecompiled PRIVATE PTX2SPVCommon)
+  target_precompile_headers(PTX2SPVPrecompiled PRIVATE
+                            ${CMAKE_CURRENT_LIST_DIR}/Precompiled.h)
+  # With a timestamp in it, ccache would miss in every fresh build folder.
+  target_compile_options(PTX2SPVPrecompiled PRIVATE -pthread
+    "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
+endif()
+
+function(ptx2spv_use_precompiled_header target)
+  if(TARGET PTX2SPVPrecompiled)
+    target_compile_options(${target} PRIVATE -pthread -fPIC)
+    target_precompile_headers(${target} REUSE_FROM PTX2SPVPrecompiled)
+  endif()
+endfunction()
+
 # ptx2spv_add_library(NAME SOURCE... [LINK TARGET...])
 # Adds one layer of the project as the static library PTX2SPV<NAME>.
 function(ptx2spv_add_library name)
   cmake_parse_arguments(ARG "" "" "LINK" ${ARGN})
   add_library(PTX2SPV${name} STATIC ${ARG_UNPARSED_ARGUMENTS})
   target_link_libraries(PTX2SPV${name} PUBLIC PTX2SPVCommon ${ARG_LINK})
+  ptx2spv_use_precompiled_header(PTX2SPV${name})
 endfunction()
 
 # ptx2spv_add_executable(NAME SOURCE... [LINK TARGET...])
@@ -29,4 +51,5 @@ function(ptx2spv_add_executable name)
   cmake_parse_arguments(ARG "" "" "LINK" ${ARGN})
   add_executable(${name} ${ARG_UNPARSED_ARGUMENTS})
   target_link_libraries(${name} PRIVATE PTX2SPVCommon ${ARG_LINK})
+  ptx2spv_use_precompiled_header(${name})
 endfunction()

@@ -1,0 +1,29 @@
+"""`utils/dev test`: runs lit, and ends with the line `N passed, N failed`."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+
+def main() -> int:
+    build, *options = sys.argv[1:]
+    # Named, not detected: a runtime that stops working must fail the tests, not skip them.
+    has_intel = any(Path(os.environ["OCL_ICD_VENDORS"]).glob("intel-ocl-cpu.icd"))
+    platforms = "intel,pocl" if has_intel else "pocl"
+    with tempfile.NamedTemporaryFile() as report:
+        command = ["lit", "-sv", f"-Dplatforms={platforms}", f"--output={report.name}", *options, f"{build}/test"]
+        status = subprocess.call(command)
+        tests = json.loads(report.read() or "{}").get("tests", [])
+    results = Counter(test["code"] for test in tests)
+    passed = results["PASS"] + results["XFAIL"]
+    not_run = results["UNSUPPORTED"] + results["EXCLUDED"] + results["SKIPPED"]
+    print(f"{passed} passed, {len(tests) - passed - not_run} failed")
+    return status
+
+
+if __name__ == "__main__":
+    sys.exit(main())
