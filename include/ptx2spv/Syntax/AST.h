@@ -33,6 +33,8 @@ struct Symbol {
   Linkage Link = Linkage::Internal;
   llvm::StringRef Name;
   llvm::SMLoc Loc;
+  /// The text of its `.attribute` directive, if any.
+  llvm::StringRef Attributes;
   /// Set on a declaration, an alias or an overridden weak definition.
   const Symbol *ResolvesTo = nullptr;
 
@@ -68,6 +70,8 @@ struct Variable : Symbol {
   /// Declared inside a function, or as one of its parameters.
   bool InFunction = false;
   bool HasInitializer = false;
+  /// Declared with `.align`.
+  bool HasAlignment = false;
   /// The array's extents; empty for a scalar.
   llvm::ArrayRef<uint64_t> Dimensions;
   /// In bytes; 0 for an unsized array.
@@ -83,6 +87,8 @@ struct Variable : Symbol {
   uint32_t PointeeAlignment = 0;
   /// For a `.reg` parameter, its index in Function::Registers.
   uint32_t RegisterIndex = 0;
+  /// The text of a texture's, sampler's or surface's `{ name = value }`.
+  llvm::StringRef Properties;
 };
 
 /// A register that its function mentions. Those of a `%r<N>` range that it
@@ -126,6 +132,8 @@ struct Operand {
   bool Negated = false;
   /// The element that `.x` to `.w` selects, or Whole.
   uint8_t Component = Whole;
+  /// An Address that is written `a[i+1]`.
+  bool IsSubscript = false;
 
   // The checker fills in the next three from the instruction's form, on
   // elements too. An address is never a destination.
@@ -141,7 +149,8 @@ struct Operand {
   uint64_t Value = 0;
   const ptx::Symbol *Target = nullptr;
   llvm::MutableArrayRef<Operand> Elements;
-  /// A video instruction's selector or mask, such as `b0` or `h10`.
+  /// A video instruction's selector or mask, such as `b0` or `h10`; or
+  /// `unified` after an address.
   llvm::StringRef Selector;
   llvm::SMLoc Loc;
 };
@@ -179,6 +188,26 @@ struct SourcePosition {
   uint32_t Column = 0;
 };
 
+/// What stands between the instructions of a function or between the symbols
+/// of a module, in source order. Only printing needs it.
+struct Directive {
+  enum class Kind : uint8_t {
+    /// Text is printed as it stands: `.reg`, `.pragma`, `.loc`, a brace, ...
+    Text,
+    /// Declares the variable Declared.
+    Variable,
+    /// Defines the label at Index.
+    Label,
+  };
+
+  Kind DirectiveKind = Kind::Text;
+  /// The index of the instruction or symbol that follows.
+  uint32_t Position = 0;
+  uint32_t Index = 0;
+  const ptx::Variable *Declared = nullptr;
+  llvm::StringRef Text;
+};
+
 struct Module;
 
 struct Function : Symbol {
@@ -191,6 +220,8 @@ struct Function : Symbol {
   bool IsKernel = false;
   bool HasBody = false;
   bool NoReturn = false;
+  /// Defined by `.alias`; ResolvesTo leads to the body.
+  bool IsAlias = false;
   std::vector<Variable *> Results;
   std::vector<Variable *> Parameters;
 
@@ -199,11 +230,14 @@ struct Function : Symbol {
   std::array<uint32_t, 3> RequiredThreads = {};
   std::array<uint32_t, 3> ClusterSize = {};
   uint32_t MinBlocks = 0;
+  /// The text of all the directives that follow the parameters.
+  llvm::StringRef Tuning;
 
   std::vector<Register> Registers;
   std::vector<Label> Labels;
   std::vector<Instruction> Instructions;
   std::vector<SourcePosition> SourcePositions;
+  std::vector<Directive> Directives;
 };
 
 struct SourceFile {
@@ -216,6 +250,10 @@ struct Module {
   unsigned Version = 0;
   /// `.target sm_90a` is 90.
   unsigned Target = 0;
+  /// The `a` or `f` of `sm_90a` or `sm_100f`; else 0.
+  char TargetSuffix = 0;
+  /// `.target ..., texmode_independent`.
+  bool IndependentSamplers = false;
   /// `.target ..., map_f64_to_f32`.
   bool MapsF64ToF32 = false;
   /// Where the module says, or shows, that its addresses are 32 bits wide.
@@ -223,6 +261,7 @@ struct Module {
   /// Module-scope variables and functions, in source order.
   std::vector<Symbol *> Symbols;
   std::vector<SourceFile> Files;
+  std::vector<Directive> Directives;
 
   llvm::BumpPtrAllocator Allocator;
   llvm::SpecificBumpPtrAllocator<Function> FunctionAllocator;
