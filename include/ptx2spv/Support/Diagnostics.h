@@ -9,6 +9,7 @@
 
 #include "llvm/ADT/Twine.h"
 #include "llvm/Support/SourceMgr.h"
+#include <deque>
 #include <string>
 #include <vector>
 
@@ -24,9 +25,13 @@ struct Diagnostic {
   unsigned Line = 0;
   unsigned Column = 0;
   std::string Message;
+  /// The line, or the part of a very long one that is near the column.
   std::string SourceLine;
+  /// How many bytes of the line come before SourceLine.
+  unsigned SourceOffset = 0;
 
-  /// Prints `FILE:LINE:COL: error: ...`, the source line and a caret.
+  /// Prints `FILE:LINE:COL: error: ...`, the source line and a caret. Control
+  /// characters and invalid UTF-8 are escaped.
   void print(llvm::raw_ostream &OS) const;
 };
 
@@ -34,6 +39,10 @@ struct Diagnostic {
 class DiagnosticEngine {
 public:
   llvm::SourceMgr &sources() { return Sources; }
+
+  /// Keeps \p Text, which stands for the source at \p Origin: messages about
+  /// any part of the result are located there.
+  llvm::StringRef addRewrittenText(llvm::StringRef Text, llvm::SMLoc Origin);
 
   void report(Severity Level, llvm::SMLoc Loc, const llvm::Twine &Message);
   void report(Diagnostic D);
@@ -50,6 +59,7 @@ public:
 
 private:
   llvm::SourceMgr Sources;
+  std::deque<std::pair<std::string, llvm::SMLoc>> Rewritten;
   std::vector<Diagnostic> Messages;
   unsigned Errors = 0;
 };

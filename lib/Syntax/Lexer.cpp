@@ -1,0 +1,261 @@
+//===- Lexer.cpp - The tokens of PTX --------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Lexer.h"
+#include "llvm/ADT/StringExtras.h"
+#include <array>
+#include <bit>
+#include <charconv>
+
+using namespace llvm;
+using namespace ptx2spv::ptx;
+
+namespace {
+enum CharacterClass : uint8_t { Other, Blank, Digit, Letter };
+} // namespace
+
+static constexpr auto Classes = [] {
+  std::array<CharacterClass, 256> Table = {};
+  for (unsigned char C : {' ', '\t', '\n', '\r', '\f', '\v'})
+    Table[C] = Blank;
+  for (unsigned C = '0'; C <= '9'; ++C)
+    Table[C] = Digit;
+  for (unsigned C = 0; C < 26; ++C)
+    Table['a' + C] = Table['A' + C] = Letter;
+  Table['_'] = Table['$'] = Letter;
+  return Table;
+}();
+
+static CharacterClass classOf(char C) { return Classes[uint8_t(C)]; }
+static bool isWordCharacter(char C) { return classOf(C) >= Digit; }
+
+static Token::Kind invalid(Token &T, const char *Problem) {
+  T.Problem = Problem;
+  return Token::Invalid;
+}
+
+inline void Lexer::skipWord() {
+  const char *P = Next;
+  while (isWordCharacter(*P))
+    ++P;
+  Next = P;
+}
+
+inline void Lexer::skipTrivia() {
+  do {
+    const char *P = Next;
+    while (classOf(*P) == Blank)
+      ++P;
+    Next = P;
+  } while (Next < End && ((*Next == '/' && skipComment()) ||
+                          (*Next == '#' && skipLineMarker())));
+}
+
+void Lexer::skipLine() {
+  Next += StringRef(Next, End - Next).split('\n').first.size();
+}
+
+/// Leaves an unterminated comment for lex() to complain about.
+bool Lexer::skipComment() {
+  if (Next[1] == '/') {
+    skipLine();
+    return true;
+  }
+  if (Next[1] != '*')
+    return false;
+  size_t Close = StringRef(Next, End - Next).find("*/", 2);
+  if (Close == StringRef::npos)
+    return false;
+  Next += Close + 2;
+  return true;
+}
+
+/// Skips `#line 5 "a.cu"` and `# 5 "a.cu"`.
+bool Lexer::skipLineMarker() {
+  StringRef Rest = StringRef(Next + 1, End - Next - 1).ltrim(" \t");
+  Rest.consume_front("line");
+  Rest = Rest.ltrim(" \t");
+  if (Rest.empty() || !isDigit(Rest.front()))
+    return false;
+  skipLine();
+  return true;
+}
+
+bool Lexer::accept(char C) {
+  if (*Next != C)
+    return false;
+  ++Next;
+  return true;
+}
+
+char Lexer::peek() {
+  skipTrivia();
+  return Next < End ? *Next : 0;
+}
+
+StringRef Lexer::lexModifiers() {
+  const char *Start = Next;
+  while (*Next == '.' || (Next[0] == ':' && Next[1] == ':')) {
+    Next += *Next == '.' ? 1 : 2;
+    skipWord();
+  }
+  return StringRef(Start, Next - Start);
+}
+
+void Lexer::lex(Token &T) {
+  skipTrivia();
+  const char *Start = Next = std::min(Next, End);
+  T.Text = StringRef(Start, 0);
+  if (Start == End) {
+    T.TokenKind = Token::End;
+  } else if (classOf(*Start) == Letter ||
+             (*Start == '%' && isWordCharacter(Start[1]))) {
+    ++Next;
+    skipWord();
+    bool IsSink = *Start == '_' && Next == Start + 1;
+    T.TokenKind = IsSink ? Token::Underscore : Token::Identifier;
+  } else if (accept(',')) {
+    T.TokenKind = Token::Comma;
+  } else if (isDigit(*Start) || (*Start == '.' && isDigit(Start[1]))) {
+    T.TokenKind = lexNumber(T);
+  } else {
+    T.TokenKind = lexOther(T);
+  }
+  T.Text = StringRef(Start, Next - Start);
+}
+
+Token::Kind Lexer::lexOther(Token &T) {
+  switch (*Next++) {
+    // clang-format off
+  case '.': return lexDotWord(T);
+  case '"': return lexString(T);
+  case ';': return Token::Semicolon;
+  case ':': return Token::Colon;
+  case '(': return Token::LParen;
+  case ')': return Token::RParen;
+  case '[': return Token::LBracket;
+  case ']': return Token::RBracket;
+  case '{': return Token::LBrace;
+  case '}': return Token::RBrace;
+  case '+': return Token::Plus;
+  case '-': return Token::Minus;
+  case '*': return Token::Star;
+  case '%': return Token::Percent;
+  case '^': return Token::Caret;
+  case '~': return Token::Tilde;
+  case '?': return Token::Question;
+  case '&': return accept('&') ? Token::AmpAmp : Token::Amp;
+  case '|': return accept('|') ? Token::PipePipe : Token::Pipe;
+  case '=': return accept('=') ? Token::EqualEqual : Token::Equal;
+  case '!': return accept('=') ? Token::ExclaimEqual : Token::Exclaim;
+    // clang-format on
+  case '<':
+    if (accept('<'))
+      return Token::LessLess;
+    return accept('=') ? Token::LessEqual : Token::Less;
+  case '>':
+    if (accept('>'))
+      return Token::GreaterGreater;
+    return accept('=') ? Token::GreaterEqual : Token::Greater;
+  case '@':
+    if (!StringRef(Next, End - Next).starts_with("@DWARF"))
+      return Token::At;
+    skipLine();
+    return Token::DwarfLine;
+  case '/':
+    if (*Next != '*')
+      return Token::Slash;
+    Next = End;
+    return invalid(T, "this comment has no closing '*/'");
+  case '#':
+    skipLine();
+    return invalid(T, "preprocessor directives are not expanded here; run the "
+                      "file through 'cpp -P' first");
+  default:
+    if (isASCII(Next[-1]))
+      return invalid(T, "this character has no meaning in PTX");
+    while (!isASCII(*Next))
+      ++Next;
+    return invalid(T, "non-ASCII text may stand only in comments and strings");
+  }
+}
+
+Token::Kind Lexer::lexDotWord(Token &T) {
+  if (!isWordCharacter(*Next))
+    return invalid(T, "expected a word right after '.'");
+  skipWord();
+  if (StringRef(T.Text.data(), Next - T.Text.data()) != ".source_begin")
+    return Token::DotWord;
+
+  constexpr StringLiteral Close = ".source_end";
+  size_t Size = StringRef(Next, End - Next).find(Close);
+  if (Size == StringRef::npos) {
+    Next = End;
+    return invalid(T, "'.source_begin' has no '.source_end'");
+  }
+  Next += Size + Close.size();
+  return Token::EmbeddedSource;
+}
+
+/// A backslash does not hide a quote: Windows paths may end with one.
+Token::Kind Lexer::lexString(Token &T) {
+  while (Next != End && *Next != '"' && *Next != '\n')
+    ++Next;
+  return accept('"') ? Token::String
+                     : invalid(T, "this string has no closing '\"'");
+}
+
+Token::Kind Lexer::lexNumber(Token &T) {
+  Token::Kind Kind;
+  char Prefix = *Next == '0' ? toLower(Next[1]) : 0;
+  if (Prefix == 'x' || Prefix == 'b') {
+    Next += 2;
+    Kind = lexInteger(T, Prefix == 'x' ? 16 : 2);
+  } else if (Prefix == 'f' || Prefix == 'd') {
+    Next += 2;
+    Kind = lexHexFloat(T, Prefix == 'f' ? 8 : 16);
+  } else {
+    const char *P = Next;
+    while (isDigit(*P))
+      ++P;
+    Kind = *P == '.' || *P == 'e' || *P == 'E'
+               ? lexDecimalFloat(T)
+               : lexInteger(T, *Next == '0' ? 8 : 10);
+  }
+  if (!isWordCharacter(*Next))
+    return Kind;
+  skipWord();
+  return invalid(T, "this is not a valid number");
+}
+
+Token::Kind Lexer::lexInteger(Token &T, unsigned Radix) {
+  auto [Stop, Error] = std::from_chars(Next, End, T.Value, Radix);
+  Next = Stop;
+  if (Error == std::errc::invalid_argument)
+    return invalid(T, "this is not a valid number");
+  if (Error == std::errc::result_out_of_range)
+    return invalid(T, "this integer does not fit in 64 bits");
+  return accept('U') || int64_t(T.Value) < 0 ? Token::Unsigned : Token::Signed;
+}
+
+Token::Kind Lexer::lexDecimalFloat(Token &T) {
+  double Value = 0;
+  auto [Stop, Error] = std::from_chars(Next, End, Value);
+  Next = Stop;
+  if (Error != std::errc())
+    return invalid(T, "this number is outside the range of '.f64'");
+  T.Value = std::bit_cast<uint64_t>(Value);
+  return Token::Float64;
+}
+
+Token::Kind Lexer::lexHexFloat(Token &T, unsigned Digits) {
+  const char *Start = Next;
+  Next = std::from_chars(Start, End, T.Value, 16).ptr;
+  if (Next - Start != Digits)
+    return invalid(T, "a float's bits are '0f' and 8 hexadecimal digits, or "
+                      "'0d' and 16");
+  return Digits == 8 ? Token::Float32 : Token::Float64;
+}

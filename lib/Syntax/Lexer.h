@@ -1,0 +1,116 @@
+//===- Lexer.h - The tokens of PTX ------------------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTX2SPV_LIB_SYNTAX_LEXER_H
+#define PTX2SPV_LIB_SYNTAX_LEXER_H
+
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/SMLoc.h"
+#include <cstdint>
+
+namespace ptx2spv::ptx {
+
+struct Token {
+  enum Kind : uint8_t {
+    End,
+    /// Problem says what is wrong with it.
+    Invalid,
+    Identifier,
+    /// A word with a leading dot: a directive, a type or a selector.
+    DotWord,
+    /// Value holds an integer, or a float's bits.
+    Signed,
+    Unsigned,
+    Float32,
+    Float64,
+    String,
+    /// A whole `@@DWARF` line.
+    DwarfLine,
+    /// Everything from `.source_begin` to `.source_end`.
+    EmbeddedSource,
+
+    Amp,
+    AmpAmp,
+    At,
+    Caret,
+    Colon,
+    Comma,
+    Equal,
+    EqualEqual,
+    Exclaim,
+    ExclaimEqual,
+    Greater,
+    GreaterEqual,
+    GreaterGreater,
+    LBrace,
+    LBracket,
+    LParen,
+    Less,
+    LessEqual,
+    LessLess,
+    Minus,
+    Percent,
+    Pipe,
+    PipePipe,
+    Plus,
+    Question,
+    RBrace,
+    RBracket,
+    RParen,
+    Semicolon,
+    Slash,
+    Star,
+    Tilde,
+    Underscore,
+  };
+
+  Kind TokenKind = End;
+  llvm::StringRef Text;
+  uint64_t Value = 0;
+  const char *Problem = nullptr;
+
+  bool is(Kind K) const { return TokenKind == K; }
+  bool isInteger() const { return is(Signed) || is(Unsigned); }
+  llvm::SMLoc loc() const { return llvm::SMLoc::getFromPointer(Text.data()); }
+};
+
+/// Splits text into tokens. It allocates nothing and reports nothing, and it
+/// is cheap to copy.
+class Lexer {
+public:
+  /// \p Text lies in a buffer that ends with a NUL, and ends between tokens.
+  explicit Lexer(llvm::StringRef Text) : Next(Text.begin()), End(Text.end()) {}
+
+  void lex(Token &T);
+  /// The first character of the next token.
+  char peek();
+  /// Reads a run of modifiers, such as `.shared::cta.2d.b32`, which do not
+  /// follow the rules for tokens. The next character is a dot.
+  llvm::StringRef lexModifiers();
+  void rewind(const char *Position) { Next = Position; }
+
+private:
+  void skipTrivia();
+  bool skipComment();
+  bool skipLineMarker();
+  void skipLine();
+  void skipWord();
+  bool accept(char C);
+  Token::Kind lexOther(Token &T);
+  Token::Kind lexDotWord(Token &T);
+  Token::Kind lexString(Token &T);
+  Token::Kind lexNumber(Token &T);
+  Token::Kind lexInteger(Token &T, unsigned Radix);
+  Token::Kind lexDecimalFloat(Token &T);
+  Token::Kind lexHexFloat(Token &T, unsigned Digits);
+
+  const char *Next;
+  const char *End;
+};
+
+} // namespace ptx2spv::ptx
+
+#endif // PTX2SPV_LIB_SYNTAX_LEXER_H

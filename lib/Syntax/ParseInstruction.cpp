@@ -1,0 +1,324 @@
+//===- ParseInstruction.cpp - Instructions and their operands -------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Operands are read without regard to the opcode, `bra` and `call` aside; the
+// instruction table then says whether they fit.
+//
+//===----------------------------------------------------------------------===//
+
+#include "ParserImpl.h"
+#include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+using namespace ptx2spv::ptx;
+
+using Kind = Operand::Kind;
+
+bool Parser::parseInstruction() {
+  Instruction I;
+  if (accept(Token::At)) {
+    I.Guard = new (M.Allocator) Operand;
+    I.Guard->Negated = accept(Token::Exclaim);
+    if (!startsName())
+      return expected("a predicate");
+    if (!parseName(*I.Guard))
+      return false;
+  }
+  if (!Tok.is(Token::Identifier))
+    return expected("an instruction");
+  I.Loc = Tok.loc();
+  bool IsCall = Tok.Text == "call", IsBranch = Tok.Text == "bra";
+  StringRef Mnemonic = parseMnemonic();
+
+  SmallVector<Operand, 8> Operands;
+  StringRef Destination;
+  if (IsBranch && startsCodeLabel()) {
+    Destination = Tok.Text;
+    Operand &O = Operands.emplace_back();
+    O.OperandKind = Kind::Label;
+    O.Loc = Tok.loc();
+    advance();
+  } else if (!(IsCall ? parseCallOperands(Operands)
+                      : parseOperands(Operands))) {
+    return false;
+  }
+  if (!expectSemicolon())
+    return false;
+  I.Operands = keep<Operand>(Operands);
+
+  // A stand-in serves the checker until the end of the block finds the label.
+  if (!Destination.empty()) {
+    I.Operands[0].Index = Current->Labels.size();
+    Current->Labels.push_back({Label::Kind::Code, Destination});
+    LabelUses.push_back({&I.Operands[0], Destination});
+  }
+  bool IsValid = Checker.check(Mnemonic, I, *Current);
+  if (!Destination.empty())
+    Current->Labels.pop_back();
+
+  if (IsValid) {
+    if (!HasAddressSize)
+      inferAddressSize(I);
+    Current->Instructions.push_back(I);
+  }
+  return true;
+}
+
+/// Whether a branch's operand is anything but a register.
+bool Parser::startsCodeLabel() {
+  if (!Tok.is(Token::Identifier))
+    return false;
+  const Binding *B = Names.find(Tok.Text).Found;
+  return !B || Lex.peek() != ',';
+}
+
+StringRef Parser::parseMnemonic() {
+  SMLoc Loc = Tok.loc();
+  StringRef Mnemonic = Tok.Text;
+  // White space may stand between the words, but the table wants none.
+  SmallString<64> Joined;
+  while (Lex.peek() == '.') {
+    StringRef Modifiers = Lex.lexModifiers();
+    if (Modifiers.begin() == Mnemonic.end())
+      Mnemonic = StringRef(Mnemonic.data(), Mnemonic.size() + Modifiers.size());
+    else
+      Joined += Modifiers;
+    Tok.Text = Modifiers;
+  }
+  advance();
+  return Joined.empty()
+             ? Mnemonic
+             : Diags.addRewrittenText((Mnemonic + Joined).str(), Loc);
+}
+
+/// Without `.address_size`, a 32-bit address of global memory gives it away.
+void Parser::inferAddressSize(const Instruction &I) {
+  if (M.Addresses32.isValid() ||
+      !is_contained({Opcode::Ld, Opcode::Ldu, Opcode::St, Opcode::Atom, Opcode::Red},
+                    I.Op.opcode()))
+    return;
+  for (const Operand &O : I.Operands) {
+    if (O.OperandKind != Kind::Address || O.Elements.empty() ||
+        (O.AddressSpace != Space::Global && O.AddressSpace != Space::Generic))
+      continue;
+    const Operand &Base = O.Elements.front();
+    if (Base.OperandKind == Kind::Register &&
+        bitsOf(Current->Registers[Base.Index].ElementType) < 64)
+      M.Addresses32 = Base.Loc;
+  }
+}
+
+bool Parser::parseOperands(OperandList &Operands) {
+  if (Tok.is(Token::Semicolon) || Tok.is(Token::RBrace))
+    return true;
+  do {
+    if (!parseOperand(Operands.emplace_back()))
+      return false;
+  } while (accept(Token::Comma));
+  return true;
+}
+
+bool Parser::parseCallOperands(OperandList &Operands) {
+  Operand Empty;
+  Empty.OperandKind = Kind::List;
+  Empty.Loc = Tok.loc();
+  Operands.assign({Empty, Operand(), Empty});
+
+  if (Tok.is(Token::LParen) &&
+      !(parseGroup(Operands[0], Kind::List) && expect(Token::Comma, "','")))
+    return false;
+  if (!startsName())
+    return expected("a function, or a register that holds its address");
+  if (!parseName(Operands[1]))
+    return false;
+  Operands[2].Loc = Operands[1].Loc;
+  if (!accept(Token::Comma))
+    return true;
+
+  if (Tok.is(Token::LParen)) {
+    if (!parseGroup(Operands[2], Kind::List))
+      return false;
+    if (!accept(Token::Comma))
+      return true;
+  }
+  if (!startsName())
+    return expected("arguments in parentheses, a prototype or a list of targets");
+  return parseName(Operands.emplace_back());
+}
+
+bool Parser::parseOperand(Operand &O) {
+  if (Tok.is(Token::LBracket))
+    return parseAddress(O);
+  if (!parseValue(O))
+    return false;
+  if (Tok.is(Token::LBracket) && O.OperandKind == Kind::Symbol)
+    return parseSubscript(O);
+  if (!accept(Token::Pipe))
+    return true;
+
+  Operand Halves[2] = {O};
+  if (!parseScalar(Halves[1]))
+    return false;
+  O = Operand();
+  O.OperandKind = Kind::Pair;
+  O.Loc = Halves[0].Loc;
+  O.Elements = keep<Operand>(Halves);
+  return true;
+}
+
+bool Parser::parseAddress(Operand &O) {
+  O.OperandKind = Kind::Address;
+  O.Loc = Tok.loc();
+  advance();
+  SmallVector<Operand, 3> Elements;
+  if (!startsName()) {
+    if (!parseIntegerExpression(O.Value))
+      return false;
+  } else {
+    if (!parseName(Elements.emplace_back()) || !parseOffset(O.Value))
+      return false;
+    while (accept(Token::Comma))
+      if (!parseValue(Elements.emplace_back()))
+        return false;
+    O.Elements = keep<Operand>(Elements);
+  }
+  if (!expect(Token::RBracket, "']'"))
+    return false;
+  if (accept(".unified"))
+    O.Selector = "unified";
+  return true;
+}
+
+/// Turns the array \p O into the address of `O[i+1]`.
+bool Parser::parseSubscript(Operand &O) {
+  const auto *Array = dyn_cast<Variable>(O.Target);
+  if (!Array || Array->Dimensions.empty() || O.Value || O.Negated)
+    return error(Tok.loc(), "only an array's name can be indexed");
+  advance();
+  SmallVector<Operand, 2> Elements = {O};
+  uint64_t Index = 0;
+  if (startsName() ? !parseName(Elements.emplace_back()) || !parseOffset(Index)
+                   : !parseIntegerExpression(Index))
+    return false;
+  O.OperandKind = Kind::Address;
+  O.IsSubscript = true;
+  O.Target = nullptr;
+  O.Value = Index * Array->VectorWidth * (bitsOf(Array->ElementType) / 8);
+  O.Elements = keep<Operand>(Elements);
+  return expect(Token::RBracket, "']'");
+}
+
+bool Parser::parseValue(Operand &O) {
+  return Tok.is(Token::LBrace) ? parseGroup(O, Kind::Vector) : parseScalar(O);
+}
+
+/// A Vector of scalars, or a List of values.
+bool Parser::parseGroup(Operand &O, Kind K) {
+  O.OperandKind = K;
+  O.Loc = Tok.loc();
+  advance();
+  bool IsList = K == Kind::List;
+  if (IsList && accept(Token::RParen))
+    return true;
+  SmallVector<Operand, 8> Elements;
+  do {
+    Operand &Element = Elements.emplace_back();
+    if (!(IsList ? parseValue(Element) : parseScalar(Element)))
+      return false;
+  } while (accept(Token::Comma));
+  O.Elements = keep<Operand>(Elements);
+  return IsList ? expect(Token::RParen, "',' or ')'")
+                : expect(Token::RBrace, "',' or '}'");
+}
+
+bool Parser::parseScalar(Operand &O) {
+  if (Tok.is(Token::Exclaim) || Tok.is(Token::Minus)) {
+    Token Next;
+    Lexer(Lex).lex(Next);
+    if (Next.is(Token::Identifier) && Names.find(Next.Text).Found) {
+      bool IsNot = Tok.is(Token::Exclaim);
+      SMLoc Loc = Tok.loc();
+      advance();
+      O.Negated = true;
+      if (!parseName(O))
+        return false;
+      return (O.OperandKind == Kind::Register &&
+              IsNot == (Current->Registers[O.Index].ElementType == Type::Pred)) ||
+             error(Loc, IsNot ? "'!' applies only to a predicate"
+                              : "'-' applies only to a register that holds a number");
+    }
+  }
+  if (startsName())
+    return parseName(O) &&
+           (O.OperandKind != Kind::Symbol || parseOffset(O.Value));
+
+  O.Loc = Tok.loc();
+  if (accept(Token::Underscore))
+    return true;
+  if (Tok.is(Token::Comma) || Tok.is(Token::Semicolon) ||
+      Tok.is(Token::RBrace) || Tok.is(Token::End))
+    return expected("an operand");
+  Constant C;
+  if (!parseExpression(C))
+    return false;
+  O.Value = C.Bits;
+  O.OperandKind = C.isInteger()              ? Kind::Integer
+                  : C.Kind == Token::Float32 ? Kind::Float32
+                                             : Kind::Float64;
+  return true;
+}
+
+bool Parser::parseName(Operand &O) {
+  StringRef Name = Tok.Text;
+  O.Loc = Tok.loc();
+  unsigned VectorWidth = 1;
+  Scopes::Match Match = Names.find(Name);
+  if (!Match.Found) {
+    std::optional<SpecialRegister> Special;
+    if (Name.starts_with('%'))
+      Special = parseSpecialRegister(Name.drop_front());
+    if (!Special)
+      return undeclared(Tok);
+    O.OperandKind = Kind::Special;
+    O.Index = unsigned(*Special);
+    VectorWidth = describe(*Special).VectorWidth;
+  } else if (Match.Found->BindingKind == Binding::Kind::Symbol) {
+    O.OperandKind = Kind::Symbol;
+    O.Target = Match.Found->Target;
+  } else if (Match.Found->BindingKind == Binding::Kind::Label) {
+    O.OperandKind = Kind::Label;
+    O.Index = Match.Found->Index;
+  } else {
+    O.OperandKind = Kind::Register;
+    O.Index = Names.mention(Match, Name, *Current);
+    VectorWidth = Match.Found->VectorWidth;
+  }
+  advance();
+  // A directive on the next line means that a semicolon is missing.
+  return !Tok.is(Token::DotWord) || (Tok.Text.size() > 2 && startsLine()) ||
+         parseSelectors(O, Name, VectorWidth);
+}
+
+/// `.x` of a vector, then `.b0` or `.h10` for a video instruction.
+bool Parser::parseSelectors(Operand &O, StringRef Name, unsigned VectorWidth) {
+  size_t Component = StringRef("xyzwrgba").find(Tok.Text[1]);
+  if (Tok.Text.size() == 2 && Component != StringRef::npos) {
+    O.Component = Component % 4;
+    if (VectorWidth == 1 || O.Component >= VectorWidth)
+      return error(Tok.loc(), "'" + Name + "' has no element '" + Tok.Text + "'");
+    advance();
+    if (!Tok.is(Token::DotWord) || startsLine())
+      return true;
+  }
+  O.Selector = Tok.Text.drop_front();
+  if (O.OperandKind != Kind::Register || O.Selector.size() < 2 ||
+      !StringRef("bh").contains(O.Selector.front()) ||
+      !all_of(O.Selector.drop_front(), isDigit))
+    return expected("an element such as '.x', or a selector such as '.b0'");
+  advance();
+  return true;
+}

@@ -1,0 +1,367 @@
+//===- Printer.cpp - A checked module as text -----------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Names and blocks are printed as they were written, so that every name still
+// means the same, to debug sections too. Constants are printed folded, and
+// modifiers in the manual's order.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Lexer.h"
+#include "ptx2spv/Syntax/Parser.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Format.h"
+
+using namespace llvm;
+using namespace ptx2spv;
+using namespace ptx2spv::ptx;
+
+namespace {
+class Printer {
+public:
+  Printer(const ptx::Module &M, raw_ostream &OS) : M(M), OS(OS) {}
+  void printModule();
+
+private:
+  void printText(StringRef Text, bool KeepLines = false);
+  void printLinkage(const Symbol &S);
+  void printVariable(const Variable &V);
+  void printInitialList(const Variable &V, ArrayRef<uint64_t> Extents,
+                        uint64_t &Offset);
+  void printInitialValue(const Variable &V, uint64_t &Offset);
+  void printRelocation(const Relocation &R);
+  void printSignature(const ptx::Function &F);
+  void printFunction(const ptx::Function &F);
+  void printDirective(const Directive &D);
+  void printLabel(const Label &L);
+  void printInstruction(const ptx::Instruction &I);
+  void printOperands(ArrayRef<Operand> Operands, const char *Separator = ", ");
+  void printOperand(const Operand &O);
+  void printAddress(const Operand &O);
+  void printOffset(int64_t Offset);
+  void printFloat(uint64_t Bits, bool IsSingle);
+  void indent() { OS.indent(2 * Depth); }
+
+  const ptx::Module &M;
+  raw_ostream &OS;
+  const ptx::Function *Current = nullptr;
+  unsigned Depth = 0;
+  /// Those of the variable being printed that are still to come.
+  ArrayRef<Relocation> Relocations;
+};
+} // namespace
+
+/// Prints source text without its comments, and with single spaces.
+void Printer::printText(StringRef Text, bool KeepLines) {
+  Lexer Lex(Text);
+  const char *PreviousEnd = Text.begin();
+  Token T;
+  for (Lex.lex(T); !T.is(Token::End); Lex.lex(T)) {
+    StringRef Gap(PreviousEnd, T.Text.begin() - PreviousEnd);
+    if (!Gap.empty())
+      OS << (KeepLines && Gap.contains('\n') ? '\n' : ' ');
+    OS << T.Text.rtrim();
+    PreviousEnd = T.Text.end();
+  }
+}
+
+void Printer::printModule() {
+  ArrayRef<Directive> Directives = M.Directives;
+  for (size_t I = 0;; ++I) {
+    for (; !Directives.empty() && Directives.front().Position == I;
+         Directives = Directives.drop_front()) {
+      StringRef Text = Directives.front().Text;
+      printText(Text, /*KeepLines=*/Text.ends_with("}"));
+      OS << '\n';
+    }
+    if (I == M.Symbols.size())
+      return;
+    if (const auto *V = dyn_cast<Variable>(M.Symbols[I])) {
+      printVariable(*V);
+      OS << ";\n";
+    } else {
+      printFunction(*cast<ptx::Function>(M.Symbols[I]));
+    }
+  }
+}
+
+void Printer::printLinkage(const Symbol &S) {
+  static constexpr const char *Spellings[] = {"", ".visible ", ".extern ",
+                                              ".weak ", ".common "};
+  OS << Spellings[unsigned(S.Link)];
+}
+
+void Printer::printVariable(const Variable &V) {
+  printLinkage(V);
+  OS << '.' << spelling(V.StateSpace) << ' ';
+  if (!V.Attributes.empty()) {
+    printText(V.Attributes);
+    OS << ' ';
+  }
+  if (V.HasAlignment)
+    OS << ".align " << V.Alignment << ' ';
+  if (V.VectorWidth != 1)
+    OS << ".v" << unsigned(V.VectorWidth) << ' ';
+  OS << '.' << spelling(V.ElementType) << ' ';
+  if (V.PointsTo) {
+    OS << ".ptr ";
+    if (V.PointsTo != Space::Generic)
+      OS << '.' << spelling(*V.PointsTo) << ' ';
+    if (V.PointeeAlignment)
+      OS << ".align " << V.PointeeAlignment << ' ';
+  }
+  OS << V.Name;
+  for (uint64_t Extent : V.Dimensions)
+    OS << '[' << (Extent ? utostr(Extent) : "") << ']';
+
+  if (!V.Properties.empty()) {
+    OS << " = ";
+    printText(V.Properties);
+  } else if (V.HasInitializer) {
+    OS << " = ";
+    SmallVector<uint64_t> Extents(V.Dimensions);
+    if (V.VectorWidth != 1)
+      Extents.push_back(V.VectorWidth);
+    Relocations = V.Relocations;
+    uint64_t Offset = 0;
+    printInitialList(V, Extents, Offset);
+  }
+}
+
+void Printer::printInitialList(const Variable &V, ArrayRef<uint64_t> Extents,
+                               uint64_t &Offset) {
+  if (Extents.empty())
+    return printInitialValue(V, Offset);
+  OS << '{';
+  ListSeparator Separator;
+  for (uint64_t I = 0; I != Extents.front() && Offset < V.Bytes.size(); ++I) {
+    OS << Separator;
+    printInitialList(V, Extents.drop_front(), Offset);
+  }
+  OS << '}';
+}
+
+void Printer::printInitialValue(const Variable &V, uint64_t &Offset) {
+  unsigned Size = bitsOf(V.ElementType) / 8;
+  uint64_t Bits = 0;
+  for (uint8_t Byte : reverse(V.Bytes.slice(Offset, Size)))
+    Bits = Bits << 8 | Byte;
+
+  if (!Relocations.empty() && Relocations.front().Offset == Offset) {
+    printRelocation(Relocations.front());
+    Relocations = Relocations.drop_front();
+  } else if (isFloat(V.ElementType)) {
+    printFloat(Bits, Size == 4);
+  } else if (isSigned(V.ElementType)) {
+    OS << SignExtend64(Bits, Size * 8);
+  } else {
+    OS << Bits;
+  }
+  Offset += Size;
+}
+
+void Printer::printRelocation(const Relocation &R) {
+  if (R.Size == 1)
+    OS << "0x" << utohexstr(0xffULL << 8 * R.Byte) << '(';
+  // Before 3.1 the address of a global is generic, and there is no word for it.
+  const auto *V = dyn_cast<Variable>(R.Target);
+  bool IsImplied = M.Version < 31 && V && V->StateSpace == Space::Global;
+  if (R.IsGeneric && !IsImplied)
+    OS << "generic(" << R.Target->Name << ')';
+  else
+    OS << R.Target->Name;
+  printOffset(R.Addend);
+  if (R.Size == 1)
+    OS << ')';
+}
+
+void Printer::printSignature(const ptx::Function &F) {
+  auto PrintList = [&](ArrayRef<Variable *> List) {
+    OS << '(';
+    interleaveComma(List, OS, [&](const Variable *V) { printVariable(*V); });
+    OS << ')';
+  };
+  if (!F.Results.empty()) {
+    PrintList(F.Results);
+    OS << ' ';
+  }
+  OS << F.Name;
+  if (M.Version >= 14 || !F.IsKernel || !F.HasBody)
+    PrintList(F.Parameters);
+  if (!F.Tuning.empty()) {
+    OS << ' ';
+    printText(F.Tuning);
+  }
+}
+
+void Printer::printFunction(const ptx::Function &F) {
+  OS << '\n';
+  printLinkage(F);
+  OS << (F.IsKernel ? ".entry " : ".func ");
+  if (!F.Attributes.empty()) {
+    printText(F.Attributes);
+    OS << ' ';
+  }
+  printSignature(F);
+  OS << (F.HasBody ? "\n" : ";\n");
+
+  Current = &F;
+  size_t Next = 0;
+  for (const Directive &D : F.Directives) {
+    for (; Next != D.Position; ++Next)
+      printInstruction(F.Instructions[Next]);
+    printDirective(D);
+    if (&D == &F.Directives.front() && M.Version < 14 && F.IsKernel)
+      for (const Variable *V : F.Parameters)
+        printDirective({Directive::Kind::Variable, 0, 0, V});
+  }
+}
+
+void Printer::printDirective(const Directive &D) {
+  switch (D.DirectiveKind) {
+  case Directive::Kind::Text:
+    Depth -= D.Text == "}";
+    indent();
+    Depth += D.Text == "{";
+    printText(D.Text);
+    break;
+  case Directive::Kind::Variable:
+    indent();
+    printVariable(*D.Declared);
+    OS << ';';
+    break;
+  case Directive::Kind::Label:
+    printLabel(Current->Labels[D.Index]);
+    break;
+  }
+  OS << '\n';
+}
+
+void Printer::printLabel(const Label &L) {
+  OS.indent(2 * (Depth - 1)) << L.Name << ':';
+  if (L.LabelKind == Label::Kind::Code)
+    return;
+  if (L.LabelKind == Label::Kind::CallPrototype) {
+    OS << " .callprototype ";
+    printSignature(*L.Prototype);
+  } else {
+    OS << (L.LabelKind == Label::Kind::BranchTargets ? " .branchtargets "
+                                                     : " .calltargets ");
+    printOperands(L.Targets);
+  }
+  OS << ';';
+}
+
+void Printer::printInstruction(const ptx::Instruction &I) {
+  indent();
+  if (I.Guard) {
+    OS << '@';
+    printOperand(*I.Guard);
+    OS << ' ';
+  }
+  OS << I.Op.str();
+  const char *Separator = " ";
+  for (const Operand &O : I.Operands) {
+    if (O.OperandKind == Operand::Kind::List && O.Elements.empty())
+      continue;
+    OS << std::exchange(Separator, ", ");
+    printOperand(O);
+  }
+  OS << ";\n";
+}
+
+void Printer::printOperands(ArrayRef<Operand> Operands, const char *Separator) {
+  interleave(
+      Operands, OS, [&](const Operand &O) { printOperand(O); }, Separator);
+}
+
+void Printer::printOperand(const Operand &O) {
+  switch (O.OperandKind) {
+  case Operand::Kind::Register: {
+    const ptx::Register &R = Current->Registers[O.Index];
+    if (O.Negated)
+      OS << (R.ElementType == ptx::Type::Pred ? '!' : '-');
+    OS << R.Name;
+    break;
+  }
+  case Operand::Kind::Special:
+    OS << (O.Negated ? "!%" : "%") << describe(SpecialRegister(O.Index)).Name;
+    break;
+  case Operand::Kind::Integer:
+    OS << int64_t(O.Value);
+    break;
+  case Operand::Kind::Float32:
+  case Operand::Kind::Float64:
+    printFloat(O.Value, O.OperandKind == Operand::Kind::Float32);
+    break;
+  case Operand::Kind::Symbol:
+    OS << O.Target->Name;
+    printOffset(O.Value);
+    break;
+  case Operand::Kind::Label:
+    OS << Current->Labels[O.Index].Name;
+    break;
+  case Operand::Kind::Address:
+    printAddress(O);
+    break;
+  case Operand::Kind::Vector:
+  case Operand::Kind::List: {
+    bool IsVector = O.OperandKind == Operand::Kind::Vector;
+    OS << (IsVector ? '{' : '(');
+    printOperands(O.Elements);
+    OS << (IsVector ? '}' : ')');
+    break;
+  }
+  case Operand::Kind::Pair:
+    printOperands(O.Elements, "|");
+    break;
+  case Operand::Kind::Sink:
+    OS << '_';
+    break;
+  }
+  if (O.Component != Operand::Whole)
+    OS << '.' << "xyzw"[O.Component];
+  if (!O.Selector.empty())
+    OS << '.' << O.Selector;
+}
+
+void Printer::printAddress(const Operand &O) {
+  ArrayRef<Operand> Rest = O.Elements;
+  int64_t Offset = O.Value;
+  if (O.IsSubscript) {
+    const auto &Array = *cast<Variable>(Rest.front().Target);
+    OS << Array.Name;
+    Offset /= int64_t(bitsOf(Array.ElementType) / 8 * Array.VectorWidth);
+    Rest = Rest.drop_front();
+  }
+  OS << '[';
+  if (Rest.empty()) {
+    OS << Offset;
+  } else {
+    printOperand(Rest.front());
+    printOffset(Offset);
+    for (const Operand &Coordinate : Rest.drop_front()) {
+      OS << ", ";
+      printOperand(Coordinate);
+    }
+  }
+  OS << ']';
+}
+
+/// ptxas takes `+-4`, but not `-4`.
+void Printer::printOffset(int64_t Offset) {
+  if (Offset)
+    OS << '+' << Offset;
+}
+
+void Printer::printFloat(uint64_t Bits, bool IsSingle) {
+  OS << (IsSingle ? "0f" : "0d")
+     << format_hex_no_prefix(Bits, IsSingle ? 8 : 16, /*Upper=*/true);
+}
+
+void ptx::print(const Module &M, raw_ostream &OS) {
+  Printer(M, OS).printModule();
+}
