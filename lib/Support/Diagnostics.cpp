@@ -75,7 +75,8 @@ void Diagnostic::print(raw_ostream &OS) const {
 
   if (SourceLine.empty() || Column <= SourceOffset)
     return;
-  StringRef Before = StringRef(SourceLine).take_front(Column - SourceOffset - 1);
+  StringRef Before =
+      StringRef(SourceLine).take_front(Column - SourceOffset - 1);
   OS << escape(SourceLine) << '\n' << blank(escape(Before));
   WithColor(OS, raw_ostream::GREEN, /*Bold=*/true) << '^';
   OS << '\n';

@@ -1,2 +1,17 @@
-add_library(PTX2SPVSyntax INTERFACE)
-target_link_libraries(PTX2SPVSyntax INTERFACE PTX2SPVSupport)
+ptx2spv_add_library(Syntax
+  Lexer.cpp
+  Link.cpp
+  ParseBody.cpp
+  ParseDebug.cpp
+  ParseExpression.cpp
+  ParseFunction.cpp
+  ParseInitializer.cpp
+  ParseInstruction.cpp
+  ParseModule.cpp
+  ParseVariable.cpp
+  Parser.cpp
+  Printer.cpp
+  Scopes.cpp
+  Source.cpp
+  LINK PTX2SPVSupport)
+add_subdirectory(Table)

@@ -11,7 +11,8 @@
 #include <charconv>
 
 using namespace llvm;
-using namespace ptx2spv::ptx;
+
+namespace ptx2spv::ptx {
 
 namespace {
 enum CharacterClass : uint8_t { Other, Blank, Digit, Letter };
@@ -98,8 +99,8 @@ char Lexer::peek() {
 
 StringRef Lexer::lexModifiers() {
   const char *Start = Next;
-  while (*Next == '.' || (Next[0] == ':' && Next[1] == ':')) {
-    Next += *Next == '.' ? 1 : 2;
+  while (*Next == '.' || *Next == ':') {
+    ++Next;
     skipWord();
   }
   return StringRef(Start, Next - Start);
@@ -259,3 +260,5 @@ Token::Kind Lexer::lexHexFloat(Token &T, unsigned Digits) {
                       "'0d' and 16");
   return Digits == 8 ? Token::Float32 : Token::Float64;
 }
+
+} // namespace ptx2spv::ptx

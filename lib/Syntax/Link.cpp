@@ -15,15 +15,15 @@
 #include "llvm/ADT/MapVector.h"
 
 using namespace llvm;
-using namespace ptx2spv;
-using namespace ptx2spv::ptx;
+
+namespace ptx2spv::ptx {
 
 namespace {
 enum class Strength { Declared, Weak, Common, Defined };
 } // namespace
 
 static Strength strengthOf(const Symbol &S) {
-  const auto *F = dyn_cast<ptx::Function>(&S);
+  const auto *F = dyn_cast<Function>(&S);
   if (F ? !F->HasBody && !F->IsAlias : S.Link == Linkage::Extern)
     return Strength::Declared;
   if (S.Link == Linkage::Weak)
@@ -35,11 +35,12 @@ static bool isWeaker(const Symbol *A, const Symbol *B) {
   if (strengthOf(*A) != Strength::Common || strengthOf(*B) != Strength::Common)
     return strengthOf(*A) < strengthOf(*B);
   const auto &V = *cast<Variable>(A), &W = *cast<Variable>(B);
-  return std::tie(V.HasInitializer, V.Size) < std::tie(W.HasInitializer, W.Size);
+  return std::tie(V.HasInitializer, V.Size) <
+         std::tie(W.HasInitializer, W.Size);
 }
 
 static bool takesPart(const Symbol &S) {
-  const auto *F = dyn_cast<ptx::Function>(&S);
+  const auto *F = dyn_cast<Function>(&S);
   if (S.ResolvesTo && !(F && F->IsAlias))
     return false;
   // A kernel keeps its name in the output, whatever its linkage.
@@ -52,8 +53,8 @@ static const char *findConflict(const Symbol &S, const Symbol &Chosen) {
     return "is defined twice";
   if (S.SymbolKind != Chosen.SymbolKind)
     return "is both a function and a variable";
-  if (const auto *F = dyn_cast<ptx::Function>(&S))
-    return haveSameSignature(*F, cast<ptx::Function>(Chosen))
+  if (const auto *F = dyn_cast<Function>(&S))
+    return haveSameSignature(*F, cast<Function>(Chosen))
                ? nullptr
                : "has different parameters in two files";
 
@@ -74,7 +75,7 @@ static bool isDynamicShared(const Symbol &S) {
   return V && V->StateSpace == Space::Shared && S.Link == Linkage::Extern;
 }
 
-bool ptx::link(ArrayRef<Module *> Modules, DiagnosticEngine &Diags) {
+bool link(ArrayRef<Module *> Modules, DiagnosticEngine &Diags) {
   MapVector<StringRef, SmallVector<Symbol *, 1>> ByName;
   for (Module *M : Modules)
     for (Symbol *S : M->Symbols)
@@ -100,3 +101,5 @@ bool ptx::link(ArrayRef<Module *> Modules, DiagnosticEngine &Diags) {
   }
   return Linked;
 }
+
+} // namespace ptx2spv::ptx

@@ -14,8 +14,8 @@
 #include "ptx2spv/Support/Limits.h"
 
 using namespace llvm;
-using namespace ptx2spv;
-using namespace ptx2spv::ptx;
+
+namespace ptx2spv::ptx {
 
 bool Parser::parseBody(Function &F) {
   Current = &F;
@@ -213,3 +213,5 @@ bool Parser::parseCallTargets(Label &L) {
   L.Targets = keep<Operand>(Targets);
   return expectSemicolon();
 }
+
+} // namespace ptx2spv::ptx

@@ -12,7 +12,8 @@
 #include "ParserImpl.h"
 
 using namespace llvm;
-using namespace ptx2spv::ptx;
+
+namespace ptx2spv::ptx {
 
 /// Undoes the `\\` and `\303` with which compilers write a path. Any other
 /// backslash belongs to a Windows path that was not escaped.
@@ -167,3 +168,5 @@ bool Parser::parseIntermediateSource() {
   }
   return expect(Token::RBrace, "'.code_block' or '}'");
 }
+
+} // namespace ptx2spv::ptx

@@ -15,8 +15,8 @@
 #include <bit>
 
 using namespace llvm;
-using namespace ptx2spv;
-using namespace ptx2spv::ptx;
+
+namespace ptx2spv::ptx {
 
 static constexpr StringLiteral WarpSize = "WARP_SZ";
 
@@ -269,3 +269,5 @@ bool Parser::parseParenthesized(Constant &C) {
   C.Kind = Cast.Text == ".s64" ? Token::Signed : Token::Unsigned;
   return true;
 }
+
+} // namespace ptx2spv::ptx

@@ -7,8 +7,8 @@
 #include "ParserImpl.h"
 
 using namespace llvm;
-using namespace ptx2spv;
-using namespace ptx2spv::ptx;
+
+namespace ptx2spv::ptx {
 
 namespace {
 /// A directive that may follow a function's parameters.
@@ -43,7 +43,7 @@ static constexpr TuningDirective TuningDirectives[] = {
     {".reqntid", TD::Kernels, TD::Extents, 21, 0},
 };
 
-bool ptx::haveSameSignature(const Function &A, const Function &B) {
+bool haveSameSignature(const Function &A, const Function &B) {
   auto Same = [](const Variable *V, const Variable *W) {
     return V->StateSpace == W->StateSpace && V->Size == W->Size &&
            V->VectorWidth == W->VectorWidth &&
@@ -79,7 +79,8 @@ bool Parser::parseFunction(Linkage Link) {
     return error(F.Loc, "'" + F.Name + "' is defined inside '" + Current->Name +
                             "'; is a '}' missing?");
   if (Link == Linkage::Extern)
-    return error(F.Loc, "'" + F.Name + "' is '.extern', so it has no body here");
+    return error(F.Loc,
+                 "'" + F.Name + "' is '.extern', so it has no body here");
   if (!declareGlobal(F, /*IsDefinition=*/true))
     return false;
   F.HasBody = true;
@@ -190,3 +191,5 @@ bool Parser::parseExtents(std::array<uint32_t, 3> &Extents) {
   } while (Axis != Extents.size() && accept(Token::Comma));
   return true;
 }
+
+} // namespace ptx2spv::ptx

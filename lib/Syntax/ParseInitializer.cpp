@@ -14,8 +14,8 @@
 #include "llvm/ADT/APFloat.h"
 
 using namespace llvm;
-using namespace ptx2spv;
-using namespace ptx2spv::ptx;
+
+namespace ptx2spv::ptx {
 
 bool Parser::parseInitializer(Variable &V) {
   SMLoc Loc = Tok.loc();
@@ -125,9 +125,9 @@ bool Parser::parseInitialValue(const Variable &V, uint64_t Offset) {
     if (!parseInitialAddress(R))
       return false;
     if (isFloat(V.ElementType) || (Size != 4 && Size != 8))
-      return error(Loc, "an address does not fit in a '." +
-                            spelling(V.ElementType) +
-                            "'; use '.u64', or take one byte with '0xFF(name)'");
+      return error(Loc,
+                   "an address does not fit in a '." + spelling(V.ElementType) +
+                       "'; use '.u64', or take one byte with '0xFF(name)'");
     InitialAddresses.push_back(R);
   } else if (Tok.isInteger() && !isFloat(V.ElementType) && Lex.peek() == '(') {
     if (!parseMaskedValue(Offset, Bits))
@@ -225,3 +225,5 @@ bool Parser::parseInitialNumber(Type T, uint64_t &Bits) {
   }
   return true;
 }
+
+} // namespace ptx2spv::ptx

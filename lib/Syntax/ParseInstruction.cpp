@@ -14,7 +14,8 @@
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
-using namespace ptx2spv::ptx;
+
+namespace ptx2spv::ptx {
 
 using Kind = Operand::Kind;
 
@@ -98,8 +99,9 @@ StringRef Parser::parseMnemonic() {
 /// Without `.address_size`, a 32-bit address of global memory gives it away.
 void Parser::inferAddressSize(const Instruction &I) {
   if (M.Addresses32.isValid() ||
-      !is_contained({Opcode::Ld, Opcode::Ldu, Opcode::St, Opcode::Atom, Opcode::Red},
-                    I.Op.opcode()))
+      !is_contained(
+          {Opcode::Ld, Opcode::Ldu, Opcode::St, Opcode::Atom, Opcode::Red},
+          I.Op.opcode()))
     return;
   for (const Operand &O : I.Operands) {
     if (O.OperandKind != Kind::Address || O.Elements.empty() ||
@@ -146,7 +148,8 @@ bool Parser::parseCallOperands(OperandList &Operands) {
       return true;
   }
   if (!startsName())
-    return expected("arguments in parentheses, a prototype or a list of targets");
+    return expected(
+        "arguments in parentheses, a prototype or a list of targets");
   return parseName(Operands.emplace_back());
 }
 
@@ -247,14 +250,22 @@ bool Parser::parseScalar(Operand &O) {
       if (!parseName(O))
         return false;
       return (O.OperandKind == Kind::Register &&
-              IsNot == (Current->Registers[O.Index].ElementType == Type::Pred)) ||
-             error(Loc, IsNot ? "'!' applies only to a predicate"
-                              : "'-' applies only to a register that holds a number");
+              IsNot ==
+                  (Current->Registers[O.Index].ElementType == Type::Pred)) ||
+             error(Loc,
+                   IsNot
+                       ? "'!' applies only to a predicate"
+                       : "'-' applies only to a register that holds a number");
     }
   }
-  if (startsName())
-    return parseName(O) &&
-           (O.OperandKind != Kind::Symbol || parseOffset(O.Value));
+  if (startsName()) {
+    if (!parseName(O))
+      return false;
+    bool TakesOffset = O.OperandKind == Kind::Symbol ||
+                       (O.OperandKind == Kind::Register &&
+                        O.Component == Operand::Whole && O.Selector.empty());
+    return !TakesOffset || parseOffset(O.Value);
+  }
 
   O.Loc = Tok.loc();
   if (accept(Token::Underscore))
@@ -309,7 +320,8 @@ bool Parser::parseSelectors(Operand &O, StringRef Name, unsigned VectorWidth) {
   if (Tok.Text.size() == 2 && Component != StringRef::npos) {
     O.Component = Component % 4;
     if (VectorWidth == 1 || O.Component >= VectorWidth)
-      return error(Tok.loc(), "'" + Name + "' has no element '" + Tok.Text + "'");
+      return error(Tok.loc(),
+                   "'" + Name + "' has no element '" + Tok.Text + "'");
     advance();
     if (!Tok.is(Token::DotWord) || startsLine())
       return true;
@@ -322,3 +334,5 @@ bool Parser::parseSelectors(Operand &O, StringRef Name, unsigned VectorWidth) {
   advance();
   return true;
 }
+
+} // namespace ptx2spv::ptx

@@ -9,7 +9,8 @@
 #include "llvm/ADT/StringSwitch.h"
 
 using namespace llvm;
-using namespace ptx2spv::ptx;
+
+namespace ptx2spv::ptx {
 
 static constexpr unsigned NewestVersion = 94;
 
@@ -22,10 +23,10 @@ struct Architecture {
 } // namespace
 
 static constexpr Architecture Architectures[] = {
-    {10, 10},  {11, 10},  {12, 12},  {13, 12},  {20, 20},  {21, 20},  {30, 30},
-    {32, 40},  {35, 31},  {37, 41},  {50, 40},  {52, 41},  {53, 42},  {60, 50},
-    {61, 50},  {62, 50},  {70, 60},  {72, 61},  {75, 63},  {80, 70},  {86, 71},
-    {87, 74},  {88, 90},  {89, 78},  {90, 78},  {100, 86}, {101, 86}, {103, 88},
+    {10, 10},  {11, 10},  {12, 12},  {13, 12}, {20, 20},  {21, 20},  {30, 30},
+    {32, 40},  {35, 31},  {37, 41},  {50, 40}, {52, 41},  {53, 42},  {60, 50},
+    {61, 50},  {62, 50},  {70, 60},  {72, 61}, {75, 63},  {80, 70},  {86, 71},
+    {87, 74},  {88, 90},  {89, 78},  {90, 78}, {100, 86}, {101, 86}, {103, 88},
     {107, 94}, {110, 90}, {120, 87}, {121, 88}};
 
 bool Parser::parseModule() {
@@ -182,10 +183,12 @@ bool Parser::parseDeclaration() {
       Link != Linkage::Internal ? "a function or a variable"
       : Current                 ? "an instruction or a declaration"
                                 : "a directive",
-      {".address_size", ".alias", ".branchtargets", ".callprototype",
-       ".calltargets", ".common", ".const", ".entry", ".extern", ".file",
-       ".func", ".global", ".loc", ".local", ".param", ".pragma", ".reg",
-       ".section", ".shared", ".target", ".visible", ".weak"});
+      {".address_size", ".alias",   ".branchtargets", ".callprototype",
+       ".calltargets",  ".common",  ".const",         ".entry",
+       ".extern",       ".file",    ".func",          ".global",
+       ".loc",          ".local",   ".param",         ".pragma",
+       ".reg",          ".section", ".shared",        ".target",
+       ".visible",      ".weak"});
 }
 
 bool Parser::parsePragma() {
@@ -284,3 +287,5 @@ bool Parser::declareGlobal(Symbol &S, bool IsDefinition) {
   Earlier.ResolvesTo = Clash->Target = &S;
   return true;
 }
+
+} // namespace ptx2spv::ptx

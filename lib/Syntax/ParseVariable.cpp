@@ -9,8 +9,8 @@
 #include "llvm/ADT/StringSwitch.h"
 
 using namespace llvm;
-using namespace ptx2spv;
-using namespace ptx2spv::ptx;
+
+namespace ptx2spv::ptx {
 
 /// The types that storage can have; the others belong to instructions.
 static constexpr StringRef StorageTypes[] = {
@@ -82,10 +82,12 @@ bool Parser::parseParameter(Variable &V, const Function &F) {
     return expectedOneOf("a parameter", {".param", ".reg"});
   if (!parseSpecifiers(V))
     return false;
-  if (V.StateSpace != Space::Param && (F.IsKernel || V.StateSpace != Space::Reg))
-    return error(Start, F.IsKernel
-                            ? "a kernel's parameter must be '.param'"
-                            : "a function's parameter must be '.param' or '.reg'");
+  if (V.StateSpace != Space::Param &&
+      (F.IsKernel || V.StateSpace != Space::Reg))
+    return error(Start,
+                 F.IsKernel
+                     ? "a kernel's parameter must be '.param'"
+                     : "a function's parameter must be '.param' or '.reg'");
   if (Tok.Text == ".ptr" && !F.IsKernel)
     return error(Tok.loc(), "'.ptr' applies only to a kernel's parameters");
   if (accept(".ptr") && !parsePointerAttribute(V))
@@ -143,7 +145,8 @@ bool Parser::parseAlignment(uint32_t &Alignment) {
     return false;
   Alignment = Value;
   return isPowerOf2_64(Value) ||
-         error(Loc, "an alignment must be a power of two, but is " + Twine(Value));
+         error(Loc,
+               "an alignment must be a power of two, but is " + Twine(Value));
 }
 
 bool Parser::parseAttributes(Symbol &S) {
@@ -216,7 +219,8 @@ bool Parser::parseRegisterDeclarator(const Variable &Specifiers) {
   B.Loc = Specifiers.Loc;
   if (accept(Token::Less)) {
     uint64_t Count;
-    if (!expectCount(Count, 0, limits::RegisterRange, "the length of a range") ||
+    if (!expectCount(Count, 0, limits::RegisterRange,
+                     "the length of a range") ||
         !expect(Token::Greater, "'>'"))
       return false;
     B.BindingKind = Binding::Kind::Range;
@@ -304,6 +308,9 @@ bool Parser::declareVariable(Variable &V) {
     Current->Parameters.push_back(&V);
   else
     Current->Directives.push_back({Directive::Kind::Variable,
-                                   uint32_t(Current->Instructions.size()), 0, &V});
+                                   uint32_t(Current->Instructions.size()), 0,
+                                   &V});
   return declare(B);
 }
+
+} // namespace ptx2spv::ptx

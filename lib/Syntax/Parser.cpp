@@ -10,11 +10,10 @@
 #include "ptx2spv/Support/Limits.h"
 
 using namespace llvm;
-using namespace ptx2spv;
-using namespace ptx2spv::ptx;
 
-std::unique_ptr<ptx::Module> ptx::parse(MemoryBufferRef Source,
-                                        DiagnosticEngine &Diags) {
+namespace ptx2spv::ptx {
+
+std::unique_ptr<Module> parse(MemoryBufferRef Source, DiagnosticEngine &Diags) {
   std::optional<StringRef> Text = loadSource(Source, Diags);
   if (!Text)
     return nullptr;
@@ -92,7 +91,8 @@ void Parser::note(SMLoc Loc, const Twine &Message) {
 
 bool Parser::shouldStop() {
   if (!Stopped && errorCount() >= limits::Errors) {
-    note(Tok.loc(), "stopping here, after " + Twine(limits::Errors) + " errors");
+    note(Tok.loc(),
+         "stopping here, after " + Twine(limits::Errors) + " errors");
     Stopped = true;
   }
   return Stopped;
@@ -137,7 +137,8 @@ bool Parser::expectedOneOf(const Twine &What, ArrayRef<StringRef> Words) {
 
 bool Parser::undeclared(StringRef Name, SMLoc Loc, const char *What,
                         ArrayRef<std::string> Candidates) {
-  return error(Loc, "'" + Name + "' is not " + What + suggest(Name, Candidates));
+  return error(Loc,
+               "'" + Name + "' is not " + What + suggest(Name, Candidates));
 }
 
 bool Parser::undeclared(const Token &Name) {
@@ -151,8 +152,6 @@ bool Parser::undeclared(const Token &Name) {
     return false;
   }
   std::vector<std::string> Candidates = Names.namesLike(Name.Text);
-  for (unsigned I = 0; I != NumSpecialRegisters; ++I)
-    Candidates.push_back(("%" + describe(SpecialRegister(I)).Name).str());
   return undeclared(Name.Text, Name.loc(), "declared", Candidates);
 }
 
@@ -186,11 +185,10 @@ void Parser::skipStatement(const char *Start) {
   const char *Reached = Tok.Text.begin();
   Lex.rewind(Start);
   Lex.lex(Tok);
-  bool EndsWithLine =
-      Tok.is(Token::Invalid) ||
-      is_contained({".version", ".target", ".address_size", ".file", ".loc",
-                    ".loc_intermediate"},
-                   Tok.Text);
+  bool EndsWithLine = Tok.is(Token::Invalid) ||
+                      is_contained({".version", ".target", ".address_size",
+                                    ".file", ".loc", ".loc_intermediate"},
+                                   Tok.Text);
   bool HasBody = false;
   for (unsigned Depth = 0; !Tok.is(Token::End);) {
     if (Tok.is(Token::RBrace) && !Depth && Current)
@@ -215,7 +213,8 @@ bool Parser::declare(const Binding &B) {
   const Binding *Clash = Names.declare(B);
   if (!Clash)
     return true;
-  return redeclared(B.BindingKind == Binding::Kind::Range ? Clash->Name : B.Name,
+  return redeclared(B.BindingKind == Binding::Kind::Range ? Clash->Name
+                                                          : B.Name,
                     B.Loc, Clash->Loc);
 }
 
@@ -248,3 +247,5 @@ bool Parser::parseSymbol(Symbol *&S, const char *What) {
   advance();
   return true;
 }
+
+} // namespace ptx2spv::ptx

@@ -16,13 +16,13 @@
 #include "llvm/Support/Format.h"
 
 using namespace llvm;
-using namespace ptx2spv;
-using namespace ptx2spv::ptx;
+
+namespace ptx2spv::ptx {
 
 namespace {
 class Printer {
 public:
-  Printer(const ptx::Module &M, raw_ostream &OS) : M(M), OS(OS) {}
+  Printer(const Module &M, raw_ostream &OS) : M(M), OS(OS) {}
   void printModule();
 
 private:
@@ -33,11 +33,11 @@ private:
                         uint64_t &Offset);
   void printInitialValue(const Variable &V, uint64_t &Offset);
   void printRelocation(const Relocation &R);
-  void printSignature(const ptx::Function &F);
-  void printFunction(const ptx::Function &F);
+  void printSignature(const Function &F);
+  void printFunction(const Function &F);
   void printDirective(const Directive &D);
   void printLabel(const Label &L);
-  void printInstruction(const ptx::Instruction &I);
+  void printInstruction(const Instruction &I);
   void printOperands(ArrayRef<Operand> Operands, const char *Separator = ", ");
   void printOperand(const Operand &O);
   void printAddress(const Operand &O);
@@ -45,9 +45,9 @@ private:
   void printFloat(uint64_t Bits, bool IsSingle);
   void indent() { OS.indent(2 * Depth); }
 
-  const ptx::Module &M;
+  const Module &M;
   raw_ostream &OS;
-  const ptx::Function *Current = nullptr;
+  const Function *Current = nullptr;
   unsigned Depth = 0;
   /// Those of the variable being printed that are still to come.
   ArrayRef<Relocation> Relocations;
@@ -83,7 +83,7 @@ void Printer::printModule() {
       printVariable(*V);
       OS << ";\n";
     } else {
-      printFunction(*cast<ptx::Function>(M.Symbols[I]));
+      printFunction(*cast<Function>(M.Symbols[I]));
     }
   }
 }
@@ -178,7 +178,7 @@ void Printer::printRelocation(const Relocation &R) {
     OS << ')';
 }
 
-void Printer::printSignature(const ptx::Function &F) {
+void Printer::printSignature(const Function &F) {
   auto PrintList = [&](ArrayRef<Variable *> List) {
     OS << '(';
     interleaveComma(List, OS, [&](const Variable *V) { printVariable(*V); });
@@ -197,7 +197,7 @@ void Printer::printSignature(const ptx::Function &F) {
   }
 }
 
-void Printer::printFunction(const ptx::Function &F) {
+void Printer::printFunction(const Function &F) {
   OS << '\n';
   printLinkage(F);
   OS << (F.IsKernel ? ".entry " : ".func ");
@@ -255,7 +255,7 @@ void Printer::printLabel(const Label &L) {
   OS << ';';
 }
 
-void Printer::printInstruction(const ptx::Instruction &I) {
+void Printer::printInstruction(const Instruction &I) {
   indent();
   if (I.Guard) {
     OS << '@';
@@ -281,10 +281,11 @@ void Printer::printOperands(ArrayRef<Operand> Operands, const char *Separator) {
 void Printer::printOperand(const Operand &O) {
   switch (O.OperandKind) {
   case Operand::Kind::Register: {
-    const ptx::Register &R = Current->Registers[O.Index];
+    const Register &R = Current->Registers[O.Index];
     if (O.Negated)
-      OS << (R.ElementType == ptx::Type::Pred ? '!' : '-');
+      OS << (R.ElementType == Type::Pred ? '!' : '-');
     OS << R.Name;
+    printOffset(O.Value);
     break;
   }
   case Operand::Kind::Special:
@@ -362,6 +363,6 @@ void Printer::printFloat(uint64_t Bits, bool IsSingle) {
      << format_hex_no_prefix(Bits, IsSingle ? 8 : 16, /*Upper=*/true);
 }
 
-void ptx::print(const Module &M, raw_ostream &OS) {
-  Printer(M, OS).printModule();
-}
+void print(const Module &M, raw_ostream &OS) { Printer(M, OS).printModule(); }
+
+} // namespace ptx2spv::ptx

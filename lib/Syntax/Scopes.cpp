@@ -9,7 +9,8 @@
 #include "llvm/Support/xxhash.h"
 
 using namespace llvm;
-using namespace ptx2spv::ptx;
+
+namespace ptx2spv::ptx {
 
 static constexpr uint32_t None = Binding::None;
 
@@ -113,11 +114,10 @@ Scopes::Match Scopes::find(StringRef Name) {
 
 uint32_t Scopes::mention(Match M, StringRef Name, Function &F) {
   Binding &B = *M.Found;
-  uint32_t &Index =
-      B.BindingKind == Binding::Kind::Register
-          ? B.Index
-          : Members.try_emplace(Make_64(B.Serial, M.Number), None)
-                .first->second;
+  uint32_t &Index = B.BindingKind == Binding::Kind::Register
+                        ? B.Index
+                        : Members.try_emplace(Make_64(B.Serial, M.Number), None)
+                              .first->second;
   if (Index == None) {
     Index = F.Registers.size();
     F.Registers.push_back({Name, B.ElementType, B.VectorWidth});
@@ -141,3 +141,5 @@ std::vector<std::string> Scopes::namesLike(StringRef Name) const {
   }
   return Result;
 }
+
+} // namespace ptx2spv::ptx

@@ -11,15 +11,15 @@
 #include "llvm/Support/MemoryBuffer.h"
 
 using namespace llvm;
-using namespace ptx2spv;
-using namespace ptx2spv::ptx;
+
+namespace ptx2spv::ptx {
 
 /// Names the files that people pass by mistake, and the way out. Returns null
 /// for anything else.
 static const char *explainBinary(StringRef Bytes) {
   if (hasUTF16ByteOrderMark(ArrayRef(Bytes.data(), Bytes.size())) ||
-      (Bytes.size() >= 4 && !Bytes[0] != !Bytes[1] &&
-       !Bytes[0] == !Bytes[2] && !Bytes[1] == !Bytes[3]))
+      (Bytes.size() >= 4 && !Bytes[0] != !Bytes[1] && !Bytes[0] == !Bytes[2] &&
+       !Bytes[1] == !Bytes[3]))
     return "this file is UTF-16; save it as UTF-8, or convert it with "
            "'iconv -f UTF-16 -t UTF-8'";
   if (Bytes.starts_with("\177ELF"))
@@ -60,11 +60,11 @@ static void replaceLoneCarriageReturns(MutableArrayRef<char> Text) {
       Text[I] = '\n';
 }
 
-std::optional<StringRef> ptx::loadSource(MemoryBufferRef File,
-                                         DiagnosticEngine &Diags) {
+std::optional<StringRef> loadSource(MemoryBufferRef File,
+                                    DiagnosticEngine &Diags) {
   auto Refuse = [&](const Twine &Message) {
-    Diags.report(
-        {Severity::Error, File.getBufferIdentifier().str(), 1, 1, Message.str()});
+    Diags.report({Severity::Error, File.getBufferIdentifier().str(), 1, 1,
+                  Message.str()});
     return std::nullopt;
   };
 
@@ -91,3 +91,5 @@ std::optional<StringRef> ptx::loadSource(MemoryBufferRef File,
   Diags.sources().AddNewSourceBuffer(std::move(Copy), SMLoc());
   return Text;
 }
+
+} // namespace ptx2spv::ptx

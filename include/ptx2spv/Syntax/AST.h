@@ -101,7 +101,7 @@ struct Register {
 
 struct Operand {
   enum class Kind : uint8_t {
-    /// Index is into Function::Registers.
+    /// Index is into Function::Registers. Value is the 4 of `%r1+4`.
     Register,
     /// Index is a SpecialRegister.
     Special,
