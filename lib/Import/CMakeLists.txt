@@ -1,2 +1,24 @@
-add_library(PTX2SPVImport INTERFACE)
-target_link_libraries(PTX2SPVImport INTERFACE PTX2SPVSupport)
+ptx2spv_add_library(Import
+  Addresses.cpp
+  Calls.cpp
+  Carry.cpp
+  Compare.cpp
+  ControlFlow.cpp
+  Convert.cpp
+  Expand.cpp
+  Float.cpp
+  FunctionImporter.cpp
+  Integer.cpp
+  Logic.cpp
+  Memory.cpp
+  ModuleImporter.cpp
+  Moves.cpp
+  OperandText.cpp
+  Operands.cpp
+  PTXCall.cpp
+  RegisterFile.cpp
+  Signatures.cpp
+  SourcePositions.cpp
+  Variables.cpp
+  LINK PTX2SPVSyntax
+)

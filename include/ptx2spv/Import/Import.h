@@ -21,6 +21,11 @@ std::unique_ptr<llvm::Module>
 importPTX(llvm::ArrayRef<const ptx::Symbol *> Roots, llvm::LLVMContext &Context,
           DiagnosticEngine &Diags);
 
+/// Replaces each place in the PTX with the one that its `.loc` names.
+void applySourcePositions(llvm::Module &M,
+                          llvm::ArrayRef<const ptx::Module *> Modules,
+                          const llvm::SourceMgr &Sources);
+
 } // namespace ptx2spv
 
 #endif // PTX2SPV_IMPORT_IMPORT_H

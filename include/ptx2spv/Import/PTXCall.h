@@ -12,7 +12,7 @@
 //
 // The arguments are the source operands in the manual's order, and the results
 // are the destinations; vectors and `p|q` pairs are flattened, and several
-// results form a struct. A `_` destination is left out of the results.
+// results form a struct. A `_` destination is a result too, except in mbarrier.
 //
 // A value is i1 for `.pred`, float for `.f32`, double for `.f64`, and otherwise
 // an integer of at least 16 bits: `.f16` is i16, and `.f16x2` is i32. An 8-bit

@@ -1,0 +1,139 @@
+//===- Addresses.cpp - Addresses, cvta and the stack ----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// PTX keeps addresses in integer registers, and so does the imported IR: a
+// pointer exists only at an access. The lowering recovers the pointers.
+//
+//===----------------------------------------------------------------------===//
+
+#include "FunctionImporter.h"
+#include "ptx2spv/Support/NVVM.h"
+
+using namespace llvm;
+using namespace ptx2spv;
+using Kind = ptx::Operand::Kind;
+
+Value *FunctionImporter::storageOf(const ptx::Symbol &S, SMLoc Use) {
+  const auto *V = dyn_cast<ptx::Variable>(&S);
+  if (!V) {
+    if (!cast<ptx::Function>(S).IsKernel)
+      return Symbols.get(S);
+    refuse(Use, "the address of a kernel", "device-side launches");
+    return Constant::getNullValue(B.getPtrTy());
+  }
+
+  if (V->StateSpace == ptx::Space::Tex ||
+      kindOf(V->ElementType) == ptx::TypeKind::Opaque)
+    refuse(Use, "'" + V->Name + "'", "textures and surfaces");
+  else if (V->StateSpace != ptx::Space::Local &&
+           V->StateSpace != ptx::Space::Param)
+    return Symbols.get(S);
+  else if (!V->InFunction)
+    refuse(Use, "'" + V->Name + "'", "module-scope '.local' variables");
+
+  Value *&Memory = Storage[V];
+  if (!Memory)
+    Memory = Registers.allocate(V->StateSpace == ptx::Space::Param &&
+                                        !isAggregate(*V)
+                                    ? parameterType(F.getContext(), *V)
+                                    : ArrayType::get(B.getInt8Ty(), V->Size),
+                                Align(V->Alignment));
+  return Memory;
+}
+
+Value *FunctionImporter::offset(Value *Pointer, const ptx::Operand &O) {
+  if (O.Elements.size() == 2) {
+    const auto &Array = cast<ptx::Variable>(*O.Elements[0].Target);
+    unsigned Slot = slotOf(O.Elements[1], 0);
+    Value *Index = reinterpret(B, Registers.read(Slot, B.getInt64Ty()),
+                               B.getInt64Ty(), /*IsSigned=*/true);
+    uint64_t Stride = bitsOf(Array.ElementType) / 8 * Array.VectorWidth;
+    Pointer = B.CreatePtrAdd(Pointer, B.CreateMul(Index, B.getInt64(Stride)));
+  }
+  return O.Value ? B.CreatePtrAdd(Pointer, B.getInt64(O.Value)) : Pointer;
+}
+
+Value *FunctionImporter::takeAddress(const ptx::Operand &O) {
+  const ptx::Symbol &S = *(O.Target ? O : O.Elements[0]).Target;
+  Value *Pointer = storageOf(S, O.Loc);
+  // A device function's parameter has its address in local memory.
+  if (const auto *V = dyn_cast<ptx::Variable>(&S))
+    if (V->StateSpace == ptx::Space::Local ||
+        (V->StateSpace == ptx::Space::Param && !Source.IsKernel))
+      Pointer = B.CreateAddrSpaceCast(Pointer, B.getPtrTy(nvvm::Local));
+  return offset(Pointer, O);
+}
+
+Value *FunctionImporter::pointerTo(const ptx::Operand &Address,
+                                   bool IsKernelParameter) {
+  unsigned Space = addressSpaceOf(Address.AddressSpace);
+  if (Address.Elements.empty())
+    return B.CreateIntToPtr(B.getInt64(Address.Value), B.getPtrTy(Space));
+
+  const ptx::Operand &Base = Address.Elements[0];
+  if (Base.OperandKind == Kind::Symbol) {
+    Value *Pointer = storageOf(*Base.Target, Base.Loc);
+    if (Space != nvvm::Local)
+      Pointer = B.CreateAddrSpaceCast(Pointer, B.getPtrTy(Space));
+    return offset(Pointer, Address);
+  }
+
+  if (Address.AddressSpace == ptx::Space::Param && !IsKernelParameter)
+    Space = nvvm::Local;
+  Value *Number = Base.OperandKind == Kind::Register
+                      ? Registers.read(slotOf(Base, 0), B.getInt64Ty())
+                      : read(Base, B.getInt32Ty());
+  if (Number->getType()->getPrimitiveSizeInBits() < 64 && Space != nvvm::Shared)
+    refuse(Base.Loc, "a 32-bit address register",
+           "32-bit addresses outside shared memory");
+  // Compilers let a 32-bit base wrap below zero when the offset brings it back.
+  Number = reinterpret(B, Number, B.getInt64Ty(), /*IsSigned=*/true);
+  return offset(B.CreateIntToPtr(Number, B.getPtrTy(Space)), Address);
+}
+
+void FunctionImporter::importCvta(const ptx::Instruction &I) {
+  if (bitsOf(I.Op.type()) < 64)
+    return refuse(I.Loc, "'" + I.Op.str() + "'", "32-bit generic addresses");
+
+  const ptx::Operand &From = I.Operands[1];
+  Type *Specific = B.getPtrTy(addressSpaceOf(I.Op.space()));
+  Type *Generic = B.getPtrTy(nvvm::Generic);
+  bool ToSpecific = I.Op.has(ptx::Mod::To);
+  bool IsNamed = From.Target || From.OperandKind == Kind::Address;
+  Value *Pointer = IsNamed ? takeAddress(From)
+                           : B.CreateIntToPtr(read(From, B.getInt64Ty()),
+                                              ToSpecific ? Generic : Specific);
+  Pointer = B.CreateAddrSpaceCast(Pointer, Generic);
+  if (ToSpecific)
+    Pointer = B.CreateAddrSpaceCast(Pointer, Specific);
+  write(I.Operands[0], B.CreatePtrToInt(Pointer, B.getInt64Ty()));
+}
+
+void FunctionImporter::importStack(const ptx::Instruction &I) {
+  if (bitsOf(I.Op.type()) < 64)
+    return refuse(I.Loc, "'" + I.Op.str() + "'",
+                  "32-bit addresses outside shared memory");
+
+  Type *Local = B.getPtrTy(nvvm::Local);
+  if (I.Op.opcode() == ptx::Opcode::Stackrestore) {
+    Value *Top = B.CreateIntToPtr(read(I.Operands[0]), Local);
+    B.CreateStackRestore(B.CreateAddrSpaceCast(Top, B.getPtrTy()));
+    return;
+  }
+
+  Value *Top = nullptr;
+  if (I.Op.opcode() == ptx::Opcode::Stacksave) {
+    Top = B.CreateStackSave();
+  } else {
+    uint64_t Asked = I.Operands.size() > 2 ? I.Operands[2].Value : 0;
+    AllocaInst *Memory = B.CreateAlloca(B.getInt8Ty(), read(I.Operands[1]));
+    Memory->setAlignment(
+        Align(llvm::bit_ceil(std::clamp<uint64_t>(Asked, 8, 1 << 23))));
+    Top = Memory;
+  }
+  write(I.Operands[0],
+        B.CreatePtrToInt(B.CreateAddrSpaceCast(Top, Local), B.getInt64Ty()));
+}

@@ -1,0 +1,89 @@
+//===- Compare.cpp - setp, set and selp -----------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Expand.h"
+
+using namespace llvm;
+using namespace ptx2spv;
+using ptx::Mod;
+using ptx::Opcode;
+
+namespace {
+struct Comparison {
+  Mod Name;
+  CmpInst::Predicate Float, Unsigned, Signed;
+};
+} // namespace
+
+static CmpInst::Predicate predicateOf(const ptx::Operation &Op, ptx::Type T) {
+  using enum CmpInst::Predicate;
+  static constexpr Comparison Comparisons[] = {
+      {Mod::Eq, FCMP_OEQ, ICMP_EQ, ICMP_EQ},
+      {Mod::Ne, FCMP_ONE, ICMP_NE, ICMP_NE},
+      {Mod::Lt, FCMP_OLT, ICMP_ULT, ICMP_SLT},
+      {Mod::Le, FCMP_OLE, ICMP_ULE, ICMP_SLE},
+      {Mod::Gt, FCMP_OGT, ICMP_UGT, ICMP_SGT},
+      {Mod::Ge, FCMP_OGE, ICMP_UGE, ICMP_SGE},
+      {Mod::Lo, BAD_FCMP_PREDICATE, ICMP_ULT, ICMP_ULT},
+      {Mod::Ls, BAD_FCMP_PREDICATE, ICMP_ULE, ICMP_ULE},
+      {Mod::Hi, BAD_FCMP_PREDICATE, ICMP_UGT, ICMP_UGT},
+      {Mod::Hs, BAD_FCMP_PREDICATE, ICMP_UGE, ICMP_UGE},
+      {Mod::Equ, FCMP_UEQ},
+      {Mod::Neu, FCMP_UNE},
+      {Mod::Ltu, FCMP_ULT},
+      {Mod::Leu, FCMP_ULE},
+      {Mod::Gtu, FCMP_UGT},
+      {Mod::Geu, FCMP_UGE},
+      {Mod::Num, FCMP_ORD},
+      {Mod::Nan, FCMP_UNO},
+  };
+  const Comparison &C = *find_if(
+      Comparisons, [&](const Comparison &C) { return Op.has(C.Name); });
+  if (isFloat(T))
+    return C.Float;
+  return isSigned(T) ? C.Signed : C.Unsigned;
+}
+
+/// Applies the optional Boolean operator and its third operand.
+static Value *combine(IRBuilderBase &B, const ptx::Operation &Op, Value *Holds,
+                      Arguments Args) {
+  if (Op.has(Mod::And))
+    return B.CreateAnd(Holds, Args[2]);
+  if (Op.has(Mod::Or))
+    return B.CreateOr(Holds, Args[2]);
+  if (Op.has(Mod::Xor))
+    return B.CreateXor(Holds, Args[2]);
+  return Holds;
+}
+
+bool ptx2spv::expandCompare(IRBuilderBase &B, const ptx::Operation &Op,
+                            Arguments Args, Expansion &Results) {
+  if (Op.opcode() == Opcode::Selp) {
+    Results.push_back(B.CreateSelect(Args[2], Args[0], Args[1]));
+    return true;
+  }
+
+  auto IsNative = [](ptx::Type T) {
+    return isScalarInteger(T) || isF32OrF64(T);
+  };
+  if (Op.has(Mod::Ftz) || !all_of(Op.types(), IsNative))
+    return false;
+  Value *Holds =
+      B.CreateCmp(predicateOf(Op, Op.types().back()), Args[0], Args[1]);
+  Value *Result = combine(B, Op, Holds, Args);
+
+  if (Op.opcode() == Opcode::Setp) {
+    Results.push_back(Result);
+    if (Results.Wanted == 2)
+      Results.push_back(combine(B, Op, B.CreateNot(Holds), Args));
+    return true;
+  }
+  Type *T = exactType(B.getContext(), Op.type());
+  Constant *True =
+      T->isFloatTy() ? ConstantFP::get(T, 1) : Constant::getAllOnesValue(T);
+  Results.push_back(B.CreateSelect(Result, True, Constant::getNullValue(T)));
+  return true;
+}

@@ -1,0 +1,94 @@
+//===- Expand.cpp - Instructions as generic LLVM operations ---------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Expand.h"
+
+using namespace llvm;
+using namespace ptx2spv;
+using ptx::Opcode;
+
+Type *ptx2spv::exactType(LLVMContext &Context, ptx::Type T) {
+  if (T == ptx::Type::F32)
+    return Type::getFloatTy(Context);
+  if (T == ptx::Type::F64)
+    return Type::getDoubleTy(Context);
+  if (T == ptx::Type::Pred)
+    return Type::getInt1Ty(Context);
+  return Type::getIntNTy(Context, std::max(8U, llvm::bit_ceil(bitsOf(T))));
+}
+
+Value *ptx2spv::reinterpret(IRBuilderBase &B, Value *V, Type *To,
+                            bool IsSigned) {
+  if (V->getType() == To)
+    return V;
+  if (auto *Cast = dyn_cast<BitCastInst>(V); Cast && Cast->getSrcTy() == To)
+    return Cast->getOperand(0);
+  auto IntegerLike = [&](Type *T) {
+    return B.getIntNTy(T->isPointerTy() ? 64 : T->getPrimitiveSizeInBits());
+  };
+  V = B.CreateBitOrPointerCast(V, IntegerLike(V->getType()));
+  V = B.CreateIntCast(V, IntegerLike(To), IsSigned);
+  return B.CreateBitOrPointerCast(V, To);
+}
+
+bool ptx2spv::expand(IRBuilderBase &B, const ptx::Operation &Op, Arguments Args,
+                     Expansion &Results) {
+  switch (Op.opcode()) {
+  case Opcode::Abs:
+  case Opcode::Add:
+  case Opcode::Div:
+  case Opcode::Fma:
+  case Opcode::Mad:
+  case Opcode::Max:
+  case Opcode::Min:
+  case Opcode::Mul:
+  case Opcode::Neg:
+  case Opcode::Rcp:
+  case Opcode::Rem:
+  case Opcode::Sqrt:
+  case Opcode::Sub:
+    return (isFloat(Op.type()) ? expandFloat : expandInteger)(B, Op, Args,
+                                                              Results);
+  case Opcode::And:
+  case Opcode::Brev:
+  case Opcode::Clz:
+  case Opcode::Cnot:
+  case Opcode::Not:
+  case Opcode::Or:
+  case Opcode::Popc:
+  case Opcode::Shf:
+  case Opcode::Shl:
+  case Opcode::Shr:
+  case Opcode::Xor:
+    return expandLogic(B, Op, Args, Results);
+  case Opcode::Selp:
+  case Opcode::Set:
+  case Opcode::Setp:
+    return expandCompare(B, Op, Args, Results);
+  case Opcode::Cvt:
+    return expandConvert(B, Op, Args, Results);
+  case Opcode::Atom:
+  case Opcode::Ld:
+  case Opcode::Ldu:
+  case Opcode::Red:
+  case Opcode::St:
+    return expandMemory(B, Op, Args, Results);
+  default:
+    return false;
+  }
+}
+
+bool ptx2spv::isPure(const ptx::Operation &Op) {
+  using enum Opcode;
+  static constexpr Opcode Pure[] = {
+      Add,  Mul,      Mad,   Fma,      Cvt,   Setp, Selp, Sub,  And,   Or,
+      Xor,  Not,      Shl,   Shr,      Abs,   Addc, Bfe,  Bfi,  Bfind, Bmsk,
+      Brev, Clz,      Cnot,  Copysign, Cos,   Cvta, Div,  Dp2a, Dp4a,  Ex2,
+      Fns,  Isspacep, Lg2,   Lop3,     Mad24, Madc, Max,  Min,  Mul24, Neg,
+      Popc, Prmt,     Rcp,   Rem,      Rsqrt, Sad,  Set,  Shf,  Sin,   Slct,
+      Sqrt, Subc,     Szext, Tanh,     Testp};
+  return is_contained(Pure, Op.opcode());
+}

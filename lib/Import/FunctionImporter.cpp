@@ -1,0 +1,210 @@
+//===- FunctionImporter.cpp - A function's instructions -------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "FunctionImporter.h"
+#include "OperandText.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+
+using namespace llvm;
+using namespace ptx2spv;
+using ptx::Mod;
+using ptx::Opcode;
+using Kind = ptx::Operand::Kind;
+
+FunctionImporter::FunctionImporter(ModuleImporter &Symbols,
+                                   const ptx::Function &Source, Function &F)
+    : Symbols(Symbols), Source(Source), F(F), B(F.getContext()),
+      Registers(F, B) {
+  CarryFlag = Registers.add(1);
+  FirstSlot.reserve(Source.Registers.size());
+  for (const ptx::Register &R : Source.Registers) {
+    unsigned Bits =
+        exactType(F.getContext(), R.ElementType)->getPrimitiveSizeInBits();
+    FirstSlot.push_back(Registers.add(Bits));
+    for (unsigned I = 1; I < R.VectorWidth; ++I)
+      Registers.add(Bits);
+  }
+  findBranchTargets();
+}
+
+void FunctionImporter::importBody(LineStart Header) {
+  Line = Header;
+  Scanned = Header.Text;
+  // The entry block holds the stack slots and nothing that reads them.
+  BasicBlock *Entry = addBlock();
+  BasicBlock *Start = addBlock();
+  BranchInst::Create(Start, Entry);
+  B.SetInsertPoint(Start);
+  locate(Source.Loc);
+  Registers.beginRun();
+
+  receiveParameters();
+  importRange(0, Source.Instructions.size());
+  if (B.GetInsertBlock())
+    importReturn(Source.Loc);
+  Registers.storeLiveValues();
+  Registers.promote();
+  MergeBlockIntoPredecessor(Start);
+}
+
+void FunctionImporter::locate(SMLoc Loc) {
+  if (!Line.Text)
+    return;
+  const char *At = Loc.getPointer();
+  for (; Scanned < At; ++Scanned)
+    if (*Scanned == '\n')
+      Line = {Scanned + 1, Line.Number + 1};
+  B.SetCurrentDebugLocation(DILocation::get(
+      F.getContext(), Line.Number, At - Line.Text + 1, F.getSubprogram()));
+}
+
+void FunctionImporter::importRange(unsigned Begin, unsigned End) {
+  RangeBegin = Begin;
+  RangeEnd = End;
+  BasicBlock *Following = B.GetInsertBlock()->getNextNode();
+  for (unsigned Position = Begin;; ++Position) {
+    if (BasicBlock *Target = BlockAt[Position]) {
+      if (B.GetInsertBlock())
+        B.CreateBr(Target);
+      Target->insertInto(&F, Following);
+      B.SetInsertPoint(Target);
+      Registers.beginRun();
+    }
+    if (Position == End)
+      return;
+    // No block means that nothing leads here.
+    if (B.GetInsertBlock())
+      import(Source.Instructions[Position]);
+  }
+}
+
+void FunctionImporter::refuse(SMLoc Loc, const Twine &What,
+                              const Twine &Feature) {
+  std::string Missing = Feature.str();
+  if (is_contained(Refused, Missing))
+    return;
+  Symbols.refuse(Loc,
+                 What + " is valid PTX, but " + Missing + " are not supported");
+  Refused.push_back(std::move(Missing));
+}
+
+bool FunctionImporter::checkSupported(const ptx::Instruction &I) {
+  StringRef Feature;
+  if (I.Op.support() == ptx::Support::Refused)
+    Feature = I.Op.missingFeature();
+  else if (Source.Parent->MapsF64ToF32 &&
+           is_contained(I.Op.types(), ptx::Type::F64))
+    Feature = "f64 instructions under 'map_f64_to_f32'";
+  else
+    return true;
+  refuse(I.Loc, "'" + I.Op.str() + "'", Feature);
+  return false;
+}
+
+void FunctionImporter::import(const ptx::Instruction &I) {
+  if (I.Op.support() == ptx::Support::Hint || !checkSupported(I))
+    return;
+  locate(I.Loc);
+  if (I.Op.opcode() == Opcode::Bra)
+    return importBranch(I);
+  if (!I.Guard)
+    return importUnguarded(I);
+
+  Value *Guard = read(*I.Guard, B.getInt1Ty());
+  Registers.beginGuarded();
+  if (isPure(I.Op) || I.Op.opcode() == Opcode::Mov) {
+    importUnguarded(I);
+    return Registers.endGuarded([&](Value *New, Value *Old) {
+      return B.CreateSelect(Guard, New, reinterpret(B, Old, New->getType()));
+    });
+  }
+
+  BasicBlock *Taken = addBlock();
+  BasicBlock *After = addBlock();
+  After->moveAfter(Taken);
+  BranchInst *Skip = B.CreateCondBr(Guard, Taken, After);
+  B.SetInsertPoint(Taken);
+  importUnguarded(I);
+  BasicBlock *Done = B.GetInsertBlock();
+  if (Done)
+    B.CreateBr(After);
+  B.SetInsertPoint(After);
+  Registers.endGuarded([&](Value *New, Value *Old) -> Value * {
+    if (!Done)
+      return Old;
+    IRBuilder<> BeforeSkip(Skip);
+    PHINode *Joined = B.CreatePHI(New->getType(), 2);
+    Joined->addIncoming(reinterpret(BeforeSkip, Old, New->getType()),
+                        Skip->getParent());
+    Joined->addIncoming(New, Done);
+    return Joined;
+  });
+}
+
+/// Targets below sm_20 flush f32 subnormals without being asked.
+static ptx::Operation withImpliedFlush(const ptx::Operation &Op) {
+  if (!is_contained(Op.types(), ptx::Type::F32))
+    return Op;
+  return ptx::Operation::parse(Op.str() + ".ftz").value_or(Op);
+}
+
+void FunctionImporter::importUnguarded(const ptx::Instruction &I) {
+  switch (I.Op.opcode()) {
+  case Opcode::Mov:
+    return importMov(I);
+  case Opcode::Cvta:
+    return importCvta(I);
+  case Opcode::Call:
+    return importCall(I);
+  case Opcode::Ret:
+    return importReturn(I.Loc);
+  case Opcode::Exit:
+    return importExit();
+  case Opcode::Brx:
+    return importIndexedBranch(I);
+  case Opcode::Trap:
+    B.CreateIntrinsic(Intrinsic::trap, {}, {});
+    B.CreateUnreachable();
+    return B.ClearInsertionPoint();
+  case Opcode::Alloca:
+  case Opcode::Stacksave:
+  case Opcode::Stackrestore:
+    return importStack(I);
+  case Opcode::Addc:
+  case Opcode::Subc:
+  case Opcode::Madc:
+    return importWithCarry(I);
+  default:
+    if (I.Op.has(Mod::Cc))
+      return importWithCarry(I);
+    if (I.Op.space() == ptx::Space::Param && importParameterAccess(I))
+      return;
+    return importByTable(I, Source.Parent->Target < 20 ? withImpliedFlush(I.Op)
+                                                       : I.Op);
+  }
+}
+
+void FunctionImporter::importByTable(const ptx::Instruction &I,
+                                     const ptx::Operation &Op) {
+  SmallVector<Value *, 8> Args;
+  Expansion Results(0);
+  for (const ptx::Operand &O : I.Operands)
+    if (isResult(Op, O))
+      Results.Wanted += countValues(Source, O);
+    else if (O.OperandKind == Kind::Address)
+      Args.push_back(pointerTo(O, Source.IsKernel || Op.has(Mod::ParamEntry)));
+    else if (!O.IsDestination)
+      readAll(O, Args);
+
+  if (!expand(B, Op, Args, Results))
+    Results.append(emitAsCall(B, Source, I, Op, Args, Results.Wanted));
+
+  Arguments Unwritten = Results;
+  for (const ptx::Operand &O : I.Operands)
+    if (isResult(Op, O))
+      writeAll(O, Unwritten);
+}

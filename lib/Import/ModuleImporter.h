@@ -1,0 +1,67 @@
+//===- ModuleImporter.h - Symbols, imported as they are reached -*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTX2SPV_LIB_IMPORT_MODULEIMPORTER_H
+#define PTX2SPV_LIB_IMPORT_MODULEIMPORTER_H
+
+#include "ptx2spv/Support/Diagnostics.h"
+#include "ptx2spv/Syntax/AST.h"
+#include "llvm/IR/DIBuilder.h"
+#include "llvm/IR/Module.h"
+#include <deque>
+
+namespace ptx2spv {
+
+/// The NVPTX address space. Parameters have generic addresses.
+unsigned addressSpaceOf(ptx::Space S);
+
+/// Whether a parameter or result is a block of bytes, and not one value.
+bool isAggregate(const ptx::Variable &V);
+
+/// The type of a parameter's or result's value; an array for an aggregate.
+llvm::Type *parameterType(llvm::LLVMContext &Context, const ptx::Variable &V);
+
+llvm::FunctionType *signatureOf(llvm::LLVMContext &Context,
+                                const ptx::Function &F);
+llvm::AttributeList attributesOf(llvm::LLVMContext &Context,
+                                 const ptx::Function &F);
+
+class ModuleImporter {
+public:
+  ModuleImporter(llvm::Module &M, DiagnosticEngine &Diags)
+      : M(M), Diags(Diags) {}
+
+  /// The function or variable, which is declared now and defined later.
+  llvm::Constant *get(const ptx::Symbol &S);
+
+  /// Defines \p Root and whatever it reaches.
+  void importFrom(const ptx::Symbol &Root);
+  /// Defines whatever has been asked for.
+  void defineReached();
+  void finish();
+
+  /// Reports an error that names the kernel being imported.
+  void refuse(llvm::SMLoc Loc, const llvm::Twine &Message);
+
+private:
+  llvm::Function *declare(const ptx::Function &F);
+  llvm::GlobalVariable *declare(const ptx::Variable &V);
+  void define(const ptx::Function &Source, llvm::Function &F);
+  void define(const ptx::Variable &V, llvm::GlobalVariable &G);
+  llvm::Constant *addressIn(const ptx::Variable &V, const ptx::Relocation &R);
+  void name(llvm::GlobalValue &G, const ptx::Symbol &S, bool IsDefined);
+
+  llvm::Module &M;
+  DiagnosticEngine &Diags;
+  std::optional<llvm::DIBuilder> Debug;
+  llvm::DenseMap<const ptx::Symbol *, llvm::GlobalObject *> Imported;
+  std::deque<const ptx::Symbol *> Undefined;
+  const ptx::Function *Kernel = nullptr;
+};
+
+} // namespace ptx2spv
+
+#endif // PTX2SPV_LIB_IMPORT_MODULEIMPORTER_H

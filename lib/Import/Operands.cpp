@@ -1,0 +1,112 @@
+//===- Operands.cpp - Reading and writing operands ------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "FunctionImporter.h"
+#include "OperandText.h"
+
+using namespace llvm;
+using namespace ptx2spv;
+using Kind = ptx::Operand::Kind;
+
+Type *FunctionImporter::typeOf(const ptx::Operand &O) {
+  return exactType(F.getContext(), O.ValueType);
+}
+
+unsigned FunctionImporter::slotOf(const ptx::Operand &O,
+                                  unsigned Element) const {
+  return FirstSlot[O.Index] +
+         (O.Component == ptx::Operand::Whole ? Element : O.Component);
+}
+
+/// A float literal is rounded to the size of its use.
+static Constant *floatLiteral(const ptx::Operand &O, Type *T) {
+  APFloat Number = O.OperandKind == Kind::Float32
+                       ? APFloat(APFloat::IEEEsingle(), APInt(32, O.Value))
+                       : APFloat(APFloat::IEEEdouble(), APInt(64, O.Value));
+  const fltSemantics *Format = &Number.getSemantics();
+  if (O.ValueType == ptx::Type::Bf16)
+    Format = &APFloat::BFloat();
+  else if (T->getPrimitiveSizeInBits() == 16)
+    Format = &APFloat::IEEEhalf();
+  else if (T->getPrimitiveSizeInBits() == 32)
+    Format = &APFloat::IEEEsingle();
+  else if (T->isDoubleTy())
+    Format = &APFloat::IEEEdouble();
+  // Converting to the same format would quieten a signalling NaN.
+  if (bool Inexact = false; Format != &Number.getSemantics())
+    Number.convert(*Format, APFloat::rmNearestTiesToEven, &Inexact);
+  return ConstantFP::get(T->getContext(), Number);
+}
+
+Value *FunctionImporter::read(const ptx::Operand &O, Type *T,
+                              unsigned Element) {
+  Value *V = nullptr;
+  switch (O.OperandKind) {
+  case Kind::Register:
+    V = Registers.read(slotOf(O, Element), T);
+    if (O.Value) {
+      V = reinterpret(B, V, B.getIntNTy(Registers.bits(slotOf(O, Element))));
+      V = B.CreateAdd(V, ConstantInt::get(V->getType(), O.Value));
+    }
+    break;
+  case Kind::Special: {
+    const ptx::SpecialRegisterInfo &Info =
+        describe(ptx::SpecialRegister(O.Index));
+    std::string Name = Info.Name.str();
+    if (Info.VectorWidth > 1)
+      Name +=
+          {'.',
+           "xyzw"[O.Component == ptx::Operand::Whole ? Element : O.Component]};
+    V = readSpecialRegister(B, Name);
+    break;
+  }
+  case Kind::Integer:
+    V = T->isIntegerTy(1) ? B.getInt1(O.Value) : B.getInt64(O.Value);
+    break;
+  case Kind::Float32:
+  case Kind::Float64:
+    V = floatLiteral(O, T);
+    break;
+  case Kind::Symbol:
+  case Kind::Address:
+    V = B.CreatePtrToInt(takeAddress(O), B.getInt64Ty());
+    break;
+  default:
+    refuse(O.Loc, "this operand", "labels and '_' as values");
+    return Constant::getNullValue(T);
+  }
+  V = reinterpret(B, V, T);
+  return O.Negated && T->isIntegerTy(1) ? B.CreateNot(V) : V;
+}
+
+void FunctionImporter::readAll(const ptx::Operand &O,
+                               SmallVectorImpl<Value *> &Out) {
+  bool HasElements = O.OperandKind == Kind::Vector;
+  for (unsigned I : seq(countValues(Source, O)))
+    Out.push_back(HasElements ? read(O.Elements[I]) : read(O, typeOf(O), I));
+}
+
+void FunctionImporter::write(const ptx::Operand &O, Value *V,
+                             unsigned Element) {
+  if (O.OperandKind == Kind::Sink)
+    return;
+  unsigned Slot = slotOf(O, Element);
+  unsigned Bits = Registers.bits(Slot);
+  // A register that is wider than the instruction's type is filled by its sign.
+  if (V->getType()->getPrimitiveSizeInBits() != Bits)
+    V = reinterpret(B, V, B.getIntNTy(Bits), isSigned(O.ValueType));
+  Registers.write(Slot, V);
+}
+
+void FunctionImporter::writeAll(const ptx::Operand &O, Arguments &Vs) {
+  unsigned Count = countValues(Source, O);
+  for (unsigned I : seq(Count)) {
+    const ptx::Operand &Part = O.Elements.empty() ? O : O.Elements[I];
+    write(Part, reinterpret(B, Vs[I], typeOf(Part)),
+          O.Elements.empty() ? I : 0);
+  }
+  Vs = Vs.drop_front(Count);
+}
