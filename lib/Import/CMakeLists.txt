@@ -1,5 +1,6 @@
 ptx2spv_add_library(Import
   Addresses.cpp
+  AsmStatement.cpp
   Calls.cpp
   Carry.cpp
   Compare.cpp
@@ -8,6 +9,7 @@ ptx2spv_add_library(Import
   Expand.cpp
   Float.cpp
   FunctionImporter.cpp
+  InlinePTX.cpp
   Integer.cpp
   Logic.cpp
   Memory.cpp
