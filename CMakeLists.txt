@@ -13,8 +13,8 @@ include(Dependencies)
 include(AddPTX2SPV)
 
 foreach(dir lib/Support lib/Syntax lib/Import lib/DeviceLib lib/Transforms
-            lib/Emit lib/Driver lib/Plugin lib/Runtime tools/ptx2spv
-            tools/ptx-run)
+            lib/Emit lib/Driver lib/Plugin lib/Runtime tools/Common
+            tools/ptx2spv tools/ptx-run)
   add_subdirectory(${dir})
 endforeach()
 add_custom_target(ptx2spv-products)

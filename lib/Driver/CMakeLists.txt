@@ -1,2 +1,7 @@
-add_library(PTX2SPVDriver INTERFACE)
-target_link_libraries(PTX2SPVDriver INTERFACE PTX2SPVSupport)
+ptx2spv_add_library(Driver
+  IRInput.cpp
+  LLVMDiagnostics.cpp
+  PTXInput.cpp
+  Translate.cpp
+  LINK PTX2SPVEmit PTX2SPVTransforms
+)

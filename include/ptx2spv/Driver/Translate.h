@@ -52,6 +52,11 @@ struct Translation {
 Translation translate(llvm::ArrayRef<llvm::MemoryBufferRef> Sources,
                       const TranslateOptions &Options = {});
 
+/// Gives, as the output, a line for each kernel: its name, its parameters, and
+/// whether it translates.
+Translation listKernels(llvm::ArrayRef<llvm::MemoryBufferRef> Sources,
+                        const TranslateOptions &Options = {});
+
 } // namespace ptx2spv
 
 #endif // PTX2SPV_DRIVER_TRANSLATE_H

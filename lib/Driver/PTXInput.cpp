@@ -1,0 +1,131 @@
+//===- PTXInput.cpp - PTX files, linked -----------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Input.h"
+#include "ptx2spv/Import/Import.h"
+#include "ptx2spv/Syntax/Parser.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
+
+using namespace llvm;
+using namespace ptx2spv;
+
+namespace {
+class PTXInput : public Input {
+public:
+  PTXInput(const TranslateOptions &Options, DiagnosticEngine &Diags)
+      : Options(Options), Diags(Diags) {}
+
+  bool read(ArrayRef<MemoryBufferRef> Sources);
+
+  std::vector<KernelSummary> kernels() const override;
+  std::unique_ptr<Module> load(std::optional<ArrayRef<std::string>> Kernels,
+                               LLVMContext &Context) override;
+  void pointAtOriginalSource(Module &M) const override {
+    applySourcePositions(M, Modules, Diags.sources());
+  }
+  bool printPTX(raw_ostream &OS) const override;
+
+private:
+  bool isEntryPoint(const ptx::Symbol &S) const;
+
+  const TranslateOptions &Options;
+  DiagnosticEngine &Diags;
+  std::vector<std::unique_ptr<ptx::Module>> Owned;
+  std::vector<ptx::Module *> Modules;
+  /// The symbols that linking did not replace.
+  std::vector<const ptx::Symbol *> Symbols;
+};
+} // namespace
+
+bool PTXInput::read(ArrayRef<MemoryBufferRef> Sources) {
+  for (MemoryBufferRef Source : Sources)
+    Modules.push_back(Owned.emplace_back(ptx::parse(Source, Diags)).get());
+  if (is_contained(Modules, nullptr) || !ptx::link(Modules, Diags))
+    return false;
+  for (const ptx::Module *M : Modules)
+    copy_if(M->Symbols, std::back_inserter(Symbols),
+            [](const ptx::Symbol *S) { return !S->ResolvesTo; });
+  return true;
+}
+
+static const ptx::Function *asKernel(const ptx::Symbol &S) {
+  const auto *F = dyn_cast<ptx::Function>(&S);
+  return F && F->IsKernel && F->HasBody ? F : nullptr;
+}
+
+static std::string describe(const ptx::Variable &Parameter) {
+  std::string Text =
+      ("." + spelling(Parameter.ElementType) + " " + Parameter.Name).str();
+  for (uint64_t Extent : Parameter.Dimensions)
+    Text += "[" + utostr(Extent) + "]";
+  return Text;
+}
+
+std::vector<KernelSummary> PTXInput::kernels() const {
+  std::vector<KernelSummary> Kernels;
+  for (const ptx::Symbol *S : Symbols)
+    if (const ptx::Function *F = asKernel(*S)) {
+      SmallVector<std::string> Parameters;
+      for (const ptx::Variable *V : F->Parameters)
+        Parameters.push_back(describe(*V));
+      Kernels.push_back({F->Name.str(), join(Parameters, ", ")});
+    }
+  return Kernels;
+}
+
+/// Whether a host, or a module linked later, can reach \p S.
+bool PTXInput::isEntryPoint(const ptx::Symbol &S) const {
+  if (const auto *V = dyn_cast<ptx::Variable>(&S))
+    return V->Link != ptx::Linkage::Extern &&
+           kindOf(V->ElementType) != ptx::TypeKind::Opaque &&
+           is_contained({ptx::Space::Global, ptx::Space::Const}, V->StateSpace);
+  const auto &F = cast<ptx::Function>(S);
+  bool Exports = Options.Linkable || Options.Emit == Stage::NVVM;
+  return F.HasBody &&
+         (F.IsKernel || (Exports && F.Link != ptx::Linkage::Internal));
+}
+
+std::unique_ptr<Module>
+PTXInput::load(std::optional<ArrayRef<std::string>> Kernels,
+               LLVMContext &Context) {
+  for (const ptx::Module *M : Modules)
+    if (M->Addresses32.isValid()) {
+      Diags.error(M->Addresses32,
+                  "32-bit addressing is valid PTX, but is not supported; "
+                  "compile for 64 bits (nvcc -m64, or Clang's nvptx64 target)");
+      return nullptr;
+    }
+
+  StringSet<> Chosen;
+  if (Kernels)
+    Chosen.insert(Kernels->begin(), Kernels->end());
+  std::vector<const ptx::Symbol *> Roots;
+  // Kernels come first, so that an error names one that reaches it.
+  for (const ptx::Symbol *S : Symbols)
+    if (asKernel(*S) && (!Kernels || Chosen.contains(S->Name)))
+      Roots.push_back(S);
+  for (const ptx::Symbol *S : Symbols)
+    if (!Kernels && !asKernel(*S) && isEntryPoint(*S))
+      Roots.push_back(S);
+  return importPTX(Roots, Context, Diags);
+}
+
+bool PTXInput::printPTX(raw_ostream &OS) const {
+  if (Modules.size() != 1) {
+    Diags.report({.Message = "PTX is printed from one input at a time"});
+    return false;
+  }
+  ptx::print(*Modules.front(), OS);
+  return true;
+}
+
+std::unique_ptr<Input> ptx2spv::readPTX(ArrayRef<MemoryBufferRef> Sources,
+                                        const TranslateOptions &Options,
+                                        DiagnosticEngine &Diags) {
+  auto Result = std::make_unique<PTXInput>(Options, Diags);
+  return Result->read(Sources) ? std::move(Result) : nullptr;
+}

@@ -1,0 +1,222 @@
+//===- Translate.cpp - The pipeline ---------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "ptx2spv/Driver/Translate.h"
+#include "Input.h"
+#include "LLVMDiagnostics.h"
+#include "ptx2spv/Emit/Emit.h"
+#include "ptx2spv/Transforms/Pipeline.h"
+#include "llvm/IR/DebugInfo.h"
+#include "llvm/Support/Timer.h"
+
+using namespace llvm;
+using namespace ptx2spv;
+
+namespace {
+/// The kernels to translate; the whole input if absent.
+using Selection = std::optional<ArrayRef<std::string>>;
+
+class Translator {
+public:
+  Translator(ArrayRef<MemoryBufferRef> Sources, const TranslateOptions &Options)
+      : Sources(Sources), Options(Options) {}
+
+  Translation run(bool (Translator::*Job)()) &&;
+  bool translate();
+  bool list();
+
+private:
+  bool read();
+  bool runPipeline(Selection Kernels, Stage Last);
+  bool emit(Module &M);
+  bool translateWhatCanBe();
+  std::optional<Diagnostic> whyRefused(const std::string &Kernel);
+  std::vector<KernelSummary> chosenKernels() const;
+
+  bool fail(const Twine &Message);
+  bool fail(Error E) { return fail(toString(std::move(E))); }
+  /// Charges the time since the last phase ended to \p Phase.
+  void endPhase(StringRef Phase);
+
+  ArrayRef<MemoryBufferRef> Sources;
+  const TranslateOptions &Options;
+  DiagnosticEngine Diags;
+  std::unique_ptr<Input> In;
+  std::vector<std::pair<std::string, std::string>> Skipped;
+  Translation Result;
+  double PhaseStart = TimeRecord::getCurrentTime().getProcessTime();
+};
+} // namespace
+
+bool Translator::runPipeline(Selection Kernels, Stage Last) {
+  LLVMContext Context;
+  forwardDiagnostics(Context, Diags, Sources.front().getBufferIdentifier());
+
+  std::unique_ptr<Module> M = In->load(Kernels, Context);
+  endPhase("import");
+  if (!M)
+    return false;
+
+  if (Last != Stage::NVVM) {
+    bool Lowered = lowerModule(*M, Options) && !Diags.errorCount();
+    endPhase("lower");
+    if (!Lowered)
+      return false;
+    Result.Reflection = reflect(*M, Skipped);
+  }
+
+  if (Options.LineInfo)
+    In->pointAtOriginalSource(*M);
+  if (Last >= Stage::SPIRV)
+    return emit(*M);
+  if (!Options.LineInfo)
+    StripDebugInfo(*M);
+  Result.Output.clear();
+  raw_string_ostream(Result.Output) << *M;
+  return true;
+}
+
+bool Translator::emit(Module &M) {
+  if (Error E = emitSPIRV(M).moveInto(Result.Output))
+    return fail(std::move(E));
+  if (Options.Validate) {
+    endPhase("emit");
+    Error E = validateSPIRV(Result.Output);
+    endPhase("validate");
+    if (E)
+      return fail(std::move(E));
+  }
+  if (Options.Emit == Stage::SPIRVText)
+    if (Error E = disassembleSPIRV(Result.Output).moveInto(Result.Output))
+      return fail(std::move(E));
+  return true;
+}
+
+bool Translator::read() {
+  if (Sources.empty())
+    return fail("there is no input");
+  if (none_of(Sources, isLLVMIR))
+    In = readPTX(Sources, Options, Diags);
+  else if (Sources.size() == 1)
+    In = readIR(Sources.front(), Diags);
+  else
+    return fail("LLVM IR must be the only input; llvm-link joins modules");
+  endPhase("parse");
+  if (!In)
+    return false;
+
+  std::vector<KernelSummary> Kernels = chosenKernels();
+  for (const std::string &Name : Options.Kernels)
+    if (none_of(Kernels, [&](auto &K) { return K.Name == Name; }))
+      fail("there is no kernel named '" + Name +
+           "'; --list-kernels shows them");
+  return !Diags.errorCount();
+}
+
+std::vector<KernelSummary> Translator::chosenKernels() const {
+  std::vector<KernelSummary> Kernels = In->kernels();
+  if (!Options.Kernels.empty())
+    erase_if(Kernels, [&](const KernelSummary &K) {
+      return !is_contained(Options.Kernels, K.Name);
+    });
+  return Kernels;
+}
+
+/// The first error that \p Kernel gives by itself.
+std::optional<Diagnostic> Translator::whyRefused(const std::string &Kernel) {
+  runPipeline(ArrayRef(Kernel), std::min(Options.Emit, Stage::SPIRV));
+  for (Diagnostic &D : Diags.take())
+    if (D.Level == Severity::Error)
+      return std::move(D);
+  return std::nullopt;
+}
+
+bool Translator::translateWhatCanBe() {
+  std::vector<Diagnostic> FirstAttempt = Diags.take();
+  std::vector<std::string> Kept;
+  std::vector<Diagnostic> Warnings;
+  for (KernelSummary &Kernel : chosenKernels()) {
+    std::optional<Diagnostic> Why = whyRefused(Kernel.Name);
+    if (!Why) {
+      Kept.push_back(std::move(Kernel.Name));
+      continue;
+    }
+    Skipped.emplace_back(Kernel.Name, Why->Message);
+    Why->Level = Severity::Warning;
+    Why->Message = "skipping kernel '" + Kernel.Name + "': " + Why->Message;
+    Warnings.push_back(std::move(*Why));
+  }
+  // With no kernel left, there is nothing to keep going for.
+  append_range(Result.Diagnostics, Kept.empty() ? FirstAttempt : Warnings);
+  return !Kept.empty() && runPipeline(Kept, Options.Emit);
+}
+
+bool Translator::translate() {
+  if (Options.Emit == Stage::PTX) {
+    raw_string_ostream OS(Result.Output);
+    return In->printPTX(OS);
+  }
+  Selection Kernels;
+  if (!Options.Kernels.empty())
+    Kernels = Options.Kernels;
+  return runPipeline(Kernels, Options.Emit) ||
+         (Options.KeepGoing && translateWhatCanBe());
+}
+
+bool Translator::list() {
+  std::string Lines;
+  for (const KernelSummary &Kernel : chosenKernels()) {
+    std::optional<Diagnostic> Why = whyRefused(Kernel.Name);
+    Lines += Kernel.Name + "(" + Kernel.Parameters +
+             "): " + (Why ? "refused: " + Why->Message : "translates") + "\n";
+  }
+  Result.Output = std::move(Lines);
+  Result.Reflection.clear();
+  return true;
+}
+
+bool Translator::fail(const Twine &Message) {
+  StringRef File = Sources.size() == 1 ? Sources[0].getBufferIdentifier() : "";
+  Diags.report({.File = File.str(), .Message = Message.str()});
+  return false;
+}
+
+void Translator::endPhase(StringRef Phase) {
+  double Now = TimeRecord::getCurrentTime().getProcessTime();
+  double Seconds = Now - std::exchange(PhaseStart, Now);
+  auto Known =
+      find_if(Result.Times, [&](PhaseTime &T) { return T.Phase == Phase; });
+  if (Known == Result.Times.end())
+    Result.Times.push_back({Phase.str(), Seconds});
+  else
+    Known->Seconds += Seconds;
+}
+
+Translation Translator::run(bool (Translator::*Job)()) && {
+  if (read()) {
+    Result.Diagnostics = Diags.take();
+    Result.Succeeded = (this->*Job)();
+    endPhase("emit");
+  }
+  append_range(Result.Diagnostics, Diags.take());
+  if (!Result.Succeeded) {
+    Result.Output.clear();
+    Result.Reflection.clear();
+  }
+  return std::move(Result);
+}
+
+Translation ptx2spv::translate(ArrayRef<MemoryBufferRef> Sources,
+                               const TranslateOptions &Options) {
+  return Translator(Sources, Options).run(&Translator::translate);
+}
+
+Translation ptx2spv::listKernels(ArrayRef<MemoryBufferRef> Sources,
+                                 const TranslateOptions &Options) {
+  TranslateOptions ToSPIRV = Options;
+  ToSPIRV.Emit = Stage::SPIRV;
+  return Translator(Sources, ToSPIRV).run(&Translator::list);
+}
