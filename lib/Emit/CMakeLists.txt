@@ -1,2 +1,8 @@
-add_library(PTX2SPVEmit INTERFACE)
-target_link_libraries(PTX2SPVEmit INTERFACE PTX2SPVSupport)
+ptx2spv_add_library(Emit
+  Emit.cpp
+  Tools.cpp
+  LINK PTX2SPVTransforms
+)
+target_link_libraries(PTX2SPVEmit PRIVATE ${PTX2SPV_TRANSLATOR} ${SPIRV-Tools_LIBRARIES})
+
+add_subdirectory(Reflection)

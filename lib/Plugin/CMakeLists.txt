@@ -1,5 +1,4 @@
 add_library(PTX2SPVPlugin MODULE
-  Parameters.cpp
   PassPlugin.cpp
 )
 set_target_properties(PTX2SPVPlugin PROPERTIES OUTPUT_NAME PTX2SPV PREFIX "")

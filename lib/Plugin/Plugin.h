@@ -12,9 +12,6 @@
 
 namespace ptx2spv {
 
-/// Applies one parameter, such as `f16`, `fast-math` or `stack-size=64`.
-llvm::Error applyParameter(LoweringOptions &Options, llvm::StringRef Text);
-
 /// Lets options such as -print-after find our passes by name.
 void registerPassNames(llvm::PassInstrumentationCallbacks &Callbacks);
 

@@ -63,6 +63,9 @@ struct LoweringOptions {
   uint64_t HeapSize = 8 << 20;
 };
 
+/// Applies one parameter, such as `f16`, `fast-math` or `stack-size=64`.
+llvm::Error applyParameter(LoweringOptions &Options, llvm::StringRef Text);
+
 } // namespace ptx2spv
 
 #endif // PTX2SPV_SUPPORT_OPTIONS_H

@@ -1,3 +1,20 @@
 target_sources(PTX2SPVTransforms PRIVATE
   Builtins.cpp
+  Check.cpp
+  Contract.cpp
+  ControlFlow.cpp
+  DeadCode.cpp
+  Finalize.cpp
+  FloatIntrinsics.cpp
+  FunnelShift.cpp
+  Hints.cpp
+  Instructions.cpp
+  IntegerIntrinsics.cpp
+  Integers.cpp
+  Legalize.cpp
+  MemoryIntrinsics.cpp
+  MemoryTypes.cpp
+  TypeSplitter.cpp
+  Vectors.cpp
+  WideArithmetic.cpp
 )

@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Plugin.h"
+#include "ptx2spv/Support/Options.h"
 #include "llvm/ADT/StringSwitch.h"
 
 using namespace llvm;

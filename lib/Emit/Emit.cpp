@@ -1,0 +1,51 @@
+//===- Emit.cpp - Write SPIR-V through the Khronos translator -------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "ptx2spv/Emit/Emit.h"
+#include "llvm/Support/Endian.h"
+#include <sstream>
+
+namespace llvm {
+// Not every package of the translator has its headers.
+bool writeSpirv(Module *M, std::ostream &OS, std::string &ErrMsg);
+} // namespace llvm
+
+using namespace llvm;
+
+/// The extensions that a feature of the device can bring in.
+static constexpr StringLiteral FeatureExtensions[] = {
+    "SPV_EXT_shader_atomic_float_add"};
+
+/// The translator may use any extension that it knows, and a newer one knows
+/// more. A device that lacks one would refuse the module without saying why.
+static Error checkExtensions(StringRef Binary) {
+  constexpr size_t HeaderBytes = 20;
+  constexpr uint16_t OpExtension = 10, OpCapability = 17;
+  for (Binary = Binary.substr(HeaderBytes); Binary.size() >= 4;) {
+    uint32_t Word = support::endian::read32(Binary.data(), endianness::native);
+    uint16_t Opcode = Word;
+    if (Opcode == OpExtension) {
+      StringRef Name = Binary.data() + 4;
+      if (!is_contained(FeatureExtensions, Name))
+        return createStringError("the SPIR-V would need the extension " + Name);
+    } else if (Opcode != OpCapability) {
+      break;
+    }
+    Binary = Binary.substr(4 * (Word >> 16));
+  }
+  return Error::success();
+}
+
+Expected<std::string> ptx2spv::emitSPIRV(Module &M) {
+  std::ostringstream OS;
+  std::string Message;
+  if (!writeSpirv(&M, OS, Message))
+    return createStringError("the Khronos translator failed: " + Message);
+  std::string Binary = std::move(OS).str();
+  if (Error E = checkExtensions(Binary))
+    return E;
+  return Binary;
+}

@@ -1,0 +1,276 @@
+//===- Check.cpp - Refuse what the Khronos translator would not take ------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// On an error the translator ends the process, and some of what it accepts
+// comes out invalid. So this pass lists what is known to be written right, and
+// refuses everything else at its place in the source.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Legalize.h"
+#include "Passes.h"
+#include "ptx2spv/Transforms/Builtins.h"
+#include "llvm/ADT/SCCIterator.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Analysis/CallGraph.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+using namespace ptx2spv;
+
+// An instruction has at most 65,535 words.
+static constexpr uint64_t MaxOperands = 65531;
+static constexpr uint64_t MaxNameLength = 65535;
+// SPIR-V's universal limits.
+static constexpr uint64_t MaxCases = 16383, MaxMembers = 16383;
+
+static bool isNativeIntrinsic(Intrinsic::ID ID) {
+  static constexpr Intrinsic::ID Native[] = {
+      Intrinsic::fma,       Intrinsic::abs,      Intrinsic::smin,
+      Intrinsic::smax,      Intrinsic::umin,     Intrinsic::umax,
+      Intrinsic::ctlz,      Intrinsic::cttz,     Intrinsic::ctpop,
+      Intrinsic::fabs,      Intrinsic::copysign, Intrinsic::minnum,
+      Intrinsic::maxnum,    Intrinsic::sqrt,     Intrinsic::floor,
+      Intrinsic::ceil,      Intrinsic::trunc,    Intrinsic::rint,
+      Intrinsic::nearbyint, Intrinsic::round,    Intrinsic::roundeven,
+      Intrinsic::sin,       Intrinsic::cos,      Intrinsic::pow,
+      Intrinsic::exp,       Intrinsic::exp2,     Intrinsic::log,
+      Intrinsic::log2,      Intrinsic::log10,    Intrinsic::memcpy,
+      Intrinsic::memset};
+  return is_contained(Native, ID);
+}
+
+static bool isNativeOpcode(Instruction &I) {
+  if (auto *Cast = dyn_cast<AddrSpaceCastInst>(&I)) {
+    unsigned From = Cast->getSrcAddressSpace(),
+             To = Cast->getDestAddressSpace();
+    return (From == spirv::Generic && To != spirv::Constant) ||
+           (To == spirv::Generic && From != spirv::Constant);
+  }
+  if (auto *Slot = dyn_cast<AllocaInst>(&I))
+    return !Slot->isArrayAllocation() &&
+           Slot->getAddressSpace() == spirv::Private;
+  if (auto *Switch = dyn_cast<SwitchInst>(&I))
+    return Switch->getNumCases() <= MaxCases;
+  if (isa<PHINode>(I))
+    return I.getNumOperands() <= MaxOperands / 2;
+  if (isa<SelectInst>(I))
+    return !I.getType()->isAggregateType();
+  // LLVM's own atomics would lose their scope.
+  if (isa<LoadInst, StoreInst>(I))
+    return !I.isAtomic();
+  return isa<BinaryOperator, CastInst, CmpInst, GetElementPtrInst, CallInst,
+             BranchInst, ReturnInst, UnreachableInst, UnaryOperator,
+             ExtractValueInst, InsertValueInst, ExtractElementInst,
+             InsertElementInst, ShuffleVectorInst>(I);
+}
+
+/// Whether the translator or a device would take a kernel for a built-in.
+static bool isReservedKernelName(StringRef Name) {
+  return Name == "printf" || Name.contains("__spirv_") ||
+         Name.starts_with("spcv.") || Name.starts_with("__enqueue_kernel") ||
+         Name.starts_with("__get_kernel_") ||
+         Name.starts_with("__translate_sampler_initializer") ||
+         (Name.starts_with("__") && Name.contains("_pipe")) ||
+         is_contained({"__to_global", "__to_local", "__to_private"}, Name);
+}
+
+namespace {
+class Checker {
+public:
+  explicit Checker(const LoweringOptions &Options) : Options(Options) {}
+
+  void check(GlobalVariable &Variable);
+  void check(Function &F);
+
+private:
+  bool isNative(Type *Ty);
+  std::string problemWith(Type *Ty);
+  std::string problemWith(Constant &C);
+  std::string problemWith(CallInst &Call);
+  std::string problemWithOperands(Instruction &I);
+
+  const LoweringOptions &Options;
+  DenseSet<Type *> GoodTypes;
+  DenseSet<Constant *> GoodConstants;
+};
+} // namespace
+
+bool Checker::isNative(Type *Ty) {
+  switch (Ty->getTypeID()) {
+  case Type::VoidTyID:
+  case Type::LabelTyID:
+  case Type::FloatTyID:
+  case Type::DoubleTyID:
+    return true;
+  case Type::HalfTyID:
+    return Options.Device.F16;
+  case Type::IntegerTyID:
+    return !isOddInteger(Ty);
+  case Type::PointerTyID:
+    return Ty->getPointerAddressSpace() <= spirv::Generic;
+  case Type::FixedVectorTyID:
+    return !isOddVector(Ty) && isNative(Ty->getScalarType());
+  case Type::StructTyID:
+  case Type::ArrayTyID:
+    if (GoodTypes.contains(Ty))
+      return true;
+    return Ty->isSized() && Ty->getNumContainedTypes() <= MaxMembers &&
+           all_of(Ty->subtypes(), [&](Type *T) { return isNative(T); }) &&
+           GoodTypes.insert(Ty).second;
+  default:
+    return false;
+  }
+}
+
+/// Each of these returns nothing if all is well.
+std::string Checker::problemWith(Type *Ty) {
+  std::string Problem;
+  if (!isNative(Ty))
+    raw_string_ostream(Problem) << "the type '" << *Ty << "' is not supported";
+  return Problem;
+}
+
+std::string Checker::problemWith(Constant &C) {
+  if (isa<Function, BlockAddress>(C))
+    return "the address of a function or label is not supported here";
+  if (auto *Variable = dyn_cast<GlobalVariable>(&C))
+    return Variable->isDeclaration() && !Options.Linkable
+               ? ("undefined variable '" + C.getName() + "'").str()
+               : "";
+  if (auto *Data = dyn_cast<ConstantDataSequential>(&C);
+      (Data ? Data->getNumElements() : C.getNumOperands()) > MaxOperands)
+    return "a constant has too many elements";
+  if (isa<ConstantData>(C) || GoodConstants.contains(&C))
+    return problemWith(C.getType());
+  std::string Problem = problemWith(C.getType());
+  if (auto *Expression = dyn_cast<ConstantExpr>(&C)) {
+    std::unique_ptr<Instruction, ValueDeleter> I(
+        Expression->getAsInstruction());
+    if (isNativeOpcode(*I))
+      Problem = problemWithOperands(*I);
+    else
+      Problem = "this constant expression is not supported";
+  } else if (!isa<ConstantAggregate>(C)) {
+    Problem = "this kind of constant is not supported";
+  } else {
+    for (Value *Member : C.operand_values())
+      if (Problem.empty())
+        Problem = isa<ConstantData, ConstantAggregate>(Member)
+                      ? problemWith(*cast<Constant>(Member))
+                      : "an address inside a constant is not supported";
+  }
+  if (Problem.empty())
+    GoodConstants.insert(&C);
+  return Problem;
+}
+
+std::string Checker::problemWith(CallInst &Call) {
+  Function *Callee = Call.getCalledFunction();
+  if (!Callee)
+    return "a call through a pointer, or of a function of another type, is "
+           "not supported here";
+  if (isKernel(*Callee))
+    return ("the kernel '" + Callee->getName() + "' cannot be called").str();
+  if (Call.hasOperandBundles() || Call.arg_size() > MaxOperands)
+    return "this kind of call is not supported";
+  if (Callee->isIntrinsic() || !spirv::builtinName(*Callee).empty())
+    return "";
+  if (Callee->isDeclaration() && !Options.Linkable)
+    return ("undefined function '" + Callee->getName() + "'").str();
+  return Callee->isVarArg() ? "variadic functions are not supported" : "";
+}
+
+std::string Checker::problemWithOperands(Instruction &I) {
+  std::string Problem = problemWith(I.getType());
+  auto *Call = dyn_cast<CallInst>(&I);
+  for (Value *Operand : Call ? Call->args() : I.operands())
+    if (auto *C = dyn_cast<Constant>(Operand); C && Problem.empty())
+      Problem = problemWith(*C);
+  if (!Problem.empty())
+    return Problem;
+  if (auto *GEP = dyn_cast<GetElementPtrInst>(&I))
+    return problemWith(GEP->getSourceElementType());
+  if (auto *Slot = dyn_cast<AllocaInst>(&I))
+    return problemWith(Slot->getAllocatedType());
+  return Call ? problemWith(*Call) : "";
+}
+
+void Checker::check(GlobalVariable &Variable) {
+  std::string Problem = problemWith(Variable.getValueType());
+  unsigned Space = Variable.getAddressSpace();
+  if (Space == spirv::Private || Space >= spirv::Generic)
+    Problem = "its address space is not supported";
+  else if (Variable.getName().size() > MaxNameLength)
+    Problem = "its name is too long";
+  else if (Variable.getName().starts_with("llvm.") ||
+           Variable.getName().starts_with("__spirv_"))
+    Problem = "its name is reserved";
+  else if (Problem.empty() && Variable.hasInitializer())
+    Problem = isa<ConstantData, ConstantAggregate>(Variable.getInitializer())
+                  ? problemWith(*Variable.getInitializer())
+                  : "an address inside a constant is not supported";
+  if (!Problem.empty())
+    refuse(Variable, Problem);
+}
+
+void Checker::check(Function &F) {
+  if (F.isIntrinsic())
+    return;
+  if (F.getName().size() > MaxNameLength)
+    return refuse(F, "the name is too long");
+  if (!F.isDeclaration() && (F.isVarArg() || F.arg_size() > MaxOperands))
+    return refuse(F, "variadic functions are not supported");
+  if (isKernel(F) && !F.getReturnType()->isVoidTy())
+    return refuse(F, "a kernel cannot return a value");
+  if (isKernel(F) && (!F.hasName() || isReservedKernelName(F.getName())))
+    return refuse(F, "a kernel cannot be named '" + F.getName() +
+                         "', which OpenCL reserves");
+  for (Argument &Parameter : F.args())
+    for (Type *Ty : {Parameter.getType(), Parameter.getParamByValType()})
+      if (Ty && !isNative(Ty))
+        return refuse(F, problemWith(Ty));
+  if (!isNative(F.getReturnType()))
+    return refuse(F, problemWith(F.getReturnType()));
+
+  // One message for each kind of fault is enough.
+  StringSet<> Reported;
+  SmallPtrSet<Value *, 4> ReportedCallees;
+  for (Instruction &I : instructions(F)) {
+    auto *Call = dyn_cast<CallInst>(&I);
+    Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+    if (!isNativeOpcode(I)) {
+      if (Reported.insert(I.getOpcodeName()).second)
+        refuseUntranslated(I);
+    } else if (Call && (Call->isInlineAsm() ||
+                        (Callee && Callee->isIntrinsic() &&
+                         !isNativeIntrinsic(Callee->getIntrinsicID())))) {
+      if (ReportedCallees.insert(Call->getCalledOperand()).second)
+        refuseUntranslated(I);
+    } else if (std::string Problem = problemWithOperands(I);
+               !Problem.empty() && Reported.insert(Problem).second) {
+      refuse(I, Problem);
+    }
+  }
+}
+
+static void checkForRecursion(Module &M) {
+  CallGraph Calls(M);
+  for (auto Cycle = scc_begin(&Calls); !Cycle.isAtEnd(); ++Cycle)
+    if (Function *F = Cycle->front()->getFunction(); F && Cycle.hasCycle())
+      refuse(*F, "recursion is not supported here");
+}
+
+bool CheckPass::lower(Module &M, ModuleAnalysisManager &) {
+  Checker Native(Options);
+  for (GlobalVariable &Variable : M.globals())
+    Native.check(Variable);
+  for (Function &F : M)
+    Native.check(F);
+  checkForRecursion(M);
+  return false;
+}

@@ -1,0 +1,71 @@
+//===- DeadCode.cpp - Erase what nothing reaches --------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The Khronos translator's cost is per instruction, and code that never runs
+// must not be the reason for a refusal.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Legalize.h"
+#include "Passes.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/Local.h"
+
+using namespace llvm;
+using namespace ptx2spv;
+
+bool ptx2spv::eraseDeadFunctions(Module &M, bool KeepExports) {
+  SetVector<Constant *> Live;
+  auto Reach = [&](User &U) {
+    for (Value *Operand : U.operand_values())
+      if (isa_and_nonnull<Constant>(Operand) && !isa<ConstantData>(Operand))
+        Live.insert(cast<Constant>(Operand));
+  };
+  for (GlobalValue &G : M.global_values()) {
+    auto *F = dyn_cast<Function>(&G);
+    if (!F || (!F->isDeclaration() &&
+               (isKernel(*F) || (KeepExports && !F->hasLocalLinkage()))))
+      Live.insert(&G);
+  }
+  for (size_t Next = 0; Next != Live.size(); ++Next) {
+    Constant *C = Live[Next];
+    Reach(*C);
+    if (auto *F = dyn_cast<Function>(C))
+      for (Instruction &I : instructions(*F))
+        Reach(I);
+  }
+
+  SmallVector<Function *> Dead;
+  for (Function &F : M)
+    if (!Live.contains(&F)) {
+      F.dropAllReferences();
+      Dead.push_back(&F);
+    }
+  for (Function *F : Dead)
+    F->eraseFromParent();
+  return !Dead.empty();
+}
+
+static bool eraseDeadInstructions(Function &F) {
+  SmallVector<WeakTrackingVH> Dead;
+  for (Instruction &I : instructions(F))
+    if (I.use_empty() && isInstructionTriviallyDead(&I))
+      Dead.emplace_back(&I);
+  return RecursivelyDeleteTriviallyDeadInstructionsPermissive(Dead);
+}
+
+bool DeadCodePass::lower(Module &M, ModuleAnalysisManager &) {
+  bool Changed = false;
+  for (Function &F : M)
+    if (!F.isDeclaration()) {
+      Changed |= EliminateUnreachableBlocks(F);
+      Changed |= eraseDeadInstructions(F);
+    }
+  return eraseDeadFunctions(M, Options.Linkable) || Changed;
+}

@@ -1,0 +1,102 @@
+//===- Finalize.cpp - Names, linkage, debug information, version ----------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The Khronos translator and the devices find built-ins by name, so a function
+// named `_Z4sqrtf` would replace one: each function that is not a kernel or an
+// export gets a reserved prefix. This comes after the last refusal, whose
+// messages need the user's names and locations.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Passes.h"
+#include "ptx2spv/Transforms/Builtins.h"
+#include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+using namespace ptx2spv;
+
+static constexpr StringLiteral ReservedPrefix = "__ptx2spv_";
+
+/// The attributes of a parameter that SPIR-V has without an extension, and
+/// that every consumer reads.
+static AttributeSet keepParameterAttributes(LLVMContext &Context,
+                                            AttributeSet All) {
+  AttrBuilder Kept(Context);
+  for (Attribute A : All)
+    if (A.isStringAttribute()
+            ? A.getKindAsString().starts_with("ptx2spv")
+            : is_contained(
+                  {Attribute::ByVal, Attribute::Alignment, Attribute::NoAlias},
+                  A.getKindAsEnum()))
+      Kept.addAttribute(A);
+  return AttributeSet::get(Context, Kept);
+}
+
+static void finalizeAttributes(Function &F) {
+  LLVMContext &Context = F.getContext();
+  AttributeList Old = F.getAttributes();
+  SmallVector<AttributeSet> Parameters;
+  for (unsigned Index : seq<unsigned>(F.arg_size()))
+    Parameters.push_back(
+        keepParameterAttributes(Context, Old.getParamAttrs(Index)));
+  F.setAttributes(
+      AttributeList::get(Context, Old.getFnAttrs(), {}, Parameters));
+  F.removeFnAttr(Attribute::OptimizeNone);
+}
+
+/// Weak and link-once definitions would need an extension.
+static void finalizeLinkage(GlobalObject &G, bool IsVisible) {
+  G.setComdat(nullptr);
+  G.setVisibility(GlobalValue::DefaultVisibility);
+  G.setLinkage(IsVisible ? GlobalValue::ExternalLinkage
+                         : GlobalValue::InternalLinkage);
+}
+
+static void finalizeFunction(Function &F, bool Linkable) {
+  bool IsVisible = isKernel(F) || (Linkable && !F.hasLocalLinkage());
+  finalizeLinkage(F, IsVisible);
+  finalizeAttributes(F);
+  F.setCallingConv(isKernel(F) ? CallingConv::SPIR_KERNEL
+                               : CallingConv::SPIR_FUNC);
+  // Only a kernel's parameters are ever looked up by name.
+  for (Argument &Parameter : F.args())
+    if (!isKernel(F))
+      Parameter.setName("");
+  for (BasicBlock &Block : F) {
+    Block.setName("");
+    for (Instruction &I : Block) {
+      if (I.hasName())
+        I.setName("");
+      auto *Call = dyn_cast<CallInst>(&I);
+      if (!Call || isa<IntrinsicInst>(Call))
+        continue;
+      Call->setCallingConv(CallingConv::SPIR_FUNC);
+      Call->setTailCall(false);
+    }
+  }
+  if (!IsVisible && !F.getName().starts_with(ReservedPrefix))
+    F.setName(ReservedPrefix + F.getName().str());
+}
+
+static bool needsVersion13(Function &F) {
+  StringRef Name = spirv::builtinName(F);
+  return Name.starts_with("GroupNonUniform") ||
+         (Name.starts_with("BuiltInSubgroup") && Name.contains("Mask"));
+}
+
+bool FinalizePass::lower(Module &M, ModuleAnalysisManager &) {
+  for (Function &F : M)
+    if (!F.isIntrinsic() && spirv::builtinName(F).empty())
+      finalizeFunction(F, Options.Linkable);
+  for (GlobalVariable &Variable : M.globals())
+    finalizeLinkage(Variable, !Variable.hasLocalLinkage());
+  if (!Options.LineInfo)
+    StripDebugInfo(M);
+  M.setTargetTriple(any_of(M, needsVersion13) ? "spirv64v1.3-unknown-unknown"
+                                              : "spirv64v1.2-unknown-unknown");
+  return true;
+}

@@ -1,0 +1,166 @@
+//===- Instructions.cpp - Rewrite the instructions that SPIR-V lacks ------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Each of these would come out of the Khronos translator invalid, or with
+// another meaning:
+//
+//   add i1 %a, %b          booleans have no arithmetic, and `sitofp` of true is
+//   1 select i1, {..}, {..}  takes SPIR-V 1.4 freeze, undef          `freeze`
+//   is dropped, so the device's compiler would
+//                          find undefined behaviour where there was none
+//   nsw, fast, !alias      flags and metadata bring in extensions
+//
+//===----------------------------------------------------------------------===//
+
+#include "Legalize.h"
+#include "Passes.h"
+#include "ptx2spv/Transforms/Builtins.h"
+#include "llvm/Analysis/InstructionSimplify.h"
+#include "llvm/IR/InstIterator.h"
+
+using namespace llvm;
+using namespace ptx2spv;
+
+/// Larger aggregates are not selected by member, and so are refused later.
+static constexpr uint64_t MaxSelectedBytes = 8192;
+
+static bool isBoolean(Value *V) { return V->getType()->isIntegerTy(1); }
+
+static bool treatsBooleanAsSigned(Instruction &I) {
+  if (auto *Compare = dyn_cast<ICmpInst>(&I))
+    return Compare->isSigned();
+  return isa<SIToFPInst, GetElementPtrInst>(I);
+}
+
+/// Whether \p I takes or makes a boolean as a number.
+static bool countsWithBooleans(Instruction &I) {
+  if (isa<BinaryOperator>(I))
+    return isBoolean(&I) && !I.isBitwiseLogicOp();
+  if (auto *Compare = dyn_cast<ICmpInst>(&I))
+    return isBoolean(I.getOperand(0)) && Compare->isRelational();
+  return isa<SIToFPInst, FPToSIInst, FPToUIInst, IntToPtrInst, PtrToIntInst,
+             GetElementPtrInst, ExtractElementInst, InsertElementInst>(I) &&
+         (isBoolean(&I) || any_of(I.operand_values(), isBoolean));
+}
+
+static Value *widenBooleans(IRBuilderBase &B, Instruction &I) {
+  Instruction *Wide = I.clone();
+  for (Use &Operand : Wide->operands())
+    if (isBoolean(Operand))
+      Operand =
+          B.CreateIntCast(Operand, B.getInt32Ty(), treatsBooleanAsSigned(I));
+  if (isBoolean(&I) && !isa<ICmpInst>(I))
+    Wide->mutateType(B.getInt32Ty());
+  B.Insert(Wide);
+  return isBoolean(&I) ? B.CreateTrunc(Wide, I.getType()) : Wide;
+}
+
+static Value *selectMembers(IRBuilderBase &B, Value *Condition, Value *True,
+                            Value *False) {
+  Type *Ty = True->getType();
+  if (auto *Vector = dyn_cast<FixedVectorType>(Ty)) {
+    for (unsigned I : seq(Vector->getNumElements())) {
+      Value *Then = B.CreateExtractElement(True, I);
+      Value *Else = B.CreateExtractElement(False, I);
+      False = B.CreateInsertElement(False,
+                                    B.CreateSelect(Condition, Then, Else), I);
+    }
+    return False;
+  }
+  if (!Ty->isAggregateType())
+    return B.CreateSelect(Condition, True, False);
+  if (Ty->isEmptyTy())
+    return False;
+  for (unsigned I :
+       seq<unsigned>(Ty->isArrayTy() ? Ty->getArrayNumElements()
+                                     : Ty->getStructNumElements())) {
+    Value *Then = B.CreateExtractValue(True, I);
+    Value *Else = B.CreateExtractValue(False, I);
+    False =
+        B.CreateInsertValue(False, selectMembers(B, Condition, Then, Else), I);
+  }
+  return False;
+}
+
+static bool isPastLastLane(Value *Vector, Value *Index) {
+  auto *Ty = dyn_cast<FixedVectorType>(Vector->getType());
+  auto *Lane = dyn_cast<ConstantInt>(Index);
+  return Ty && Lane && Lane->uge(Ty->getNumElements());
+}
+
+/// Null if \p I stays.
+static Value *rewrite(Instruction &I) {
+  IRBuilder<> B(&I);
+  Type *Ty = I.getType();
+  if (countsWithBooleans(I))
+    return widenBooleans(B, I);
+  switch (I.getOpcode()) {
+  case Instruction::Freeze:
+    return I.getOperand(0);
+  case Instruction::FRem:
+    // OpFRem becomes a call into a C library that devices do not have.
+    return spirv::callOpenCL(B, "fmod", {I.getOperand(0), I.getOperand(1)});
+  case Instruction::FCmp:
+    if (auto Test = cast<FCmpInst>(I).getPredicate();
+        Test == FCmpInst::FCMP_TRUE || Test == FCmpInst::FCMP_FALSE)
+      return ConstantInt::getBool(Ty, Test == FCmpInst::FCMP_TRUE);
+    return nullptr;
+  case Instruction::GetElementPtr:
+    return I.getNumOperands() == 1 ? I.getOperand(0) : nullptr;
+  case Instruction::BitCast:
+    return I.getOperand(0)->getType() == Ty ? I.getOperand(0) : nullptr;
+  case Instruction::ExtractElement:
+  case Instruction::InsertElement:
+    return isPastLastLane(I.getOperand(0), I.getOperand(I.getNumOperands() - 1))
+               ? Constant::getNullValue(Ty)
+               : nullptr;
+  case Instruction::ExtractValue:
+    return simplifyExtractValueInst(I.getOperand(0),
+                                    cast<ExtractValueInst>(I).getIndices(),
+                                    SimplifyQuery(I.getDataLayout()));
+  case Instruction::Select:
+    if (!Ty->isAggregateType() || Ty->isScalableTy() ||
+        I.getDataLayout().getTypeAllocSize(Ty) > MaxSelectedBytes)
+      return nullptr;
+    return selectMembers(B, I.getOperand(0), I.getOperand(1), I.getOperand(2));
+  default:
+    return nullptr;
+  }
+}
+
+static void defineOperands(Instruction &I) {
+  for (Use &Operand : I.operands()) {
+    auto *C = dyn_cast<Constant>(Operand);
+    if (!C || C->getType()->isTargetExtTy())
+      continue;
+    if (isa<UndefValue>(C))
+      Operand = Constant::getNullValue(C->getType());
+    else if (isa<ConstantVector>(C))
+      Operand = Constant::replaceUndefsWith(
+          C, Constant::getNullValue(C->getType()->getScalarType()));
+  }
+}
+
+static void dropAnnotations(Instruction &I) {
+  if (isa<FPMathOperator>(I))
+    I.copyFastMathFlags(FastMathFlags());
+  else if (!isa<GetElementPtrInst>(I))
+    I.dropPoisonGeneratingFlags();
+  I.dropUnknownNonDebugMetadata(LLVMContext::MD_nontemporal);
+}
+
+bool InstructionsPass::lower(Module &M, ModuleAnalysisManager &) {
+  for (Function &F : M) {
+    for (Instruction &I : make_early_inc_range(instructions(F))) {
+      defineOperands(I);
+      dropAnnotations(I);
+      // Only unreachable code can be its own operand.
+      if (Value *Replacement = rewrite(I); Replacement && Replacement != &I)
+        replaceInstruction(I, Replacement);
+    }
+  }
+  return true;
+}

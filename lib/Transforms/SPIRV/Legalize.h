@@ -1,0 +1,58 @@
+//===- Legalize.h - Rewrites of what SPIR-V lacks --------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The Canonicalize stage shares these rewrites with the SPIRV stage.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTX2SPV_LIB_TRANSFORMS_SPIRV_LEGALIZE_H
+#define PTX2SPV_LIB_TRANSFORMS_SPIRV_LEGALIZE_H
+
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+namespace ptx2spv {
+
+/// An integer whose width is not 1, 8, 16, 32 or 64.
+bool isOddInteger(llvm::Type *Ty);
+
+/// A vector of a length that SPIR-V lacks, or of booleans, pointers or odd
+/// integers.
+bool isOddVector(llvm::Type *Ty);
+
+/// Refuses \p I, as something that no pass translates.
+void refuseUntranslated(llvm::Instruction &I);
+
+/// Replaces \p I, which need not have a result, and erases it.
+void replaceInstruction(llvm::Instruction &I, llvm::Value *Replacement);
+
+/// Offers each call of an intrinsic to \p Expand, and the calls that it makes
+/// too. It returns the new value (any value for a call without a result), or
+/// null to leave the call alone.
+bool expandIntrinsics(llvm::Module &M,
+                      llvm::function_ref<llvm::Value *(llvm::IRBuilderBase &,
+                                                       llvm::IntrinsicInst &)>
+                          Expand);
+
+/// Makes a struct value, as the intrinsics with two results return.
+llvm::Value *createStruct(llvm::IRBuilderBase &B, llvm::Type *Ty,
+                          llvm::ArrayRef<llvm::Value *> Members);
+
+/// Removes the intrinsics that only advise the optimiser.
+bool dropHints(llvm::Module &M);
+
+/// Describes as bytes all memory whose type SPIR-V lacks or lays out otherwise.
+bool flattenMemoryTypes(llvm::Module &M);
+
+enum class Scalarize { OddVectors, AllArithmetic };
+bool scalarizeVectors(llvm::Module &M, Scalarize What);
+
+/// Erases the functions that no kernel, variable or export reaches.
+bool eraseDeadFunctions(llvm::Module &M, bool KeepExports);
+
+} // namespace ptx2spv
+
+#endif // PTX2SPV_LIB_TRANSFORMS_SPIRV_LEGALIZE_H
