@@ -1,0 +1,238 @@
+//===- Scheduler.cpp - Who runs next in a resumable kernel ----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// After each round, every thread has posted the meeting that it waits at. Then
+// the first lane of each warp completes the meetings within its warp, and after
+// a barrier the first thread completes the block's barriers. Each step has one
+// writer, so there are no atomics, and the work is constant for each thread.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Lanes.h"
+
+using namespace ptx2spv;
+using namespace ptx2spv::device;
+
+using Warp = SHARED WarpState;
+using Block = SHARED BlockState;
+
+/// The rounds of nothing but polling after which lanes stop waiting for a
+/// polling lane to catch up: it may be waiting for them.
+static constexpr uint32_t Patience = 4;
+
+static Warp &warpOf(Block &B, uint32_t Index) {
+  return reinterpret_cast<Warp *>(&B + 1)[Index];
+}
+
+static MeetingKind kindOf(uint32_t Key) {
+  return MeetingKind((Key & key::KindMask) >> key::KindShift);
+}
+
+static uint32_t placeOf(uint32_t Key) { return Key >> key::PlaceShift; }
+
+/// The lanes that have the members of lane \p Like, and its key in \p Bits.
+static uint32_t lanesLike(Warp &W, uint32_t Like, uint32_t Bits) {
+  uint32_t Key = W.Keys[Like];
+  uint32_t Members = W.Members[Like];
+  return lanesWhere([&](uint32_t L) {
+    return (((W.Keys[L] ^ Key) & Bits) | (W.Members[L] ^ Members)) == 0;
+  });
+}
+
+static uint32_t earliestPlace(Warp &W, uint32_t Lanes) {
+  uint32_t Place = ~0U;
+  forEach(Lanes, [&](uint32_t L) { Place = min(Place, placeOf(W.Keys[L])); });
+  return Place;
+}
+
+/// Gives the results of a meeting within a warp, and lets its lanes run.
+static void complete(Warp &W, uint32_t Lanes) {
+  uint32_t Key = W.Keys[first(Lanes)];
+  MeetingKind Kind = kindOf(Key);
+  if (Kind == MeetingKind::Shuffle)
+    forEach(Lanes, [&](uint32_t L) {
+      W.Members[L] = W.Values[W.Keys[L] & key::OperandMask];
+    });
+  else if (Kind != MeetingKind::Sync)
+    combine(Kind, Lanes, W.Values, W.Members);
+  W.Runnable |= Lanes;
+  W.Progressed |= ~Key & key::Polling;
+}
+
+/// The whole warp is at a barrier: tells the block.
+static void arrive(Warp &W) {
+  uint32_t Lanes = W.Live;
+  uint32_t Key = W.Keys[first(Lanes)];
+  uint32_t Passing = Lanes & lanesWhere([&](uint32_t L) {
+                       return kindOf(W.Keys[L]) == MeetingKind::Arrive;
+                     });
+  uint32_t Sum = 0;
+  if (kindOf(Key) == MeetingKind::Count)
+    forEach(Lanes, [&](uint32_t L) { Sum += W.Values[L]; });
+  W.Arrived = 1;
+  W.Barrier = Key & key::OperandMask;
+  W.Threads = W.Members[first(Lanes)];
+  W.Sum = Sum;
+  W.Runnable = Passing;
+  W.Waiting = Lanes & ~Passing;
+  W.Progressed |= ~Key & key::Polling;
+}
+
+/// The lanes at convergent meetings that may go on: those at the earliest
+/// place, unless a running lane may still join them.
+static uint32_t converged(Warp &W, uint32_t Convergent, uint32_t Polling,
+                          bool IsImpatient) {
+  uint32_t Front = earliestPlace(W, Convergent | W.Runnable);
+  uint32_t Poll = IsImpatient ? earliestPlace(W, Polling) : ~0U;
+  return Convergent & lanesWhere([&](uint32_t L) {
+           return placeOf(W.Keys[L]) == Front || placeOf(W.Keys[L]) > Poll;
+         });
+}
+
+__attribute__((noinline)) static void scheduleWarp(Warp &W, bool IsImpatient) {
+  uint32_t Exited = W.Live & lanesWhere([&](uint32_t L) {
+                      return kindOf(W.Keys[L]) == MeetingKind::Exit;
+                    });
+  uint32_t Live = W.Live &= ~Exited;
+  W.Progressed = Exited;
+  W.Runnable = 0;
+
+  uint32_t Convergent = 0;
+  uint32_t Polling = 0;
+  uint32_t AtBarrier = 0;
+  for (uint32_t Rest = Live & ~W.Waiting; Rest;) {
+    uint32_t Lane = first(Rest);
+    uint32_t Members = W.Members[Lane];
+    MeetingKind Kind = kindOf(W.Keys[Lane]);
+    uint32_t Lanes = Rest & lanesLike(W, Lane, key::KindMask);
+    Rest &= ~Lanes;
+    if (Kind == MeetingKind::Yield)
+      Polling |= Lanes;
+    else if (Kind >= MeetingKind::Barrier)
+      AtBarrier |= Lanes;
+    else if (!Members)
+      Convergent |= Lanes;
+    else if (!(Members & Live & ~Lanes))
+      complete(W, Lanes);
+  }
+  W.Runnable |= Polling;
+
+  if (Live && AtBarrier == Live &&
+      !(Live & ~lanesLike(W, first(Live), key::OperandMask)))
+    arrive(W);
+  if (!Convergent)
+    return;
+  for (uint32_t Rest = converged(W, Convergent, Polling, IsImpatient); Rest;) {
+    uint32_t Lanes = Rest & lanesLike(W, first(Rest), ~key::OperandMask);
+    Rest &= ~Lanes;
+    complete(W, Lanes);
+  }
+}
+
+/// Lets the warps that wait at a barrier run, and resets it.
+static bool release(Block &B, uint32_t Number) {
+  SHARED BarrierState &Barrier = B.Barriers[Number];
+  forEach(Barrier.Waiting, [&](uint32_t Index) {
+    Warp &W = warpOf(B, Index);
+    if (kindOf(W.Keys[first(W.Waiting)]) == MeetingKind::Count)
+      forEach(W.Waiting, [&](uint32_t L) { W.Members[L] = Barrier.Sum; });
+    W.Runnable |= W.Waiting;
+    W.Waiting = 0;
+  });
+  B.Pending &= ~(1U << Number);
+  return Barrier.Waiting;
+}
+
+/// Counts one warp at its barrier; true if that released any.
+static bool countArrival(Block &B, uint32_t Index) {
+  Warp &W = warpOf(B, Index);
+  SHARED BarrierState &Barrier = B.Barriers[W.Barrier];
+  if (!(B.Pending & (1U << W.Barrier)))
+    Barrier.Arrived = Barrier.Waiting = Barrier.Sum = 0;
+  B.Pending |= 1U << W.Barrier;
+  Barrier.Arrived |= 1U << Index;
+  Barrier.Waiting |= uint32_t(W.Waiting != 0) << Index;
+  Barrier.Sum += W.Sum;
+  Barrier.Needed = (W.Threads + WarpSize - 1) / WarpSize;
+  W.Arrived = 0;
+  return Barrier.Needed == uint32_t(__builtin_popcount(Barrier.Arrived)) &&
+         release(B, W.Barrier);
+}
+
+__attribute__((noinline)) static void scheduleBlock(Block &B) {
+  uint32_t Exited = 0;
+  uint32_t Alive = 0;
+  bool Moves = false;
+  bool Progressed = false;
+  for (uint32_t Index = 0; Index != B.Warps; ++Index) {
+    Warp &W = warpOf(B, Index);
+    if (W.Arrived)
+      Moves |= countArrival(B, Index);
+    Alive |= uint32_t(W.Live != 0) << Index;
+    Exited |= uint32_t(W.Live == 0) << Index;
+    Moves |= W.Runnable != 0;
+    Progressed |= W.Progressed != 0;
+    W.Progressed = 0;
+  }
+
+  forEach(B.Pending, [&](uint32_t Number) {
+    SHARED BarrierState &Barrier = B.Barriers[Number];
+    if (!Barrier.Needed && !(Alive & ~Barrier.Arrived))
+      Moves |= release(B, Number);
+  });
+  // A count does not say which warps it means. Those that have exited are taken
+  // to be among them only when no other warp can come.
+  forEach(B.Pending, [&](uint32_t Number) {
+    SHARED BarrierState &Barrier = B.Barriers[Number];
+    if (!Moves && Barrier.Needed &&
+        uint32_t(__builtin_popcount(Barrier.Arrived | Exited)) >=
+            Barrier.Needed)
+      Moves = release(B, Number);
+  });
+
+  B.IdleRounds = Progressed ? 0 : min(B.IdleRounds + 1, Patience);
+  if (!Moves)
+    B.State = Alive ? Outcome::Deadlock : Outcome::Finished;
+}
+
+DEVICE_FUNCTION(void, start_thread)
+(Block *B, uint32_t Thread, uint32_t Threads) {
+  Warp &W = warpOf(*B, Thread / WarpSize);
+  uint32_t Lane = Thread % WarpSize;
+  // The scheduler reads every lane, so those that do not exist are set too.
+  uint32_t Existing = existingLanes(Thread / WarpSize, Threads);
+  W.Keys[Lane] = W.Members[Lane] = 0;
+  if (Lane != 0)
+    return;
+  forEach(~Existing, [&](uint32_t L) { W.Keys[L] = W.Members[L] = 0; });
+  W.Runnable = W.Live = Existing;
+  W.Waiting = W.Arrived = 0;
+  if (Thread != 0)
+    return;
+  B->State = Outcome::Running;
+  B->IdleRounds = B->Pending = 0;
+  B->Warps = (Threads + WarpSize - 1) / WarpSize;
+}
+
+DEVICE_FUNCTION(bool, is_runnable)(Block *B, uint32_t Thread) {
+  return (warpOf(*B, Thread / WarpSize).Runnable >> (Thread % WarpSize)) & 1;
+}
+
+DEVICE_FUNCTION(SHARED uint32_t *, post_of)(Block *B, uint32_t Thread) {
+  return &warpOf(*B, Thread / WarpSize).Keys[Thread % WarpSize];
+}
+
+DEVICE_FUNCTION(void, schedule_warp)(Block *B, uint32_t Thread) {
+  Warp &W = warpOf(*B, Thread / WarpSize);
+  // Nothing has changed in a warp of which no lane ran.
+  if (Thread % WarpSize == 0 && W.Runnable)
+    scheduleWarp(W, B->IdleRounds == Patience);
+}
+
+DEVICE_FUNCTION(void, schedule_block)(Block *B, uint32_t Thread) {
+  if (Thread == 0)
+    scheduleBlock(*B);
+}

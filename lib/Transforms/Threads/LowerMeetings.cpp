@@ -1,0 +1,220 @@
+//===- LowerMeetings.cpp - Choosing how each kernel's threads meet --------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// A kernel takes the fastest way that is provably right for all its meetings:
+//
+//   barriers      it has only barriers, and the block is together at each
+//   sub-groups    the device has them, and the block is together at each
+//                 meeting; or just the warp, if sub-groups are independent
+//   local-memory  the block is together at each meeting
+//   resumable     anything else
+//
+// Whether sub-groups are warps depends on the shape of the block, which may be
+// known only at launch. The kernel then holds a second copy of its body, which
+// is lowered as if the device had no sub-groups.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Passes.h"
+#include "Uniformity.h"
+#include "Ways.h"
+#include "ptx2spv/DeviceLib/DeviceLib.h"
+#include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+
+using namespace llvm;
+using namespace ptx2spv;
+
+namespace {
+enum class Way : uint8_t { None, Barriers, SubGroups, LocalMemory, Resumable };
+
+struct Choice {
+  Way Chosen = Way::None;
+  /// The meeting that rules out the faster ways, and what about it does.
+  std::optional<Meeting> Cause;
+  StringRef Why;
+  /// For sub-groups: whether only each warp is known to be together.
+  bool WarpsDiverge = false;
+};
+
+class Chooser {
+public:
+  Chooser(Function &Kernel, const FunctionSet &Varying)
+      : Kernel(Kernel), Varying(Varying), PostDominators(Kernel),
+        Block(Kernel, PostDominators, Varying), Shape(requiredShape(Kernel)) {}
+
+  Choice choose(ArrayRef<Meeting> Meetings, const Features &Device) const;
+
+private:
+  StringRef obstacleToBarrier(const Meeting &M) const;
+
+  Function &Kernel;
+  const FunctionSet &Varying;
+  PostDominatorTree PostDominators;
+  BlockDivergence Block;
+  std::optional<BlockShape> Shape;
+};
+} // namespace
+
+static constexpr StringLiteral WayNames[] = {"none", "barriers", "sub-groups",
+                                             "local-memory", "resumable"};
+static constexpr StringRef PartOfBlock =
+    "may be reached by only a part of the block";
+
+/// Why \p M, which is not within a warp, cannot be the device's own barrier.
+StringRef Chooser::obstacleToBarrier(const Meeting &M) const {
+  if (M.Kind == MeetingKind::Yield)
+    return "may wait for another thread";
+  auto *Count = dyn_cast<ConstantInt>(M.members());
+  bool CountsAll =
+      Shape && Count && Count->equalsInt(uint64_t(maxWarps(Kernel)) * WarpSize);
+  if (M.Kind == MeetingKind::Arrive || (M.hasMembers() && !CountsAll) ||
+      Block.contains(M.operand()))
+    return "is a barrier for a part of the block";
+  return Block.controls(M.Call->getParent()) ? PartOfBlock : StringRef();
+}
+
+Choice Chooser::choose(ArrayRef<Meeting> Meetings,
+                       const Features &Device) const {
+  SmallVector<Meeting> InWarps;
+  for (const Meeting &M : Meetings) {
+    if (M.isWithinWarp())
+      InWarps.push_back(M);
+    else if (StringRef Why = obstacleToBarrier(M); !Why.empty())
+      return {Way::Resumable, M, Why};
+  }
+  if (InWarps.empty())
+    return {Way::Barriers, Meetings.front(), "is reached by the whole block"};
+
+  const Meeting *Apart = find_if(InWarps, [&](const Meeting &M) {
+    return Block.controls(M.Call->getParent());
+  });
+  bool WarpsDiverge = Apart != InWarps.end();
+  bool WholeRows = !Shape || (*Shape)[0] % WarpSize == 0;
+  if (WarpsDiverge &&
+      !(Device.SubGroups && Device.IndependentSubGroups && WholeRows))
+    return {Way::Resumable, *Apart, PartOfBlock};
+
+  WarpDivergence Warp(Kernel, PostDominators, Varying, Block, WarpsDiverge);
+  for (const Meeting &M : InWarps) {
+    if (WarpsDiverge && Warp.controls(M.Call->getParent()))
+      return {Way::Resumable, M, "may be reached by only a part of a warp"};
+    if (!Warp.splitsIntoTiles(M))
+      return {Way::Resumable, M, "has a mask that may differ between lanes"};
+  }
+  if (WarpsDiverge)
+    return {Way::SubGroups, *Apart, "is reached by whole warps", true};
+
+  // Waiting alone is not worth a second copy of the kernel.
+  bool Exchanges = any_of(InWarps, [](auto &M) { return M.passesValue(); });
+  return {Device.SubGroups && (Exchanges || (Shape && WholeRows))
+              ? Way::SubGroups
+              : Way::LocalMemory,
+          InWarps.front(), "is reached by the whole block"};
+}
+
+static void report(Function &Kernel, const Choice &C) {
+  StringRef Name = WayNames[size_t(C.Chosen)];
+  Kernel.addFnAttr("ptx2spv-threads", Name);
+  if (!C.Cause)
+    return;
+  std::string Reason = C.Cause->describe() + " " + C.Why.str();
+  Kernel.addFnAttr("ptx2spv-threads-reason", Reason);
+  OptimizationRemarkEmitter(&Kernel, nullptr).emit([&] {
+    return OptimizationRemark("ptx2spv-threads", "Way", C.Cause->Call)
+           << "threads of '" << Kernel.getName()
+           << "': " << ore::NV("Way", Name) << ", because " << Reason;
+  });
+}
+
+/// A copy of \p Kernel that can be inlined into it.
+static Function &copyBody(Function &Kernel) {
+  ValueToValueMapTy Map;
+  Function &Copy = *CloneFunction(&Kernel, Map);
+  Copy.setCallingConv(CallingConv::C);
+  for (Argument &Parameter : Copy.args())
+    Parameter.removeAttr(Attribute::ByVal);
+  return Copy;
+}
+
+static void lowerGuarded(Function &Kernel, bool WarpsDiverge) {
+  Function &Fallback = copyBody(Kernel);
+  if (WarpsDiverge)
+    lowerResumable(Fallback);
+  else
+    lowerTogether(Fallback);
+  lowerToSubGroups(Kernel);
+  lowerTogether(Kernel);
+
+  BasicBlock *Entry = &Kernel.getEntryBlock();
+  BasicBlock *Native =
+      Entry->splitBasicBlock(Entry->getFirstNonPHIOrDbgOrAlloca(), "native");
+  BasicBlock *Other =
+      BasicBlock::Create(Kernel.getContext(), "fallback", &Kernel);
+  Entry->getTerminator()->eraseFromParent();
+  IRBuilder<> B(Entry);
+  if (DISubprogram *Scope = Kernel.getSubprogram())
+    B.SetCurrentDebugLocation(
+        DILocation::get(B.getContext(), Scope->getLine(), 0, Scope));
+  B.CreateCondBr(emitSubGroupGuard(B, WarpsDiverge), Native, Other);
+
+  B.SetInsertPoint(Other);
+  CallInst *Call = B.CreateCall(
+      &Fallback, SmallVector<Value *>(make_pointer_range(Kernel.args())));
+  B.CreateRetVoid();
+  InlineFunctionInfo Info;
+  InlineFunction(*Call, Info, /*MergeAttributes=*/false, nullptr,
+                 /*InsertLifetime=*/false);
+  Fallback.eraseFromParent();
+}
+
+static void lowerKernel(Function &Kernel, const Choice &C) {
+  std::optional<BlockShape> Shape = requiredShape(Kernel);
+  switch (C.Chosen) {
+  case Way::None:
+    return;
+  case Way::Resumable:
+    return lowerResumable(Kernel);
+  case Way::SubGroups:
+    if (!Shape || (*Shape)[0] % WarpSize != 0)
+      return lowerGuarded(Kernel, C.WarpsDiverge);
+    lowerToSubGroups(Kernel);
+    [[fallthrough]];
+  case Way::Barriers:
+  case Way::LocalMemory:
+    return lowerTogether(Kernel);
+  }
+}
+
+bool LowerMeetingsPass::lower(Module &M, ModuleAnalysisManager &) {
+  SmallVector<Function *> Kernels;
+  for (Function &F : M)
+    if (isKernel(F) && !F.isDeclaration())
+      Kernels.push_back(&F);
+
+  std::optional<FunctionSet> Varying;
+  for (Function *Kernel : Kernels) {
+    EliminateUnreachableBlocks(*Kernel);
+    SmallVector<Meeting> Meetings = findMeetings(*Kernel);
+    Choice C;
+    if (!Meetings.empty() && Options.ForceResumable) {
+      C = {Way::Resumable, Meetings.front(), "is made resumable on request"};
+    } else if (!Meetings.empty()) {
+      if (!Varying)
+        Varying = findVaryingFunctions(M);
+      C = Chooser(*Kernel, *Varying).choose(Meetings, Options.Device);
+    }
+    report(*Kernel, C);
+    lowerKernel(*Kernel, C);
+  }
+
+  if (eraseMeetingDeclarations(M))
+    linkDeviceLib(M);
+  return !Kernels.empty();
+}

@@ -1,0 +1,295 @@
+//===- Resumable.cpp - Kernels whose threads can wait anywhere ------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// OpenCL barriers must be reached by every thread, and nothing else lets one
+// thread wait for another. So the kernel's body becomes a function that runs a
+// thread up to its next meeting, posts what the thread waits for, and returns.
+// The kernel is then one loop whose barriers every thread reaches:
+//
+//   do {
+//     if (runnable(thread)) resume(frame, post)
+//     barrier;  each warp's first lane completes the warp's meetings
+//     barrier;  the first thread completes the barriers
+//     barrier
+//   } while (state == Running)
+//
+// The middle steps are the device library's scheduler. It imitates a GPU's
+// reconvergence by always letting the earliest lanes of a warp go first, so the
+// places where threads wait are numbered in the order that a warp passes them.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Frame.h"
+#include "Ways.h"
+#include "ptx2spv/DeviceLib/DeviceLib.h"
+#include "ptx2spv/Import/PTXCall.h"
+#include "ptx2spv/Support/NVVM.h"
+#include "ptx2spv/Transforms/LoweringPass.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+
+using namespace llvm;
+using namespace ptx2spv;
+
+namespace {
+/// The parameters that a resume function has after the kernel's own.
+enum Hidden : unsigned { FrameArg, LocalsArg, PostArg, LaneArg, HiddenCount };
+
+/// A meeting, with the fields of its key that say where it is.
+struct Place {
+  Meeting At;
+  unsigned Number;
+  bool InPollingLoop;
+};
+} // namespace
+
+static Argument *hidden(Function &Resume, Hidden Which) {
+  return Resume.getArg(Resume.arg_size() - HiddenCount + Which);
+}
+
+/// Moves the body of \p Kernel to a new function.
+static Function &outline(Function &Kernel) {
+  IRBuilder<> B(Kernel.getContext());
+  SmallVector<Type *> Parameters(Kernel.getFunctionType()->params());
+  Parameters.append(
+      {B.getPtrTy(), B.getPtrTy(), B.getPtrTy(nvvm::Shared), B.getInt32Ty()});
+  Function &Resume = *Function::Create(
+      FunctionType::get(B.getVoidTy(), Parameters, /*isVarArg=*/false),
+      GlobalValue::InternalLinkage, "__ptx2spv_resume." + Kernel.getName(),
+      Kernel.getParent());
+  // Intel's CPU runtime miscompiles the loop if the frame becomes registers.
+  Resume.addFnAttr(Attribute::NoInline);
+  hidden(Resume, FrameArg)->addAttr(Attribute::NoAlias);
+
+  Resume.splice(Resume.end(), &Kernel);
+  for (Argument &Parameter : Kernel.args())
+    Parameter.replaceAllUsesWith(Resume.getArg(Parameter.getArgNo()));
+  if (DISubprogram *Scope = Kernel.getSubprogram()) {
+    Resume.setSubprogram(Scope);
+    TempDISubprogram Copy = Scope->clone();
+    Copy->replaceRetainedNodes({});
+    Kernel.setSubprogram(MDNode::replaceWithDistinct(std::move(Copy)));
+  }
+  return Resume;
+}
+
+/// Makes the lanes meet at the top of each loop that holds a convergent
+/// meeting, so that lanes in different turns are not taken to be together.
+static SmallPtrSet<CallInst *, 8> addTurnMeetings(Function &F) {
+  CycleInfo Loops;
+  Loops.compute(F);
+  SmallPtrSet<const Cycle *, 8> Done;
+  SmallPtrSet<CallInst *, 8> Turns;
+  for (const Meeting &M : findMeetings(F)) {
+    if (!M.isConvergent())
+      continue;
+    for (const Cycle *Loop = Loops.getCycle(M.Call->getParent());
+         Loop && Done.insert(Loop).second; Loop = Loop->getParentCycle()) {
+      IRBuilder<> B(&*Loop->getHeader()->getFirstInsertionPt());
+      Turns.insert(emitMeeting(B, MeetingKind::Sync, "a loop"));
+    }
+  }
+  return Turns;
+}
+
+/// Numbers the meetings, each of which ends its block. The one at the top of a
+/// loop counts as the loop's last, since lanes wait there for those within.
+static SmallVector<Place>
+numberPlaces(const BlockOrder &Order, ArrayRef<Meeting> Meetings,
+             const SmallPtrSetImpl<CallInst *> &Turns) {
+  auto LoopOf = [&](const Meeting &M) {
+    return Order.loops().getCycle(M.Call->getParent());
+  };
+  SmallPtrSet<const Cycle *, 8> Polling;
+  for (const Meeting &M : Meetings)
+    if (M.Kind == MeetingKind::Yield)
+      Polling.insert(LoopOf(M));
+
+  SmallVector<Place> Places;
+  for (const Meeting &M : Meetings) {
+    const Cycle *Loop = LoopOf(M);
+    while (Loop && !Polling.contains(Loop))
+      Loop = Loop->getParentCycle();
+    Places.push_back({M, 0, Loop != nullptr});
+  }
+  auto Rank = [&](const Place &P) {
+    // Of loops that end together, the outer one comes later.
+    if (Turns.contains(P.At.Call))
+      return std::pair(Order.end(*LoopOf(P.At)), ~LoopOf(P.At)->getDepth());
+    return std::pair(Order.position(P.At.Call->getParent()), 0U);
+  };
+  sort(Places,
+       [&](const Place &X, const Place &Y) { return Rank(X) < Rank(Y); });
+  for (auto [Index, P] : enumerate(Places))
+    P.Number = Index + 1;
+  return Places;
+}
+
+/// The thread's word in one of the arrays of its WarpState.
+static Value *field(IRBuilderBase &B, size_t Offset) {
+  Function &Resume = *B.GetInsertBlock()->getParent();
+  return B.CreateConstGEP1_32(B.getInt8Ty(), hidden(Resume, PostArg), Offset);
+}
+
+static uint32_t keyOf(MeetingKind Kind) {
+  return uint32_t(Kind) << key::KindShift;
+}
+
+/// Ends the block with a post, and returns the block that goes on from it.
+static BasicBlock *suspendAt(const Place &P) {
+  const Meeting &M = P.At;
+  Instruction *Branch = M.Call->getParent()->getTerminator();
+  BasicBlock *Rest = Branch->getSuccessor(0);
+
+  IRBuilder<> B(M.Call);
+  uint32_t Key = (P.Number << key::PlaceShift) | keyOf(M.Kind) |
+                 (P.InPollingLoop ? key::Polling : 0);
+  B.CreateStore(B.CreateOr(M.operand(), Key),
+                field(B, offsetof(WarpState, Keys)));
+  B.CreateStore(M.members(), field(B, offsetof(WarpState, Members)));
+  if (M.passesValue())
+    B.CreateStore(M.value(), field(B, offsetof(WarpState, Values)));
+  B.CreateRetVoid();
+  Branch->eraseFromParent();
+
+  B.SetInsertPoint(Rest, Rest->begin());
+  M.replaceWith(
+      M.passesValue()
+          ? B.CreateLoad(B.getInt32Ty(), field(B, offsetof(WarpState, Members)))
+          : nullptr);
+  return Rest;
+}
+
+/// Replaces what must not change between calls by what the kernel passes in.
+static Area bindToKernel(Function &Resume, IRBuilderBase &Entry) {
+  const DataLayout &Layout = Resume.getDataLayout();
+  Area Locals;
+  for (Instruction &I : make_early_inc_range(instructions(Resume))) {
+    if (auto *Variable = dyn_cast<AllocaInst>(&I)) {
+      std::optional<TypeSize> Size = Variable->getAllocationSize(Layout);
+      if (!Size) {
+        refuse(I, "a variable of dynamic size cannot be kept across a barrier");
+        continue;
+      }
+      Value *Address =
+          Entry.CreateConstGEP1_64(Entry.getInt8Ty(), hidden(Resume, LocalsArg),
+                                   Locals.add(*Size, Variable->getAlign()));
+      I.replaceAllUsesWith(Entry.CreateAddrSpaceCast(Address, I.getType()));
+    } else if (matchSpecialRegister(I) == "laneid") {
+      I.replaceAllUsesWith(hidden(Resume, LaneArg));
+    } else if (!I.isLifetimeStartOrEnd()) {
+      continue;
+    }
+    I.eraseFromParent();
+  }
+  return Locals;
+}
+
+static Value *allocate(IRBuilderBase &B, const Area &A, const Twine &Name) {
+  if (!A.Size)
+    return ConstantPointerNull::get(B.getPtrTy());
+  AllocaInst *Memory = B.CreateAlloca(
+      ArrayType::get(B.getInt32Ty(), divideCeil(A.Size, 4)), nullptr, Name);
+  Memory->setAlignment(A.Alignment);
+  return Memory;
+}
+
+static void emitRounds(Function &Kernel, Function &Resume, const Area &Frame,
+                       const Area &Locals) {
+  LLVMContext &Context = Kernel.getContext();
+  auto NewBlock = [&](StringRef Name) {
+    return BasicBlock::Create(Context, Name, &Kernel);
+  };
+  IRBuilder<> B(NewBlock("start"));
+  BasicBlock *Round = NewBlock("round");
+  BasicBlock *Run = NewBlock("run");
+  BasicBlock *Meet = NewBlock("meet");
+  BasicBlock *Ended = NewBlock("ended");
+  BasicBlock *Stuck = NewBlock("deadlock");
+  BasicBlock *Done = NewBlock("done");
+  if (DISubprogram *Scope = Kernel.getSubprogram())
+    B.SetCurrentDebugLocation(
+        DILocation::get(Context, Scope->getLine(), 0, Scope));
+
+  Value *State =
+      createScratch(*Kernel.getParent(), "scheduler",
+                    sizeof(BlockState) + maxWarps(Kernel) * sizeof(WarpState));
+  auto Step = [&](StringRef Name, Type *Result) {
+    return callDeviceLib(B, Name, Result, {State, readThreadIndex(B)});
+  };
+  SmallVector<Value *> Arguments(make_pointer_range(Kernel.args()));
+  Arguments.push_back(allocate(B, Frame, "frame"));
+  Arguments.push_back(allocate(B, Locals, "locals"));
+  callDeviceLib(B, "start_thread", B.getVoidTy(),
+                {State, readThreadIndex(B), readBlockSize(B)});
+  emitBlockBarrier(B);
+  B.CreateBr(Round);
+
+  B.SetInsertPoint(Round);
+  B.CreateCondBr(Step("is_runnable", B.getInt1Ty()), Run, Meet);
+
+  B.SetInsertPoint(Run);
+  Arguments.push_back(Step("post_of", State->getType()));
+  Arguments.push_back(B.CreateAnd(readThreadIndex(B), WarpSize - 1));
+  B.CreateCall(&Resume, Arguments);
+  B.CreateBr(Meet);
+
+  B.SetInsertPoint(Meet);
+  emitBlockBarrier(B);
+  Step("schedule_warp", B.getVoidTy());
+  emitBlockBarrier(B);
+  Step("schedule_block", B.getVoidTy());
+  emitBlockBarrier(B);
+  static_assert(offsetof(BlockState, State) == 0);
+  Value *Now = B.CreateLoad(B.getInt32Ty(), State);
+  auto Is = [&](Outcome O) {
+    return B.CreateICmpEQ(Now, B.getInt32(uint32_t(O)));
+  };
+  B.CreateCondBr(Is(Outcome::Running), Round, Ended);
+
+  B.SetInsertPoint(Ended);
+  B.CreateCondBr(Is(Outcome::Deadlock), Stuck, Done);
+  B.SetInsertPoint(Stuck);
+  emitStatus(B, Status::Deadlock);
+  B.CreateBr(Done);
+  B.SetInsertPoint(Done);
+  B.CreateRetVoid();
+}
+
+void ptx2spv::lowerResumable(Function &Kernel) {
+  Function &Resume = outline(Kernel);
+  SmallPtrSet<CallInst *, 8> Turns = addTurnMeetings(Resume);
+  SmallVector<Meeting> Meetings = findMeetings(Resume);
+  // Backwards, so that each split moves few instructions.
+  for (const Meeting &M : reverse(Meetings))
+    M.Call->getParent()->splitBasicBlock(M.Call->getNextNode());
+  BlockOrder Order(Resume);
+
+  BasicBlock *Start = &Resume.getEntryBlock();
+  IRBuilder<> B(
+      BasicBlock::Create(Resume.getContext(), "dispatch", &Resume, Start));
+  Area Locals = bindToKernel(Resume, B);
+  Value *Key =
+      B.CreateLoad(B.getInt32Ty(), field(B, offsetof(WarpState, Keys)));
+  SwitchInst *Dispatch = B.CreateSwitch(B.CreateLShr(Key, key::PlaceShift),
+                                        Start, Meetings.size());
+
+  for (BasicBlock *BB : Order.blocks())
+    if (isa<ReturnInst, UnreachableInst>(BB->getTerminator())) {
+      BB->getTerminator()->eraseFromParent();
+      B.SetInsertPoint(BB);
+      B.CreateStore(B.getInt32(keyOf(MeetingKind::Exit)),
+                    field(B, offsetof(WarpState, Keys)));
+      B.CreateRetVoid();
+    }
+  for (const Place &P : numberPlaces(Order, Meetings, Turns))
+    Dispatch->addCase(B.getInt32(P.Number), suspendAt(P));
+
+  Area Frame = spillToFrame(Resume, Order, hidden(Resume, FrameArg));
+  emitRounds(Kernel, Resume, Frame, Locals);
+}

@@ -1,0 +1,187 @@
+//===- Uniformity.cpp - Where threads are together ------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// LLVM's own uniformity analysis knows one level, and takes a target's word for
+// what diverges. Here blocks and warps need separate answers, and the usual
+// `tid < 32` and `tid / 32` must be seen to keep a warp together.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Uniformity.h"
+#include "ptx2spv/Import/PTXCall.h"
+#include "ptx2spv/Support/NVVM.h"
+#include "ptx2spv/Transforms/Builtins.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PatternMatch.h"
+#include "llvm/Support/KnownBits.h"
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+using namespace ptx2spv;
+
+static constexpr unsigned LaneBits = CTLog2<WarpSize>();
+static constexpr unsigned MaxDepth = 6;
+
+/// Whether \p I may differ between threads that give it equal operands.
+static bool varies(Instruction &I) {
+  if (I.getType()->isVoidTy())
+    return false;
+  if (I.isAtomic() || I.isVolatile())
+    return true;
+  auto *Call = dyn_cast<CallInst>(&I);
+  if (!Call)
+    return false;
+  if (std::optional<std::string> Name = matchSpecialRegister(I))
+    return StringRef(*Name).starts_with("tid") ||
+           StringRef(*Name).starts_with("lane") || *Name == "warpid";
+  if (std::optional<Meeting> M = Meeting::match(I))
+    return !M->isBlockBarrier();
+  Function *Callee = Call->getCalledFunction();
+  if (!Callee)
+    return true;
+  if (!Callee->isDeclaration())
+    return false;
+  return !Callee->doesNotAccessMemory() ||
+         spirv::builtinName(*Callee).starts_with("BuiltIn");
+}
+
+FunctionSet ptx2spv::findVaryingFunctions(Module &M) {
+  return functionsReaching(M, varies);
+}
+
+/// Each thread has its own copy of a by-value parameter, and may change it.
+static bool mayBeWritten(Argument &Parameter) {
+  SmallSetVector<Value *, 16> Addresses;
+  Addresses.insert(&Parameter);
+  for (size_t I = 0; I != Addresses.size(); ++I)
+    for (Use &U : Addresses[I]->uses()) {
+      User *User = U.getUser();
+      auto *Copy = dyn_cast<MemTransferInst>(User);
+      if (isa<GetElementPtrInst, CastInst, BinaryOperator, PHINode, SelectInst>(
+              User))
+        Addresses.insert(User);
+      else if (!isa<LoadInst, ICmpInst>(User) &&
+               !(Copy && &U == &Copy->getRawSourceUse()))
+        return true;
+    }
+  return false;
+}
+
+/// Adds the sources of divergence in \p Kernel, but for those \p Excepted.
+static void addSources(Dependence &D, Function &Kernel,
+                       const FunctionSet &Varying,
+                       function_ref<bool(Instruction &)> Excepted) {
+  for (Argument &Parameter : Kernel.args())
+    if (Parameter.hasByValAttr() && mayBeWritten(Parameter))
+      D.add(Parameter);
+  for (Instruction &I : instructions(Kernel)) {
+    auto *Call = dyn_cast<CallInst>(&I);
+    auto *Load = dyn_cast<LoadInst>(&I);
+    bool IsPrivate = isa<AllocaInst>(I) ||
+                     (Load && Load->getPointerAddressSpace() == nvvm::Local);
+    if (IsPrivate || (Call && Varying.contains(Call->getCalledFunction())) ||
+        (varies(I) && !Excepted(I)))
+      D.add(I);
+  }
+}
+
+BlockDivergence::BlockDivergence(Function &Kernel,
+                                 const PostDominatorTree &PostDominators,
+                                 const FunctionSet &Varying)
+    : Dependence(PostDominators) {
+  addSources(*this, Kernel, Varying, [](Instruction &) { return false; });
+}
+
+bool BlockDivergence::passes(const Use &U) const {
+  return !isMeeting(*U.getUser());
+}
+
+WarpDivergence::WarpDivergence(Function &Kernel,
+                               const PostDominatorTree &PostDominators,
+                               const FunctionSet &Varying,
+                               const BlockDivergence &Block, bool WholeRows)
+    : Dependence(PostDominators), Block(Block), Layout(Kernel.getDataLayout()),
+      WholeRows(WholeRows) {
+  addSources(*this, Kernel, Varying, [&](Instruction &I) {
+    std::optional<std::string> Name = matchSpecialRegister(I);
+    return isMeeting(I) || Name == "warpid" ||
+           (WholeRows && (Name == "tid.y" || Name == "tid.z"));
+  });
+}
+
+/// Whether \p V is one multiple of the warp size throughout the block.
+bool WarpDivergence::isWholeWarps(Value *V, unsigned Depth) const {
+  if (Depth > MaxDepth || Block.contains(V) || !V->getType()->isIntegerTy())
+    return false;
+  Value *X = nullptr;
+  Value *Y = nullptr;
+  if (match(V, m_CombineOr(m_ZExtOrSExt(m_Value(X)), m_Trunc(m_Value(X)))))
+    return isWholeWarps(X, Depth + 1);
+  if (match(V, m_Mul(m_Value(X), m_Value(Y))) &&
+      (isWholeWarps(X, Depth + 1) || isWholeWarps(Y, Depth + 1)))
+    return true;
+  return matchSpecialRegister(*V) == "ntid.x" ||
+         computeKnownBits(V, Layout).countMinTrailingZeros() >= LaneBits;
+}
+
+/// Whether the lanes of a warp differ only in the low five bits of \p V.
+bool WarpDivergence::countsLanes(Value *V, unsigned Depth) const {
+  if (Depth > MaxDepth || V->getType()->getScalarSizeInBits() <= LaneBits)
+    return false;
+  Value *X = nullptr;
+  Value *Y = nullptr;
+  if (match(V, m_CombineOr(m_ZExtOrSExt(m_Value(X)), m_Trunc(m_Value(X)))))
+    return countsLanes(X, Depth + 1);
+  if (match(V, m_CombineOr(m_Add(m_Value(X), m_Value(Y)),
+                           m_Or(m_Value(X), m_Value(Y)))))
+    return (isWholeWarps(X, 0) && countsLanes(Y, Depth + 1)) ||
+           (isWholeWarps(Y, 0) && countsLanes(X, Depth + 1));
+  return matchSpecialRegister(*V) == "tid.x";
+}
+
+/// Whether \p I, with a constant second operand, ignores the lane in its first.
+bool WarpDivergence::dropsLane(Instruction &I) const {
+  const APInt *C = nullptr;
+  if (!isa<BinaryOperator, ICmpInst>(I) || !match(I.getOperand(1), m_APInt(C)))
+    return false;
+  bool AtWarpStart = C->countr_zero() >= LaneBits;
+  bool Drops = false;
+  if (auto *Compare = dyn_cast<ICmpInst>(&I)) {
+    CmpInst::Predicate P = Compare->getPredicate();
+    Drops = ICmpInst::isLT(P) || ICmpInst::isGE(P)
+                ? AtWarpStart
+                : Compare->isRelational() && C->countr_one() >= LaneBits;
+  } else if (I.isShift()) {
+    Drops = I.getOpcode() != Instruction::Shl && C->uge(LaneBits);
+  } else if (I.getOpcode() == Instruction::SDiv) {
+    Drops = AtWarpStart && matchSpecialRegister(*I.getOperand(0)) == "tid.x";
+  } else {
+    Drops = AtWarpStart && (I.getOpcode() == Instruction::And ||
+                            I.getOpcode() == Instruction::UDiv);
+  }
+  return Drops && countsLanes(I.getOperand(0), 0);
+}
+
+bool WarpDivergence::passes(const Use &U) const {
+  auto &User = *cast<Instruction>(U.getUser());
+  if (std::optional<Meeting> M = Meeting::match(User))
+    return U.getOperandNo() != 1 || M->Kind == MeetingKind::Match;
+  return !(WholeRows && dropsLane(User));
+}
+
+bool WarpDivergence::splitsIntoTiles(const Meeting &M) const {
+  if (!contains(M.members()))
+    return true;
+  const APInt *Tile = nullptr;
+  Value *Start = nullptr;
+  if (!match(M.members(), m_Shl(m_APInt(Tile), m_Value(Start))) ||
+      !Tile->isMask() || !isPowerOf2_32(Tile->countr_one()))
+    return false;
+  return computeKnownBits(Start, Layout).countMinTrailingZeros() >=
+         Log2_32(Tile->countr_one());
+}
