@@ -1,0 +1,130 @@
+//===- ptx2spv.cpp - Translate PTX to SPIR-V ------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "LoweringFlags.h"
+#include "OutputFiles.h"
+#include "ptx2spv/Driver/Translate.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/PrettyStackTrace.h"
+#include "llvm/Support/WithColor.h"
+
+using namespace llvm;
+using namespace ptx2spv;
+
+static cl::OptionCategory Category("Translation options");
+
+static cl::list<std::string> InputPaths(cl::Positional, cl::OneOrMore,
+                                        cl::desc("<input>..."),
+                                        cl::cat(Category));
+
+static cl::opt<std::string>
+    OutputPath("o", cl::init("-"), cl::value_desc("file"), cl::cat(Category),
+               cl::desc("Where to write; standard output by default"));
+
+static cl::opt<Stage> Emit(
+    "emit", cl::init(Stage::SPIRV), cl::desc("What to write"),
+    cl::cat(Category),
+    cl::values(clEnumValN(Stage::PTX, "ptx", "the PTX, checked and printed"),
+               clEnumValN(Stage::NVVM, "nvvm", "NVPTX IR"),
+               clEnumValN(Stage::LLVM, "llvm", "the lowered IR"),
+               clEnumValN(Stage::SPIRV, "spirv", "a SPIR-V module (default)"),
+               clEnumValN(Stage::SPIRVText, "spirv-text", "its disassembly")));
+
+static cl::opt<std::string>
+    ReflectionPath("reflect", cl::value_desc("file"), cl::cat(Category),
+                   cl::desc("Describe the kernels and variables, as JSON"));
+
+static cl::list<std::string> Kernels(
+    "kernel", cl::value_desc("name"), cl::cat(Category),
+    cl::desc("Translate only this kernel and what it reaches (repeatable)"));
+
+static cl::opt<bool>
+    KeepGoing("keep-going", cl::cat(Category),
+              cl::desc("Leave out the kernels that cannot be translated"));
+
+static cl::opt<bool> ListKernels(
+    "list-kernels", cl::cat(Category),
+    cl::desc("Show each kernel, its parameters, and whether it translates"));
+
+static cl::opt<bool>
+    Linkable("linkable", cl::cat(Category),
+             cl::desc("Import undefined symbols and export the visible ones"));
+
+static cl::opt<bool> Validate("validate", cl::cat(Category),
+                              cl::desc("Check the result with SPIRV-Tools"));
+
+static cl::opt<bool> TimeReport("time-report", cl::cat(Category),
+                                cl::desc("Show each phase's CPU time"));
+
+static constexpr StringLiteral Overview =
+    R"(translates NVIDIA PTX, or NVPTX LLVM IR, to OpenCL SPIR-V
+
+  ptx2spv kernel.ptx -o kernel.spv --reflect=kernel.json
+
+Several PTX files are linked into one module; '-' is a standard stream.
+The exit status is 0 when done, and 1 when anything is refused.
+)";
+
+/// False if the translator refused the input, and has said why.
+static Expected<bool> run() {
+  TranslateOptions Options;
+  if (Error E = applyLoweringFlags(Options))
+    return E;
+  Options.Emit = Emit;
+  Options.Kernels = Kernels;
+  Options.KeepGoing = KeepGoing;
+  Options.Linkable = Linkable;
+  Options.Validate = Validate;
+  if (!ReflectionPath.empty() && (Emit < Stage::LLVM || ListKernels))
+    return createStringError(
+        "--reflect needs --emit=llvm, spirv or spirv-text");
+  if (Emit == Stage::SPIRV && !ListKernels && OutputPath == "-" &&
+      outs().is_displayed())
+    return createStringError("SPIR-V is binary; name a file with -o, or ask "
+                             "for --emit=spirv-text");
+
+  SmallVector<std::unique_ptr<MemoryBuffer>> Buffers;
+  SmallVector<MemoryBufferRef> Sources;
+  for (const std::string &Path : InputPaths) {
+    auto Buffer =
+        MemoryBuffer::getFileOrSTDIN(Path, /*IsText=*/false,
+                                     /*RequiresNullTerminator=*/false);
+    if (!Buffer)
+      return createFileError(Path, Buffer.getError());
+    Sources.push_back(*Buffers.emplace_back(std::move(*Buffer)));
+  }
+
+  Translation Result =
+      (ListKernels ? listKernels : translate)(Sources, Options);
+  for (const Diagnostic &D : Result.Diagnostics)
+    D.print(errs());
+  if (TimeReport)
+    for (const PhaseTime &Time : Result.Times)
+      errs() << formatv("{0,-9}{1,10:f3} ms\n", Time.Phase, 1e3 * Time.Seconds);
+  if (!Result.Succeeded)
+    return false;
+
+  SmallVector<OutputFile, 2> Files = {{OutputPath, Result.Output}};
+  if (!ReflectionPath.empty())
+    Files.push_back({ReflectionPath, Result.Reflection});
+  if (Error E = writeFiles(Files))
+    return E;
+  return true;
+}
+
+int main(int Argc, char **Argv) {
+  InitLLVM Init(Argc, Argv);
+  setBugReportMsg("ptx2spv crashed; please report this with the input.\n");
+  if (!parseCommandLine(Argc, Argv, Category, Overview))
+    return 1;
+  Expected<bool> Done = run();
+  if (!Done) {
+    WithColor::error(errs(), "ptx2spv") << toString(Done.takeError()) << '\n';
+    return 1;
+  }
+  return *Done ? 0 : 1;
+}
