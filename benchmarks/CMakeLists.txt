@@ -1,0 +1,11 @@
+find_package(benchmark CONFIG)
+if(NOT benchmark_FOUND)
+  message(STATUS "Google Benchmark was not found; not building the benchmarks")
+  return()
+endif()
+
+file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(list ${lists})
+  cmake_path(GET list PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()
