@@ -8,6 +8,7 @@
 #define PTX2SPV_SYNTAX_SPECIALREGISTERS_H
 
 #include "ptx2spv/Syntax/Types.h"
+#include "llvm/ADT/ArrayRef.h"
 
 namespace ptx2spv::ptx {
 
@@ -20,10 +21,14 @@ struct SpecialRegisterInfo {
   Type ElementType;
   /// 4 for those that have `.x`, `.y` and `.z`.
   uint8_t VectorWidth;
+  /// The first `.version` and `.target` that have it: 78 and 90.
+  uint8_t Version;
+  uint8_t Target;
 };
 
 const SpecialRegisterInfo &describe(SpecialRegister R);
 std::optional<SpecialRegister> parseSpecialRegister(llvm::StringRef Name);
+llvm::ArrayRef<SpecialRegisterInfo> allSpecialRegisters();
 
 } // namespace ptx2spv::ptx
 

@@ -1,1 +1,32 @@
-target_sources(PTX2SPVSyntax PRIVATE Words.cpp)
+target_sources(
+  PTX2SPVSyntax
+  PRIVATE
+  Calls.cpp
+  Checker.cpp
+  Descriptions.cpp
+  Explain.cpp
+  Form.cpp
+  Forms/AsyncCopy.cpp
+  Forms/Atomic.cpp
+  Forms/Common.cpp
+  Forms/Comparison.cpp
+  Forms/Control.cpp
+  Forms/Conversion.cpp
+  Forms/Float.cpp
+  Forms/Integer.cpp
+  Forms/Matrix.cpp
+  Forms/Memory.cpp
+  Forms/MultiGPU.cpp
+  Forms/Synchronization.cpp
+  Forms/TensorCore.cpp
+  Forms/Texture.cpp
+  Forms/Video.cpp
+  Lengths.cpp
+  Notation.cpp
+  Operands.cpp
+  Operation.cpp
+  Platforms.cpp
+  Signatures.cpp
+  SpecialRegisters.cpp
+  Table.cpp
+  Words.cpp)

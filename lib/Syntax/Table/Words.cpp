@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "ptx2spv/Syntax/Operation.h"
-#include "llvm/ADT/StringSwitch.h"
+#include "Words.h"
+#include "llvm/ADT/StringMap.h"
 
 using namespace llvm;
 
@@ -19,7 +19,7 @@ struct TypeInfo {
   uint8_t Lanes;
 };
 
-constexpr TypeInfo Types[] = {
+constexpr TypeInfo TypeTable[] = {
     {"", TypeKind::Opaque, 0, 1},
 #define PTX_TYPE(Name, Spelling, Kind, Bits, Lanes)                            \
   {Spelling, TypeKind::Kind, Bits, Lanes},
@@ -41,20 +41,103 @@ constexpr StringLiteral Spaces[] = {"generic", "reg",   "const",  "global",
 
 } // namespace
 
-TypeKind kindOf(Type T) { return Types[unsigned(T)].Kind; }
-unsigned bitsOf(Type T) { return Types[unsigned(T)].Bits; }
-unsigned lanesOf(Type T) { return Types[unsigned(T)].Lanes; }
+TypeKind kindOf(Type T) { return TypeTable[unsigned(T)].Kind; }
+unsigned bitsOf(Type T) { return TypeTable[unsigned(T)].Bits; }
+unsigned lanesOf(Type T) { return TypeTable[unsigned(T)].Lanes; }
 
-StringRef spelling(Type T) { return Types[unsigned(T)].Spelling; }
+StringRef spelling(Type T) { return TypeTable[unsigned(T)].Spelling; }
 StringRef spelling(Space S) { return Spaces[unsigned(S)]; }
 StringRef spelling(Opcode O) { return Opcodes[unsigned(O)]; }
 StringRef spelling(Mod M) { return Modifiers[unsigned(M)]; }
 
 std::optional<Type> parseType(StringRef Spelling) {
-  return StringSwitch<std::optional<Type>>(Spelling)
-#define PTX_TYPE(Name, Spelling, Kind, Bits, Lanes) .Case(Spelling, Type::Name)
-#include "ptx2spv/Syntax/Types.def"
-      .Default(std::nullopt);
+  std::optional<Word> W = Word::parse(Spelling);
+  if (W && W->isType())
+    return W->type();
+  return std::nullopt;
+}
+
+std::optional<Opcode> parseOpcode(StringRef Spelling) {
+  const StringLiteral *Found = lower_bound(Opcodes, Spelling);
+  if (Found == std::end(Opcodes) || *Found != Spelling)
+    return std::nullopt;
+  return Opcode(Found - Opcodes);
+}
+
+std::optional<Space> spaceOf(Mod M) {
+  switch (M) {
+  case Mod::Const:
+    return Space::Const;
+  case Mod::Global:
+    return Space::Global;
+  case Mod::Local:
+    return Space::Local;
+  case Mod::Param:
+  case Mod::ParamEntry:
+  case Mod::ParamFunc:
+    return Space::Param;
+  case Mod::Shared:
+  case Mod::SharedCta:
+  case Mod::SharedCluster:
+    return Space::Shared;
+  default:
+    return std::nullopt;
+  }
+}
+
+Type bitType(unsigned Bits) {
+  for (Type T : {Type::B8, Type::B16, Type::B32, Type::B64, Type::B128})
+    if (bitsOf(T) == Bits)
+      return T;
+  return Type::None;
+}
+
+std::optional<Word> Word::parse(StringRef Spelling) {
+  static const StringMap<Word> BySpelling = [] {
+    StringMap<Word> Map(Count);
+    for (unsigned I = 0; I != Count; ++I)
+      if (Word(I) != Type::None)
+        Map.try_emplace(Word(I).spelling(), I);
+    return Map;
+  }();
+  auto Found = BySpelling.find(Spelling);
+  if (Found == BySpelling.end())
+    return std::nullopt;
+  return Found->second;
+}
+
+Word::Class Word::wordClass() const {
+  if (isType())
+    return Types;
+  switch (modifier()) {
+  case Mod::Row:
+  case Mod::Col:
+    return Layouts;
+  case Mod::L2EvictNormal:
+  case Mod::L2EvictUnchanged:
+  case Mod::L2EvictFirst:
+  case Mod::L2EvictLast:
+    return Evictions;
+  default:
+    return spaceOf(modifier()) ? Spaces : Unordered;
+  }
+}
+
+StringRef Word::spelling() const {
+  return isType() ? ptx::spelling(type()) : ptx::spelling(modifier());
+}
+
+Words wordsOf(const Operation &Op) {
+  Words List(Op.modifiers());
+  append_range(List, Op.types());
+  return List;
+}
+
+WordSet setOf(ArrayRef<Word> List) {
+  WordSet Set;
+  for (Word W : List)
+    Set.set(W.index());
+  return Set;
 }
 
 } // namespace ptx2spv::ptx

@@ -1,0 +1,80 @@
+//===- Texture.cpp - Textures and surfaces --------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Families.h"
+
+constexpr llvm::StringLiteral ptx2spv::ptx::TextureText = R"(
+= Textures
+.geometry = 1d|2d|3d|a1d|a2d|cube|acube|2dms|a2dms
+refused "textures"
+
+txq.width|height|depth|channel_data_type|channel_order|normalized_coords
+    |array_size|num_mipmap_levels|num_samples.b32  d, [a:texref]
+  needs 1.5
+txq.force_unnormalized_coords|filter_mode|addr_mode_0|addr_mode_1|addr_mode_2
+    .b32  d, [a:texref]
+  needs 1.5
+txq.force_unnormalized_coords|filter_mode|addr_mode_0|addr_mode_1|addr_mode_2
+    .b32  d, [a:samplerref]
+  needs 1.5
+txq.level.width|height|depth.b32  d, [a:texref], level:s32
+  needs 4.3 sm_30
+istypep.texref|samplerref|surfref  p, a:u64
+  needs 4.0 sm_30
+
+tld4.r|g|b|a.2d|a2d|cube|acube.v4.word|f32.f32
+    d*4?{|p}, [a:texref{, b:samplerref}, c:2*coordinates]
+    {, offset:s32*dimensions}{, depth:f32}
+  needs 2.2 sm_20
+  needs 4.3 sm_30 without .2d
+
+never with .cube|acube.s32 without .f32
+never with .2dms|a2dms.level|grad
+needs 2.3 sm_20 with .a1d|a2d
+needs 3.0 sm_20 with .cube|acube
+needs 3.1 sm_20 with .base|level|grad
+needs 3.2 sm_30 with .2dms|a2dms
+needs 4.2 sm_53 with .half
+
+tex{.base|level|grad}.geometry.v2|v4.word|half|f32.s32|f32
+    d*vec?{|p}, [a:texref{, b:samplerref}, c:2*coordinates]
+    {, level:2 with .level}{, dx:f32*dimensions with .grad}
+    {, dy:f32*dimensions with .grad}{, offset:s32*dimensions}{, depth:f32}
+  never with .v2 without .f16x2
+  never with .v4.f16x2
+// Older code gives four coordinates, whatever the geometry.
+tex{.base}.1d|2d|a1d.v4.word|f16|f32.s32|f32
+    d*4?{|p}, [a:texref{, b:samplerref}, c:2*4]
+
+= Surfaces
+.surface = 1d|2d|3d|a1d|a2d
+.outOfRange = trap|clamp|zero
+refused "surfaces"
+never with .v4.b64
+needs 1.5
+needs 2.0 sm_20 with .3d|clamp|zero|p|cacheOp
+needs 3.0 sm_20 with .a1d|a2d
+
+suld.b.surface{.ca|cg|cs|cv}{.v2|v4}.b8|bits.outOfRange
+    d*texel+?, [a:surfref, b:s32*coordinates]
+sust.b.surface{.wb|cg|cs|wt}{.v2|v4}.b8|bits.outOfRange
+    [a:surfref, b:s32*coordinates], c*texel+
+sust.p.1d|2d|3d{.v2|v4}.b32.outOfRange
+    [a:surfref, b:s32*coordinates], c*texel
+sured.b.add|min|max|and|or.1d|2d|3d.word|u64|s64|b32.outOfRange
+    [a:surfref, b:s32*coordinates], c
+  never with .and|or without .b32
+  never with .add|min|max.b32
+  never with .add.s64
+  needs 2.0 sm_20
+  needs 8.1 sm_50 with .min|max.u64|s64
+sured.p.add|min|max|and|or.1d|2d|3d.b32|b64.outOfRange
+    [a:surfref, b:s32*coordinates], c
+  never with .b64 without .min|max
+  needs 8.1 sm_50 with .b64
+suq.width|height|depth|channel_data_type|channel_order|array_size|memory_layout
+    .b32  d, [a:surfref]
+)";

@@ -1,0 +1,1 @@
+ptx2spv_add_executable(ptx-table ptx-table.cpp LINK PTX2SPVSyntax)
