@@ -1,2 +1,8 @@
 target_sources(PTX2SPVTransforms PRIVATE
+  Clocks.cpp
+  Heap.cpp
+  Literals.cpp
+  Printf.cpp
+  ServiceCalls.cpp
+  Traps.cpp
 )

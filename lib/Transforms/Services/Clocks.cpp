@@ -1,0 +1,60 @@
+//===- Clocks.cpp - %clock and %globaltimer -------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The devices have no clock that a kernel can read. A counter that each read
+// advances keeps what programs rely on: time never runs backwards, between
+// threads either, and a loop that waits for it ends.
+//
+//   %t = %clock64   =>   %t = atomicrmw add @__ptx2spv_clock, 256
+//
+//===----------------------------------------------------------------------===//
+
+#include "Passes.h"
+#include "ServiceCalls.h"
+#include "ptx2spv/Import/PTXCall.h"
+#include "llvm/IR/InstIterator.h"
+
+using namespace llvm;
+using namespace ptx2spv;
+
+/// Large enough that long waits end soon, and small enough that the 32-bit
+/// clocks wrap only after millions of reads.
+static constexpr uint64_t TicksPerRead = 256;
+
+static bool isClock(StringRef Name) {
+  return Name.starts_with("clock") || Name.starts_with("globaltimer");
+}
+
+static void lowerRead(Instruction &Read, StringRef Name) {
+  IRBuilder<> B(&Read);
+  Value *Counter = serviceVariable(*Read.getModule(), "__ptx2spv_clock",
+                                   B.getInt64Ty(), Align(8));
+  Value *Step = B.getInt64(TicksPerRead);
+  // Programs take a time of 0 for "not measured".
+  Value *Time =
+      B.CreateAdd(B.CreateAtomicRMW(AtomicRMWInst::Add, Counter, Step, Align(8),
+                                    AtomicOrdering::Monotonic),
+                  Step);
+  if (Name.ends_with("_hi"))
+    Time = B.CreateLShr(Time, 32);
+  noteEmulation(*Read.getFunction(), "clock");
+  Read.replaceAllUsesWith(B.CreateTrunc(Time, Read.getType()));
+  Read.eraseFromParent();
+}
+
+bool ClocksPass::lower(Module &M, ModuleAnalysisManager &) {
+  bool Changed = false;
+  for (Function &F : M) {
+    for (Instruction &I : make_early_inc_range(instructions(F))) {
+      std::optional<std::string> Name = matchSpecialRegister(I);
+      if (Name && isClock(*Name)) {
+        lowerRead(I, *Name);
+        Changed = true;
+      }
+    }
+  }
+  return Changed;
+}

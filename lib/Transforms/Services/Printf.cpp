@@ -1,0 +1,218 @@
+//===- Printf.cpp - vprintf and failed assertions -------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// CUDA's vprintf takes its arguments in a buffer, and OpenCL's printf takes
+// them one by one, after a format that must be a literal:
+//
+//   vprintf("%lld %hd\n", %buffer)   =>   printf("%ld %d\n", load i64 %buffer,
+//                                                sext(load i16 %buffer + 8))
+//
+// Each vprintf stays one call, since the output of several would interleave
+// with that of other threads. A format that is not a literal, or that devices
+// get wrong, goes to the device library's formatter instead.
+//
+//===----------------------------------------------------------------------===//
+
+#include "../../DeviceLib/Services/Conversion.h"
+#include "Literals.h"
+#include "Passes.h"
+#include "ServiceCalls.h"
+#include "ptx2spv/DeviceLib/DeviceLib.h"
+#include "ptx2spv/Import/PTXCall.h"
+#include "ptx2spv/Transforms/Builtins.h"
+#include "llvm/ADT/StringMap.h"
+
+using namespace llvm;
+using namespace ptx2spv;
+using device::Conversion;
+
+namespace {
+
+/// A conversion, and the text before it.
+struct Piece {
+  StringRef Text;
+  Conversion Spec;
+};
+
+class Printer {
+public:
+  Value *print(IRBuilderBase &B, Value *Format, Value *Buffer);
+  Value *reportAssertion(IRBuilderBase &B, ArrayRef<Value *> Arguments);
+
+private:
+  Value *text(IRBuilderBase &B, StringRef Text);
+  Value *literal(IRBuilderBase &B, Value *Address, unsigned Depth = 0);
+  Value *string(IRBuilderBase &B, Value *Address, Value *Known);
+  std::string convert(IRBuilderBase &B, const Conversion &C, Value *Buffer,
+                      uint64_t Offset, SmallVectorImpl<Value *> &Arguments);
+
+  StringMap<GlobalVariable *> Texts;
+};
+
+} // namespace
+
+static const DataLayout &layoutOf(IRBuilderBase &B) {
+  return B.GetInsertBlock()->getModule()->getDataLayout();
+}
+
+Value *Printer::text(IRBuilderBase &B, StringRef Text) {
+  GlobalVariable *&Variable = Texts[Text];
+  if (!Variable)
+    Variable = B.CreateGlobalString(Text, "__ptx2spv_text", spirv::Constant);
+  return Variable;
+}
+
+/// The literal at \p Address, or a choice of literals; else null.
+Value *Printer::literal(IRBuilderBase &B, Value *Address, unsigned Depth) {
+  if (std::optional<std::string> Text = findLiteral(Address, layoutOf(B)))
+    return text(B, *Text);
+  auto *Choice = dyn_cast<SelectInst>(Address);
+  if (!Choice || Depth == 4)
+    return nullptr;
+  Value *True = literal(B, Choice->getTrueValue(), Depth + 1);
+  Value *False =
+      True ? literal(B, Choice->getFalseValue(), Depth + 1) : nullptr;
+  return False ? B.CreateSelect(Choice->getCondition(), True, False) : nullptr;
+}
+
+/// The argument for a `%s`. \p Known is the same as \p Address, or null.
+Value *Printer::string(IRBuilderBase &B, Value *Address, Value *Known) {
+  if (Value *Literal = Known ? literal(B, Known) : nullptr)
+    return Literal;
+  noteEmulation(*B.GetInsertBlock()->getParent(), "printf-strings");
+  return callDeviceLib(B, "printable", B.getPtrTy(), {Address});
+}
+
+/// Whether the printf of OpenCL devices writes what CUDA's would.
+static bool isPortable(const Conversion &C) {
+  if (C.Width == Conversion::FromArgument ||
+      C.Precision == Conversion::FromArgument)
+    return false;
+  if (C.Kind == 'p')
+    return C.Width == Conversion::Absent && C.Precision == Conversion::Absent;
+  return C.takesArgument() || C.Kind == '%';
+}
+
+/// Splits \p Format, and leaves the text after the last conversion in it.
+static std::optional<SmallVector<Piece>> splitPortable(StringRef &Format) {
+  SmallVector<Piece> Pieces;
+  unsigned Arguments = 0;
+  for (size_t At; (At = Format.find('%')) != StringRef::npos;) {
+    Piece &P = Pieces.emplace_back(Piece{Format.take_front(At), {}});
+    Format =
+        Format.drop_front(P.Spec.parse(Format.data() + At + 1) - Format.data());
+    Arguments += P.Spec.takesArgument();
+    if (!isPortable(P.Spec) || Arguments > device::MaxPrintfArguments)
+      return std::nullopt;
+  }
+  return Pieces;
+}
+
+static std::string spell(const Conversion &C) {
+  std::string Text = "%";
+  for (auto [Set, Flag] :
+       zip_equal(std::array{C.Left, C.Plus, C.Space, C.Alternate, C.Zero},
+                 StringRef("-+ #0")))
+    Text.append(Set, Flag);
+  if (C.Width != Conversion::Absent)
+    Text += std::to_string(C.Width);
+  if (C.Precision != Conversion::Absent)
+    Text += "." + std::to_string(C.Precision);
+  if (C.isInteger() && C.Bits == 64)
+    Text += 'l';
+  return Text + C.Kind;
+}
+
+/// Appends the arguments for \p C, and returns its spelling in OpenCL.
+std::string Printer::convert(IRBuilderBase &B, const Conversion &C,
+                             Value *Buffer, uint64_t Offset,
+                             SmallVectorImpl<Value *> &Arguments) {
+  Value *V = B.CreateLoad(C.isFloat() ? B.getDoubleTy()
+                                      : B.getIntNTy(C.argumentBytes() * 8),
+                          B.CreatePtrAdd(Buffer, B.getInt64(Offset)));
+  if (C.Kind == 'p') {
+    // A precision of 0 prints no digits for 0.
+    Value *Nil = text(B, "(nil)"), *Prefix = text(B, "0x");
+    Arguments.append({B.CreateSelect(B.CreateIsNull(V), Nil, Prefix), V});
+    return "%s%.0lx";
+  }
+  if (C.Kind == 's')
+    V = string(B, V, findStored(Buffer, Offset, *cast<Instruction>(V)));
+  else if (C.isInteger() && C.Bits < 32)
+    V = B.CreateIntCast(B.CreateTrunc(V, B.getIntNTy(C.Bits)), V->getType(),
+                        C.isSigned());
+  Arguments.push_back(V);
+  return spell(C);
+}
+
+/// Returns the number of arguments, as vprintf does.
+Value *Printer::print(IRBuilderBase &B, Value *Format, Value *Buffer) {
+  Buffer = B.CreateIntToPtr(Buffer, B.getPtrTy());
+  std::optional<std::string> Literal = findLiteral(Format, layoutOf(B));
+  StringRef Rest = Literal ? StringRef(*Literal) : "";
+  std::optional<SmallVector<Piece>> Pieces = splitPortable(Rest);
+  if (!Literal || !Pieces) {
+    noteEmulation(*B.GetInsertBlock()->getParent(), "printf-strings");
+    return callDeviceLib(B, "vprintf", B.getInt32Ty(),
+                         {B.CreateIntToPtr(Format, B.getPtrTy()), Buffer});
+  }
+
+  std::string Rewritten;
+  SmallVector<Value *> Arguments(1);
+  uint64_t Offset = 0;
+  unsigned Count = 0;
+  for (const auto &[Text, C] : *Pieces) {
+    Rewritten += Text;
+    if (!C.takesArgument()) {
+      Rewritten += "%%";
+      continue;
+    }
+    Offset = alignTo(Offset, C.argumentBytes());
+    Rewritten += convert(B, C, Buffer, Offset, Arguments);
+    Offset += C.argumentBytes();
+    ++Count;
+  }
+  Rewritten += Rest;
+  if (!Rewritten.empty()) {
+    Arguments.front() = text(B, Rewritten);
+    spirv::callPrintf(B, Arguments);
+  }
+  return B.getInt32(Count);
+}
+
+/// \p Arguments are the condition's text, the file, the line and the function.
+Value *Printer::reportAssertion(IRBuilderBase &B, ArrayRef<Value *> Arguments) {
+  auto String = [&](unsigned I) {
+    return string(B, Arguments[I], Arguments[I]);
+  };
+  SmallVector<Value *> Printed{
+      text(B, "%s:%u: %s: block: [%u,%u,%u], thread: [%u,%u,%u] "
+              "Assertion `%s` failed.\n"),
+      String(1), Arguments[2], String(3)};
+  for (StringRef Name :
+       {"ctaid.x", "ctaid.y", "ctaid.z", "tid.x", "tid.y", "tid.z"})
+    Printed.push_back(readSpecialRegister(B, Name));
+  Printed.push_back(String(0));
+  Value *Result = spirv::callPrintf(B, Printed);
+  // The first status stays, so the trap only stops the thread.
+  emitStatus(B, Status::Assertion);
+  B.CreateIntrinsic(Intrinsic::trap, {}, {});
+  return Result;
+}
+
+bool PrintfPass::lower(Module &M, ModuleAnalysisManager &) {
+  Printer P;
+  bool Changed = replaceServiceCalls(
+      M, "vprintf", {64, 64}, [&](IRBuilderBase &B, ArrayRef<Value *> A) {
+        return P.print(B, A[0], A[1]);
+      });
+  for (StringRef Name : {"__assertfail", "__assert_fail"})
+    Changed |= replaceServiceCalls(M, Name, {64, 64, 32, 64},
+                                   [&](IRBuilderBase &B, ArrayRef<Value *> A) {
+                                     return P.reportAssertion(B, A);
+                                   });
+  return Changed;
+}

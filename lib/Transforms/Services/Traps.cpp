@@ -1,0 +1,76 @@
+//===- Traps.cpp - trap and brkpt -----------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// OpenCL cannot abort a kernel, and the Khronos translator drops llvm.trap. So
+// a trap records its reason for the host, and the thread exits:
+//
+//   call void @llvm.trap()   =>   cmpxchg @__ptx2spv_status, 0, 1
+//                                 exit
+//
+// The Threads stage lowers the exit, so that no barrier waits for this thread.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Passes.h"
+#include "Stop.h"
+#include "ptx2spv/Import/PTXCall.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/Local.h"
+
+using namespace llvm;
+using namespace ptx2spv;
+
+void ptx2spv::emitStop(IRBuilderBase &B, Status Why) {
+  emitStatus(B, Why);
+  emitPTX(B, "exit", nullptr);
+}
+
+static std::optional<Status> trapStatus(Instruction &I) {
+  if (auto *Intrinsic = dyn_cast<IntrinsicInst>(&I)) {
+    switch (Intrinsic->getIntrinsicID()) {
+    case Intrinsic::trap:
+    case Intrinsic::ubsantrap:
+      return Status::Trap;
+    case Intrinsic::debugtrap:
+      return Status::Breakpoint;
+    default:
+      return std::nullopt;
+    }
+  }
+  std::optional<PTXCall> Call = PTXCall::match(I);
+  if (Call && Call->Op.opcode() == ptx::Opcode::Trap)
+    return Status::Trap;
+  if (Call && Call->Op.opcode() == ptx::Opcode::Brkpt)
+    return Status::Breakpoint;
+  return std::nullopt;
+}
+
+static bool lowerFirstTrap(BasicBlock &Block) {
+  for (Instruction &I : Block) {
+    if (std::optional<Status> Why = trapStatus(I)) {
+      IRBuilder<> B(&I);
+      emitStop(B, *Why);
+      changeToUnreachable(&I);
+      return true;
+    }
+  }
+  return false;
+}
+
+bool TrapsPass::lower(Module &M, ModuleAnalysisManager &) {
+  bool Changed = false;
+  for (Function &F : M) {
+    bool Traps = false;
+    for (BasicBlock &Block : F)
+      Traps |= lowerFirstTrap(Block);
+    if (Traps)
+      EliminateUnreachableBlocks(F);
+    Changed |= Traps;
+  }
+  return Changed;
+}
