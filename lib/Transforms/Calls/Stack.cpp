@@ -1,0 +1,207 @@
+//===- Stack.cpp - Dynamic allocas on an explicit stack -------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// A SPIR-V variable has a fixed size. So each kernel that can reach a dynamic
+// alloca gets one private array, and hands it down with the offset of its top:
+//
+//   %p = alloca i8, i64 %n   =>   %top.new = (%top - %n) & -alignment
+//                                 if (%top.new < 0) stop with StackOverflow
+//                                 %p = %stack + %top.new
+//
+// The top is passed by value, so a function's allocations end with it.
+//
+//===----------------------------------------------------------------------===//
+
+#include "../Services/Stop.h"
+#include "../Threads/Block.h"
+#include "Passes.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/PromoteMemToReg.h"
+
+using namespace llvm;
+using namespace ptx2spv;
+
+static constexpr Align StackAlignment = Align::Constant<16>();
+
+namespace {
+
+/// The stack, as one function sees it.
+class Stack {
+public:
+  /// Uses the last two parameters of \p F if it \p Inherits its caller's stack.
+  Stack(Function &F, bool Inherits, uint32_t Size);
+
+  void lower(Instruction &I);
+  void passTo(CallBase &Call, Function &Callee);
+  void finish();
+
+private:
+  Value *top() { return B.CreateLoad(B.getInt64Ty(), Top); }
+  Value *allocate(AllocaInst &Alloca);
+  BasicBlock *overflowBlock();
+
+  Function &F;
+  uint64_t Size;
+  IRBuilder<> B;
+  Value *Base;
+  AllocaInst *Top;
+  BasicBlock *Overflow = nullptr;
+};
+
+} // namespace
+
+Stack::Stack(Function &F, bool Inherits, uint32_t Size)
+    : F(F), Size(Size), B(&F.getEntryBlock().front()) {
+  // The checks split blocks, which must leave these in the first.
+  for (Instruction &I : make_early_inc_range(drop_begin(F.getEntryBlock())))
+    if (auto *Alloca = dyn_cast<AllocaInst>(&I))
+      if (Alloca->isStaticAlloca())
+        Alloca->moveBefore(&*B.GetInsertPoint());
+
+  Top = B.CreateAlloca(B.getInt64Ty());
+  if (Inherits) {
+    Base = F.getArg(F.arg_size() - 2);
+    B.CreateStore(F.getArg(F.arg_size() - 1), Top);
+    return;
+  }
+  AllocaInst *Array = B.CreateAlloca(
+      ArrayType::get(B.getInt8Ty(), std::max(Size, 1U)), nullptr, "stack");
+  Array->setAlignment(StackAlignment);
+  Base = Array;
+  B.CreateStore(B.getInt64(Size), Top);
+}
+
+BasicBlock *Stack::overflowBlock() {
+  if (!Overflow) {
+    Overflow = BasicBlock::Create(F.getContext(), "overflow", &F);
+    IRBuilder<> Stop(Overflow);
+    Stop.SetCurrentDebugLocation(B.getCurrentDebugLocation());
+    emitStop(Stop, Status::StackOverflow);
+    Stop.CreateUnreachable();
+  }
+  return Overflow;
+}
+
+Value *Stack::allocate(AllocaInst &Alloca) {
+  uint64_t Each = F.getParent()->getDataLayout().getTypeAllocSize(
+      Alloca.getAllocatedType());
+  Value *Count = B.CreateZExtOrTrunc(Alloca.getArraySize(), B.getInt64Ty());
+  // Any size past the stack's will do for one that overflows.
+  Value *Bytes = B.CreateSelect(
+      B.CreateICmpUGT(Count, B.getInt64(Size / std::max<uint64_t>(Each, 1))),
+      B.getInt64(Size + 1), B.CreateMul(Count, B.getInt64(Each)));
+  Value *New = B.CreateSub(top(), Bytes);
+  Value *Address =
+      Alloca.getAlign() <= StackAlignment
+          ? New
+          : B.CreateAdd(B.CreatePtrToInt(Base, New->getType()), New);
+  New = B.CreateSub(New, B.CreateAnd(Address, Alloca.getAlign().value() - 1));
+  SplitBlockAndInsertIfThen(B.CreateIsNeg(New), &Alloca, /*Unreachable=*/true,
+                            nullptr, nullptr, nullptr, overflowBlock());
+  B.SetInsertPoint(&Alloca);
+  B.CreateStore(New, Top);
+  return B.CreateAddrSpaceCast(B.CreatePtrAdd(Base, New), Alloca.getType());
+}
+
+void Stack::lower(Instruction &I) {
+  B.SetInsertPoint(&I);
+  if (auto *Alloca = dyn_cast<AllocaInst>(&I)) {
+    I.replaceAllUsesWith(allocate(*Alloca));
+  } else if (cast<IntrinsicInst>(I).getIntrinsicID() == Intrinsic::stacksave) {
+    I.replaceAllUsesWith(
+        B.CreateAddrSpaceCast(B.CreatePtrAdd(Base, top()), I.getType()));
+  } else {
+    Value *Saved = B.CreateAddrSpaceCast(I.getOperand(0), Base->getType());
+    B.CreateStore(B.CreatePtrDiff(B.getInt8Ty(), Saved, Base), Top);
+  }
+  I.eraseFromParent();
+}
+
+void Stack::passTo(CallBase &Call, Function &Callee) {
+  B.SetInsertPoint(&Call);
+  SmallVector<Value *> Arguments(Call.args());
+  Arguments.insert(Arguments.begin() + Callee.arg_size() - 2, {Base, top()});
+  CallInst *New = B.CreateCall(&Callee, Arguments);
+  New->setCallingConv(Call.getCallingConv());
+  New->setAttributes(Call.getAttributes());
+  Call.replaceAllUsesWith(New);
+  Call.eraseFromParent();
+}
+
+void Stack::finish() {
+  DominatorTree Dominators(F);
+  PromoteMemToReg({Top}, Dominators);
+}
+
+static bool usesStack(Instruction &I) {
+  if (auto *Alloca = dyn_cast<AllocaInst>(&I))
+    return !Alloca->isStaticAlloca();
+  auto *Call = dyn_cast<IntrinsicInst>(&I);
+  return Call && (Call->getIntrinsicID() == Intrinsic::stacksave ||
+                  Call->getIntrinsicID() == Intrinsic::stackrestore);
+}
+
+/// Moves the body of \p Old to a function that also takes the stack.
+static Function *addStackParameters(Function &Old) {
+  LLVMContext &Context = Old.getContext();
+  SmallVector<Type *> Parameters(Old.getFunctionType()->params());
+  Parameters.append({PointerType::get(Context, 0), Type::getInt64Ty(Context)});
+  Function *New = Function::Create(
+      FunctionType::get(Old.getReturnType(), Parameters, Old.isVarArg()),
+      Old.getLinkage());
+  Old.getParent()->getFunctionList().insert(Old.getIterator(), New);
+  New->takeName(&Old);
+  New->copyAttributesFrom(&Old);
+  New->copyMetadata(&Old, 0);
+  Old.clearMetadata();
+  New->splice(New->end(), &Old);
+  for (auto [From, To] : zip_first(Old.args(), New->args())) {
+    From.replaceAllUsesWith(&To);
+    To.takeName(&From);
+  }
+  return New;
+}
+
+bool StackPass::lower(Module &M, ModuleAnalysisManager &) {
+  FunctionSet Users = functionsReaching(M, usesStack);
+
+  // A function that is called from outside keeps its type, and has a stack of
+  // its own.
+  DenseMap<Function *, Function *> Inheriting;
+  for (Function *F : Users)
+    if (!isKernel(*F) && (!Options.Linkable || F->hasLocalLinkage()))
+      Inheriting[F] = addStackParameters(*F);
+
+  for (Function *Old : Users) {
+    Function *New = Inheriting.lookup(Old);
+    Function &F = New ? *New : *Old;
+    SmallVector<Instruction *> Allocations;
+    SmallVector<CallBase *> Calls;
+    for (Instruction &I : instructions(F)) {
+      auto *Call = dyn_cast<CallBase>(&I);
+      if (usesStack(I))
+        Allocations.push_back(&I);
+      else if (Call && Inheriting.contains(Call->getCalledFunction()))
+        Calls.push_back(Call);
+    }
+    Stack Thread(F, /*Inherits=*/New, Options.StackSize);
+    for (Instruction *I : reverse(Allocations))
+      Thread.lower(*I);
+    for (CallBase *Call : Calls)
+      Thread.passTo(*Call, *Inheriting.at(Call->getCalledFunction()));
+    Thread.finish();
+    noteEmulation(F, "stack");
+  }
+
+  for (Function *Old : Users)
+    if (Inheriting.contains(Old))
+      Old->eraseFromParent();
+  return !Users.empty();
+}
