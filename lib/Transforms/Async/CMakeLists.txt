@@ -1,2 +1,5 @@
 target_sources(PTX2SPVTransforms PRIVATE
+  Clusters.cpp
+  Copies.cpp
+  MBarriers.cpp
 )
