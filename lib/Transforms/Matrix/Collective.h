@@ -1,0 +1,59 @@
+//===- Collective.h - An instruction that a warp runs together --*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTX2SPV_LIB_TRANSFORMS_MATRIX_COLLECTIVE_H
+#define PTX2SPV_LIB_TRANSFORMS_MATRIX_COLLECTIVE_H
+
+#include "Layout.h"
+#include "ptx2spv/Import/PTXCall.h"
+#include <functional>
+
+namespace ptx2spv::matrix {
+
+/// What a lane has once its warp has met.
+struct LaneView {
+  llvm::Value *Lane;
+  /// For each of Collective::Posted, the address of all 32 lanes' fragments.
+  llvm::SmallVector<llvm::Value *, 4> Fragments;
+  /// The lane's own operands, by their index in the instruction; null for those
+  /// in Collective::Posted.
+  llvm::SmallVector<llvm::Value *> Operands;
+};
+
+/// A matrix instruction in two steps: each lane posts some of its operands, and
+/// then computes its own results from everyone's.
+struct Collective {
+  /// Consecutive operands. Past the first \p Distinct, they repeat.
+  struct Fragment {
+    unsigned First;
+    unsigned Count;
+    unsigned Distinct = Count;
+  };
+  enum class Access { None, Read, Write };
+
+  llvm::SmallVector<Fragment, 4> Posted;
+  /// What the second step does to the program's memory.
+  Access Memory = Access::None;
+  /// Emits the second step. It may add blocks.
+  std::function<Values(llvm::IRBuilderBase &, const LaneView &)> Compute;
+};
+
+/// `mma`, `mma.sp` and `wmma.mma`.
+Collective describeProduct(const PTXCall &Call);
+/// `ldmatrix`, `stmatrix`, `movmatrix`, `wmma.load` and `wmma.store`.
+Collective describeTransfer(const PTXCall &Call);
+
+/// Packs \p Elements, which are integers, into one register, from its low bits.
+llvm::Value *packRegister(llvm::IRBuilderBase &B,
+                          llvm::ArrayRef<llvm::Value *> Elements);
+/// Element \p Index of a fragment, as an integer.
+llvm::Value *unpackElement(llvm::IRBuilderBase &B, const Layout &L,
+                           llvm::ArrayRef<llvm::Value *> Registers,
+                           unsigned Index);
+
+} // namespace ptx2spv::matrix
+
+#endif // PTX2SPV_LIB_TRANSFORMS_MATRIX_COLLECTIVE_H

@@ -1,0 +1,91 @@
+//===- Matrices.cpp - Tensor-core instructions ----------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// A matrix instruction reads registers of other lanes. Here the lanes exchange
+// whole fragments through shared memory, which works on any device:
+//
+//   d = mma a, b, c   =>   post(scratch, a); post(scratch, b)
+//                          bar.warp.sync
+//                          d = @__ptx2spv_mma...(lane, scratch, c)
+//                          bar.warp.sync
+//
+// Each warp has its own part of the scratch memory, so its size depends on the
+// largest block that can reach the instruction.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Batch.h"
+#include "Passes.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+using namespace ptx2spv;
+using namespace ptx2spv::matrix;
+
+/// The scratch memory that a block may spend on having fewer barriers.
+static constexpr unsigned BlockBudget = 8 << 10;
+
+static unsigned mostWarps(ArrayRef<Function *> Functions, bool Linkable) {
+  unsigned Warps = 1;
+  for (Function *F : Functions)
+    if (isKernel(*F) || (Linkable && !F->hasLocalLinkage()))
+      Warps = std::max(Warps, maxWarps(*F));
+  return Warps;
+}
+
+static Seat takeSeat(Function &F, Value *Scratch, unsigned WarpBytes) {
+  IRBuilder<> B(&*F.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  Value *Thread = readThreadIndex(B);
+  if (Scratch) {
+    Value *Warp = B.CreateLShr(Thread, Log2_32(WarpSize));
+    Scratch = B.CreatePtrAdd(Scratch, B.CreateMul(Warp, B.getInt32(WarpBytes)));
+  }
+  return {Scratch, B.CreateAnd(Thread, WarpSize - 1)};
+}
+
+/// Lowers \p Functions, which share their scratch memory.
+static void lowerTogether(ArrayRef<Function *> Functions, bool Linkable,
+                          Helpers &Library) {
+  unsigned Warps = mostWarps(Functions, Linkable);
+  std::vector<std::vector<Batch>> Plans;
+  unsigned Bytes = 0;
+  for (Function *F : Functions)
+    for (const Batch &M :
+         Plans.emplace_back(Batch::plan(*F, Library, BlockBudget / Warps)))
+      Bytes = std::max(Bytes, M.scratchBytes());
+
+  Value *Scratch = Bytes ? createScratch(*Functions.front()->getParent(),
+                                         "fragments", Bytes * Warps)
+                         : nullptr;
+  for (auto [F, Batches] : zip_equal(Functions, Plans)) {
+    if (Batches.empty())
+      continue;
+    noteEmulation(*F, "matrices");
+    Seat At = takeSeat(*F, Scratch, Bytes);
+    for (const Batch &M : Batches)
+      M.emit(Library, At);
+  }
+}
+
+bool MatricesPass::lower(Module &M, ModuleAnalysisManager &) {
+  Helpers Library(M);
+  FunctionSet Kernels;
+  FunctionSet Called = functionsReaching(M, [&](Instruction &I) {
+    std::optional<PTXCall> Call = PTXCall::match(I);
+    if (!Call || !Library.describe(*Call))
+      return false;
+    if (!isKernel(*I.getFunction()))
+      return true;
+    Kernels.insert(I.getFunction());
+    return false;
+  });
+
+  lowerTogether(Called.getArrayRef(), Options.Linkable, Library);
+  for (Function *Kernel : Kernels)
+    if (!Called.contains(Kernel))
+      lowerTogether(Kernel, Options.Linkable, Library);
+  return !Kernels.empty() || !Called.empty();
+}

@@ -1,0 +1,178 @@
+//===- Transfers.cpp - Loading, storing and transposing matrices ----------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// A lane knows from its layout which elements are its own, and accesses only
+// those. For wmma their addresses follow from the operands. For ldmatrix and
+// stmatrix each row's address is in another lane, so addresses are posted.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Collective.h"
+#include "ptx2spv/Support/NVVM.h"
+
+using namespace llvm;
+using namespace ptx2spv;
+using namespace ptx2spv::matrix;
+using ptx::Mod;
+
+Value *matrix::packRegister(IRBuilderBase &B, ArrayRef<Value *> Elements) {
+  if (Elements.size() == 1)
+    return Elements.front();
+  Value *Register = B.CreateZExt(Elements.front(), B.getInt32Ty());
+  for (size_t I = 1; I != Elements.size(); ++I)
+    Register = B.CreateOr(Register,
+                          B.CreateShl(B.CreateZExt(Elements[I], B.getInt32Ty()),
+                                      I * 32 / Elements.size()));
+  return Register;
+}
+
+Value *matrix::unpackElement(IRBuilderBase &B, const Layout &L,
+                             ArrayRef<Value *> Registers, unsigned Index) {
+  unsigned Bits = L.elementBits();
+  Value *Register = B.CreateBitCast(Registers[Index / L.elementsPerRegister()],
+                                    B.getIntNTy(std::max(Bits, 32U)));
+  if (unsigned Shift = Index % L.elementsPerRegister() * Bits)
+    Register = B.CreateLShr(Register, Shift);
+  return B.CreateTrunc(Register, B.getIntNTy(Bits));
+}
+
+namespace {
+
+/// A matrix in memory, as one lane accesses it.
+struct Storage {
+  const Layout &L;
+  Value *Lane;
+  /// Whether the elements of a register are neighbours in memory.
+  bool Contiguous;
+  function_ref<Value *(Position)> AddressOf;
+
+  Values load(IRBuilderBase &B) const;
+  void store(IRBuilderBase &B, ArrayRef<Value *> Registers) const;
+};
+
+} // namespace
+
+Values Storage::load(IRBuilderBase &B) const {
+  unsigned Packed = L.elementsPerRegister();
+  unsigned Step = Contiguous ? Packed : 1;
+  Values Registers;
+  for (unsigned First = 0; First != L.elements(); First += Packed) {
+    Values Parts;
+    for (unsigned I = First; I != First + Packed; I += Step)
+      Parts.push_back(B.CreateLoad(B.getIntNTy(Step * L.elementBits()),
+                                   AddressOf(L.position(B, Lane, I))));
+    Registers.push_back(packRegister(B, Parts));
+  }
+  return Registers;
+}
+
+void Storage::store(IRBuilderBase &B, ArrayRef<Value *> Registers) const {
+  unsigned Step = Contiguous ? L.elementsPerRegister() : 1;
+  for (unsigned I = 0; I != L.elements(); I += Step) {
+    Value *Part =
+        Contiguous ? Registers[I / Step] : unpackElement(B, L, Registers, I);
+    B.CreateStore(Part, AddressOf(L.position(B, Lane, I)));
+  }
+}
+
+static Collective describeWmma(const PTXCall &Call) {
+  const ptx::Operation &Op = Call.Op;
+  auto [M, N, K] = Shape::of(Op);
+  bool IsA = Op.has(Mod::A), IsB = Op.has(Mod::B);
+  bool IsStore = Op.has(Mod::Store), RowMajor = Op.has(Mod::Row);
+  unsigned Rows = IsB ? K : M, Columns = IsA ? K : N;
+  Layout L(IsA   ? Pattern::A
+           : IsB ? Pattern::B
+                 : Pattern::Accumulator,
+           Rows, Columns, bitsOf(Op.type()));
+  unsigned StrideIndex = 1 + (IsStore ? L.registers() : 0);
+  unsigned Results = Call.resultCount();
+
+  auto Compute = [=](IRBuilderBase &B, const LaneView &View) -> Values {
+    Value *Stride = View.Operands.size() > StrideIndex
+                        ? View.Operands[StrideIndex]
+                        : B.getInt32(RowMajor ? Columns : Rows);
+    Stride = B.CreateZExt(Stride, B.getInt64Ty());
+    auto AddressOf = [&](Position At) {
+      Value *Major = B.CreateZExt(At.Row, Stride->getType());
+      Value *Minor = B.CreateZExt(At.Column, Stride->getType());
+      if (!RowMajor)
+        std::swap(Major, Minor);
+      Value *Index = B.CreateAdd(B.CreateMul(Major, Stride), Minor);
+      unsigned Bits = L.elementBits();
+      if (Bits < 8)
+        Index = B.CreateLShr(Index, Log2_32(8 / Bits));
+      return B.CreateGEP(B.getIntNTy(std::max(Bits, 8U)), View.Operands[0],
+                         Index);
+    };
+    Storage Matrix{L, View.Lane, /*Contiguous=*/RowMajor != IsB, AddressOf};
+    if (IsStore) {
+      Matrix.store(B, ArrayRef(View.Operands).drop_front());
+      return {};
+    }
+    // An `.f16` fragment always has eight registers, and repeats to fill them.
+    Values Registers = Matrix.load(B);
+    while (Registers.size() < Results)
+      Registers.push_back(Registers[Registers.size() - L.registers()]);
+    return Registers;
+  };
+  return {{},
+          IsStore ? Collective::Access::Write : Collective::Access::Read,
+          Compute};
+}
+
+/// Up to four 8x8 matrices, taken as one above the other. Lane N gives the
+/// address of row N.
+static Collective describeRows(const PTXCall &Call) {
+  bool IsStore = Call.Op.opcode() == ptx::Opcode::Stmatrix;
+  bool Transposed = Call.Op.has(Mod::Trans);
+  unsigned Count = IsStore ? Call.argumentCount() - 1 : Call.resultCount();
+  Layout L(Pattern::A, 8 * Count, 8, 16);
+
+  auto Compute = [=](IRBuilderBase &B, const LaneView &View) -> Values {
+    auto AddressOf = [&](Position At) {
+      if (Transposed)
+        At = {B.CreateOr(B.CreateAnd(At.Row, ~7U), At.Column),
+              B.CreateAnd(At.Row, 7)};
+      Type *Word = B.getInt32Ty();
+      Value *Start =
+          B.CreateLoad(Word, B.CreateGEP(Word, View.Fragments[0], At.Row));
+      return B.CreateGEP(B.getInt16Ty(),
+                         B.CreateIntToPtr(B.CreateZExt(Start, B.getInt64Ty()),
+                                          B.getPtrTy(nvvm::Shared)),
+                         At.Column);
+    };
+    Storage Matrix{L, View.Lane, /*Contiguous=*/!Transposed, AddressOf};
+    if (!IsStore)
+      return Matrix.load(B);
+    Matrix.store(B, ArrayRef(View.Operands).drop_front());
+    return {};
+  };
+  return {{{0, 1}},
+          IsStore ? Collective::Access::Write : Collective::Access::Read,
+          Compute};
+}
+
+static Values transpose(IRBuilderBase &B, const LaneView &View) {
+  Layout L(Pattern::A, 8, 8, 16);
+  Values Elements;
+  for (unsigned I : seq(L.elements())) {
+    auto [Row, Column] = L.position(B, View.Lane, I);
+    Elements.push_back(L.fetch(B, View.Fragments[0], {Column, Row}, View.Lane));
+  }
+  return {packRegister(B, Elements)};
+}
+
+Collective matrix::describeTransfer(const PTXCall &Call) {
+  switch (Call.Op.opcode()) {
+  case ptx::Opcode::Wmma:
+    return describeWmma(Call);
+  case ptx::Opcode::Movmatrix:
+    return {{{0, 1}}, Collective::Access::None, transpose};
+  default:
+    return describeRows(Call);
+  }
+}
