@@ -83,7 +83,7 @@ private:
   friend struct Form;
 
   const Form *Entry = nullptr;
-  std::array<Mod, 12> ModList = {};
+  std::array<Mod, 16> ModList = {};
   std::array<Type, 5> TypeList = {};
   Opcode Code = {};
   uint8_t ModCount = 0;

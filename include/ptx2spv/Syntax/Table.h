@@ -19,6 +19,7 @@
 
 #include "ptx2spv/Syntax/Operation.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/Support/raw_ostream.h"
 #include <vector>
 
 namespace ptx2spv::ptx {

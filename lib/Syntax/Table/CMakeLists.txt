@@ -19,6 +19,7 @@ target_sources(
   Forms/MultiGPU.cpp
   Forms/Synchronization.cpp
   Forms/TensorCore.cpp
+  Forms/TensorMap.cpp
   Forms/Texture.cpp
   Forms/Video.cpp
   Lengths.cpp

@@ -23,6 +23,9 @@ std::optional<Operation> Form::choose(ArrayRef<Word> Chosen) const {
       return std::nullopt;
   }
   Operation Op;
+  assert(Chosen.size() <=
+             Op.ModList.size() + count_if(Chosen, std::mem_fn(&Word::isType)) &&
+         "too many modifiers");
   Op.Entry = this;
   Op.Code = Code;
   for (Word W : Chosen) {

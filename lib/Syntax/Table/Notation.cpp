@@ -173,6 +173,10 @@ private:
     while (!atEnd() && !at("]") && !isRule(Rest)) {
       bool Braced = !at("{-}") && take("{");
       take(",");
+      if (take("$")) {
+        append_range(List, Reader(Sets.at(name()), Sets).operands());
+        continue;
+      }
       OperandPattern &P = List.emplace_back(take("[") ? address() : pair());
       if (!Braced)
         continue;
@@ -187,9 +191,7 @@ private:
     OperandPattern P;
     P.Elements = operands();
     expect("]");
-    if (P.Elements.size() > 1 ||
-        P.Elements.front().Shape.ShapeKind == Kind::Handle ||
-        !P.Elements.front().Index) {
+    if (!P.Elements.front().Index) {
       P.Shape.ShapeKind = Kind::Tuple;
       return P;
     }

@@ -7,6 +7,7 @@
 // The table is text, in Forms/, close to the manual's:
 //
 //   .rnd = rn|rz|rm|rp                     a named set of words
+//   $abc = a, b, c                         a named run of operands
 //
 //   = Floating-point arithmetic            a section
 //   needs 2.0                              a rule for the rest of the section
@@ -52,7 +53,7 @@
 
 namespace ptx2spv::ptx {
 
-/// The text of each named set.
+/// The text of each named set of words or run of operands.
 using NamedSets = llvm::StringMap<llvm::StringRef>;
 
 /// Whether \p Line starts with the keyword of a rule.

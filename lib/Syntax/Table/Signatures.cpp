@@ -33,7 +33,7 @@ static OperandShape fillIn(const OperandPattern &P, const Operation &Op) {
     S.AddressSpace = Op.space(*P.Index);
   else if (P.Index)
     S.ValueType = scale(Op.type(*P.Index), P.Scale);
-  if (S.MayBeVariable && S.ShapeKind == Kind::Value)
+  if (S.MayBeVariable && P.Index)
     S.AddressSpace = Op.space();
 
   if (const Length *L = P.ComputedLength) {

@@ -25,7 +25,8 @@ public:
     for (StringRef Text :
          {IntegerText, FloatText, ComparisonText, ConversionText, MemoryText,
           AtomicText, ControlText, SynchronizationText, AsyncCopyText,
-          MultiGPUText, MatrixText, TensorCoreText, TextureText, VideoText})
+          TensorMapText, MultiGPUText, MatrixText, TensorCoreText, TextureText,
+          VideoText})
       index(Text);
     Section Common = index(CommonText);
     Form Rules;
@@ -85,11 +86,11 @@ private:
         continue;
       if (Paragraph.consume_front("= ")) {
         Current = {Paragraph};
-      } else if (Paragraph.consume_front(".")) {
-        auto [Name, Choices] = Paragraph.split('=');
+      } else if (Paragraph.consume_front(".") || Paragraph.consume_front("$")) {
+        auto [Name, Meaning] = Paragraph.split('=');
         [[maybe_unused]] bool IsNew =
-            Sets.try_emplace(Name.trim(), Choices).second;
-        assert(IsNew && !Word::parse(Name.trim()) && "set's name is taken");
+            Sets.try_emplace(Name.trim(), Meaning).second;
+        assert(IsNew && !Word::parse(Name.trim()) && "the name is taken");
       } else if (auto Code = parseOpcode(Paragraph.take_while(isAlnum))) {
         Instructions[unsigned(*Code)].Entries.push_back({Paragraph, Current});
       } else {

@@ -21,8 +21,8 @@ extern const llvm::StringLiteral CommonText;
 
 extern const llvm::StringLiteral IntegerText, FloatText, ComparisonText,
     ConversionText, MemoryText, AtomicText, ControlText, SynchronizationText,
-    AsyncCopyText, MultiGPUText, MatrixText, TensorCoreText, TextureText,
-    VideoText;
+    AsyncCopyText, TensorMapText, MultiGPUText, MatrixText, TensorCoreText,
+    TextureText, VideoText;
 
 } // namespace ptx2spv::ptx
 
