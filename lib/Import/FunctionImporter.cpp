@@ -106,7 +106,14 @@ bool FunctionImporter::checkSupported(const ptx::Instruction &I) {
 }
 
 void FunctionImporter::import(const ptx::Instruction &I) {
-  if (I.Op.support() == ptx::Support::Hint || !checkSupported(I))
+  if (I.Op.support() == ptx::Support::Hint) {
+    // A cache policy is only ever read by other hints.
+    for (const ptx::Operand &O : I.Operands)
+      if (O.IsDestination)
+        write(O, Constant::getNullValue(typeOf(O)));
+    return;
+  }
+  if (!checkSupported(I))
     return;
   locate(I.Loc);
   if (I.Op.opcode() == Opcode::Bra)
