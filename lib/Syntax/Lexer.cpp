@@ -38,6 +38,14 @@ static Token::Kind invalid(Token &T, const char *Problem) {
   return Token::Invalid;
 }
 
+static Token::Kind classifyWord(Token &T, StringRef Word) {
+  if (Word == "WARP_SZ") {
+    T.Value = 32;
+    return Token::Signed;
+  }
+  return Word == "_" ? Token::Underscore : Token::Identifier;
+}
+
 inline void Lexer::skipWord() {
   const char *P = Next;
   while (isWordCharacter(*P))
@@ -116,8 +124,7 @@ void Lexer::lex(Token &T) {
              (*Start == '%' && isWordCharacter(Start[1]))) {
     ++Next;
     skipWord();
-    bool IsSink = *Start == '_' && Next == Start + 1;
-    T.TokenKind = IsSink ? Token::Underscore : Token::Identifier;
+    T.TokenKind = classifyWord(T, StringRef(Start, Next - Start));
   } else if (accept(',')) {
     T.TokenKind = Token::Comma;
   } else if (isDigit(*Start) || (*Start == '.' && isDigit(Start[1]))) {

@@ -18,8 +18,6 @@ using namespace llvm;
 
 namespace ptx2spv::ptx {
 
-static constexpr StringLiteral WarpSize = "WARP_SZ";
-
 /// 0 for a token that is not a binary operator.
 static unsigned precedenceOf(Token::Kind K) {
   switch (K) {
@@ -162,10 +160,6 @@ bool Parser::fold(const Token &Operator, Constant &Left, Constant Right) {
   return true;
 }
 
-bool Parser::startsName() const {
-  return Tok.is(Token::Identifier) && Tok.Text != WarpSize;
-}
-
 bool Parser::parseExpression(Constant &C) {
   if (!parseUnary(C) || !parseBinary(C, 1))
     return false;
@@ -248,8 +242,7 @@ bool Parser::parseUnary(Constant &C) {
                                : truth(!C.Bits);
     return true;
   default:
-    C = {Token::Signed, 32};
-    return accept(WarpSize) || expected("a constant");
+    return expected("a constant");
   }
 }
 

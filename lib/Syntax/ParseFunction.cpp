@@ -69,10 +69,7 @@ bool Parser::parseFunction(Linkage Link) {
     // Old compilers end a declaration with nothing at all.
     if (!accept(Token::Semicolon) && M.Version >= 30)
       return expected("'{' or ';'");
-    if (!declareGlobal(F, /*IsDefinition=*/false))
-      return false;
-    M.Symbols.push_back(&F);
-    return true;
+    return declareGlobal(F, /*IsDefinition=*/false);
   }
 
   if (Current)
@@ -84,10 +81,7 @@ bool Parser::parseFunction(Linkage Link) {
   if (!declareGlobal(F, /*IsDefinition=*/true))
     return false;
   F.HasBody = true;
-  bool Parsed = parseBody(F);
-  // After the external symbols that its body declares.
-  M.Symbols.push_back(&F);
-  return Parsed;
+  return parseBody(F);
 }
 
 bool Parser::parseSignature(Function &F, bool IsPrototype) {

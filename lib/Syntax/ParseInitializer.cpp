@@ -118,7 +118,7 @@ bool Parser::parseInitialValue(const Variable &V, uint64_t Offset) {
                  "PTX manual says; ptxas 13.0 leaves them out");
 
   uint64_t Bits = 0;
-  if (startsName()) {
+  if (Tok.is(Token::Identifier)) {
     Relocation R;
     R.Offset = Offset;
     R.Size = Size;
@@ -153,7 +153,7 @@ bool Parser::parseMaskedValue(uint64_t Offset, uint64_t &Bits) {
   require(Tok.loc(), "a mask", 71);
   advance();
   advance();
-  if (startsName()) {
+  if (Tok.is(Token::Identifier)) {
     Relocation R;
     R.Offset = Offset;
     R.Size = 1;

@@ -24,7 +24,7 @@ bool Parser::parseInstruction() {
   if (accept(Token::At)) {
     I.Guard = new (M.Allocator) Operand;
     I.Guard->Negated = accept(Token::Exclaim);
-    if (!startsName())
+    if (!Tok.is(Token::Identifier))
       return expected("a predicate");
     if (!parseName(*I.Guard))
       return false;
@@ -37,7 +37,8 @@ bool Parser::parseInstruction() {
 
   SmallVector<Operand, 8> Operands;
   StringRef Destination;
-  if (IsBranch && startsCodeLabel()) {
+  // An indirect branch has a second operand, its list of targets.
+  if (IsBranch && Tok.is(Token::Identifier) && Lex.peek() != ',') {
     Destination = Tok.Text;
     Operand &O = Operands.emplace_back();
     O.OperandKind = Kind::Label;
@@ -67,14 +68,6 @@ bool Parser::parseInstruction() {
     Current->Instructions.push_back(I);
   }
   return true;
-}
-
-/// Whether a branch's operand is anything but a register.
-bool Parser::startsCodeLabel() {
-  if (!Tok.is(Token::Identifier))
-    return false;
-  const Binding *B = Names.find(Tok.Text).Found;
-  return !B || Lex.peek() != ',';
 }
 
 StringRef Parser::parseMnemonic() {
@@ -133,7 +126,7 @@ bool Parser::parseCallOperands(OperandList &Operands) {
   if (Tok.is(Token::LParen) &&
       !(parseGroup(Operands[0], Kind::List) && expect(Token::Comma, "','")))
     return false;
-  if (!startsName())
+  if (!Tok.is(Token::Identifier))
     return expected("a function, or a register that holds its address");
   if (!parseName(Operands[1]))
     return false;
@@ -147,7 +140,7 @@ bool Parser::parseCallOperands(OperandList &Operands) {
     if (!accept(Token::Comma))
       return true;
   }
-  if (!startsName())
+  if (!Tok.is(Token::Identifier))
     return expected(
         "arguments in parentheses, a prototype or a list of targets");
   return parseName(Operands.emplace_back());
@@ -178,7 +171,7 @@ bool Parser::parseAddress(Operand &O) {
   O.Loc = Tok.loc();
   advance();
   SmallVector<Operand, 3> Elements;
-  if (!startsName()) {
+  if (!Tok.is(Token::Identifier)) {
     if (!parseIntegerExpression(O.Value))
       return false;
   } else {
@@ -201,11 +194,15 @@ bool Parser::parseSubscript(Operand &O) {
   const auto *Array = dyn_cast<Variable>(O.Target);
   if (!Array || Array->Dimensions.empty() || O.Value || O.Negated)
     return error(Tok.loc(), "only an array's name can be indexed");
+  if (Array->VectorWidth != 1)
+    warning(Tok.loc(), "this index counts vectors, as the PTX manual says; "
+                       "ptxas 13.0 counts their elements");
   advance();
   SmallVector<Operand, 2> Elements = {O};
   uint64_t Index = 0;
-  if (startsName() ? !parseName(Elements.emplace_back()) || !parseOffset(Index)
-                   : !parseIntegerExpression(Index))
+  if (Tok.is(Token::Identifier)
+          ? !parseName(Elements.emplace_back()) || !parseOffset(Index)
+          : !parseIntegerExpression(Index))
     return false;
   O.OperandKind = Kind::Address;
   O.IsSubscript = true;
@@ -238,27 +235,35 @@ bool Parser::parseGroup(Operand &O, Kind K) {
                 : expect(Token::RBrace, "',' or '}'");
 }
 
+/// `!p`, or the `-a` of `vmad`.
+bool Parser::parseNegatedName(Operand &O) {
+  Token Operator = Tok;
+  advance();
+  O.Negated = true;
+  if (!parseName(O))
+    return false;
+  Type T = Type::None;
+  if (O.OperandKind == Kind::Register)
+    T = Current->Registers[O.Index].ElementType;
+  else if (O.OperandKind == Kind::Special)
+    T = describe(SpecialRegister(O.Index)).ElementType;
+
+  if (Operator.is(Token::Exclaim))
+    return T == Type::Pred ||
+           error(Operator.loc(), "'!' applies only to a predicate");
+  return (O.OperandKind == Kind::Register && T != Type::Pred) ||
+         error(Operator.loc(),
+               "'-' applies only to a register that holds a number");
+}
+
 bool Parser::parseScalar(Operand &O) {
   if (Tok.is(Token::Exclaim) || Tok.is(Token::Minus)) {
     Token Next;
     Lexer(Lex).lex(Next);
-    if (Next.is(Token::Identifier) && Names.find(Next.Text).Found) {
-      bool IsNot = Tok.is(Token::Exclaim);
-      SMLoc Loc = Tok.loc();
-      advance();
-      O.Negated = true;
-      if (!parseName(O))
-        return false;
-      return (O.OperandKind == Kind::Register &&
-              IsNot ==
-                  (Current->Registers[O.Index].ElementType == Type::Pred)) ||
-             error(Loc,
-                   IsNot
-                       ? "'!' applies only to a predicate"
-                       : "'-' applies only to a register that holds a number");
-    }
+    if (Next.is(Token::Identifier))
+      return parseNegatedName(O);
   }
-  if (startsName()) {
+  if (Tok.is(Token::Identifier)) {
     if (!parseName(O))
       return false;
     bool TakesOffset = O.OperandKind == Kind::Symbol ||

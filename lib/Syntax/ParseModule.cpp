@@ -37,6 +37,7 @@ bool Parser::parseModule() {
     if (!parseModuleStatement())
       skipStatement(Start);
   }
+  resolveBlockDeclarations();
   resolveAliases();
   return errorCount() == 0;
 }
@@ -256,6 +257,11 @@ static bool areCompatible(const Symbol &A, const Symbol &B) {
 /// Makes \p S visible. A name may be declared many times, and defined once:
 /// it is bound to its definition, or until then to its first declaration.
 bool Parser::declareGlobal(Symbol &S, bool IsDefinition) {
+  M.Symbols.push_back(&S);
+  S.InBlock = Current;
+  if (Current)
+    keepDeclaration(S);
+
   Binding B{Binding::Kind::Symbol};
   B.Name = S.Name;
   B.Loc = S.Loc;
@@ -263,29 +269,43 @@ bool Parser::declareGlobal(Symbol &S, bool IsDefinition) {
   Binding *Clash = Names.declare(B);
   if (!Clash)
     return true;
-  if (Clash->BindingKind != Binding::Kind::Symbol)
+  if (Clash->BindingKind != Binding::Kind::Symbol ||
+      Clash->Target->InBlock != S.InBlock)
     return redeclared(S.Name, S.Loc, Clash->Loc);
+  if (!mergeDeclarations(*Clash->Target, S, IsDefinition))
+    return false;
+  if (IsDefinition)
+    Clash->Target = &S;
+  return true;
+}
 
-  Symbol &Earlier = *Clash->Target;
-  const auto *EarlierFunction = dyn_cast<Function>(&Earlier);
-  bool WasDefined = EarlierFunction ? EarlierFunction->HasBody
-                                    : Earlier.Link != Linkage::Extern;
-  if (WasDefined && IsDefinition)
-    return redeclared(S.Name, S.Loc, Earlier.Loc);
-  if (!areCompatible(Earlier, S)) {
-    error(S.Loc, "'" + S.Name + "' does not match its earlier declaration");
-    note(Earlier.Loc, "the earlier declaration is here");
+bool Parser::mergeDeclarations(Symbol &Other, Symbol &S, bool IsDefinition) {
+  const auto *OtherFunction = dyn_cast<Function>(&Other);
+  bool IsDefined =
+      OtherFunction ? OtherFunction->HasBody : Other.Link != Linkage::Extern;
+  if (IsDefined && IsDefinition)
+    return redeclared(S.Name, S.Loc, Other.Loc);
+  if (!areCompatible(Other, S)) {
+    error(S.Loc, "'" + S.Name + "' does not match its other declaration");
+    note(Other.Loc, "the other declaration is here");
     return false;
   }
 
   if (!IsDefinition) {
-    S.ResolvesTo = &Earlier;
+    S.ResolvesTo = &Other;
     return true;
   }
-  if (S.Link == Linkage::Internal && Earlier.Link != Linkage::Extern)
-    S.Link = Earlier.Link;
-  Earlier.ResolvesTo = Clash->Target = &S;
+  if (S.Link == Linkage::Internal && Other.Link != Linkage::Extern)
+    S.Link = Other.Link;
+  Other.ResolvesTo = &S;
   return true;
+}
+
+void Parser::resolveBlockDeclarations() {
+  for (Symbol *S : M.Symbols)
+    if (S->InBlock)
+      if (const Binding *Outer = Names.find(S->Name).Found)
+        mergeDeclarations(*Outer->Target, *S, /*IsDefinition=*/false);
 }
 
 } // namespace ptx2spv::ptx

@@ -292,12 +292,8 @@ bool Parser::computeSize(Variable &V) {
 }
 
 bool Parser::declareVariable(Variable &V) {
-  if (!V.InFunction) {
-    if (!declareGlobal(V, V.Link != Linkage::Extern))
-      return false;
-    M.Symbols.push_back(&V);
-    return true;
-  }
+  if (!V.InFunction)
+    return declareGlobal(V, V.Link != Linkage::Extern);
 
   Binding B{Binding::Kind::Symbol};
   B.Name = V.Name;
@@ -307,9 +303,7 @@ bool Parser::declareVariable(Variable &V) {
   if (M.Version < 14 && Current->IsKernel && V.StateSpace == Space::Param)
     Current->Parameters.push_back(&V);
   else
-    Current->Directives.push_back({Directive::Kind::Variable,
-                                   uint32_t(Current->Instructions.size()), 0,
-                                   &V});
+    keepDeclaration(V);
   return declare(B);
 }
 

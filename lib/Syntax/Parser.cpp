@@ -73,6 +73,13 @@ void Parser::keepText(SMLoc Start) {
   (Current ? Current->Directives : M.Directives).push_back(D);
 }
 
+void Parser::keepDeclaration(const Symbol &S) {
+  Directive D{Directive::Kind::Symbol};
+  D.Position = Current->Instructions.size();
+  D.Declared = &S;
+  Current->Directives.push_back(D);
+}
+
 bool Parser::error(SMLoc Loc, const Twine &Message) {
   if (!shouldStop())
     Diags.error(Loc, Message);
@@ -152,6 +159,8 @@ bool Parser::undeclared(const Token &Name) {
     return false;
   }
   std::vector<std::string> Candidates = Names.namesLike(Name.Text);
+  for (const SpecialRegisterInfo &Special : allSpecialRegisters())
+    Candidates.push_back(("%" + Special.Name).str());
   return undeclared(Name.Text, Name.loc(), "declared", Candidates);
 }
 

@@ -71,6 +71,8 @@ private:
   llvm::StringRef textFrom(llvm::SMLoc Start) const;
   /// Records textFrom(Start) for the printer.
   void keepText(llvm::SMLoc Start);
+  /// Records that the current function declares \p S here.
+  void keepDeclaration(const Symbol &S);
   template <typename T> llvm::MutableArrayRef<T> keep(llvm::ArrayRef<T> Items) {
     T *Copy = M.Allocator.Allocate<T>(Items.size());
     std::uninitialized_copy(Items.begin(), Items.end(), Copy);
@@ -116,6 +118,8 @@ private:
   bool parseAlias();
   void resolveAliases();
   bool declareGlobal(Symbol &S, bool IsDefinition);
+  bool mergeDeclarations(Symbol &Other, Symbol &S, bool IsDefinition);
+  void resolveBlockDeclarations();
 
   // ParseDebug.cpp.
   bool startsDebugDirective() const;
@@ -171,7 +175,7 @@ private:
   bool parseInitialNumber(Type T, uint64_t &Bits);
 
   // ParseExpression.cpp.
-  bool startsName() const;
+
   bool parseExpression(Constant &C);
   bool parseIntegerExpression(uint64_t &Value);
   /// Reads `+4` or `-4` if it is there.
@@ -193,8 +197,9 @@ private:
   bool parseGroup(Operand &O, Operand::Kind Kind);
   bool parseScalar(Operand &O);
   bool parseName(Operand &O);
+  bool parseNegatedName(Operand &O);
   bool parseSelectors(Operand &O, llvm::StringRef Name, unsigned VectorWidth);
-  bool startsCodeLabel();
+
   void inferAddressSize(const Instruction &I);
 
   Module &M;

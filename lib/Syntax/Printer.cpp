@@ -27,6 +27,7 @@ public:
 
 private:
   void printText(StringRef Text, bool KeepLines = false);
+  void printDeclaration(const Symbol &S);
   void printLinkage(const Symbol &S);
   void printVariable(const Variable &V);
   void printInitialList(const Variable &V, ArrayRef<uint64_t> Extents,
@@ -34,6 +35,7 @@ private:
   void printInitialValue(const Variable &V, uint64_t &Offset);
   void printRelocation(const Relocation &R);
   void printSignature(const Function &F);
+  void printHeader(const Function &F);
   void printFunction(const Function &F);
   void printDirective(const Directive &D);
   void printLabel(const Label &L);
@@ -79,13 +81,22 @@ void Printer::printModule() {
     }
     if (I == M.Symbols.size())
       return;
-    if (const auto *V = dyn_cast<Variable>(M.Symbols[I])) {
-      printVariable(*V);
-      OS << ";\n";
-    } else {
-      printFunction(*cast<Function>(M.Symbols[I]));
+    const Symbol &S = *M.Symbols[I];
+    if (const auto *F = dyn_cast<Function>(&S); F && F->HasBody) {
+      printFunction(*F);
+    } else if (!S.InBlock) {
+      printDeclaration(S);
+      OS << '\n';
     }
   }
+}
+
+void Printer::printDeclaration(const Symbol &S) {
+  if (const auto *V = dyn_cast<Variable>(&S))
+    printVariable(*V);
+  else
+    printHeader(cast<Function>(S));
+  OS << ';';
 }
 
 void Printer::printLinkage(const Symbol &S) {
@@ -197,8 +208,7 @@ void Printer::printSignature(const Function &F) {
   }
 }
 
-void Printer::printFunction(const Function &F) {
-  OS << '\n';
+void Printer::printHeader(const Function &F) {
   printLinkage(F);
   OS << (F.IsKernel ? ".entry " : ".func ");
   if (!F.Attributes.empty()) {
@@ -206,8 +216,12 @@ void Printer::printFunction(const Function &F) {
     OS << ' ';
   }
   printSignature(F);
-  OS << (F.HasBody ? "\n" : ";\n");
+}
 
+void Printer::printFunction(const Function &F) {
+  OS << '\n';
+  printHeader(F);
+  OS << '\n';
   Current = &F;
   size_t Next = 0;
   for (const Directive &D : F.Directives) {
@@ -216,7 +230,7 @@ void Printer::printFunction(const Function &F) {
     printDirective(D);
     if (&D == &F.Directives.front() && M.Version < 14 && F.IsKernel)
       for (const Variable *V : F.Parameters)
-        printDirective({Directive::Kind::Variable, 0, 0, V});
+        printDirective({Directive::Kind::Symbol, 0, 0, V});
   }
 }
 
@@ -228,10 +242,9 @@ void Printer::printDirective(const Directive &D) {
     Depth += D.Text == "{";
     printText(D.Text);
     break;
-  case Directive::Kind::Variable:
+  case Directive::Kind::Symbol:
     indent();
-    printVariable(*D.Declared);
-    OS << ';';
+    printDeclaration(*D.Declared);
     break;
   case Directive::Kind::Label:
     printLabel(Current->Labels[D.Index]);

@@ -31,6 +31,8 @@ struct Symbol {
 
   Kind SymbolKind;
   Linkage Link = Linkage::Internal;
+  /// A declaration, within a function's body, of a symbol of the module.
+  bool InBlock = false;
   llvm::StringRef Name;
   llvm::SMLoc Loc;
   /// The text of its `.attribute` directive, if any.
@@ -194,8 +196,8 @@ struct Directive {
   enum class Kind : uint8_t {
     /// Text is printed as it stands: `.reg`, `.pragma`, `.loc`, a brace, ...
     Text,
-    /// Declares the variable Declared.
-    Variable,
+    /// Declares the symbol Declared.
+    Symbol,
     /// Defines the label at Index.
     Label,
   };
@@ -204,7 +206,7 @@ struct Directive {
   /// The index of the instruction or symbol that follows.
   uint32_t Position = 0;
   uint32_t Index = 0;
-  const ptx::Variable *Declared = nullptr;
+  const ptx::Symbol *Declared = nullptr;
   llvm::StringRef Text;
 };
 
