@@ -77,7 +77,8 @@ std::optional<StringRef> loadSource(MemoryBufferRef File,
                   " MiB; split it, and pass the parts together");
 
   Bytes.consume_front("\xef\xbb\xbf");
-  Bytes = Bytes.rtrim('\0');
+  // NVRTC ends its text with a NUL, after which editors add a newline.
+  Bytes = Bytes.rtrim(StringRef("\0\r\n", 3));
   auto Copy = WritableMemoryBuffer::getNewUninitMemBuffer(
       Bytes.size(), File.getBufferIdentifier());
   if (!Copy)
