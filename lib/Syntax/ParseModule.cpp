@@ -15,14 +15,14 @@ namespace ptx2spv::ptx {
 static constexpr unsigned NewestVersion = 94;
 
 namespace {
-struct Architecture {
+struct KnownArchitecture {
   unsigned Number;
   /// The version that introduced it.
   unsigned Version;
 };
 } // namespace
 
-static constexpr Architecture Architectures[] = {
+static constexpr KnownArchitecture Architectures[] = {
     {10, 10},  {11, 10},  {12, 12},  {13, 12}, {20, 20},  {21, 20},  {30, 30},
     {32, 40},  {35, 31},  {37, 41},  {50, 40}, {52, 41},  {53, 42},  {60, 50},
     {61, 50},  {62, 50},  {70, 60},  {72, 61}, {75, 63},  {80, 70},  {86, 71},
@@ -101,8 +101,9 @@ bool Parser::parseArchitecture() {
         "a target, such as 'sm_80'",
         {"debug", "map_f64_to_f32", "texmode_independent", "texmode_unified"});
 
-  const Architecture *Known = find_if(
-      Architectures, [&](const Architecture &A) { return A.Number == Number; });
+  const KnownArchitecture *Known =
+      find_if(Architectures,
+              [&](const KnownArchitecture &A) { return A.Number == Number; });
   if (Known != std::end(Architectures)) {
     unsigned SuffixVersion = Rest == "a" ? 80 : Rest == "f" ? 88 : 0;
     require(Tok.loc(), "'" + Tok.Text + "'",
