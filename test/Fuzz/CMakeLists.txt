@@ -1,0 +1,11 @@
+option(PTX2SPV_FUZZ "Link ptx2spv-fuzzer, which needs Clang's libFuzzer" OFF)
+
+# Always compiled, so that it keeps up with the rest.
+add_library(PTX2SPVFuzzer OBJECT Fuzzer.cpp Mutator.cpp)
+target_link_libraries(PTX2SPVFuzzer PUBLIC PTX2SPVDriver)
+
+if(PTX2SPV_FUZZ)
+  add_executable(ptx2spv-fuzzer)
+  target_link_libraries(ptx2spv-fuzzer PRIVATE PTX2SPVFuzzer)
+  target_link_options(ptx2spv-fuzzer PRIVATE -fsanitize=fuzzer)
+endif()
