@@ -1,0 +1,57 @@
+//===- Main.cpp - How fast translation is ---------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Phases.h"
+#include "Summary.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
+
+using namespace llvm;
+using namespace ptx2spv::bench;
+
+static cl::OptionCategory Category("Workloads");
+
+static cl::list<std::string>
+    Folders("inputs", cl::value_desc("folder"), cl::cat(Category),
+            cl::desc("Translate the PTX files here, not generated modules"));
+
+static cl::opt<uint64_t> MinBytes("min-bytes", cl::init(100000),
+                                  cl::cat(Category),
+                                  cl::desc("The smallest file to take"));
+
+static cl::opt<uint64_t> MaxBytes("max-bytes", cl::init(1000000),
+                                  cl::cat(Category),
+                                  cl::desc("The largest module to generate"));
+
+static std::string findProgram(StringRef Name, ArrayRef<StringRef> Paths = {}) {
+  ErrorOr<std::string> Found = sys::findProgramByName(Name, Paths);
+  return Found ? *Found : "";
+}
+
+int main(int Argc, char **Argv) {
+  benchmark::Initialize(&Argc, Argv);
+  cl::HideUnrelatedOptions(Category);
+  cl::ParseCommandLineOptions(Argc, Argv);
+
+  std::vector<Workload> Workloads;
+  if (Folders.empty())
+    Workloads = generatedWorkloads(MaxBytes);
+  for (const std::string &Folder : Folders)
+    append_range(Workloads, workloadsIn(Folder, MinBytes));
+
+  std::string Self = sys::fs::getMainExecutable(Argv[0], &Category);
+  std::string Tool = findProgram("ptx2spv", sys::path::parent_path(Self));
+  for (const Workload &W : Workloads)
+    registerPhases(W, Tool, findProgram("ptxas"));
+  if (Folders.empty())
+    registerSpecialCases(Tool, findProgram("llvm-spirv-19"));
+
+  SummaryReporter Reporter;
+  benchmark::RunSpecifiedBenchmarks(&Reporter);
+  benchmark::Shutdown();
+}

@@ -1,0 +1,38 @@
+//===- Workloads.h - What the benchmarks translate --------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTX2SPV_BENCHMARKS_TRANSLATION_WORKLOADS_H
+#define PTX2SPV_BENCHMARKS_TRANSLATION_WORKLOADS_H
+
+#include "llvm/ADT/StringRef.h"
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace ptx2spv::bench {
+
+struct Workload {
+  std::string Name;
+  /// Made on demand, since the largest are 100 MB.
+  std::function<std::string()> Text;
+};
+
+/// The ways in which a module can be large.
+enum class Shape { Kernels, Statements, Blocks, Barriers, Initialiser };
+
+/// A module of about \p Bytes. Its kernels are named `k0`, `k1`, ...
+std::string generate(Shape Kind, size_t Bytes);
+std::string generateKernels(size_t Count);
+
+/// Many kernels from 1 KB up to \p MaxBytes, and each shape at two sizes.
+std::vector<Workload> generatedWorkloads(size_t MaxBytes);
+
+/// The `.ptx` files of at least \p MinBytes under \p Folder.
+std::vector<Workload> workloadsIn(llvm::StringRef Folder, size_t MinBytes);
+
+} // namespace ptx2spv::bench
+
+#endif // PTX2SPV_BENCHMARKS_TRANSLATION_WORKLOADS_H
