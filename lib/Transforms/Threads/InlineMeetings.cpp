@@ -21,7 +21,36 @@ using namespace llvm;
 using namespace ptx2spv;
 
 /// Nested calls multiply, so the growth of a kernel needs a bound.
-static constexpr unsigned MaxInlinedInstructions = 1'000'000;
+static constexpr uint64_t MaxInlinedInstructions = 1'000'000;
+
+/// The instructions that inlining adds to each of \p Cooperating. Recursion,
+/// which earlier passes remove, would leave a function out.
+static DenseMap<Function *, uint64_t> growthOf(const FunctionSet &Cooperating) {
+  DenseMap<Function *, unsigned> CallsLeft;
+  auto ForEachCaller = [](Function &F, auto Visit) {
+    for (User *U : F.users())
+      if (auto *Call = dyn_cast<CallInst>(U))
+        Visit(Call->getFunction());
+  };
+  for (Function *F : Cooperating)
+    ForEachCaller(*F, [&](Function *Caller) { ++CallsLeft[Caller]; });
+
+  SmallVector<Function *> Ready;
+  copy_if(Cooperating, std::back_inserter(Ready),
+          [&](Function *F) { return !CallsLeft.contains(F); });
+  DenseMap<Function *, uint64_t> SoFar, Growth;
+  while (!Ready.empty()) {
+    Function *F = Ready.pop_back_val();
+    Growth[F] = std::min(SoFar.lookup(F), MaxInlinedInstructions + 1);
+    uint64_t Size = Growth[F] + F->getInstructionCount();
+    ForEachCaller(*F, [&](Function *Caller) {
+      SoFar[Caller] += Size;
+      if (--CallsLeft[Caller] == 0)
+        Ready.push_back(Caller);
+    });
+  }
+  return Growth;
+}
 
 static void inlineInto(Function &Kernel, const FunctionSet &Cooperating) {
   // Taken from the back, so that each split moves few instructions.
@@ -30,18 +59,11 @@ static void inlineInto(Function &Kernel, const FunctionSet &Cooperating) {
     if (auto *Call = dyn_cast<CallBase>(&I))
       Calls.push_back(Call);
 
-  unsigned Inlined = 0;
   while (!Calls.empty()) {
     CallBase *Call = Calls.pop_back_val();
     Function *Callee = Call->getCalledFunction();
     if (!Cooperating.contains(Callee))
       continue;
-    Inlined += Callee->getInstructionCount();
-    if (Inlined > MaxInlinedInstructions)
-      return refuse(Kernel, "inlining the functions that hold barriers and "
-                            "warp instructions would add more than " +
-                                Twine(MaxInlinedInstructions) +
-                                " instructions");
     for (StringRef Note : emulationsOf(*Callee))
       noteEmulation(Kernel, Note);
 
@@ -70,9 +92,16 @@ bool InlineMeetingsPass::lower(Module &M, ModuleAnalysisManager &) {
   if (Callees.empty())
     return false;
 
-  for (Function *F : Cooperating)
-    if (isKernel(*F))
+  DenseMap<Function *, uint64_t> Growth = growthOf(Cooperating);
+  for (Function *F : make_filter_range(
+           Cooperating, [](Function *F) { return isKernel(*F); })) {
+    if (Growth.contains(F) && Growth[F] <= MaxInlinedInstructions)
       inlineInto(*F, Cooperating);
+    else
+      refuse(*F, "inlining the functions that hold barriers and warp "
+                 "instructions would add more than " +
+                     Twine(MaxInlinedInstructions) + " instructions");
+  }
   if (isRefused(M))
     return true;
 

@@ -34,29 +34,21 @@
 using namespace llvm;
 using namespace llvm::PatternMatch;
 using namespace ptx2spv;
-using ptx::Mod;
-using ptx::Opcode;
 
 /// Whether \p I can see what another running thread writes.
 static bool watchesMemory(Instruction &I) {
-  if (I.use_empty())
-    return false;
-  if (I.isAtomic() || I.isVolatile())
-    return true;
+  return !I.use_empty() && (I.isAtomic() || I.isVolatile());
+}
+
+static bool isSleep(Instruction &I) {
   std::optional<PTXCall> Call = PTXCall::match(I);
-  return Call && (Call->Op.opcode() == Opcode::Atom ||
-                  (Call->Op.opcode() == Opcode::Ld &&
-                   Call->Op.hasAny(Mod::Relaxed, Mod::Acquire, Mod::Volatile)));
+  return Call && Call->Op.opcode() == ptx::Opcode::Nanosleep;
 }
 
 /// Whether \p I keeps a compiler from hoisting plain loads, which old code
 /// relies on to poll with them.
 static bool refreshesLoads(Instruction &I) {
-  std::optional<PTXCall> Call = PTXCall::match(I);
-  return isa<FenceInst>(I) ||
-         (Call &&
-          is_contained({Opcode::Nanosleep, Opcode::Membar, Opcode::Fence},
-                       Call->Op.opcode()));
+  return isa<FenceInst>(I) || isSleep(I);
 }
 
 /// The compare-exchange whose old value \p V is, if any.
@@ -255,9 +247,9 @@ bool PollingPass::lower(Module &M, ModuleAnalysisManager &) {
     if (!F->hasFnAttribute("ptx2spv-library"))
       addYields(*F, Watching);
     // A sleep may last no time at all.
-    for (const PTXCall &Call : findPTXCalls(*F))
-      if (Call.Op.opcode() == Opcode::Nanosleep)
-        Call.replaceWith({});
+    for (Instruction &I : make_early_inc_range(instructions(*F)))
+      if (isSleep(I))
+        I.eraseFromParent();
   }
   return !Candidates.empty();
 }

@@ -114,9 +114,34 @@ WarpDivergence::WarpDivergence(Function &Kernel,
   });
 }
 
-/// Whether \p V is one multiple of the warp size throughout the block.
+namespace {
+/// Matches a read of one special register.
+struct Register {
+  StringRef Name;
+  bool match(Value *V) const { return matchSpecialRegister(*V) == Name; }
+};
+} // namespace
+
+static bool isLinearIndex(Value *V) {
+  auto Row = m_c_Add(m_c_Mul(Register{"tid.z"}, Register{"ntid.y"}),
+                     Register{"tid.y"});
+  return match(V, m_c_Add(m_c_Mul(Row, Register{"ntid.x"}), Register{"tid.x"}));
+}
+
+/// Whether \p V is plainly the same throughout a row of the block.
+bool WarpDivergence::isFixedInRow(Value *V, unsigned Depth) const {
+  if (!Block.contains(V) ||
+      match(V, m_CombineOr(Register{"tid.y"}, Register{"tid.z"})))
+    return true;
+  return Depth < MaxDepth && isa<BinaryOperator, CastInst>(V) &&
+         all_of(
+             cast<User>(V)->operands(),
+             [&](Value *Operand) { return isFixedInRow(Operand, Depth + 1); });
+}
+
+/// Whether \p V is a multiple of the warp size, given whole rows.
 bool WarpDivergence::isWholeWarps(Value *V, unsigned Depth) const {
-  if (Depth > MaxDepth || Block.contains(V) || !V->getType()->isIntegerTy())
+  if (Depth > MaxDepth || !V->getType()->isIntegerTy())
     return false;
   Value *X = nullptr;
   Value *Y = nullptr;
@@ -125,7 +150,7 @@ bool WarpDivergence::isWholeWarps(Value *V, unsigned Depth) const {
   if (match(V, m_Mul(m_Value(X), m_Value(Y))) &&
       (isWholeWarps(X, Depth + 1) || isWholeWarps(Y, Depth + 1)))
     return true;
-  return matchSpecialRegister(*V) == "ntid.x" ||
+  return match(V, Register{"ntid.x"}) ||
          computeKnownBits(V, Layout).countMinTrailingZeros() >= LaneBits;
 }
 
@@ -137,11 +162,16 @@ bool WarpDivergence::countsLanes(Value *V, unsigned Depth) const {
   Value *Y = nullptr;
   if (match(V, m_CombineOr(m_ZExtOrSExt(m_Value(X)), m_Trunc(m_Value(X)))))
     return countsLanes(X, Depth + 1);
+  if (!WholeRows)
+    return isLinearIndex(V);
+  auto IsBaseAndLane = [&](Value *Base, Value *Lane) {
+    return isFixedInRow(Base, 0) && isWholeWarps(Base, 0) &&
+           countsLanes(Lane, Depth + 1);
+  };
   if (match(V, m_CombineOr(m_Add(m_Value(X), m_Value(Y)),
                            m_Or(m_Value(X), m_Value(Y)))))
-    return (isWholeWarps(X, 0) && countsLanes(Y, Depth + 1)) ||
-           (isWholeWarps(Y, 0) && countsLanes(X, Depth + 1));
-  return matchSpecialRegister(*V) == "tid.x";
+    return IsBaseAndLane(X, Y) || IsBaseAndLane(Y, X);
+  return match(V, Register{"tid.x"});
 }
 
 /// Whether \p I, with a constant second operand, ignores the lane in its first.
@@ -159,7 +189,7 @@ bool WarpDivergence::dropsLane(Instruction &I) const {
   } else if (I.isShift()) {
     Drops = I.getOpcode() != Instruction::Shl && C->uge(LaneBits);
   } else if (I.getOpcode() == Instruction::SDiv) {
-    Drops = AtWarpStart && matchSpecialRegister(*I.getOperand(0)) == "tid.x";
+    Drops = AtWarpStart && match(I.getOperand(0), Register{"tid.x"});
   } else {
     Drops = AtWarpStart && (I.getOpcode() == Instruction::And ||
                             I.getOpcode() == Instruction::UDiv);
@@ -171,7 +201,7 @@ bool WarpDivergence::passes(const Use &U) const {
   auto &User = *cast<Instruction>(U.getUser());
   if (std::optional<Meeting> M = Meeting::match(User))
     return U.getOperandNo() != 1 || M->Kind == MeetingKind::Match;
-  return !(WholeRows && dropsLane(User));
+  return !dropsLane(User);
 }
 
 bool WarpDivergence::splitsIntoTiles(const Meeting &M) const {
@@ -179,7 +209,10 @@ bool WarpDivergence::splitsIntoTiles(const Meeting &M) const {
     return true;
   const APInt *Tile = nullptr;
   Value *Start = nullptr;
-  if (!match(M.members(), m_Shl(m_APInt(Tile), m_Value(Start))) ||
+  // PTX's shift gives 0 for a large count, which is no mask.
+  auto Shift = m_Shl(m_APInt(Tile), m_Value(Start));
+  if (!match(M.members(),
+             m_CombineOr(Shift, m_Select(m_Value(), Shift, m_Zero()))) ||
       !Tile->isMask() || !isPowerOf2_32(Tile->countr_one()))
     return false;
   return computeKnownBits(Start, Layout).countMinTrailingZeros() >=

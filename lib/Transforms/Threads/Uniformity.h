@@ -43,6 +43,7 @@ public:
 
 private:
   bool passes(const llvm::Use &U) const override;
+  bool isFixedInRow(llvm::Value *V, unsigned Depth) const;
   bool isWholeWarps(llvm::Value *V, unsigned Depth) const;
   bool countsLanes(llvm::Value *V, unsigned Depth) const;
   bool dropsLane(llvm::Instruction &I) const;
