@@ -41,7 +41,7 @@ static std::string describeParameter(const ParameterInfo &Parameter) {
   return Parameter.Name.empty() ? Result : Result + " (" + Parameter.Name + ")";
 }
 
-Error runtime::checkLaunch(const KernelInfo &Kernel, const Launch &Shape,
+Error Program::checkLaunch(const KernelInfo &Kernel, const Launch &Shape,
                            ArrayRef<KernelArg> Arguments) {
   if (Arguments.size() != Kernel.Parameters.size()) {
     std::string List;

@@ -96,8 +96,11 @@ Expected<double> Program::enqueue(const KernelInfo &Kernel, const Launch &Shape,
   const size_t Local[] = {Shape.Block.X, Shape.Block.Y, Shape.Block.Z};
   const size_t Global[] = {Shape.Grid.X * Local[0], Shape.Grid.Y * Local[1],
                            Shape.Grid.Z * Local[2]};
+  const size_t Offset[] = {
+      Kernel.ReadsDynamicSize ? Kernel.SharedBytes + Shape.SharedBytes : 0, 0,
+      0};
   cl_event Event = nullptr;
-  if (Error E = check(clEnqueueNDRangeKernel(Ctx.Queue.get(), CL, 3, nullptr,
+  if (Error E = check(clEnqueueNDRangeKernel(Ctx.Queue.get(), CL, 3, Offset,
                                              Global, Local, 0, nullptr, &Event),
                       "launching '" + Kernel.Name + "'"))
     return E;
@@ -159,21 +162,17 @@ Expected<std::vector<char>> Program::readVariable(StringRef Name) {
 }
 
 Error Program::writeVariable(StringRef Name, StringRef Bytes) {
-  Expected<const VariableInfo &> Variable = Info.variable(Name);
-  if (!Variable)
-    return Variable.takeError();
-  if (Bytes.size() > Variable->Size)
-    return createStringError("'" + Name + "' has " + Twine(Variable->Size) +
-                             " bytes, but was given " + Twine(Bytes.size()));
+  if (Error E = Info.checkWrite(Name, Bytes.size()))
+    return E;
   Buffer Staging;
   if (Error E = Owner.upload(Bytes).moveInto(Staging))
     return E;
-  return copyVariable(*Variable, Staging, /*Write=*/true);
+  return copyVariable(cantFail(Info.variable(Name)), Staging, /*Write=*/true);
 }
 
 Expected<Status> Program::takeStatus() {
   // A module that cannot fail has no such variable.
-  if (errorToBool(Info.variable(StatusVariable).takeError()))
+  if (!Info.hasVariable(StatusVariable))
     return Status::Ok;
   std::vector<char> Bytes;
   if (Error E = readVariable(StatusVariable).moveInto(Bytes))

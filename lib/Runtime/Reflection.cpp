@@ -52,6 +52,7 @@ static bool fromJSON(const json::Value &Value, KernelInfo &Result,
          Object.map("parameters", Result.Parameters) &&
          Object.map("shared_bytes", Result.SharedBytes) &&
          Object.map("dynamic_shared", Result.DynamicShared) &&
+         Object.mapOptional("reads_dynamic_size", Result.ReadsDynamicSize) &&
          Object.map("private_bytes", Result.PrivateBytes) &&
          Object.map("max_block", Result.MaxBlock) &&
          Object.map("required_block", Result.RequiredBlock);
@@ -114,4 +115,19 @@ Expected<const KernelInfo &> Reflection::kernel(StringRef Name) const {
 
 Expected<const VariableInfo &> Reflection::variable(StringRef Name) const {
   return findNamed(Variables, "variable", Name);
+}
+
+bool Reflection::hasVariable(StringRef Name) const {
+  return any_of(Variables,
+                [&](const VariableInfo &V) { return V.Name == Name; });
+}
+
+Error Reflection::checkWrite(StringRef Name, uint64_t Bytes) const {
+  Expected<const VariableInfo &> Variable = variable(Name);
+  if (!Variable)
+    return Variable.takeError();
+  if (Bytes > Variable->Size)
+    return createStringError("'" + Name + "' has " + Twine(Variable->Size) +
+                             " bytes, but was given " + Twine(Bytes));
+  return Error::success();
 }

@@ -50,11 +50,6 @@ struct Launch {
   uint32_t SharedBytes = 0;
 };
 
-/// Refuses a launch that CUDA would refuse, and arguments of the wrong number
-/// or size.
-llvm::Error checkLaunch(const KernelInfo &Kernel, const Launch &Shape,
-                        llvm::ArrayRef<KernelArg> Arguments);
-
 /// A translated module that has been built for a device.
 class Program {
 public:
@@ -85,6 +80,10 @@ public:
 private:
   struct Objects;
 
+  /// Refuses a launch that CUDA would refuse, and arguments of the wrong number
+  /// or size.
+  static llvm::Error checkLaunch(const KernelInfo &Kernel, const Launch &Shape,
+                                 llvm::ArrayRef<KernelArg> Arguments);
   llvm::Error copyVariable(const VariableInfo &Variable, const Buffer &Bytes,
                            bool Write);
   llvm::Expected<double> enqueue(const KernelInfo &Kernel, const Launch &Shape,

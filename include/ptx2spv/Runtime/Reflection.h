@@ -35,6 +35,7 @@ struct KernelInfo {
   std::vector<ParameterInfo> Parameters;
   uint64_t SharedBytes = 0;
   bool DynamicShared = false;
+  bool ReadsDynamicSize = false;
   uint64_t PrivateBytes = 0;
   std::optional<Dim3> MaxBlock;
   std::optional<Dim3> RequiredBlock;
@@ -58,6 +59,9 @@ struct Reflection {
   /// The kernel with this name, or the only one if \p Name is empty.
   llvm::Expected<const KernelInfo &> kernel(llvm::StringRef Name) const;
   llvm::Expected<const VariableInfo &> variable(llvm::StringRef Name) const;
+  bool hasVariable(llvm::StringRef Name) const;
+  /// Refuses a write that is longer than the variable.
+  llvm::Error checkWrite(llvm::StringRef Name, uint64_t Bytes) const;
 };
 
 } // namespace ptx2spv::runtime

@@ -1,0 +1,145 @@
+//===- Value.cpp - Values on the command line -----------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Value.h"
+#include "NumPy.h"
+#include "llvm/ADT/APFloat.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Format.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include <charconv>
+
+using namespace llvm;
+using namespace ptx2spv;
+
+static constexpr StringLiteral TypeNames[] = {
+    "u8", "u16", "u32", "u64", "s8", "s16", "s32", "s64", "f16", "f32", "f64"};
+
+std::optional<ElementType> ElementType::parse(StringRef Name) {
+  unsigned Bits = 0;
+  if (!is_contained(TypeNames, Name) || !to_integer(Name.drop_front(), Bits))
+    return std::nullopt;
+  return ElementType{KindTy(Name.front()), Bits / 8};
+}
+
+static const fltSemantics &semantics(ElementType Type) {
+  if (Type.Bytes == 2)
+    return APFloat::IEEEhalf();
+  return Type.Bytes == 4 ? APFloat::IEEEsingle() : APFloat::IEEEdouble();
+}
+
+/// The bits of one element; none if \p Text is not a value of \p Type.
+static std::optional<uint64_t> parseElement(ElementType Type, StringRef Text) {
+  unsigned Width = Type.Bytes * 8;
+  uint64_t Bits = 0;
+  if (Text.starts_with("0x") && to_integer(Text.drop_front(2), Bits, 16))
+    return isUIntN(Width, Bits) ? std::optional(Bits) : std::nullopt;
+
+  if (Type.Kind == ElementType::Float) {
+    APFloat Number(semantics(Type));
+    std::optional<APFloat::opStatus> Status = expectedToStdOptional(
+        Number.convertFromString(Text, APFloat::rmNearestTiesToEven));
+    if (!Status || *Status & APFloat::opOverflow)
+      return std::nullopt;
+    return Number.bitcastToAPInt().getZExtValue();
+  }
+
+  bool IsSigned = Type.Kind == ElementType::Signed;
+  bool Negative = IsSigned && Text.consume_front("-");
+  unsigned Radix = Text.consume_front("0x") ? 16 : 10;
+  if (!to_integer(Text, Bits, Radix) ||
+      Bits > maxUIntN(Width - IsSigned) + Negative)
+    return std::nullopt;
+  return Negative ? -Bits : Bits;
+}
+
+static Error appendElement(HostValue &Value, StringRef Text) {
+  std::optional<uint64_t> Bits = parseElement(Value.Type, Text);
+  if (!Bits)
+    return createStringError("'" + Text + "' is not a value of type " +
+                             Twine(char(Value.Type.Kind)) +
+                             Twine(Value.Type.Bytes * 8));
+  for (unsigned I = 0; I != Value.Type.Bytes; ++I)
+    Value.Bytes += char(*Bits >> 8 * I);
+  return Error::success();
+}
+
+static Error parseBuffer(HostValue &Value, StringRef Count, StringRef List) {
+  uint64_t Elements = 0;
+  if (!Count.consume_back("]") || !to_integer(Count, Elements, 10))
+    return createStringError("expected a number of elements between [ and ]");
+  Value.IsBuffer = true;
+  Value.Shape = {Elements};
+  Value.Size = SaturatingMultiply<uint64_t>(Elements, Value.Type.Bytes);
+  if (List.empty())
+    return Error::success();
+  for (StringRef Element : split(List, ','))
+    if (Error E = appendElement(Value, Element))
+      return E;
+  if (Value.Bytes.size() > Value.Size)
+    return createStringError("more values than the buffer's " + Count);
+  return Error::success();
+}
+
+Expected<HostValue> HostValue::parse(StringRef Text) {
+  if (Text.consume_front("@")) {
+    auto File = MemoryBuffer::getFile(Text);
+    if (!File)
+      return errorCodeToError(File.getError());
+    return readNumPy((*File)->getBuffer());
+  }
+
+  HostValue Value;
+  auto [Head, Tail] = Text.split(':');
+  auto [TypeName, Count] = Head.split('[');
+  if (Head == "bytes") {
+    if (Tail.size() % 2 || !tryGetFromHex(Tail, Value.Bytes))
+      return createStringError("expected two hex digits for each byte");
+    Value.Size = Value.Bytes.size();
+    return Value;
+  }
+
+  std::optional<ElementType> Type = ElementType::parse(TypeName);
+  if (!Type || Text == TypeName)
+    return createStringError(
+        "expected TYPE:NUMBER, TYPE[COUNT], TYPE[COUNT]:NUMBER,..., bytes:HEX "
+        "or @FILE.npy, where TYPE is one of " +
+        join(ArrayRef(TypeNames), " "));
+  Value.Type = *Type;
+  Value.Size = Type->Bytes;
+  if (Error E = Head == TypeName ? appendElement(Value, Tail)
+                                 : parseBuffer(Value, Count, Tail))
+    return E;
+  return Value;
+}
+
+static void printFloat(raw_ostream &OS, const APFloat &Number, bool IsDouble) {
+  // The sign of a NaN differs between devices, and --hex shows it.
+  if (Number.isNaN()) {
+    OS << "nan";
+    return;
+  }
+  char Text[32];
+  std::to_chars_result End =
+      IsDouble ? std::to_chars(Text, std::end(Text), Number.convertToDouble())
+               : std::to_chars(Text, std::end(Text), Number.convertToFloat());
+  OS.write(Text, End.ptr - Text);
+}
+
+void ptx2spv::printElements(raw_ostream &OS, ElementType Type, StringRef Bytes,
+                            bool Hex) {
+  for (; !Bytes.empty(); Bytes = Bytes.drop_front(Type.Bytes)) {
+    APInt Bits(Type.Bytes * 8, 0);
+    LoadIntFromMemory(Bits, Bytes.bytes_begin(), Type.Bytes);
+    OS << ' ';
+    if (Hex)
+      OS << format_hex(Bits.getZExtValue(), 2 + 2 * Type.Bytes);
+    else if (Type.Kind == ElementType::Float)
+      printFloat(OS, APFloat(semantics(Type), Bits), Type.Bytes == 8);
+    else
+      Bits.print(OS, Type.Kind == ElementType::Signed);
+  }
+}

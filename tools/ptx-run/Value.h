@@ -1,0 +1,46 @@
+//===- Value.h - Values on the command line ---------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTX2SPV_TOOLS_PTX_RUN_VALUE_H
+#define PTX2SPV_TOOLS_PTX_RUN_VALUE_H
+
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/Support/Error.h"
+#include <optional>
+#include <string>
+
+namespace ptx2spv {
+
+struct ElementType {
+  enum KindTy : char { Unsigned = 'u', Signed = 's', Float = 'f' };
+  KindTy Kind = Unsigned;
+  unsigned Bytes = 1;
+
+  /// Parses a name such as `u32`.
+  static std::optional<ElementType> parse(llvm::StringRef Name);
+};
+
+/// A scalar, a struct or a buffer.
+struct HostValue {
+  ElementType Type;
+  bool IsBuffer = false;
+  /// A buffer's dimensions.
+  llvm::SmallVector<uint64_t, 2> Shape;
+  uint64_t Size = 0;
+  /// The first bytes; the rest are zero.
+  std::string Bytes;
+
+  /// Parses `u32:7`, `bytes:0a0b`, `f32[4]`, `f32[4]:1,2` or `@file.npy`.
+  static llvm::Expected<HostValue> parse(llvm::StringRef Text);
+};
+
+/// Prints each element after a space: as a number, or as its bits.
+void printElements(llvm::raw_ostream &OS, ElementType Type,
+                   llvm::StringRef Bytes, bool Hex);
+
+} // namespace ptx2spv
+
+#endif // PTX2SPV_TOOLS_PTX_RUN_VALUE_H
