@@ -16,6 +16,21 @@ function(ptx2spv_add_unittest name)
                         RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test/Unit)
 endfunction()
 
+# What a test passes on when it builds the project again.
+foreach(name CMAKE_PREFIX_PATH LLVM_DIR CMAKE_CXX_COMPILER_LAUNCHER
+             CMAKE_LINKER_TYPE CMAKE_DISABLE_PRECOMPILE_HEADERS)
+  if(DEFINED ${name})
+    string(APPEND cmake_options " '-D${name}=${${name}}'")
+  endif()
+endforeach()
+
+# Packages install llvm-spirv with LLVM's version in its name.
+find_program(PTX2SPV_LLVM_SPIRV NAMES llvm-spirv-${LLVM_VERSION_MAJOR} llvm-spirv
+             HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
+file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/bin)
+file(CREATE_LINK ${PTX2SPV_LLVM_SPIRV} ${CMAKE_CURRENT_BINARY_DIR}/bin/llvm-spirv
+     SYMBOLIC)
+
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 configure_file(Unit/lit.site.cfg.py.in Unit/lit.site.cfg.py @ONLY)
 

@@ -53,6 +53,7 @@ config.test_exec_root = os.path.join(config.build_dir, "test")
 path = os.pathsep.join(
     [
         os.path.join(config.build_dir, "bin"),
+        os.path.join(config.test_exec_root, "bin"),
         config.llvm_tools_dir,
         os.path.dirname(config.filecheck),
         os.environ["PATH"],
