@@ -13,24 +13,19 @@ foreach(part ${parts})
   add_subdirectory(${folder})
 endforeach()
 
-# Each operation in the source must stay one scalar operation, and the output
-# must not depend on the host's headers, Clang configuration or CUDA toolkit.
-set(device_flags
-  --no-default-config --target=nvptx64-nvidia-cuda -march=sm_70
-  --cuda-path=${CMAKE_CURRENT_BINARY_DIR}/none
-  -std=c++20 -ffreestanding -nostdlibinc -fno-exceptions -fno-rtti
-  -fno-threadsafe-statics -fno-strict-aliasing -fno-math-errno
-  -ffp-contract=off -O2 -fno-vectorize -fno-slp-vectorize -fno-unroll-loops
-  -fno-jump-tables -Wall -Wextra
-  -I${CMAKE_CURRENT_SOURCE_DIR} -I${PROJECT_SOURCE_DIR}/include)
+# compile_flags.txt, which Clang's tools read too, keeps each operation in the
+# source one scalar operation, and the output independent of the host's headers
+# and CUDA toolkit.
+set(flags ${CMAKE_CURRENT_SOURCE_DIR}/compile_flags.txt)
 
 get_property(sources GLOBAL PROPERTY PTX2SPV_DEVICE_SOURCES)
 foreach(source ${sources})
   file(RELATIVE_PATH unit ${CMAKE_CURRENT_SOURCE_DIR} ${source})
   add_custom_command(OUTPUT ${unit}.bc
-    COMMAND ${PTX2SPV_CLANG} ${device_flags} -emit-llvm -c ${source}
+    COMMAND ${PTX2SPV_CLANG} -I${CMAKE_CURRENT_SOURCE_DIR}
+            -I${PROJECT_SOURCE_DIR}/include @${flags} -emit-llvm -c ${source}
             -o ${CMAKE_CURRENT_BINARY_DIR}/${unit}.bc -MD -MF ${unit}.d
-    DEPENDS ${source}
+    DEPENDS ${source} ${flags}
     DEPFILE ${unit}.d
     COMMENT "Building device code ${unit}"
     VERBATIM)

@@ -54,6 +54,7 @@ static void internalizeFunctions(Module &M, const StringSet<> &Linked) {
     F->setComdat(nullptr);
     F->removeFnAttr("target-cpu");
     F->removeFnAttr("target-features");
+    F->addFnAttr("ptx2spv-library");
   }
 }
 

@@ -85,15 +85,18 @@ static uint32_t dotProduct(uint32_t A, uint32_t B, bool SignedA, bool SignedB) {
   uint32_t Sum = 0;
 #pragma unroll
   for (int Index = 0; Index < Count; ++Index)
-    Sum += Element(A, Index, 32 / Count, SignedA) * Element(B, Index, 8, SignedB);
+    Sum +=
+        Element(A, Index, 32 / Count, SignedA) * Element(B, Index, 8, SignedB);
   return Sum;
 }
 
-DEVICE_FUNCTION(uint32_t, dp4)(uint32_t A, uint32_t B, bool SignedA, bool SignedB) {
+DEVICE_FUNCTION(uint32_t, dp4)(uint32_t A, uint32_t B, bool SignedA,
+                               bool SignedB) {
   return dotProduct<4>(A, B, SignedA, SignedB);
 }
 
-DEVICE_FUNCTION(uint32_t, dp2)(uint32_t A, uint32_t B, bool SignedA, bool SignedB) {
+DEVICE_FUNCTION(uint32_t, dp2)(uint32_t A, uint32_t B, bool SignedA,
+                               bool SignedB) {
   return dotProduct<2>(A, B, SignedA, SignedB);
 }
 

@@ -42,7 +42,8 @@ template <typename T>
 static T fromInteger(uint64_t A, bool Signed, Rounding Mode) {
   bool Negative = Signed && int64_t(A) < 0;
   uint64_t Magnitude = Negative ? -A : A;
-  int Dropped = max(64 - __builtin_clzll(Magnitude | 1) - Traits<T>::Precision, 0);
+  int Dropped =
+      max(64 - __builtin_clzll(Magnitude | 1) - Traits<T>::Precision, 0);
   uint64_t Kept = Magnitude >> Dropped;
   if (Kept << Dropped != Magnitude)
     Kept = Mode == Rounding::Odd ? Kept | 1 : Kept + roundsAway(Mode, Negative);
@@ -54,7 +55,8 @@ DEVICE_FUNCTION(float, integer_to_f32)(uint64_t A, bool Signed, Rounding Mode) {
   return fromInteger<float>(A, Signed, Mode);
 }
 
-DEVICE_FUNCTION(double, integer_to_f64)(uint64_t A, bool Signed, Rounding Mode) {
+DEVICE_FUNCTION(double, integer_to_f64)(uint64_t A, bool Signed,
+                                        Rounding Mode) {
   return fromInteger<double>(A, Signed, Mode);
 }
 

@@ -108,7 +108,9 @@ template <typename T> static T root(T A, Rounding Mode) {
   DEVICE_FUNCTION(T, div_##Suffix)(T A, T B, Rounding Mode) {                  \
     return quotient(A, B, Mode);                                               \
   }                                                                            \
-  DEVICE_FUNCTION(T, sqrt_##Suffix)(T A, Rounding Mode) { return root(A, Mode); }
+  DEVICE_FUNCTION(T, sqrt_##Suffix)(T A, Rounding Mode) {                      \
+    return root(A, Mode);                                                      \
+  }
 
 DIRECTED_ARITHMETIC(float, f32)
 DIRECTED_ARITHMETIC(double, f64)

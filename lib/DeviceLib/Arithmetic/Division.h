@@ -69,7 +69,8 @@ inline float refineRoot(float A, float Estimate) {
   return fma(fma(-Estimate, Estimate, A), 0.5f / Estimate, Estimate);
 }
 
-/// The same, correctly rounded: R is right if `R * below(R) < A <= R * above(R)`.
+/// The same, correctly rounded: R is right if `R * below(R) < A <= R *
+/// above(R)`.
 inline float roundRoot(float A, float Estimate) {
   float Root = refineRoot(A, Estimate);
   float Below = stepAway(Root, -1), Above = stepAway(Root, 1);

@@ -52,17 +52,21 @@ template <int ExponentBits, int FractionBits, Specials Has> struct Format {
     bool Directed = Mode == Rounding::Zero || Mode == Rounding::Down ||
                     Mode == Rounding::Up;
     bool Truncates = Directed && !roundsAway(Mode, signBit(A));
-    uint32_t Increment = Truncates                       ? 0
-                         : Directed                      ? (1U << Dropped) - 1
-                         : Mode == Rounding::Stochastic  ? Random >> (32 - Dropped)
-                         : Mode == Rounding::NearestAway ? 1U << (Dropped - 1)
+    uint32_t Increment = Truncates  ? 0
+                         : Directed ? (1U << Dropped) - 1
+                         : Mode == Rounding::Stochastic
+                             ? Random >> (32 - Dropped)
+                         : Mode == Rounding::NearestAway
+                             ? 1U << (Dropped - 1)
                              : nearestEvenIncrement(Significand, Dropped);
     uint32_t Magnitude = (uint32_t(max(AboveLeastNormal, 0)) << FractionBits) +
                          ((Significand + Increment) >> Dropped);
 
     bool Clamps = Finite || (Truncates && isFinite(A));
     Magnitude = min(Magnitude, Clamps ? Largest : Largest + 1);
-    return isNaN(A) ? AllOnes : Magnitude | (signBit(A) ? SignBit : 0);
+    bool GivesNaN =
+        isNaN(A) || (Has == Specials::NaNOnly && Magnitude > Largest);
+    return GivesNaN ? AllOnes : Magnitude | (signBit(A) ? SignBit : 0);
   }
 };
 
@@ -70,6 +74,7 @@ using F16 = Format<5, 10, Specials::InfinityAndNaN>;
 using BF16 = Format<8, 7, Specials::InfinityAndNaN>;
 using TF32 = Format<8, 10, Specials::InfinityAndNaN>;
 using E5M2 = Format<5, 2, Specials::InfinityAndNaN>;
+using E5M3 = Format<5, 3, Specials::NaNOnly>;
 using E4M3 = Format<4, 3, Specials::NaNOnly>;
 using E3M2 = Format<3, 2, Specials::None>;
 using E2M3 = Format<2, 3, Specials::None>;
@@ -111,7 +116,8 @@ DEVICE_FUNCTION(uint32_t, encode_rn_f16)(float A) {
       (Bits - (F16::Rebias << 23) + nearestEvenIncrement(Bits, 13)) >> 13;
   // An ulp of 0.5f is the least f16, so the addition does the rounding.
   uint32_t Subnormal = bitsOf(abs(A) + 0.5f) - bitsOf(0.5f);
-  uint32_t Magnitude = abs(A) < 0x1p-14f ? Subnormal : min(Normal, F16::Largest + 1);
+  uint32_t Magnitude =
+      abs(A) < 0x1p-14f ? Subnormal : min(Normal, F16::Largest + 1);
   return isNaN(A) ? F16::AllOnes : Magnitude | (bitsOf(A) >> 16 & F16::SignBit);
 }
 
@@ -133,4 +139,25 @@ DEVICE_FUNCTION(uint32_t, encode_ue8m0)
   bool Up = Mode == Rounding::Up && Bits > 1U << 22;
   uint32_t Code = (Bits + (Up ? 0x7fffff : 0)) >> 23;
   return isNaN(A) ? 0xff : min(Code, Finite ? 0xfeU : 0xffU);
+}
+
+DEVICE_FUNCTION(float, decode_ue5m3)(uint32_t Code) {
+  return E5M3::decode(Code & E5M3::AllOnes);
+}
+
+DEVICE_FUNCTION(uint32_t, encode_ue5m3)(float A, Rounding Mode, bool Finite,
+                                        uint32_t) {
+  return E5M3::encode(abs(A), Mode, Finite, 0);
+}
+
+// s2f6 is a signed byte that counts 64ths.
+
+DEVICE_FUNCTION(float, decode_s2f6)(uint32_t Code) {
+  return float(int32_t(Code << 24)) * 0x1p-30f;
+}
+
+DEVICE_FUNCTION(uint32_t, encode_s2f6)(float A, Rounding Mode, bool, uint32_t) {
+  float Count = A * 64 < 127 ? max(A * 64, -128.0f) : 127;
+  return int32_t(Mode == Rounding::Zero ? Count : __builtin_rintf(Count)) &
+         0xff;
 }

@@ -1,3 +1,13 @@
 target_sources(PTX2SPVTransforms PRIVATE
+  Approximation.cpp
+  BitManipulation.cpp
+  Comparison.cpp
+  Conversion.cpp
+  FloatArithmetic.cpp
+  GenericArithmetic.cpp
+  IntegerArithmetic.cpp
   LinkDeviceLib.cpp
+  ScalarBuilder.cpp
+  ScalarInstructions.cpp
+  Video.cpp
 )

@@ -1,0 +1,71 @@
+//===- Approximation.cpp - Approximate instructions -----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The device's own function serves where OpenCL's error bound is within PTX's:
+// for sin, cos and tanh, and for any result that is then rounded to 16 bits.
+// The others are refined in the device library.
+//
+//===----------------------------------------------------------------------===//
+
+#include "ScalarBuilder.h"
+#include "ptx2spv/Transforms/Builtins.h"
+
+using namespace llvm;
+using namespace ptx2spv;
+using namespace ptx2spv::scalar;
+
+static Value *callDevice(ScalarBuilder &B, ArrayRef<Value *> X) {
+  Constant *One = ConstantFP::get(X[0]->getType(), 1);
+  switch (B.Op.opcode()) {
+  case Opcode::Div:
+    return B.CreateFDiv(X[0], X[1]);
+  case Opcode::Rcp:
+    return B.CreateFDiv(One, X[0]);
+  case Opcode::Ex2:
+    return spirv::callOpenCL(B, "exp2", X);
+  case Opcode::Lg2:
+    return spirv::callOpenCL(B, "log2", X);
+  default:
+    return spirv::callOpenCL(B, spelling(B.Op.opcode()), X);
+  }
+}
+
+static Value *approximateF32(ScalarBuilder &B, ArrayRef<Value *> X) {
+  Opcode Code = B.Op.opcode();
+  bool Divides = is_contained(
+      {Opcode::Div, Opcode::Rcp, Opcode::Sqrt, Opcode::Rsqrt}, Code);
+  if (isNarrowFloat(B.Op.type()) || (Divides && B.Options.FastMath) ||
+      is_contained({Opcode::Sin, Opcode::Cos, Opcode::Tanh}, Code))
+    return callDevice(B, X);
+  if (B.Op.has(Mod::Full))
+    return createDivide(B, X[0], X[1]);
+  return B.callTyped(spelling(Code) + "_approx", X);
+}
+
+/// `rcp` and `rsqrt`. With `.ftz`, they work on the upper word alone.
+static Value *approximateF64(ScalarBuilder &B) {
+  auto Keep = [&](Value *V) {
+    return B.Op.has(Mod::Ftz) ? B.callTyped("upper_word", V) : V;
+  };
+  Value *V = Keep(B.argument(0));
+  if (B.Op.opcode() == Opcode::Rsqrt)
+    V = createSquareRoot(B, V);
+  return Keep(B.CreateFDiv(ConstantFP::get(V->getType(), 1), V));
+}
+
+Values scalar::lowerApproximation(ScalarBuilder &B) {
+  if (!B.Op.hasAny(Mod::Approx, Mod::Full))
+    return {};
+  ptx::Type T = B.Op.type();
+  if (T == ptx::Type::F64)
+    return {approximateF64(B)};
+  return {B.mapLanes(T, [&](unsigned Lane) {
+    Values Operands;
+    for (unsigned Index = 0; Index < B.Call.argumentCount(); ++Index)
+      Operands.push_back(B.decodeOperand(Index, T, Lane));
+    return approximateF32(B, Operands);
+  })};
+}

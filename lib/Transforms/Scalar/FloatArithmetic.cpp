@@ -1,0 +1,196 @@
+//===- FloatArithmetic.cpp - Floating-point arithmetic --------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Narrow types are computed on as f32. That rounds twice, which is harmless for
+// a sum or product of f16 or bf16 numbers, since f32 has more than twice their
+// precision. For fma and mixed types it is not, so there the first rounding is
+// to odd.
+//
+//===----------------------------------------------------------------------===//
+
+#include "ScalarBuilder.h"
+#include "ptx2spv/DeviceLib/DeviceLib.h"
+#include "ptx2spv/Transforms/LoweringPass.h"
+#include "llvm/IR/PatternMatch.h"
+
+using namespace llvm;
+using namespace ptx2spv;
+using namespace ptx2spv::scalar;
+
+Value *scalar::createDivide(IRBuilderBase &B, Value *Dividend, Value *Divisor) {
+  Type *Ty = Dividend->getType();
+  if (!Ty->isFloatTy() ||
+      (isa<ConstantFP>(Dividend) && isa<ConstantFP>(Divisor)))
+    return B.CreateFDiv(Dividend, Divisor);
+  APFloat Inverse(0.0f);
+  if (auto *Number = dyn_cast<ConstantFP>(Divisor))
+    if (Number->getValue().getExactInverse(&Inverse))
+      return B.CreateFMul(Dividend, ConstantFP::get(Ty, Inverse));
+  noteEmulation(*B.GetInsertBlock()->getParent(), "correctly rounded division");
+  return callDeviceLib(B, "div_rn_f32", Ty, {Dividend, Divisor});
+}
+
+Value *scalar::createSquareRoot(IRBuilderBase &B, Value *V) {
+  if (!V->getType()->isFloatTy())
+    return B.CreateUnaryIntrinsic(Intrinsic::sqrt, V);
+  noteEmulation(*B.GetInsertBlock()->getParent(),
+                "correctly rounded square root");
+  return callDeviceLib(B, "sqrt_rn_f32", V->getType(), V);
+}
+
+/// In mixed precision, the types after the result's are those of the operands.
+/// If there are too few, the factors share one and the addend has the result's.
+static ptx::Type operandType(ScalarBuilder &B, unsigned Index) {
+  ArrayRef<ptx::Type> Types = B.Op.types();
+  if (Index + 1 < Types.size())
+    return Types[Index + 1];
+  return Index + 1 == B.Call.argumentCount() ? Types.front() : Types.back();
+}
+
+static Values decodeOperands(ScalarBuilder &B, unsigned Lane) {
+  ptx::Type Result = B.Op.type();
+  Values Operands;
+  for (unsigned Index = 0; Index < B.Call.argumentCount(); ++Index) {
+    ptx::Type T = operandType(B, Index);
+    Value *V = B.decodeOperand(Index, T, Lane);
+    // A product of f16 and bf16 converts one factor to the type of the other.
+    if (T != Result && formatOf(T).ends_with("f16") &&
+        formatOf(Result).ends_with("f16"))
+      V = B.decode(B.encode(V, Result, Rounding::NearestEven), Result);
+    Operands.push_back(V);
+  }
+  return Operands;
+}
+
+static Value *computeToNearest(ScalarBuilder &B, Opcode Code, Values X) {
+  bool Fast = B.Options.FastMath;
+  switch (Code) {
+  case Opcode::Add:
+    return B.CreateFAdd(X[0], X[1]);
+  case Opcode::Mul:
+    return B.CreateFMul(X[0], X[1]);
+  case Opcode::Fma:
+    return B.CreateIntrinsic(X[0]->getType(), Intrinsic::fma, X);
+  case Opcode::Div:
+    return Fast ? B.CreateFDiv(X[0], X[1]) : createDivide(B, X[0], X[1]);
+  default:
+    return Fast ? B.CreateUnaryIntrinsic(Intrinsic::sqrt, X[0])
+                : createSquareRoot(B, X[0]);
+  }
+}
+
+/// The instructions that round.
+static Value *compute(ScalarBuilder &B, Values X) {
+  Opcode Code = B.Op.opcode();
+  Rounding Mode = B.rounding();
+  if (Mode != Rounding::NearestEven)
+    B.note("directed rounding");
+  if (isNarrowFloat(B.Op.type()) &&
+      (Code == Opcode::Fma || B.Op.types().size() > 1))
+    Mode = Rounding::Odd;
+
+  if (Code == Opcode::Sub) {
+    if (Mode == Rounding::NearestEven)
+      return B.CreateFSub(X[0], X[1]);
+    Code = Opcode::Add;
+    X[1] = B.CreateFNeg(X[1]);
+  } else if (Code == Opcode::Rcp) {
+    Code = Opcode::Div;
+    X.insert(X.begin(), ConstantFP::get(X[0]->getType(), 1));
+  } else if (Code == Opcode::Mad) {
+    Code = Opcode::Fma;
+  } else if (Code == Opcode::Fma && formatOf(B.Op.type()) == "f16") {
+    // The product of two f16 numbers is exact, and a sum is cheaper.
+    Code = Opcode::Add;
+    X = {B.CreateFMul(X[0], X[1]), X[2]};
+  }
+
+  if (Mode == Rounding::NearestEven)
+    return computeToNearest(B, Code, X);
+  X.push_back(B.modeArgument(Mode));
+  return B.callTyped(spelling(Code), X);
+}
+
+static Value *pick(ScalarBuilder &B, Value *X, Value *Y) {
+  using namespace PatternMatch;
+  bool IsMin = B.Op.opcode() == Opcode::Min;
+  if (isa<ConstantFP>(X))
+    std::swap(X, Y);
+  // A constant, as in max(x, 0), decides the ties and the NaNs.
+  const APFloat *Bound = nullptr;
+  if (match(Y, m_APFloat(Bound)) && !Bound->isNaN() &&
+      !(IsMin ? Bound->isPosZero() : Bound->isNegZero()))
+    return B.CreateSelect(IsMin ? B.CreateFCmpOLT(X, Y) : B.CreateFCmpOGT(X, Y),
+                          X, Y);
+  return B.callTyped(IsMin ? "min" : "max", {X, Y});
+}
+
+static Value *minOrMax(ScalarBuilder &B, ArrayRef<Value *> X) {
+  Type *Ty = X[0]->getType();
+  Value *Result = nullptr;
+  for (Value *V : X) {
+    if (B.Op.has(Mod::Abs))
+      V = B.CreateUnaryIntrinsic(Intrinsic::fabs, V);
+    Result = Result ? pick(B, Result, V) : V;
+  }
+  if (B.Op.has(Mod::Xorsign)) {
+    Value *First = B.CreateBitCast(X[0], B.getInt32Ty());
+    Value *Signs = B.CreateXor(First, B.CreateBitCast(X[1], B.getInt32Ty()));
+    Result = B.CreateCopySign(Result, B.CreateBitCast(Signs, Ty));
+  }
+  if (!B.Op.has(Mod::NaN))
+    return Result;
+  Value *AnyNaN = B.CreateFCmpUNO(X[0], X[1]);
+  if (X.size() == 3)
+    AnyNaN = B.CreateOr(AnyNaN, B.CreateFCmpUNO(X[2], X[2]));
+  return B.CreateSelect(AnyNaN, B.CreateBitCast(B.getInt32(0x7fffffff), Ty),
+                        Result);
+}
+
+/// `abs` and `neg` of 16-bit numbers need no decoding.
+static Value *changeHalfSigns(ScalarBuilder &B) {
+  Value *V = B.argument(0);
+  APInt Signs = APInt::getSplat(bitsOf(B.Op.type()), APInt::getSignMask(16));
+  return B.Op.opcode() == Opcode::Abs ? B.CreateAnd(V, ~Signs)
+                                      : B.CreateXor(V, Signs);
+}
+
+Values scalar::lowerFloatArithmetic(ScalarBuilder &B) {
+  if (B.Op.types().empty() || !isFloat(B.Op.type()))
+    return {};
+  auto EachLane = [&](auto Compute) -> Values {
+    return {B.mapLanes(B.Op.type(), [&](unsigned Lane) -> Value * {
+      return Compute(B, decodeOperands(B, Lane));
+    })};
+  };
+  switch (B.Op.opcode()) {
+  case Opcode::Add:
+  case Opcode::Sub:
+  case Opcode::Mul:
+  case Opcode::Fma:
+  case Opcode::Mad:
+  case Opcode::Div:
+  case Opcode::Rcp:
+  case Opcode::Sqrt:
+    return EachLane(compute);
+  case Opcode::Min:
+  case Opcode::Max:
+    return EachLane(minOrMax);
+  case Opcode::Abs:
+  case Opcode::Neg:
+    if (isNarrowFloat(B.Op.type()) && !B.flushes())
+      return {changeHalfSigns(B)};
+    return EachLane([](ScalarBuilder &B, Values X) {
+      return B.Op.opcode() == Opcode::Abs
+                 ? B.CreateUnaryIntrinsic(Intrinsic::fabs, X[0])
+                 : B.CreateFNeg(X[0]);
+    });
+  case Opcode::Copysign:
+    return {B.CreateCopySign(B.argument(1), B.argument(0))};
+  default:
+    return {};
+  }
+}

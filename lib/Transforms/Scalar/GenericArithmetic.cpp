@@ -1,0 +1,121 @@
+//===- GenericArithmetic.cpp - LLVM's arithmetic as a GPU does it ---------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Some LLVM operations mean more on NVPTX than they do in SPIR-V:
+//
+//   - fdiv and llvm.sqrt on f32 are correctly rounded;
+//   - integer division gives some value for any divisor, where a CPU traps;
+//   - fptosi and fptoui clamp, where a device's compiler sees poison.
+//
+// Each becomes what the PTX instruction for it would have become.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Passes.h"
+#include "ScalarBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PatternMatch.h"
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+using namespace ptx2spv;
+using namespace ptx2spv::scalar;
+
+static bool isSignedOperation(const Instruction &I) {
+  return isa<FPToSIInst>(I) || I.getOpcode() == Instruction::SDiv ||
+         I.getOpcode() == Instruction::SRem;
+}
+
+/// Whether the divisor is a harmless constant, or guarded as Import does it.
+static bool cannotTrap(Instruction &I) {
+  const APInt *Number = nullptr;
+  if (match(I.getOperand(1), m_APInt(Number)))
+    return !Number->isZero() && !(isSignedOperation(I) && Number->isAllOnes());
+
+  Value *Guard = nullptr, *Divisor = nullptr;
+  if (!match(I.getOperand(1),
+             m_Select(m_Value(Guard), m_One(), m_Value(Divisor))))
+    return false;
+  auto Is = [](Value *V, auto Constant) {
+    return m_SpecificICmp(ICmpInst::ICMP_EQ, m_Specific(V), Constant);
+  };
+  if (!isSignedOperation(I))
+    return match(Guard, Is(Divisor, m_Zero()));
+  return match(Guard, m_Or(Is(Divisor, m_Zero()),
+                           m_And(Is(I.getOperand(0), m_SignMask()),
+                                 Is(Divisor, m_AllOnes()))));
+}
+
+static bool needsLowering(Instruction &I, const LoweringOptions &Options) {
+  Type *Ty = I.getType()->getScalarType();
+  if (isa<ScalableVectorType>(I.getType()))
+    return false;
+  if (I.isIntDivRem())
+    return Ty->getIntegerBitWidth() <= 64 && !cannotTrap(I);
+  if (isa<FPToSIInst, FPToUIInst>(I)) {
+    Type *From = I.getOperand(0)->getType()->getScalarType();
+    return Ty->getIntegerBitWidth() <= 64 &&
+           (From->isFloatTy() || From->isDoubleTy());
+  }
+  return Ty->isFloatTy() && !Options.FastMath &&
+         (I.getOpcode() == Instruction::FDiv || match(&I, m_Sqrt(m_Value()))) &&
+         !I.hasApproxFunc();
+}
+
+static Value *lowerLane(IRBuilderBase &B, Instruction &I, ArrayRef<Value *> X) {
+  Type *Ty = I.getType()->getScalarType();
+  if (Ty->isFloatTy())
+    return isa<CallInst>(I) ? createSquareRoot(B, X[0])
+                            : createDivide(B, X[0], X[1]);
+
+  bool Signed = isSignedOperation(I);
+  unsigned Width =
+      std::max<unsigned>(PowerOf2Ceil(Ty->getIntegerBitWidth()), 16);
+  if (isa<CastInst>(I))
+    return B.CreateTrunc(createFloatToInteger(B, X[0], Width, Signed), Ty);
+
+  bool Divides =
+      is_contained({Instruction::SDiv, Instruction::UDiv}, I.getOpcode());
+  Type *Wide = B.getIntNTy(Width);
+  Value *Result = emitPTX(
+      B, Twine(Divides ? "div." : "rem.") + (Signed ? "s" : "u") + Twine(Width),
+      Wide,
+      {B.CreateIntCast(X[0], Wide, Signed),
+       B.CreateIntCast(X[1], Wide, Signed)});
+  return B.CreateTrunc(Result, Ty);
+}
+
+static Value *lowerOperation(Instruction &I) {
+  IRBuilder<> B(&I);
+  Values Operands(I.operand_values());
+  Operands.truncate(isa<BinaryOperator>(I) ? 2 : 1);
+  auto *Vector = dyn_cast<FixedVectorType>(I.getType());
+  if (!Vector)
+    return lowerLane(B, I, Operands);
+
+  Value *Result = PoisonValue::get(Vector);
+  for (unsigned Lane = 0; Lane < Vector->getNumElements(); ++Lane) {
+    Values Elements;
+    for (Value *Operand : Operands)
+      Elements.push_back(B.CreateExtractElement(Operand, Lane));
+    Result = B.CreateInsertElement(Result, lowerLane(B, I, Elements), Lane);
+  }
+  return Result;
+}
+
+bool GenericArithmeticPass::lower(Module &M, ModuleAnalysisManager &) {
+  SmallVector<Instruction *> Work;
+  for (Function &F : M)
+    for (Instruction &I : instructions(F))
+      if (needsLowering(I, Options))
+        Work.push_back(&I);
+  for (Instruction *I : Work) {
+    I->replaceAllUsesWith(lowerOperation(*I));
+    I->eraseFromParent();
+  }
+  return !Work.empty();
+}

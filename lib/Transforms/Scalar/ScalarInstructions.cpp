@@ -1,0 +1,59 @@
+//===- ScalarInstructions.cpp - Arithmetic and conversions ----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Replaces each PTX call that computes on its operands alone:
+//
+//   %d = call float asm "add.rz.ftz.f32 $0, $1, $2;"(float %a, float 1.0)
+//
+// becomes
+//
+//   %0 = call float @__ptx2spv_flush_f32(float %a)
+//   %1 = call float @__ptx2spv_add_f32(float %0, float 1.0, i32 Zero)
+//   %d = call float @__ptx2spv_flush_f32(float %1)
+//
+// What takes more than a few instructions is a call into the device library.
+// That keeps the module small; the device's compiler inlines the call and folds
+// its constant arguments.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Passes.h"
+#include "ScalarBuilder.h"
+
+using namespace llvm;
+using namespace ptx2spv;
+using namespace ptx2spv::scalar;
+
+static constexpr Values (*Families[])(ScalarBuilder &) = {
+    lowerConversion,
+    lowerApproximation,
+    lowerFloatArithmetic,
+    lowerIntegerArithmetic,
+    lowerBitManipulation,
+    lowerComparison,
+    lowerVideo};
+
+static bool lowerCall(const PTXCall &Call, const LoweringOptions &Options) {
+  if (Call.Op.support() != ptx::Support::Translated)
+    return false;
+  ScalarBuilder B(Call, Options);
+  for (auto *Lower : Families) {
+    Values Results = Lower(B);
+    if (!Results.empty()) {
+      Call.replaceWith(Results);
+      return true;
+    }
+  }
+  return false;
+}
+
+bool ScalarInstructionsPass::lower(Module &M, ModuleAnalysisManager &) {
+  bool Changed = false;
+  for (Function &F : M)
+    for (const PTXCall &Call : findPTXCalls(F))
+      Changed |= lowerCall(Call, Options);
+  return Changed;
+}
