@@ -13,6 +13,10 @@ using namespace llvm;
 using namespace ptx2spv;
 using namespace ptx2spv::matrix;
 
+Helpers::Kind &Helpers::kindOf(const PTXCall &Call) {
+  return Kinds[{Call.Op.str(), Call.Call->getFunctionType()}];
+}
+
 const Collective *Helpers::describe(const PTXCall &Call) {
   using ptx::Opcode;
   const ptx::Operation &Op = Call.Op;
@@ -21,12 +25,12 @@ const Collective *Helpers::describe(const PTXCall &Call) {
                     Op.opcode()) ||
       Op.support() != ptx::Support::Translated)
     return nullptr;
-  auto [Entry, IsNew] = Kinds.try_emplace(Call.Call->getCalledOperand());
-  if (IsNew)
-    Entry->second.Steps = Op.opcode() == Opcode::Mma || Op.has(ptx::Mod::Mma)
-                              ? describeProduct(Call)
-                              : describeTransfer(Call);
-  return &Entry->second.Steps;
+  Collective &Steps = kindOf(Call).Steps;
+  if (!Steps.Compute)
+    Steps = Op.opcode() == Opcode::Mma || Op.has(ptx::Mod::Mma)
+                ? describeProduct(Call)
+                : describeTransfer(Call);
+  return &Steps;
 }
 
 static FunctionType *typeFor(Type *Result, ArrayRef<Value *> Arguments) {
@@ -107,7 +111,7 @@ static void defineCompute(Function &F, const Collective &Steps,
 
 Value *Helpers::compute(IRBuilderBase &B, Seat At, const PTXCall &Call,
                         ArrayRef<unsigned> Offsets) {
-  Kind &K = Kinds.at(Call.Call->getCalledOperand());
+  Kind &K = kindOf(Call);
   SmallVector<Value *> Arguments{At.Lane};
   if (!Offsets.empty())
     Arguments.push_back(At.Scratch);

@@ -46,11 +46,12 @@ private:
     llvm::Function *Compute = nullptr;
   };
 
+  Kind &kindOf(const PTXCall &Call);
   llvm::Function *create(const llvm::Twine &Name, llvm::FunctionType *Ty);
 
   llvm::Module &M;
-  /// By the inline assembly, which is unique for its text and types.
-  std::map<const llvm::Value *, Kind> Kinds;
+  /// By mnemonic and operand types.
+  std::map<std::pair<std::string, llvm::FunctionType *>, Kind> Kinds;
   llvm::DenseMap<llvm::FunctionType *, llvm::Function *> Posters;
 };
 
