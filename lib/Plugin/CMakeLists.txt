@@ -1,5 +1,7 @@
 add_library(PTX2SPVPlugin MODULE
   PassPlugin.cpp
+  Reflection.cpp
+  Target.cpp
 )
 set_target_properties(PTX2SPVPlugin PROPERTIES OUTPUT_NAME PTX2SPV PREFIX "")
 target_compile_definitions(PTX2SPVPlugin PRIVATE

@@ -35,7 +35,7 @@ static bool parsePass(StringRef Text, ModulePassManager &PM,
     }
   if (Name != "ptx2spv-lower")
     return addLoweringPass(PM, Name, Options);
-  addLoweringPasses(PM, Options);
+  addPluginPipeline(PM, Options);
   return true;
 }
 

@@ -9,8 +9,13 @@
 
 #include "ptx2spv/Support/Options.h"
 #include "llvm/IR/PassInstrumentation.h"
+#include "llvm/IR/PassManager.h"
 
 namespace ptx2spv {
+
+/// Adds the whole lowering, and writes the reflection if an option asks for it.
+void addPluginPipeline(llvm::ModulePassManager &PM,
+                       const LoweringOptions &Options);
 
 /// Lets options such as -print-after find our passes by name.
 void registerPassNames(llvm::PassInstrumentationCallbacks &Callbacks);

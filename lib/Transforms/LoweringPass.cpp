@@ -43,6 +43,11 @@ void ptx2spv::refuse(GlobalObject &G, const Twine &Message) {
     G.getContext().emitError("variable '" + G.getName() + "': " + Message);
 }
 
+void ptx2spv::refuse(Module &M, const Twine &Message) {
+  M.getOrInsertNamedMetadata(RefusedMarker);
+  M.getContext().emitError(Message);
+}
+
 void ptx2spv::warn(Instruction &I, const Twine &Message) {
   diagnose(I, Message, DS_Warning);
 }

@@ -42,6 +42,7 @@ protected:
 /// Reports, as an LLVM error, that something cannot be translated right.
 void refuse(llvm::Instruction &I, const llvm::Twine &Message);
 void refuse(llvm::GlobalObject &G, const llvm::Twine &Message);
+void refuse(llvm::Module &M, const llvm::Twine &Message);
 void warn(llvm::Instruction &I, const llvm::Twine &Message);
 
 bool isKernel(const llvm::Function &F);

@@ -23,7 +23,7 @@
 using namespace llvm;
 using namespace ptx2spv;
 
-static bool fuse(Instruction &Sum) {
+bool ptx2spv::fuseWithProduct(Instruction &Sum) {
   bool IsDifference = Sum.getOpcode() == Instruction::FSub;
   if ((!IsDifference && Sum.getOpcode() != Instruction::FAdd) ||
       !Sum.hasAllowContract())
@@ -31,7 +31,8 @@ static bool fuse(Instruction &Sum) {
   for (unsigned Side : {0, 1}) {
     auto *Product = dyn_cast<Instruction>(Sum.getOperand(Side));
     if (!Product || Product->getOpcode() != Instruction::FMul ||
-        !Product->hasAllowContract() || !Product->hasOneUse())
+        !Product->hasAllowContract() || !Product->hasOneUse() ||
+        Product == Sum.getNextNode())
       continue;
     IRBuilder<> B(&Sum);
     Value *Factor = Product->getOperand(0), *Addend = Sum.getOperand(1 - Side);
@@ -42,6 +43,7 @@ static bool fuse(Instruction &Sum) {
     replaceInstruction(
         Sum, B.CreateIntrinsic(Intrinsic::fma, Sum.getType(),
                                {Factor, Product->getOperand(1), Addend}));
+    Product->eraseFromParent();
     return true;
   }
   return false;
@@ -51,6 +53,6 @@ bool ContractPass::lower(Module &M, ModuleAnalysisManager &) {
   bool Changed = false;
   for (Function &F : M)
     for (Instruction &I : make_early_inc_range(instructions(F)))
-      Changed |= fuse(I);
+      Changed |= fuseWithProduct(I);
   return Changed;
 }

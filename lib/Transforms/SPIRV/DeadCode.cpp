@@ -20,19 +20,26 @@
 using namespace llvm;
 using namespace ptx2spv;
 
-bool ptx2spv::eraseDeadFunctions(Module &M, bool KeepExports) {
+static bool isRoot(GlobalValue &G, bool KeepExports, Unreached What) {
+  if (G.isDeclaration())
+    return false;
+  if (auto *F = dyn_cast<Function>(&G))
+    return isKernel(*F) || (KeepExports && !F->hasLocalLinkage());
+  auto *Variable = dyn_cast<GlobalVariable>(&G);
+  return !Variable || What == Unreached::Functions ||
+         Variable->isExternallyInitialized() || !G.isDiscardableIfUnused();
+}
+
+bool ptx2spv::eraseUnreached(Module &M, bool KeepExports, Unreached What) {
   SetVector<Constant *> Live;
   auto Reach = [&](User &U) {
     for (Value *Operand : U.operand_values())
       if (isa_and_nonnull<Constant>(Operand) && !isa<ConstantData>(Operand))
         Live.insert(cast<Constant>(Operand));
   };
-  for (GlobalValue &G : M.global_values()) {
-    auto *F = dyn_cast<Function>(&G);
-    if (!F || (!F->isDeclaration() &&
-               (isKernel(*F) || (KeepExports && !F->hasLocalLinkage()))))
+  for (GlobalValue &G : M.global_values())
+    if (isRoot(G, KeepExports, What))
       Live.insert(&G);
-  }
   for (size_t Next = 0; Next != Live.size(); ++Next) {
     Constant *C = Live[Next];
     Reach(*C);
@@ -41,14 +48,20 @@ bool ptx2spv::eraseDeadFunctions(Module &M, bool KeepExports) {
         Reach(I);
   }
 
-  SmallVector<Function *> Dead;
-  for (Function &F : M)
-    if (!Live.contains(&F)) {
-      F.dropAllReferences();
-      Dead.push_back(&F);
-    }
-  for (Function *F : Dead)
-    F->eraseFromParent();
+  SmallVector<GlobalObject *> Dead;
+  for (GlobalObject &G : concat<GlobalObject>(M.functions(), M.globals())) {
+    if (Live.contains(&G))
+      continue;
+    if (auto *F = dyn_cast<Function>(&G))
+      F->dropAllReferences();
+    else
+      cast<GlobalVariable>(G).setInitializer(nullptr);
+    Dead.push_back(&G);
+  }
+  for (GlobalObject *G : Dead) {
+    G->removeDeadConstantUsers();
+    G->eraseFromParent();
+  }
   return !Dead.empty();
 }
 
@@ -67,5 +80,5 @@ bool DeadCodePass::lower(Module &M, ModuleAnalysisManager &) {
       Changed |= EliminateUnreachableBlocks(F);
       Changed |= eraseDeadInstructions(F);
     }
-  return eraseDeadFunctions(M, Options.Linkable) || Changed;
+  return eraseUnreached(M, Options.Linkable, Unreached::Functions) || Changed;
 }

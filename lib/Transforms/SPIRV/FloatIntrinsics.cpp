@@ -35,7 +35,10 @@ static Value *expandExtreme(IRBuilderBase &B, Value *L, Value *R, bool IsMax) {
 }
 
 /// Each class is a range of bit patterns.
-static Value *expandClassTest(IRBuilderBase &B, Value *V, FPClassTest Test) {
+Value *ptx2spv::expandClassTest(IRBuilderBase &B, IntrinsicInst &Call) {
+  Value *V = Call.getArgOperand(0);
+  auto Test =
+      FPClassTest(cast<ConstantInt>(Call.getArgOperand(1))->getZExtValue());
   const fltSemantics &Format = V->getType()->getFltSemantics();
   APInt Infinity = APFloat::getInf(Format).bitcastToAPInt();
   APInt Zero = APInt::getZero(Infinity.getBitWidth());
@@ -121,9 +124,7 @@ static Value *expandFloatIntrinsic(IRBuilderBase &B, IntrinsicInst &Call) {
   case Intrinsic::minimum:
     return expandExtreme(B, V, Call.getArgOperand(1), ID == Intrinsic::maximum);
   case Intrinsic::is_fpclass:
-    return expandClassTest(
-        B, V,
-        FPClassTest(cast<ConstantInt>(Call.getArgOperand(1))->getZExtValue()));
+    return expandClassTest(B, Call);
   case Intrinsic::fptosi_sat:
   case Intrinsic::fptoui_sat:
     return convertSaturating(B, V, Ty, ID == Intrinsic::fptosi_sat);

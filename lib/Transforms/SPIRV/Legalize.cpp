@@ -59,6 +59,19 @@ Value *ptx2spv::createStruct(IRBuilderBase &B, Type *Ty,
   return Result;
 }
 
+Function *ptx2spv::moveBody(Function &F, FunctionType *Ty) {
+  Function *New = Function::Create(Ty, F.getLinkage(), F.getAddressSpace());
+  F.getParent()->getFunctionList().insert(F.getIterator(), New);
+  New->copyAttributesFrom(&F);
+  New->copyMetadata(&F, 0);
+  F.clearMetadata();
+  New->takeName(&F);
+  New->setIsNewDbgInfoFormat(F.IsNewDbgInfoFormat);
+  New->splice(New->end(), &F);
+  F.replaceAllUsesWith(New);
+  return New;
+}
+
 bool ptx2spv::expandIntrinsics(
     Module &M, function_ref<Value *(IRBuilderBase &, IntrinsicInst &)> Expand) {
   bool Changed = false;

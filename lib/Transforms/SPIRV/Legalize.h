@@ -50,8 +50,22 @@ bool flattenMemoryTypes(llvm::Module &M);
 enum class Scalarize { OddVectors, AllArithmetic };
 bool scalarizeVectors(llvm::Module &M, Scalarize What);
 
-/// Erases the functions that no kernel, variable or export reaches.
-bool eraseDeadFunctions(llvm::Module &M, bool KeepExports);
+/// Whether \p Call works on each lane of its vectors alone.
+bool isLaneWise(llvm::IntrinsicInst &Call);
+
+/// Expands a call of `llvm.is.fpclass` on a scalar to tests on its bits.
+llvm::Value *expandClassTest(llvm::IRBuilderBase &B, llvm::IntrinsicInst &Call);
+
+/// Makes \p Sum an `fma`, if it and a product that it adds allow contraction.
+bool fuseWithProduct(llvm::Instruction &Sum);
+
+/// Gives everything of \p F's but its arguments to a new function of type \p
+/// Ty.
+llvm::Function *moveBody(llvm::Function &F, llvm::FunctionType *Ty);
+
+/// Erases what no kernel, host or export reaches.
+enum class Unreached { Functions, FunctionsAndVariables };
+bool eraseUnreached(llvm::Module &M, bool KeepExports, Unreached What);
 
 } // namespace ptx2spv
 

@@ -161,18 +161,9 @@ Function *TypeSplitter::replaceSignature(Function &F) {
       refuse(F, "the type of a parameter or of the result is not supported");
       return nullptr;
     }
-  Function *New = Function::Create(splitSignature(F.getFunctionType()),
-                                   F.getLinkage(), F.getAddressSpace());
-  M.getFunctionList().insert(F.getIterator(), New);
-  New->copyAttributesFrom(&F);
+  Function *New = moveBody(F, splitSignature(F.getFunctionType()));
   New->setAttributes(splitAttributes(
       F.getAttributes(), F.getFunctionType()->params(), F.getReturnType()));
-  New->copyMetadata(&F, 0);
-  F.clearMetadata();
-  New->takeName(&F);
-  New->setIsNewDbgInfoFormat(F.IsNewDbgInfoFormat);
-  New->splice(New->end(), &F);
-  F.replaceAllUsesWith(New);
 
   Argument *Next = New->arg_begin();
   for (Argument &Old : F.args())

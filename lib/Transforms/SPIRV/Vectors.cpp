@@ -31,7 +31,7 @@ static unsigned laneCount(Type *Ty) {
 
 static bool isVector(Value *V) { return isa<FixedVectorType>(V->getType()); }
 
-static bool isLaneWise(IntrinsicInst &Call) {
+bool ptx2spv::isLaneWise(IntrinsicInst &Call) {
   switch (Call.getIntrinsicID()) {
   case Intrinsic::exp10:
   case Intrinsic::frexp:
@@ -45,6 +45,10 @@ static bool isLaneWise(IntrinsicInst &Call) {
     return isa<WithOverflowInst>(Call) ||
            isTriviallyVectorizable(Call.getIntrinsicID());
   }
+}
+
+static bool isReduction(IntrinsicInst &Call) {
+  return Call.getCalledFunction()->getName().starts_with("llvm.vector.reduce.");
 }
 
 namespace {
@@ -82,8 +86,8 @@ private:
 bool VectorSplitter::needsRewrite(Instruction &I) const {
   if (!isVector(&I) && none_of(I.operand_values(), isVector))
     return false;
-  if (isa<IntrinsicInst>(I))
-    return true;
+  if (auto *Call = dyn_cast<IntrinsicInst>(&I))
+    return isLaneWise(*Call) || isReduction(*Call);
   if (isa<BitCastInst>(I))
     return isOddInteger(I.getType()) ||
            isOddInteger(I.getOperand(0)->getType());
@@ -177,7 +181,7 @@ TypeSplitter::Parts VectorSplitter::rewriteReduction(IntrinsicInst &Call) {
 
 std::optional<TypeSplitter::Parts>
 VectorSplitter::rewriteIntrinsic(IntrinsicInst &Call) {
-  if (Call.getCalledFunction()->getName().starts_with("llvm.vector.reduce."))
+  if (isReduction(Call))
     return rewriteReduction(Call);
   if (!isLaneWise(Call))
     return std::nullopt;

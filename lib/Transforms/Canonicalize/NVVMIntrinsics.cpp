@@ -1,0 +1,159 @@
+//===- NVVMIntrinsics.cpp - NVVM intrinsics become instructions -----------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Later stages lower PTX instructions, however they were written:
+//
+//   call float @llvm.nvvm.add.rz.f(float %a, float %b)
+//     ->   call float asm "add.rz.f32 $0, $1, $2;" (float %a, float %b)
+//
+// Reads of special registers stay, and so does whatever we do not translate,
+// which the last pass refuses.
+//
+//===----------------------------------------------------------------------===//
+
+#include "../SPIRV/Legalize.h"
+#include "IntrinsicTable.h"
+#include "Passes.h"
+#include "ptx2spv/Import/PTXCall.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/IntrinsicsNVPTX.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+using namespace ptx2spv;
+
+static Value *emitInstruction(IRBuilderBase &B, IntrinsicInst &Call,
+                              const Equivalent &Instruction) {
+  if (Instruction.Op.support() == ptx::Support::Hint && Call.use_empty())
+    return &Call;
+  SmallVector<Value *> Operands;
+  for (auto [Number, IsLiteral, As] : Instruction.Operands) {
+    Value *V = IsLiteral ? B.getInt32(Number) : Call.getArgOperand(Number);
+    Operands.push_back(carry(B, V, carriedType(V->getType(), As)));
+  }
+  SmallVector<Type *> Wanted = resultTypes(Call.getType()), Carried;
+  for (Type *Ty : Wanted)
+    Carried.push_back(carriedType(Ty, Carried.empty() ? Instruction.Result
+                                                      : Carrier::Natural));
+
+  Values Results = emitPTX(B, Instruction.Op, Carried, Operands);
+  for (auto [Result, Ty] : zip_equal(Results, Wanted))
+    Result = carry(B, Result, Ty);
+  if (!Call.getType()->isStructTy())
+    return Results.empty() ? &Call : Results[0];
+  for (User *U : make_early_inc_range(Call.users()))
+    if (auto *Member = dyn_cast<ExtractValueInst>(U))
+      replaceInstruction(*Member, Results[Member->getIndices()[0]]);
+  return Call.use_empty() ? PoisonValue::get(Call.getType())
+                          : createStruct(B, Call.getType(), Results);
+}
+
+/// Ends the block as Import does.
+static Value *emitExit(IRBuilderBase &B, IntrinsicInst &Call) {
+  BasicBlock *Block = Call.getParent();
+  Block->splitBasicBlock(&Call);
+  Block->getTerminator()->eraseFromParent();
+  B.SetInsertPoint(Block);
+  if (isKernel(*Block->getParent()) &&
+      B.getCurrentFunctionReturnType()->isVoidTy())
+    return B.CreateRetVoid();
+  emitPTX(B, "exit", /*Result=*/nullptr);
+  return B.CreateUnreachable();
+}
+
+static Value *rotate(IRBuilderBase &B, Intrinsic::ID Shift, Value *V,
+                     Value *Count) {
+  return B.CreateIntrinsic(Shift, V->getType(),
+                           {V, V, B.CreateZExt(Count, V->getType())});
+}
+
+static Value *reportMessage(IntrinsicInst &Call) {
+  StringRef Message;
+  if (!getConstantStringInfo(Call.getArgOperand(0), Message))
+    return nullptr;
+  if (Call.getIntrinsicID() == Intrinsic::nvvm_compiler_warn)
+    warn(Call, Message);
+  else
+    refuse(Call, Message);
+  return &Call;
+}
+
+/// The intrinsics that are no one instruction.
+static Value *expandComposite(IRBuilderBase &B, IntrinsicInst &Call) {
+  Type *Ty = Call.getType();
+  Value *V = Call.arg_empty() ? nullptr : Call.getArgOperand(0);
+  StringRef Name = Intrinsic::getBaseName(Call.getIntrinsicID());
+  Name.consume_front("llvm.nvvm.");
+  if (Name.starts_with("bitcast.") || Name.starts_with("move.") ||
+      Name.starts_with("ptr."))
+    return Ty->isPointerTy() ? B.CreateAddrSpaceCast(V, Ty)
+                             : B.CreateBitCast(V, Ty);
+  if (Name.starts_with("read.ptx.sreg.") && Name.ends_with(".w"))
+    return B.getInt32(0);
+  if (Name.starts_with("ldg.global.") || Name.starts_with("ldu.global.")) {
+    auto *Bytes = dyn_cast<ConstantInt>(Call.getArgOperand(1));
+    bool IsKnown = Bytes && Bytes->getValue().isPowerOf2();
+    return B.CreateAlignedLoad(Ty, V,
+                               Align(IsKnown ? Bytes->getZExtValue() : 1));
+  }
+
+  switch (Call.getIntrinsicID()) {
+  case Intrinsic::nvvm_d2i_lo:
+    return B.CreateTrunc(B.CreateBitCast(V, B.getInt64Ty()), Ty);
+  case Intrinsic::nvvm_d2i_hi:
+    return B.CreateTrunc(B.CreateLShr(B.CreateBitCast(V, B.getInt64Ty()), 32),
+                         Ty);
+  case Intrinsic::nvvm_lohi_i2d: {
+    Value *High =
+        B.CreateShl(B.CreateZExt(Call.getArgOperand(1), B.getInt64Ty()), 32);
+    return B.CreateBitCast(B.CreateOr(High, B.CreateZExt(V, B.getInt64Ty())),
+                           Ty);
+  }
+  case Intrinsic::nvvm_rotate_b32:
+  case Intrinsic::nvvm_rotate_b64:
+    return rotate(B, Intrinsic::fshl, V, Call.getArgOperand(1));
+  case Intrinsic::nvvm_rotate_right_b64:
+    return rotate(B, Intrinsic::fshr, V, Call.getArgOperand(1));
+  case Intrinsic::nvvm_swap_lo_hi_b64:
+    return rotate(B, Intrinsic::fshl, V, B.getInt32(32));
+  case Intrinsic::nvvm_read_ptx_sreg_warpsize:
+    return B.getInt32(32);
+  case Intrinsic::nvvm_read_ptx_sreg_gridid:
+    return B.CreateTrunc(readSpecialRegister(B, "gridid"), Ty);
+  case Intrinsic::nvvm_is_explicit_cluster:
+    return readSpecialRegister(B, "is_explicit_cluster");
+  case Intrinsic::readcyclecounter:
+    return readSpecialRegister(B, "clock64");
+  case Intrinsic::readsteadycounter:
+    return readSpecialRegister(B, "globaltimer");
+  case Intrinsic::debugtrap:
+    emitPTX(B, "brkpt", /*Result=*/nullptr);
+    return &Call;
+  case Intrinsic::nvvm_exit:
+    return emitExit(B, Call);
+  case Intrinsic::nvvm_compiler_error:
+  case Intrinsic::nvvm_compiler_warn:
+    return reportMessage(Call);
+  default:
+    return nullptr;
+  }
+}
+
+bool NVVMIntrinsicsPass::lower(Module &M, ModuleAnalysisManager &) {
+  DenseMap<Function *, SmallVector<Equivalent, 1>> Known;
+  return expandIntrinsics(
+      M, [&](IRBuilderBase &B, IntrinsicInst &Call) -> Value * {
+        if (Value *Composite = expandComposite(B, Call))
+          return Composite;
+        auto [Entry, IsNew] = Known.try_emplace(Call.getCalledFunction());
+        if (IsNew)
+          Entry->second =
+              equivalentsOf(Call.getIntrinsicID(), Call.getFunctionType());
+        return Entry->second.empty()
+                   ? nullptr
+                   : emitInstruction(B, Call, Entry->second.front());
+      });
+}

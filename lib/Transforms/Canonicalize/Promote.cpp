@@ -1,0 +1,36 @@
+//===- Promote.cpp - Keep variables in registers --------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Unoptimised IR keeps every variable in memory, where no analysis can follow
+// an address to its origin or prove that threads agree on a value.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Passes.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/Scalar/SROA.h"
+
+using namespace llvm;
+using namespace ptx2spv;
+
+/// Import only ever casts the address of a variable that must stay in memory.
+static bool mayBePromoted(Instruction &I) {
+  return isa<AllocaInst>(I) && any_of(I.users(), [](User *U) {
+           return !isa<PtrToIntInst, AddrSpaceCastInst>(U);
+         });
+}
+
+bool PromoteVariablesPass::lower(Module &M, ModuleAnalysisManager &AM) {
+  auto &FAM = AM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+  bool Changed = false;
+  for (Function &F : M) {
+    if (F.isDeclaration() || none_of(F.getEntryBlock(), mayBePromoted))
+      continue;
+    FAM.invalidate(F, SROAPass(SROAOptions::PreserveCFG).run(F, FAM));
+    Changed = true;
+  }
+  return Changed;
+}

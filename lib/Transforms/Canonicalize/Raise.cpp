@@ -1,0 +1,141 @@
+//===- Raise.cpp - Instructions as NVVM intrinsics ------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The reverse of the NVVMIntrinsics pass, for IR that other tools will read.
+//
+//===----------------------------------------------------------------------===//
+
+#include "IntrinsicTable.h"
+#include "ptx2spv/Import/PTXCall.h"
+#include "ptx2spv/Support/NVVM.h"
+#include "ptx2spv/Transforms/Intrinsics.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+using namespace ptx2spv;
+
+namespace {
+struct Candidate {
+  Intrinsic::ID ID;
+  SmallVector<Type *, 2> Overloads;
+  FunctionType *Signature;
+  Equivalent Instruction;
+};
+} // namespace
+
+/// The mnemonic without the words that only spell out a default.
+static std::string keyOf(const ptx::Operation &Op) {
+  using ptx::Opcode;
+  std::string Mnemonic = Op.str();
+  SmallVector<StringRef> Words;
+  for (StringRef Word : split(Mnemonic, '.')) {
+    bool IsDefault =
+        Op.opcode() == Opcode::Atom
+            ? Word == "relaxed" || Word == "gpu"
+            : Word == "cta" &&
+                  is_contained({Opcode::Bar, Opcode::Barrier, Opcode::Mbarrier},
+                               Op.opcode());
+    if (!IsDefault)
+      Words.push_back(Word == "shared::cta" ? "shared" : Word);
+  }
+  return join(Words, ".");
+}
+
+/// The types at which an intrinsic of the table may be overloaded.
+static SmallVector<SmallVector<Type *, 2>> overloadsOf(Intrinsic::ID ID,
+                                                       LLVMContext &Context) {
+  if (!Intrinsic::isOverloaded(ID))
+    return {{}};
+  auto Pointer = [&](unsigned Space) {
+    return PointerType::get(Context, Space);
+  };
+  StringRef Name = Intrinsic::getBaseName(ID);
+  if (Name.contains(".gen.f."))
+    return {{Type::getFloatTy(Context), Pointer(nvvm::Generic)},
+            {Type::getDoubleTy(Context), Pointer(nvvm::Generic)}};
+  if (Name.contains(".gen.i."))
+    return {{Type::getInt32Ty(Context), Pointer(nvvm::Generic)},
+            {Type::getInt64Ty(Context), Pointer(nvvm::Generic)}};
+  if (Name.contains(".atomic.load.") || Name.contains(".wmma.") ||
+      Name.contains(".ldmatrix."))
+    return {{Pointer(nvvm::Generic)},
+            {Pointer(nvvm::Global)},
+            {Pointer(nvvm::Shared)}};
+  return {};
+}
+
+static StringMap<SmallVector<Candidate, 1>> invertTable(LLVMContext &Context) {
+  StringMap<SmallVector<Candidate, 1>> Candidates;
+  for (Intrinsic::ID ID : seq<Intrinsic::ID>(1, Intrinsic::num_intrinsics)) {
+    if (!Intrinsic::getBaseName(ID).starts_with("llvm.nvvm."))
+      continue;
+    for (const auto &Overloads : overloadsOf(ID, Context)) {
+      FunctionType *Signature = Intrinsic::getType(Context, ID, Overloads);
+      for (const Equivalent &Instruction : equivalentsOf(ID, Signature))
+        if (Instruction.CanRaise)
+          Candidates[keyOf(Instruction.Op)].push_back(
+              {ID, Overloads, Signature, Instruction});
+    }
+  }
+  // A literal makes an intrinsic more specific.
+  for (auto &Entry : Candidates)
+    stable_sort(Entry.second, [](const Candidate &L, const Candidate &R) {
+      return L.Signature->getNumParams() < R.Signature->getNumParams();
+    });
+  return Candidates;
+}
+
+static bool fits(const PTXCall &Call, const Candidate &C) {
+  if (C.Instruction.Operands.size() != Call.argumentCount() ||
+      resultTypes(C.Signature->getReturnType()).size() < Call.resultCount())
+    return false;
+  AttributeList Attributes =
+      Intrinsic::getAttributes(C.Signature->getContext(), C.ID);
+  for (auto [Operand, V] : zip(C.Instruction.Operands, Call.Call->args())) {
+    auto *Literal = dyn_cast<ConstantInt>(V);
+    if (Operand.IsLiteral
+            ? !Literal || Literal->getValue() != Operand.Number
+            : V->getType() !=
+                      carriedType(C.Signature->getParamType(Operand.Number),
+                                  Operand.As) ||
+                  (!Literal &&
+                   Attributes.hasParamAttr(Operand.Number, Attribute::ImmArg)))
+      return false;
+  }
+  return true;
+}
+
+static void raise(const PTXCall &Call, const Candidate &C) {
+  IRBuilder<> B(Call.Call);
+  SmallVector<Value *> Arguments(C.Signature->getNumParams());
+  for (auto [Operand, V] : zip(C.Instruction.Operands, Call.Call->args()))
+    if (!Operand.IsLiteral)
+      Arguments[Operand.Number] =
+          carry(B, V, C.Signature->getParamType(Operand.Number));
+  Value *Raised = B.CreateIntrinsic(C.ID, C.Overloads, Arguments);
+
+  SmallVector<Value *> Results;
+  for (auto [Index, Ty] : enumerate(resultTypes(Call.Call->getType())))
+    Results.push_back(carry(B,
+                            Raised->getType()->isStructTy()
+                                ? B.CreateExtractValue(Raised, Index)
+                                : Raised,
+                            Ty));
+  Call.replaceWith(Results);
+}
+
+void ptx2spv::raiseToIntrinsics(Module &M) {
+  StringMap<SmallVector<Candidate, 1>> Candidates = invertTable(M.getContext());
+  for (Function &F : M)
+    for (const PTXCall &Call : findPTXCalls(F)) {
+      ArrayRef<Candidate> Named = Candidates[keyOf(Call.Op)];
+      const auto *Found =
+          find_if(Named, [&](const Candidate &C) { return fits(Call, C); });
+      if (Found != Named.end())
+        raise(Call, *Found);
+    }
+}

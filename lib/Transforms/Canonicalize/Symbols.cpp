@@ -1,0 +1,71 @@
+//===- Symbols.cpp - Plain functions and variables ------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Leaves the kinds of symbol that Import makes: no aliases, no lists such as
+// `llvm.used`, no variadic functions, no variables in the generic address
+// space, and nothing that no kernel or host can reach.
+//
+//===----------------------------------------------------------------------===//
+
+#include "../SPIRV/Legalize.h"
+#include "Passes.h"
+#include "ptx2spv/Support/NVVM.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/IPO/ExpandVariadics.h"
+
+using namespace llvm;
+using namespace ptx2spv;
+
+static void moveToGlobalMemory(GlobalVariable &Old) {
+  auto *New = new GlobalVariable(
+      *Old.getParent(), Old.getValueType(), Old.isConstant(), Old.getLinkage(),
+      Old.hasInitializer() ? Old.getInitializer() : nullptr, "", &Old,
+      GlobalValue::NotThreadLocal, nvvm::Global);
+  New->copyAttributesFrom(&Old);
+  New->takeName(&Old);
+  Old.replaceAllUsesWith(ConstantExpr::getAddrSpaceCast(New, Old.getType()));
+  Old.eraseFromParent();
+}
+
+static void eraseList(GlobalVariable &List) {
+  bool RunsCode = List.getName() == "llvm.global_ctors" ||
+                  List.getName() == "llvm.global_dtors";
+  if (RunsCode && List.hasInitializer() &&
+      !List.getInitializer()->isNullValue())
+    refuse(List, "constructors and destructors of variables are not supported");
+  else if (List.use_empty())
+    List.eraseFromParent();
+}
+
+bool SymbolsPass::lower(Module &M, ModuleAnalysisManager &AM) {
+  for (GlobalAlias &Alias : make_early_inc_range(M.aliases())) {
+    Alias.replaceAllUsesWith(Alias.getAliasee());
+    Alias.eraseFromParent();
+  }
+  if (!M.ifunc_empty())
+    refuse(M, "indirect functions (ifunc) are not supported");
+  for (GlobalVariable &Variable : make_early_inc_range(M.globals()))
+    if (Variable.getName().starts_with("llvm."))
+      eraseList(Variable);
+  eraseUnreached(M, Options.Linkable, Unreached::FunctionsAndVariables);
+
+  for (GlobalObject &Symbol : M.global_objects()) {
+    Symbol.setComdat(nullptr);
+    if (Symbol.hasAvailableExternallyLinkage())
+      Symbol.setLinkage(GlobalValue::InternalLinkage);
+    // The Khronos translator would take it for a built-in, without a check.
+    if (Symbol.getName().contains("__spirv_"))
+      refuse(Symbol, "the name '" + Symbol.getName() + "' is reserved");
+    if (Symbol.isThreadLocal())
+      refuse(Symbol, "thread-local variables are not supported");
+  }
+  for (GlobalVariable &Variable : make_early_inc_range(M.globals()))
+    if (Variable.getAddressSpace() == nvvm::Generic)
+      moveToGlobalMemory(Variable);
+  if (any_of(M, [](Function &F) { return F.isVarArg() && !F.isDeclaration(); }))
+    ExpandVariadicsPass(ExpandVariadicsMode::Lowering).run(M, AM);
+  return true;
+}

@@ -1,0 +1,63 @@
+//===- Target.cpp - Check that the module is for 64-bit NVPTX -------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// A module without a triple is taken to be NVPTX. Pointers into shared,
+// constant and local memory may be 32 bits wide in the input; ours are all 64,
+// which is the same unless one lies in memory.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Passes.h"
+#include "ptx2spv/Support/NVVM.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
+#include "llvm/TargetParser/Triple.h"
+
+using namespace llvm;
+using namespace ptx2spv;
+
+static bool holdsShortPointer(Type *Ty, const DataLayout &DL) {
+  if (Ty->isPointerTy())
+    return DL.getPointerTypeSizeInBits(Ty) != 64;
+  return any_of(Ty->subtypes(),
+                [&](Type *Member) { return holdsShortPointer(Member, DL); });
+}
+
+static void refuseShortPointersInMemory(Module &M) {
+  for (Function &F : M)
+    for (Instruction &I : instructions(F)) {
+      Type *Ty = nullptr;
+      if (auto *GEP = dyn_cast<GetElementPtrInst>(&I))
+        Ty = GEP->getSourceElementType();
+      else if (isa<LoadInst, StoreInst>(I))
+        Ty = getLoadStoreType(&I);
+      if (Ty && holdsShortPointer(Ty, M.getDataLayout()))
+        return refuse(I, "32-bit pointers in memory are not supported; compile "
+                         "without -fcuda-short-ptr");
+    }
+}
+
+bool TargetPass::lower(Module &M, ModuleAnalysisManager &) {
+  const DataLayout &DL = M.getDataLayout();
+  Triple Target(M.getTargetTriple());
+  if (!Target.str().empty() && !Target.isNVPTX())
+    refuse(M, "the module is for '" + Target.str() + "', not for '" +
+                  nvvm::Triple + "'");
+  else if (Target.getArch() == Triple::nvptx || DL.getPointerSizeInBits() != 64)
+    refuse(M, "32-bit addressing is not supported; compile for '" +
+                  nvvm::Triple + "'");
+  else if (DL.isBigEndian())
+    refuse(M, "the module's data layout is big-endian, and NVPTX is not");
+  else if (!StringRef(M.getModuleInlineAsm()).trim().empty())
+    refuse(M, "inline assembly outside a function is not supported");
+  else if (DL.getStringRepresentation() != nvvm::DataLayout)
+    refuseShortPointersInMemory(M);
+  if (isRefused(M))
+    return false;
+  M.setTargetTriple(nvvm::Triple);
+  M.setDataLayout(nvvm::DataLayout);
+  return true;
+}
