@@ -13,6 +13,8 @@ using namespace llvm;
 namespace ptx2spv::ptx {
 
 static constexpr uint32_t None = Binding::None;
+static constexpr size_t ShortName = 4;
+static constexpr uint32_t PageSize = 64;
 
 /// \p Name without its trailing digits.
 static StringRef stemOf(StringRef Name) {
@@ -29,14 +31,23 @@ static uint32_t numberOf(StringRef Digits) {
   return Number;
 }
 
-unsigned Scopes::NameInfo::getHashValue(StringRef Name) {
-  if (Name.size() > 4)
+inline unsigned Scopes::NameInfo::getHashValue(StringRef Name) {
+  if (Name.size() > ShortName)
     return xxh3_64bits(Name);
-  // Nearly every look-up is of a stem such as `%rd`, which is not worth a call.
+
   unsigned Hash = 0;
   for (char C : Name)
     Hash = Hash * 131 + C;
   return Hash;
+}
+
+inline bool Scopes::NameInfo::isEqual(StringRef A, StringRef B) {
+  if (A.size() != B.size())
+    return false;
+  // The map's own keys are the empty ones.
+  if (A.empty() || A.size() > ShortName)
+    return DenseMapInfo<StringRef>::isEqual(A, B);
+  return std::equal(A.begin(), A.end(), B.begin(), std::equal_to());
 }
 
 void Scopes::leave() {
@@ -54,8 +65,10 @@ void Scopes::leave() {
     if (isDigit(B.Name.back()))
       Stems[stemOf(B.Name)].LastNumbered = B.PreviousNumbered;
   }
-  if (Starts.empty())
+  if (Starts.empty()) {
     Members.clear();
+    Pages.clear();
+  }
 }
 
 bool Scopes::isInnermost(const Binding &B) const {
@@ -112,12 +125,18 @@ Scopes::Match Scopes::find(StringRef Name) {
   return Result;
 }
 
+uint32_t &Scopes::member(const Binding &Range, uint32_t Number) {
+  auto [Page, IsNew] = Pages.try_emplace(
+      Make_64(Range.Serial, Number / PageSize), Members.size());
+  if (IsNew)
+    Members.resize(Members.size() + PageSize, None);
+  return Members[Page->second + Number % PageSize];
+}
+
 uint32_t Scopes::mention(Match M, StringRef Name, Function &F) {
   Binding &B = *M.Found;
-  uint32_t &Index = B.BindingKind == Binding::Kind::Register
-                        ? B.Index
-                        : Members.try_emplace(Make_64(B.Serial, M.Number), None)
-                              .first->second;
+  uint32_t &Index =
+      B.BindingKind == Binding::Kind::Register ? B.Index : member(B, M.Number);
   if (Index == None) {
     Index = F.Registers.size();
     F.Registers.push_back({Name, B.ElementType, B.VectorWidth});

@@ -70,11 +70,14 @@ public:
   std::vector<std::string> namesLike(llvm::StringRef Name) const;
 
 private:
+  /// Nearly every look-up is of a stem such as `%rd`, which is too short to be
+  /// worth a call to hash or compare it.
   struct NameInfo : llvm::DenseMapInfo<llvm::StringRef> {
     static unsigned getHashValue(llvm::StringRef Name);
+    static bool isEqual(llvm::StringRef A, llvm::StringRef B);
   };
   /// LLVM's hash of a 64-bit integer may ignore its upper half.
-  struct MemberInfo : llvm::DenseMapInfo<uint64_t> {
+  struct PageInfo : llvm::DenseMapInfo<uint64_t> {
     static unsigned getHashValue(uint64_t Key) {
       return (Key * 0x9e3779b97f4a7c15) >> 32;
     }
@@ -85,13 +88,16 @@ private:
   };
 
   Binding *findClashWithRange(const Binding &Range);
+  uint32_t &member(const Binding &Range, uint32_t Number);
 
   std::vector<Binding> Bindings;
   llvm::SmallVector<uint32_t> Starts;
   llvm::DenseMap<llvm::StringRef, uint32_t, NameInfo> Names;
   llvm::DenseMap<llvm::StringRef, Stem, NameInfo> Stems;
-  /// From a range's serial and a number to the register's index.
-  llvm::DenseMap<uint64_t, uint32_t, MemberInfo> Members;
+  /// The indices of the registers of ranges, in pages of neighbouring numbers.
+  std::vector<uint32_t> Members;
+  /// From a range's serial and a page's number to its start in Members.
+  llvm::DenseMap<uint64_t, size_t, PageInfo> Pages;
   uint32_t NextSerial = 0;
 };
 
