@@ -220,6 +220,8 @@ static StringRef explain(Status Failure) {
     return "stack overflow; raise --stack-size";
   case Status::InvalidCall:
     return "an indirect call's target is not a function of that type";
+  case Status::MissingSharedSize:
+    return "the launch did not give the size of dynamic shared memory";
   }
   return "the kernel failed";
 }

@@ -21,6 +21,7 @@ enum class Status : uint32_t {
   Deadlock = 4,
   StackOverflow = 5,
   InvalidCall = 6,
+  MissingSharedSize = 7,
 };
 
 /// The 32-bit module variable that holds the first Status other than Ok.

@@ -1,0 +1,4 @@
+target_sources(PTX2SPVEmit PRIVATE
+  Reflection.cpp
+  Requirements.cpp
+)

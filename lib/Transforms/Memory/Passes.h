@@ -13,6 +13,10 @@ namespace ptx2spv {
 #define PTX2SPV_PASS(NAME, CLASS) PTX2SPV_DECLARE_PASS(CLASS)
 #include "Passes.def"
 #undef PTX2SPV_PASS
+
+/// Named metadata in a module that ExplicitSpacesPass has run on.
+inline constexpr llvm::StringLiteral ExplicitSpacesMarker =
+    "ptx2spv.explicit-spaces";
 } // namespace ptx2spv
 
 #endif // PTX2SPV_LIB_TRANSFORMS_MEMORY_PASSES_H

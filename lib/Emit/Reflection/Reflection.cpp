@@ -1,0 +1,179 @@
+//===- Reflection.cpp - What a host needs to know -------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Writes the JSON that docs/abi.md specifies.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Requirements.h"
+#include "ptx2spv/Emit/Emit.h"
+#include "ptx2spv/Support/ABI.h"
+#include "ptx2spv/Support/NVVM.h"
+#include "ptx2spv/Transforms/LoweringPass.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/Support/JSON.h"
+
+using namespace llvm;
+using namespace ptx2spv;
+
+namespace {
+/// What a function needs, together with all that it calls.
+struct Summary {
+  uint64_t PrivateBytes = 0;
+  std::set<StringRef> Emulated;
+};
+
+class Summaries {
+public:
+  const Summary &of(const Function &Root);
+
+private:
+  Summary summarize(const Function &F) const;
+
+  DenseMap<const Function *, Summary> Done;
+};
+} // namespace
+
+static const Function *definedCallee(const Instruction &I) {
+  const auto *Call = dyn_cast<CallInst>(&I);
+  const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+  return Callee && !Callee->isDeclaration() ? Callee : nullptr;
+}
+
+Summary Summaries::summarize(const Function &F) const {
+  const DataLayout &DL = F.getDataLayout();
+  Summary S;
+  for (StringRef What : emulationsOf(F))
+    S.Emulated.insert(What);
+  for (const Argument &Parameter : F.args())
+    S.PrivateBytes += Parameter.getPassPointeeByValueCopySize(DL);
+
+  uint64_t Deepest = 0;
+  for (const Instruction &I : instructions(F)) {
+    if (const auto *Object = dyn_cast<AllocaInst>(&I)) {
+      S.PrivateBytes =
+          alignTo(S.PrivateBytes, Object->getAlign()) +
+          Object->getAllocationSize(DL).value_or(TypeSize::getZero());
+    } else if (const Function *Callee = definedCallee(I)) {
+      const Summary &Inner = Done.at(Callee);
+      Deepest = std::max(Deepest, Inner.PrivateBytes);
+      S.Emulated.insert(Inner.Emulated.begin(), Inner.Emulated.end());
+    }
+  }
+  S.PrivateBytes += Deepest;
+  return S;
+}
+
+const Summary &Summaries::of(const Function &Root) {
+  // Chains of calls may be longer than our own stack.
+  SmallVector<std::pair<const Function *, bool>> Stack = {{&Root, false}};
+  while (!Stack.empty()) {
+    auto [F, HasCallees] = Stack.pop_back_val();
+    if (HasCallees) {
+      Done[F] = summarize(*F);
+    } else if (Done.try_emplace(F).second) {
+      Stack.emplace_back(F, true);
+      for (const Instruction &I : instructions(*F))
+        if (const Function *Callee = definedCallee(I))
+          Stack.emplace_back(Callee, false);
+    }
+  }
+  return Done.at(&Root);
+}
+
+/// Names in LLVM IR may be any bytes.
+static std::string text(StringRef Bytes) {
+  return json::isUTF8(Bytes) ? Bytes.str() : json::fixUTF8(Bytes);
+}
+
+static uint64_t numberIn(Attribute A) {
+  uint64_t Number = 0;
+  A.getValueAsString().getAsInteger(10, Number);
+  return Number;
+}
+
+static void writeParameter(json::OStream &J, const Argument &Parameter) {
+  Type *Ty = Parameter.hasByValAttr() ? Parameter.getParamByValType()
+                                      : Parameter.getType();
+  const DataLayout &DL = Parameter.getParent()->getDataLayout();
+  J.attribute("name", text(Parameter.getName()));
+  J.attribute("kind", Ty->isPointerTy() ? "pointer" : "value");
+  J.attribute("size", DL.getTypeAllocSize(Ty).getFixedValue());
+}
+
+static void writeKernel(json::OStream &J, const Function &F, const Summary &S) {
+  bool IsDynamic = F.hasFnAttribute(abi::DynamicSharedAttr);
+  J.attribute("name", text(F.getName()));
+  J.attributeArray("parameters", [&] {
+    for (const Argument &Parameter : drop_end(F.args(), IsDynamic))
+      J.object([&] { writeParameter(J, Parameter); });
+  });
+  J.attribute("shared_bytes", numberIn(F.getFnAttribute(abi::SharedBytesAttr)));
+  J.attribute("dynamic_shared", IsDynamic);
+  if (F.hasFnAttribute(abi::ReadsDynamicSizeAttr))
+    J.attribute("reads_dynamic_size", true);
+  J.attribute("private_bytes", S.PrivateBytes);
+
+  for (auto [Key, Name] : {std::pair("max_block", nvvm::MaxThreadsAttr),
+                           {"required_block", nvvm::RequiredThreadsAttr}})
+    if (Attribute A = F.getFnAttribute(Name); A.isValid())
+      J.attribute(Key, json::Array(abi::parseBlockShape(A.getValueAsString())));
+  if (Attribute A = F.getFnAttribute(nvvm::MinBlocksAttr); A.isValid())
+    J.attribute("min_blocks", numberIn(A));
+  for (auto [Key, Name] : {std::pair("threads", abi::ThreadsAttr),
+                           {"threads_reason", abi::ThreadsReasonAttr}})
+    if (Attribute A = F.getFnAttribute(Name); A.isValid())
+      J.attribute(Key, text(A.getValueAsString()));
+  J.attributeArray("emulated", [&] {
+    for (StringRef What : S.Emulated)
+      J.value(text(What));
+  });
+}
+
+static void writeVariables(json::OStream &J, const Module &M) {
+  for (const Function &F : M)
+    if (F.hasFnAttribute(abi::VariableKernelAttr))
+      J.attribute("variable_kernel", F.getName());
+  J.attributeArray("variables", [&] {
+    for (const GlobalVariable &V : M.globals())
+      if (V.hasAttribute(abi::VariableIndexAttr))
+        J.object([&] {
+          J.attribute("name", text(V.getName()));
+          J.attribute("index",
+                      numberIn(V.getAttribute(abi::VariableIndexAttr)));
+          J.attribute("size", numberIn(V.getAttribute(abi::VariableSizeAttr)));
+        });
+  });
+}
+
+std::string
+ptx2spv::reflect(const Module &M,
+                 ArrayRef<std::pair<std::string, std::string>> Skipped) {
+  std::string Text;
+  raw_string_ostream OS(Text);
+  json::OStream J(OS, /*IndentSize=*/2);
+  Summaries Calls;
+  J.object([&] {
+    J.attribute("abi_version", abi::Version);
+    J.attribute("requires", json::Array(requirementsOf(M)));
+    J.attributeArray("kernels", [&] {
+      for (const Function &F : M)
+        if (isKernel(F) && !F.isDeclaration() &&
+            !F.hasFnAttribute(abi::VariableKernelAttr))
+          J.object([&] { writeKernel(J, F, Calls.of(F)); });
+    });
+    writeVariables(J, M);
+    J.attributeArray("skipped", [&] {
+      for (const auto &Kernel : Skipped)
+        J.object([&] {
+          J.attribute("name", text(Kernel.first));
+          J.attribute("reason", text(Kernel.second));
+        });
+    });
+  });
+  OS << '\n';
+  return Text;
+}

@@ -1,0 +1,118 @@
+//===- Requirements.cpp - What a module needs of a device -----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The list is read off the final IR, so that no pass can forget to add to it,
+// and what a pass has optimised away is not asked for.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Requirements.h"
+#include "ptx2spv/Support/ABI.h"
+#include "ptx2spv/Transforms/Builtins.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
+
+using namespace llvm;
+using namespace ptx2spv;
+
+using Names = std::set<StringRef>;
+
+static void addType(Names &Needs, const Type *Ty) {
+  if (Ty->isDoubleTy())
+    Needs.insert("f64");
+  else if (Ty->isHalfTy())
+    Needs.insert("f16");
+  else if (Ty->isPointerTy() && Ty->getPointerAddressSpace() == spirv::Generic)
+    Needs.insert("generic-pointers");
+  for (const Type *Part : Ty->subtypes())
+    addType(Needs, Part);
+}
+
+/// Every device has work-group scope, relaxed atomics, and fences that acquire
+/// and release.
+static void addOrdering(Names &Needs, const CallInst &Call, bool IsFence) {
+  auto Operand = [&](unsigned Index) -> uint64_t {
+    auto *C = dyn_cast<ConstantInt>(Call.getArgOperand(Index + !IsFence));
+    return C ? C->getZExtValue() : 0;
+  };
+  uint64_t Scope = Operand(0), Semantics = Operand(1);
+  if (Scope == spirv::Device)
+    Needs.insert("device-scope");
+  else if (Scope == spirv::CrossDevice)
+    Needs.insert("system-scope");
+  if (Semantics & spirv::SequentiallyConsistent)
+    Needs.insert("sequential-consistency");
+  else if (!IsFence && Semantics & (spirv::Acquire | spirv::Release |
+                                    spirv::AcquireRelease))
+    Needs.insert("acquire-release");
+}
+
+static void addBuiltin(Names &Needs, const Function &F) {
+  StringRef Name = spirv::builtinName(F);
+  if (Name.starts_with("GroupNonUniform") || Name.contains("Subgroup")) {
+    Needs.insert("sub-groups");
+    if (F.getParent()->getNamedMetadata(abi::IndependentSubGroupsMarker))
+      Needs.insert("independent-sub-groups");
+  }
+  bool IsFence = Name == "MemoryBarrier";
+  if (!IsFence && !Name.starts_with("Atomic"))
+    return;
+  if (F.getReturnType()->isFloatingPointTy())
+    Needs.insert("float-atomics");
+  else if (any_of(F.getFunctionType()->subtypes(),
+                  [](Type *Ty) { return Ty->isIntegerTy(64); }))
+    Needs.insert("int64-atomics");
+  for (const User *U : F.users())
+    if (const auto *Call = dyn_cast<CallInst>(U))
+      addOrdering(Needs, *Call, IsFence);
+}
+
+static bool isFloat(const Value *V) {
+  return V->getType()->getScalarType()->isFloatTy();
+}
+
+/// Whether a device that flushes denormals could give another result for \p I.
+static bool computesOnFloats(const Instruction &I) {
+  if (const auto *Call = dyn_cast<CallInst>(&I))
+    return Call->getCalledFunction() &&
+           Call->getCalledFunction()->isDeclaration() &&
+           any_of(Call->args(), isFloat);
+  return isa<BinaryOperator, FCmpInst, FPExtInst, FPTruncInst>(I) &&
+         (isFloat(&I) || isFloat(I.getOperand(0)));
+}
+
+Names ptx2spv::requirementsOf(const Module &M) {
+  Names Needs;
+  SmallPtrSet<const Type *, 16> Types;
+  for (const GlobalVariable &Variable : M.globals()) {
+    Types.insert(Variable.getValueType());
+    if (Variable.getAddressSpace() == spirv::Global)
+      Needs.insert("module-variables");
+  }
+
+  bool UsesFloats = false;
+  for (const Function &F : M) {
+    if (F.isDeclaration() && F.use_empty())
+      continue;
+    Types.insert(F.getFunctionType());
+    addBuiltin(Needs, F);
+    for (const Instruction &I : instructions(F)) {
+      Types.insert(I.getType());
+      if (isa<StoreInst, CmpInst, CastInst>(I))
+        Types.insert(I.getOperand(0)->getType());
+      else if (const auto *Call = dyn_cast<CallInst>(&I))
+        for (const Value *Argument : Call->args())
+          Types.insert(Argument->getType());
+      UsesFloats = UsesFloats || computesOnFloats(I);
+    }
+  }
+  for (const Type *Ty : Types)
+    addType(Needs, Ty);
+  if (UsesFloats && !M.getNamedMetadata(abi::FastMathMarker))
+    Needs.insert("f32-denormals");
+  return Needs;
+}

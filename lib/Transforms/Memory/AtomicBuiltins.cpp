@@ -1,0 +1,174 @@
+//===- AtomicBuiltins.cpp - Atomics that keep their scope -----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The Khronos translator drops the scope of LLVM's atomics and fences, and the
+// memory that they order. So they become calls that spell both out:
+//
+//   %old = atomicrmw add ptr addrspace(1) %p, i32 1 syncscope("block") acquire
+//
+// becomes
+//
+//   %old = call i32 @__spirv_AtomicIAdd(%p, Workgroup,
+//              Acquire | WorkgroupMemory | CrossWorkgroupMemory, i32 1)
+//
+// As in PTX, an order covers shared and global memory alike, whichever of them
+// the operation itself is in.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Passes.h"
+#include "ptx2spv/Transforms/Builtins.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/Transforms/Utils/LowerAtomic.h"
+
+using namespace llvm;
+using namespace ptx2spv;
+
+static Value *semanticsOf(IRBuilderBase &B, AtomicOrdering Order) {
+  auto Ordering = [&](spirv::Semantics Bits) {
+    return B.getInt32(Bits | spirv::WorkgroupMemory |
+                      spirv::CrossWorkgroupMemory);
+  };
+  switch (Order) {
+  case AtomicOrdering::Acquire:
+    return Ordering(spirv::Acquire);
+  case AtomicOrdering::Release:
+    return Ordering(spirv::Release);
+  case AtomicOrdering::AcquireRelease:
+    return Ordering(spirv::AcquireRelease);
+  case AtomicOrdering::SequentiallyConsistent:
+    return Ordering(spirv::SequentiallyConsistent);
+  default:
+    return B.getInt32(spirv::Relaxed);
+  }
+}
+
+static spirv::Scope scopeOf(const Instruction &I, const Value *Pointer) {
+  if (Pointer && Pointer->getType()->getPointerAddressSpace() == spirv::Local)
+    return spirv::Workgroup;
+  SmallVector<StringRef> Names;
+  I.getContext().getSyncScopeNames(Names);
+  StringRef Name = Names[*getAtomicSyncScopeID(&I)];
+  if (Name == "sys")
+    return spirv::CrossDevice;
+  // A cluster has one block, and OpenCL has no narrower scope for atomics.
+  if (Name == "block" || Name == "cluster" || Name == "singlethread")
+    return spirv::Workgroup;
+  return spirv::Device;
+}
+
+static StringRef builtinFor(AtomicRMWInst::BinOp Operation) {
+  switch (Operation) {
+  case AtomicRMWInst::Xchg:
+    return "AtomicExchange";
+  case AtomicRMWInst::Add:
+    return "AtomicIAdd";
+  case AtomicRMWInst::Sub:
+    return "AtomicISub";
+  case AtomicRMWInst::And:
+    return "AtomicAnd";
+  case AtomicRMWInst::Or:
+    return "AtomicOr";
+  case AtomicRMWInst::Xor:
+    return "AtomicXor";
+  case AtomicRMWInst::Min:
+    return "AtomicSMin";
+  case AtomicRMWInst::Max:
+    return "AtomicSMax";
+  case AtomicRMWInst::UMin:
+    return "AtomicUMin";
+  case AtomicRMWInst::UMax:
+    return "AtomicUMax";
+  case AtomicRMWInst::FAdd:
+    return "AtomicFAddEXT";
+  default:
+    return {};
+  }
+}
+
+/// No other thread can see private memory, and SPIR-V has no atomics on it.
+static void makePlain(Instruction &I) {
+  if (auto *Update = dyn_cast<AtomicRMWInst>(&I))
+    lowerAtomicRMWInst(Update);
+  else if (auto *Exchange = dyn_cast<AtomicCmpXchgInst>(&I))
+    lowerAtomicCmpXchgInst(Exchange);
+  else if (auto *Load = dyn_cast<LoadInst>(&I))
+    Load->setAtomic(AtomicOrdering::NotAtomic);
+  else
+    cast<StoreInst>(I).setAtomic(AtomicOrdering::NotAtomic);
+}
+
+static void lowerExchange(IRBuilderBase &B, AtomicCmpXchgInst &I,
+                          Value *Scope) {
+  Value *Expected = I.getCompareOperand();
+  Value *Old = spirv::callBuiltin(
+      B, "AtomicCompareExchange", Expected->getType(),
+      {I.getPointerOperand(), Scope, semanticsOf(B, I.getMergedOrdering()),
+       semanticsOf(B, I.getFailureOrdering()), I.getNewValOperand(), Expected});
+  for (User *U : make_early_inc_range(I.users()))
+    if (auto *Part = dyn_cast<ExtractValueInst>(U)) {
+      Part->replaceAllUsesWith(
+          Part->getIndices()[0] ? B.CreateICmpEQ(Old, Expected) : Old);
+      Part->eraseFromParent();
+    }
+  if (I.use_empty())
+    return;
+  Value *Pair = B.CreateInsertValue(PoisonValue::get(I.getType()), Old, 0);
+  I.replaceAllUsesWith(
+      B.CreateInsertValue(Pair, B.CreateICmpEQ(Old, Expected), 1));
+}
+
+static void lowerAtomic(Instruction &I) {
+  IRBuilder<> B(&I);
+  if (auto *Fence = dyn_cast<FenceInst>(&I)) {
+    spirv::callBuiltin(B, "MemoryBarrier", nullptr,
+                       {B.getInt32(scopeOf(I, nullptr)),
+                        semanticsOf(B, Fence->getOrdering())});
+    I.eraseFromParent();
+    return;
+  }
+
+  Value *Pointer = I.getOperand(isa<StoreInst>(I) ? 1 : 0);
+  if (Pointer->getType()->getPointerAddressSpace() == spirv::Private)
+    return makePlain(I);
+  Type *Ty = isa<LoadInst>(I)
+                 ? I.getType()
+                 : I.getOperand(isa<StoreInst>(I) ? 0 : 1)->getType();
+  auto *Update = dyn_cast<AtomicRMWInst>(&I);
+  bool IsFloatAdd = Update && Update->getOperation() == AtomicRMWInst::FAdd;
+  if ((!IsFloatAdd && !Ty->isIntegerTy(32) && !Ty->isIntegerTy(64)) ||
+      (Update && builtinFor(Update->getOperation()).empty()))
+    return refuse(I, "SPIR-V has no such atomic operation");
+
+  Value *Scope = B.getInt32(scopeOf(I, Pointer));
+  if (Update)
+    I.replaceAllUsesWith(spirv::callBuiltin(
+        B, builtinFor(Update->getOperation()), Ty,
+        {Pointer, Scope, semanticsOf(B, Update->getOrdering()),
+         Update->getValOperand()}));
+  else if (auto *Load = dyn_cast<LoadInst>(&I))
+    I.replaceAllUsesWith(spirv::callBuiltin(
+        B, "AtomicLoad", Ty,
+        {Pointer, Scope, semanticsOf(B, Load->getOrdering())}));
+  else if (auto *Store = dyn_cast<StoreInst>(&I))
+    spirv::callBuiltin(B, "AtomicStore", nullptr,
+                       {Pointer, Scope, semanticsOf(B, Store->getOrdering()),
+                        Store->getValueOperand()});
+  else
+    lowerExchange(B, cast<AtomicCmpXchgInst>(I), Scope);
+  I.eraseFromParent();
+}
+
+bool AtomicBuiltinsPass::lower(Module &M, ModuleAnalysisManager &) {
+  SmallVector<Instruction *> Atomics;
+  for (Function &F : M)
+    for (Instruction &I : instructions(F))
+      if (I.isAtomic())
+        Atomics.push_back(&I);
+  for (Instruction *I : Atomics)
+    lowerAtomic(*I);
+  return !Atomics.empty();
+}

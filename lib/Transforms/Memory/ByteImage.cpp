@@ -1,0 +1,117 @@
+//===- ByteImage.cpp - A constant as bytes --------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "ByteImage.h"
+#include "Rewriting.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/Operator.h"
+
+using namespace llvm;
+using namespace ptx2spv;
+
+/// Fewer zeros than this are cheaper to spell out than to give a type.
+static constexpr uint64_t MinZeroRun = 256;
+/// Well below the 16,383 that SPIR-V allows.
+static constexpr size_t MaxStructMembers = 4096;
+
+std::optional<ByteImage> ByteImage::of(Constant &C, const DataLayout &DL) {
+  ByteImage Image;
+  if (!Image.append(0, C, DL))
+    return std::nullopt;
+  return Image;
+}
+
+void ByteImage::append(uint64_t Offset, StringRef Bytes) {
+  if (Runs.empty() || Offset - Runs.back().end() >= MinZeroRun)
+    Runs.push_back({Offset < MinZeroRun ? 0 : Offset, ""});
+  Run &Last = Runs.back();
+  Last.Bytes.resize(Offset - Last.Offset);
+  Last.Bytes += Bytes;
+}
+
+void ByteImage::append(uint64_t Offset, const APInt &Bits) {
+  SmallVector<uint8_t, 16> Bytes(divideCeil(Bits.getBitWidth(), 8));
+  StoreIntToMemory(Bits, Bytes.data(), Bytes.size());
+  append(Offset, toStringRef(Bytes));
+}
+
+bool ByteImage::append(uint64_t Offset, Constant &C, const DataLayout &DL) {
+  Type *Ty = C.getType();
+  if (C.isNullValue() || isa<UndefValue>(C))
+    return true;
+  if (auto *Data = dyn_cast<ConstantDataSequential>(&C)) {
+    append(Offset, Data->getRawDataValues());
+  } else if (auto *Integer = dyn_cast<ConstantInt>(&C)) {
+    append(Offset, Integer->getValue());
+  } else if (auto *Float = dyn_cast<ConstantFP>(&C)) {
+    append(Offset, Float->getValue().bitcastToAPInt());
+  } else if (isa<ConstantAggregate>(C)) {
+    // The elements of such a vector are packed as bits.
+    if (Ty->isVectorTy() && DL.getTypeSizeInBits(Ty->getScalarType()) !=
+                                DL.getTypeAllocSizeInBits(Ty->getScalarType()))
+      return false;
+    auto *Struct = dyn_cast<StructType>(Ty);
+    for (auto [Index, Element] : enumerate(C.operand_values())) {
+      uint64_t Inside =
+          Struct ? DL.getStructLayout(Struct)->getElementOffset(Index)
+                 : DL.getTypeAllocSize(Element->getType()) * Index;
+      if (!append(Offset + Inside, *cast<Constant>(Element), DL))
+        return false;
+    }
+  } else if (Operator::getOpcode(&C) == Instruction::IntToPtr &&
+             isa<ConstantInt>(C.getOperand(0))) {
+    append(Offset, cast<ConstantInt>(C.getOperand(0))
+                       ->getValue()
+                       .zextOrTrunc(DL.getTypeSizeInBits(Ty)));
+  } else if (Ty->isIntOrPtrTy() && DL.getTypeSizeInBits(Ty) == 64) {
+    Slots.push_back({Offset, &C});
+    append(Offset, APInt(64, Placeholder));
+  } else {
+    return false;
+  }
+  return true;
+}
+
+uint32_t ByteImage::wordAt(uint64_t Offset) const {
+  uint32_t Word = 0;
+  for (unsigned Index = 0; Index != 4; ++Index, ++Offset) {
+    auto It =
+        partition_point(Runs, [&](const Run &R) { return R.end() <= Offset; });
+    if (It != Runs.end() && It->Offset <= Offset)
+      Word |= uint32_t(uint8_t(It->Bytes[Offset - It->Offset])) << 8 * Index;
+  }
+  return Word;
+}
+
+static Constant *concatenate(ArrayRef<Constant *> Pieces) {
+  if (Pieces.size() == 1)
+    return Pieces.front();
+  if (Pieces.size() <= MaxStructMembers)
+    return ConstantStruct::getAnon(Pieces, /*Packed=*/true);
+  size_t Half = Pieces.size() / 2;
+  return concatenate({concatenate(Pieces.take_front(Half)),
+                      concatenate(Pieces.drop_front(Half))});
+}
+
+Constant *ByteImage::toConstant(LLVMContext &Context, uint64_t Size) const {
+  SmallVector<Constant *> Pieces;
+  uint64_t End = 0;
+  auto PadTo = [&](uint64_t Offset) {
+    if (Offset > End)
+      Pieces.push_back(Constant::getNullValue(
+          ArrayType::get(Type::getInt8Ty(Context), Offset - End)));
+  };
+  for (const Run &R : Runs) {
+    PadTo(R.Offset);
+    for (StringRef Rest = R.Bytes; !Rest.empty();
+         Rest = Rest.substr(MaxPlainElements))
+      Pieces.push_back(ConstantDataArray::getString(
+          Context, Rest.take_front(MaxPlainElements), /*AddNull=*/false));
+    End = R.end();
+  }
+  PadTo(Size);
+  return concatenate(Pieces);
+}

@@ -1,0 +1,58 @@
+//===- ByteImage.h - A constant as bytes ------------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTX2SPV_LIB_TRANSFORMS_MEMORY_BYTEIMAGE_H
+#define PTX2SPV_LIB_TRANSFORMS_MEMORY_BYTEIMAGE_H
+
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/DataLayout.h"
+#include <string>
+#include <vector>
+
+namespace ptx2spv {
+
+/// The bytes of an initialiser. Long runs of zeros take no memory.
+class ByteImage {
+public:
+  /// Eight bytes that hold Placeholder, and should hold an address.
+  struct Slot {
+    uint64_t Offset;
+    llvm::Constant *Address;
+  };
+  /// Each half is unlikely to be a value that a program stores.
+  static constexpr uint64_t Placeholder = 0xd1ce5107'a5c3e96bULL;
+
+  /// Fails if \p C holds a part of an address, or something that has no bytes.
+  static std::optional<ByteImage> of(llvm::Constant &C,
+                                     const llvm::DataLayout &DL);
+
+  llvm::ArrayRef<Slot> slots() const { return Slots; }
+
+  /// The four bytes at \p Offset.
+  uint32_t wordAt(uint64_t Offset) const;
+
+  /// The first \p Size bytes, in types that SPIR-V can initialise.
+  llvm::Constant *toConstant(llvm::LLVMContext &Context, uint64_t Size) const;
+
+private:
+  struct Run {
+    uint64_t Offset;
+    std::string Bytes;
+    uint64_t end() const { return Offset + Bytes.size(); }
+  };
+
+  bool append(uint64_t Offset, llvm::Constant &C, const llvm::DataLayout &DL);
+  void append(uint64_t Offset, const llvm::APInt &Bits);
+  void append(uint64_t Offset, llvm::StringRef Bytes);
+
+  /// Both in the order of their offsets.
+  std::vector<Run> Runs;
+  std::vector<Slot> Slots;
+};
+
+} // namespace ptx2spv
+
+#endif // PTX2SPV_LIB_TRANSFORMS_MEMORY_BYTEIMAGE_H

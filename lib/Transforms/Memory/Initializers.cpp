@@ -1,0 +1,226 @@
+//===- Initializers.cpp - Initialisers that survive the trip --------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The Khronos translator and the devices get initialisers wrong if they hold
+// addresses or more than 65,532 elements. So all but plain numbers become
+// bytes, with a placeholder for each address:
+//
+//   @table = addrspace(1) global [1 x ptr addrspace(1)] [ptr addrspace(1) @x]
+//
+// becomes
+//
+//   @table = addrspace(1) global [8 x i8] c"..."
+//
+// and each kernel that can reach @table starts by calling a function that puts
+// the addresses in, unless a flag says that this is done.
+//
+// Threads of the first launch race there, and an early one may already have
+// stored something else in a slot. So each word is compare-exchanged, from its
+// placeholder. Words are 32 bits wide, which needs no 64-bit atomics and also
+// serves the slots of packed structs.
+//
+//===----------------------------------------------------------------------===//
+
+#include "ByteImage.h"
+#include "Passes.h"
+#include "Rewriting.h"
+#include "ptx2spv/Support/NVVM.h"
+#include "llvm/ADT/MapVector.h"
+
+using namespace llvm;
+using namespace ptx2spv;
+
+namespace {
+struct Rewritten {
+  GlobalVariable *Variable;
+  ByteImage Image;
+};
+} // namespace
+
+static bool isModuleVariable(const GlobalVariable &Variable) {
+  return is_contained({nvvm::Generic, nvvm::Global, nvvm::Const},
+                      Variable.getAddressSpace());
+}
+
+static void removeUnusedVariables(Module &M) {
+  for (GlobalVariable &Variable : make_early_inc_range(M.globals()))
+    if (Variable.getName().starts_with("llvm.") && Variable.use_empty() &&
+        Variable.getName().ends_with(".used"))
+      Variable.eraseFromParent();
+  for (GlobalVariable &Variable : make_early_inc_range(M.globals())) {
+    Variable.removeDeadConstantUsers();
+    if (Variable.use_empty() &&
+        (Variable.isDeclaration() || Variable.isDiscardableIfUnused()))
+      Variable.eraseFromParent();
+  }
+}
+
+/// Gives \p Old another type or space. Its users see the pointer type they had.
+static GlobalVariable &replace(GlobalVariable &Old, Type *Ty, unsigned Space) {
+  auto *New = new GlobalVariable(*Old.getParent(), Ty, Old.isConstant(),
+                                 Old.getLinkage(), nullptr, "", &Old,
+                                 GlobalValue::NotThreadLocal, Space);
+  New->copyAttributesFrom(&Old);
+  New->copyMetadata(&Old, 0);
+  New->takeName(&Old);
+  if (Ty == Old.getValueType() && Old.hasInitializer())
+    New->setInitializer(Old.getInitializer());
+  Old.replaceAllUsesWith(
+      ConstantExpr::getPointerBitCastOrAddrSpaceCast(New, Old.getType()));
+  Old.eraseFromParent();
+  return *New;
+}
+
+static void emitRelocations(IRBuilderBase &B, const Rewritten &R) {
+  // For each word, the bits in which it differs from its placeholder.
+  MapVector<uint64_t, Value *> Differences;
+  for (auto [Offset, Address] : R.Image.slots()) {
+    Value *Difference =
+        B.CreateXor(B.CreateBitOrPointerCast(Address, B.getInt64Ty()),
+                    ByteImage::Placeholder);
+    for (uint64_t Word = alignDown(Offset, 4); Word < Offset + 8; Word += 4) {
+      Value *Part = Difference;
+      if (Word != Offset)
+        Part = Word < Offset ? B.CreateShl(Part, 8 * (Offset - Word))
+                             : B.CreateLShr(Part, 8 * (Word - Offset));
+      Part = B.CreateTrunc(Part, B.getInt32Ty());
+      Value *&Known = Differences[Word];
+      Known = Known ? B.CreateOr(Known, Part) : Part;
+    }
+  }
+  for (auto [Word, Difference] : Differences) {
+    Value *Initial = B.getInt32(R.Image.wordAt(Word));
+    Value *Pointer = B.CreatePtrAdd(R.Variable, B.getInt64(Word));
+    B.CreateAtomicCmpXchg(Pointer, Initial, B.CreateXor(Difference, Initial),
+                          Align(4), AtomicOrdering::AcquireRelease,
+                          AtomicOrdering::Acquire);
+  }
+}
+
+static Function &defineRelocator(Module &M, ArrayRef<Rewritten> Variables) {
+  LLVMContext &Context = M.getContext();
+  InstructionBuilder B(Context);
+  auto *Flag = new GlobalVariable(M, B.getInt32Ty(), /*isConstant=*/false,
+                                  GlobalValue::InternalLinkage, B.getInt32(0),
+                                  "__ptx2spv_relocated", nullptr,
+                                  GlobalValue::NotThreadLocal, nvvm::Global);
+  Flag->setAlignment(Align(4));
+  Function *F =
+      Function::Create(FunctionType::get(B.getVoidTy(), false),
+                       Function::InternalLinkage, "__ptx2spv_relocate", M);
+  BasicBlock *Entry = BasicBlock::Create(Context, "", F);
+  BasicBlock *Relocate = BasicBlock::Create(Context, "", F);
+  BasicBlock *Done = BasicBlock::Create(Context, "", F);
+
+  B.SetInsertPoint(Entry);
+  LoadInst *IsDone = B.CreateLoad(B.getInt32Ty(), Flag);
+  IsDone->setAtomic(AtomicOrdering::Acquire);
+  B.CreateCondBr(B.CreateIsNotNull(IsDone), Done, Relocate);
+
+  B.SetInsertPoint(Relocate);
+  for (const Rewritten &R : Variables)
+    emitRelocations(B, R);
+  B.CreateStore(B.getInt32(1), Flag)->setAtomic(AtomicOrdering::Release);
+  B.CreateBr(Done);
+
+  B.SetInsertPoint(Done);
+  B.CreateRetVoid();
+  return *F;
+}
+
+static void relocate(Module &M, ArrayRef<Rewritten> Variables, bool Linkable) {
+  SmallVector<Value *> Holders;
+  for (const Rewritten &R : Variables) {
+    if (R.Image.slots().empty())
+      continue;
+    Holders.push_back(R.Variable);
+    if (Linkable && !R.Variable->hasLocalLinkage())
+      refuse(*R.Variable, "a linkable module cannot export a variable whose "
+                          "initialiser holds an address");
+  }
+  if (Holders.empty())
+    return;
+  SetVector<Function *> Users = functionsReaching(Holders);
+  Function &Relocator = defineRelocator(M, Variables);
+  IRBuilder<> B(M.getContext());
+  for (Function *F : Users)
+    if (isKernel(*F) || (Linkable && !F->hasLocalLinkage())) {
+      moveToEntry(B, *F);
+      B.CreateCall(&Relocator);
+    }
+}
+
+/// Puts \p Variable in a state space, and gives it an explicit alignment and an
+/// initialiser.
+static void define(GlobalVariable *Variable, bool Linkable) {
+  const DataLayout &DL = Variable->getDataLayout();
+  Type *Ty = Variable->getValueType();
+  if (Variable->getAddressSpace() == nvvm::Generic)
+    Variable = &replace(*Variable, Ty, nvvm::Global);
+  if (Ty->isSized() && !Variable->getAlign())
+    Variable->setAlignment(DL.getABITypeAlign(Ty));
+
+  // Clang declares `threadIdx` and its like so, for their addresses alone.
+  if (Variable->hasExternalWeakLinkage() && Ty->isSized()) {
+    Variable->setInitializer(UndefValue::get(Ty));
+    Variable->setLinkage(GlobalValue::InternalLinkage);
+  }
+  if (!Variable->hasInitializer()) {
+    if (!Linkable)
+      refuse(*Variable, "it is used, but not defined");
+  } else if (isa<UndefValue>(Variable->getInitializer())) {
+    Variable->setInitializer(Constant::getNullValue(Ty));
+  }
+}
+
+static void replaceWithBytes(const Rewritten &R) {
+  GlobalVariable &Old = *R.Variable;
+  bool HoldsAddresses = !R.Image.slots().empty();
+  uint64_t Size = Old.getDataLayout().getTypeAllocSize(Old.getValueType());
+  Constant *Bytes = R.Image.toConstant(
+      Old.getContext(),
+      HoldsAddresses ? alignTo(Size, 4) : std::max<uint64_t>(Size, 1));
+  GlobalVariable &New = replace(Old, Bytes->getType(), Old.getAddressSpace());
+  New.setInitializer(Bytes);
+  if (HoldsAddresses) {
+    New.setConstant(false);
+    New.setAlignment(std::max(*New.getAlign(), Align(4)));
+  }
+}
+
+bool InitializersPass::lower(Module &M, ModuleAnalysisManager &) {
+  if (M.global_empty())
+    return false;
+  removeUnusedVariables(M);
+  for (GlobalVariable &Variable : make_early_inc_range(M.globals())) {
+    if (Variable.getName().starts_with("llvm."))
+      refuse(Variable, "global constructors and destructors are not supported");
+    else if (isModuleVariable(Variable))
+      define(&Variable, Options.Linkable);
+  }
+
+  std::vector<Rewritten> Variables;
+  for (GlobalVariable &Variable : M.globals()) {
+    if (!isModuleVariable(Variable) || !Variable.hasInitializer())
+      continue;
+    Constant &Initializer = *Variable.getInitializer();
+    if (isa<ConstantData>(Initializer) && isPlainData(Initializer.getType()))
+      continue;
+    if (auto Image = ByteImage::of(Initializer, M.getDataLayout()))
+      Variables.push_back({&Variable, std::move(*Image)});
+    else
+      refuse(Variable, "its initialiser holds part of an address, or elements "
+                       "that are not whole bytes");
+  }
+  if (isRefused(M))
+    return true;
+
+  // Replacing a variable destroys the constants that name it, slots included.
+  relocate(M, Variables, Options.Linkable);
+  for (const Rewritten &R : Variables)
+    replaceWithBytes(R);
+  return true;
+}

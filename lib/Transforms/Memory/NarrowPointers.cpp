@@ -1,0 +1,187 @@
+//===- NarrowPointers.cpp - Generic pointers of known origin --------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Generic pointers are slow on GPUs, and optional in OpenCL 3. Where every
+// origin of one is in the same space, this uses that space:
+//
+//   %g = addrspacecast ptr addrspace(3) %p to ptr
+//   %q = getelementptr i8, ptr %g, i64 4
+//   store i32 0, ptr %q
+//
+// becomes
+//
+//   %q = getelementptr i8, ptr addrspace(3) %p, i64 4
+//   store i32 0, ptr addrspace(3) %q
+//
+// Unlike LLVM's InferAddressSpaces, it needs no target, and it follows pointers
+// into the functions that they are passed to.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Passes.h"
+#include "Rewriting.h"
+#include "SpaceInference.h"
+#include "ptx2spv/Support/NVVM.h"
+#include "llvm/ADT/SCCIterator.h"
+#include "llvm/Analysis/CallGraph.h"
+#include "llvm/IR/InstIterator.h"
+
+using namespace llvm;
+using namespace ptx2spv;
+
+static bool isGeneric(const Type *Ty) {
+  return Ty->isPointerTy() && Ty->getPointerAddressSpace() == nvvm::Generic;
+}
+
+static bool isInput(const Use &U) {
+  return U.getUser()->getType()->isPointerTy() &&
+         (isChoice(U) ||
+          (isa<GetElementPtrInst>(U.getUser()) && U.getOperandNo() == 0));
+}
+
+/// Elsewhere, null may be an address that is in use.
+static bool fitsNull(unsigned Space) { return Space == nvvm::Global; }
+
+/// Whether the two spaces are one in SPIR-V.
+static bool isSameMemory(unsigned Space, unsigned Other) {
+  auto Memory = [](unsigned S) -> unsigned {
+    return S == nvvm::Param ? nvvm::Local : S == nvvm::Const ? nvvm::Global : S;
+  };
+  return Memory(Space) == Memory(Other);
+}
+
+/// Whether the user of \p U means the same if given a pointer into \p Space.
+static bool acceptsSpace(const Use &U, unsigned Space, const SpaceMap &Spaces) {
+  User *I = U.getUser();
+  if (isInput(U))
+    return Spaces.contains(I);
+  if (auto *Cast = dyn_cast<AddrSpaceCastInst>(I))
+    return isSameMemory(Cast->getDestAddressSpace(), Space);
+  if (isa<PtrToIntInst>(I))
+    return Space == nvvm::Global;
+  if (isa<ICmpInst>(I)) {
+    Value *Other = I->getOperand(1 - U.getOperandNo());
+    return isa<ConstantPointerNull>(Other) ? fitsNull(Space)
+                                           : Spaces.lookup(Other) == Space;
+  }
+  return isAccessedAddress(U);
+}
+
+static void retypeConstants(User &I, Type *Ty) {
+  for (Use &U : I.operands())
+    if (isa<ConstantData>(U) && isGeneric(U->getType()))
+      U = Constant::getNullValue(Ty);
+}
+
+/// Folds the casts that an earlier `cvta` of an unknown address leaves.
+static void foldGlobalCasts(Function &F) {
+  for (Instruction &I : instructions(F)) {
+    auto *Source =
+        isa<CastInst>(I) ? dyn_cast<IntToPtrInst>(I.getOperand(0)) : nullptr;
+    if (!Source || !Source->getSrcTy()->isIntegerTy(64) ||
+        !isSameAddress(Source->getAddressSpace(), nvvm::Global))
+      continue;
+    Value *Address = Source->getOperand(0);
+    if (isa<PtrToIntInst>(I) && I.getType() == Address->getType())
+      I.replaceAllUsesWith(Address);
+    else if (isa<AddrSpaceCastInst>(I) &&
+             I.getType()->getPointerAddressSpace() == nvvm::Global)
+      I.replaceAllUsesWith(
+          InstructionBuilder(&I).CreateIntToPtr(Address, I.getType()));
+  }
+}
+
+static void narrowBody(Function &F) {
+  SpaceMap Origins;
+  for (Instruction &I : instructions(F))
+    if (isa<AddrSpaceCastInst>(I) && isGeneric(I.getType()))
+      Origins[&I] = cast<AddrSpaceCastInst>(I).getSrcAddressSpace();
+  SpaceMap Spaces = inferSpaces(std::move(Origins), isInput, fitsNull);
+
+  // Each use is judged before any operand changes.
+  SmallVector<Use *> Narrow, Wide;
+  for (auto [V, Space] : Spaces)
+    for (Use &U : V->uses())
+      (acceptsSpace(U, Space, Spaces) ? Narrow : Wide).push_back(&U);
+
+  InstructionBuilder B(F.getContext());
+  for (auto [V, Space] : Spaces)
+    if (!isa<AddrSpaceCastInst>(V)) {
+      V->mutateType(B.getPtrTy(Space));
+      retypeConstants(*cast<User>(V), V->getType());
+    }
+
+  DenseMap<Value *, Value *> Widened;
+  for (Use *U : Wide) {
+    if (isGeneric(U->get()->getType()))
+      continue;
+    Value *&Generic = Widened[*U];
+    if (!Generic) {
+      moveAfterDefinition(B, **U, F);
+      Generic = B.CreateAddrSpaceCast(*U, B.getPtrTy(nvvm::Generic));
+    }
+    *U = Generic;
+  }
+
+  for (Use *U : Narrow)
+    if (auto *Origin = dyn_cast<AddrSpaceCastInst>(*U))
+      *U = Origin->getPointerOperand();
+  for (Use *U : Narrow) {
+    User *I = U->getUser();
+    if (auto *Call = dyn_cast<CallInst>(I))
+      redeclareIntrinsic(*Call);
+    else if (isa<ICmpInst>(I))
+      retypeConstants(*I, U->get()->getType());
+    else if (isa<AddrSpaceCastInst>(I) && I->getType() == U->get()->getType())
+      I->replaceAllUsesWith(*U);
+  }
+  foldGlobalCasts(F);
+  removeDeadInstructions(F);
+}
+
+/// The type that every call casts \p Parameter from, or else its own.
+static Type *commonSource(Argument &Parameter) {
+  Type *Common = nullptr;
+  for (User *Call : Parameter.getParent()->users()) {
+    auto *Cast =
+        dyn_cast<AddrSpaceCastInst>(Call->getOperand(Parameter.getArgNo()));
+    if (!Cast || (Common && Common != Cast->getSrcTy()))
+      return Parameter.getType();
+    Common = Cast->getSrcTy();
+  }
+  return Common ? Common : Parameter.getType();
+}
+
+static Function &narrowParameters(Function &F) {
+  SmallVector<Type *> Types;
+  for (Argument &Parameter : F.args())
+    Types.push_back(isGeneric(Parameter.getType()) && !Parameter.hasByValAttr()
+                        ? commonSource(Parameter)
+                        : Parameter.getType());
+  return ArrayRef(Types) == F.getFunctionType()->params()
+             ? F
+             : changeParameterSpaces(F, Types);
+}
+
+static SmallVector<Function *> calleesFirst(Module &M) {
+  SmallVector<Function *> Order;
+  CallGraph Graph(M);
+  for (auto Component = scc_begin(&Graph); !Component.isAtEnd(); ++Component)
+    for (CallGraphNode *Node : *Component)
+      if (Node->getFunction() && !Node->getFunction()->isDeclaration())
+        Order.push_back(Node->getFunction());
+  return Order;
+}
+
+bool NarrowPointersPass::lower(Module &M, ModuleAnalysisManager &) {
+  SmallVector<Function *> Order = calleesFirst(M);
+  for (Function *F : reverse(Order)) {
+    bool KnowsCallers = !isKernel(*F) && !F->hasAddressTaken() &&
+                        (F->hasLocalLinkage() || !Options.Linkable);
+    narrowBody(KnowsCallers ? narrowParameters(*F) : *F);
+  }
+  return !Order.empty();
+}

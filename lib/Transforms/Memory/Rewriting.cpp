@@ -1,0 +1,153 @@
+//===- Rewriting.cpp - Small edits to the IR ------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Rewriting.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/Local.h"
+
+using namespace llvm;
+using namespace ptx2spv;
+
+static void moveToFirstNonAlloca(IRBuilderBase &B, BasicBlock::iterator It) {
+  while (isa<AllocaInst>(*It) && cast<AllocaInst>(*It).isStaticAlloca())
+    ++It;
+  B.SetInsertPoint(&*It);
+}
+
+void ptx2spv::moveToEntry(IRBuilderBase &B, Function &F) {
+  moveToFirstNonAlloca(B, F.getEntryBlock().begin());
+}
+
+void ptx2spv::moveAfterDefinition(IRBuilderBase &B, Value &V, Function &F) {
+  auto *I = dyn_cast<Instruction>(&V);
+  if (!I)
+    return moveToEntry(B, F);
+  moveToFirstNonAlloca(B, *I->getInsertionPointAfterDef());
+  if (I->getDebugLoc())
+    B.SetCurrentDebugLocation(I->getDebugLoc());
+}
+
+Function &ptx2spv::changeSignature(Function &F, FunctionType *Ty,
+                                   ParameterAdapter Adapt) {
+  Function *New = Function::Create(Ty, F.getLinkage(), F.getAddressSpace());
+  New->setIsNewDbgInfoFormat(F.IsNewDbgInfoFormat);
+  F.getParent()->getFunctionList().insert(F.getIterator(), New);
+  New->copyAttributesFrom(&F);
+  New->copyMetadata(&F, 0);
+  New->takeName(&F);
+  New->splice(New->begin(), &F);
+
+  IRBuilder<> B(F.getContext());
+  if (!New->isDeclaration())
+    moveToEntry(B, *New);
+  for (auto [Old, Parameter] : zip(F.args(), New->args())) {
+    Parameter.takeName(&Old);
+    if (Old.getType() == Parameter.getType())
+      Old.replaceAllUsesWith(&Parameter);
+    else if (!Old.use_empty())
+      Old.replaceAllUsesWith(Adapt(B, Parameter, Old.getType()));
+  }
+  F.replaceAllUsesWith(New);
+  F.eraseFromParent();
+  return *New;
+}
+
+Function &ptx2spv::changeParameterSpaces(Function &F, ArrayRef<Type *> Types) {
+  FunctionType *OldTy = F.getFunctionType();
+  auto *Ty = FunctionType::get(F.getReturnType(), Types, F.isVarArg());
+  Function &New =
+      changeSignature(F, Ty, [](IRBuilderBase &B, Argument &New, Type *Old) {
+        return B.CreateAddrSpaceCast(&New, Old);
+      });
+  // The result of such a function no longer has the type of its argument.
+  for (Argument &Parameter : New.args())
+    Parameter.removeAttr(Attribute::Returned);
+
+  for (Use &U : New.uses()) {
+    auto *Call = dyn_cast<CallInst>(U.getUser());
+    if (!Call || !Call->isCallee(&U) || Call->getFunctionType() != OldTy)
+      continue;
+    Call->mutateFunctionType(Ty);
+    InstructionBuilder B(Call);
+    for (auto [Argument, Wanted] : zip(Call->args(), Types)) {
+      Call->removeParamAttr(Argument.getOperandNo(), Attribute::Returned);
+      auto *Cast = dyn_cast<AddrSpaceCastInst>(Argument);
+      if (Cast && Cast->getSrcTy() == Wanted) {
+        Argument = Cast->getPointerOperand();
+        RecursivelyDeleteTriviallyDeadInstructions(Cast);
+      } else {
+        Argument = B.CreateAddrSpaceCast(Argument, Wanted);
+      }
+    }
+  }
+  return New;
+}
+
+void ptx2spv::redeclareIntrinsic(CallInst &Call) {
+  SmallVector<Type *> Parameters, Overloads;
+  for (Value *Argument : Call.args())
+    Parameters.push_back(Argument->getType());
+  Intrinsic::ID ID = Call.getIntrinsicID();
+  auto *Ty = FunctionType::get(Call.getType(), Parameters, false);
+  if (Intrinsic::getIntrinsicSignature(ID, Ty, Overloads))
+    Call.setCalledFunction(
+        Intrinsic::getDeclaration(Call.getModule(), ID, Overloads));
+}
+
+bool ptx2spv::isAccessedAddress(const Use &U) {
+  const User *I = U.getUser();
+  if (isa<StoreInst>(I))
+    return U.getOperandNo() == StoreInst::getPointerOperandIndex();
+  if (isa<LoadInst, AtomicRMWInst, AtomicCmpXchgInst>(I))
+    return U.getOperandNo() == 0;
+  return isa<MemIntrinsic>(I) && U.getOperandNo() < 2 &&
+         U->getType()->isPointerTy();
+}
+
+SetVector<Function *> ptx2spv::functionsReaching(ArrayRef<Value *> Values) {
+  SetVector<Function *> Functions;
+  SmallVector<Value *> Worklist(Values);
+  while (!Worklist.empty()) {
+    for (User *U : Worklist.pop_back_val()->users()) {
+      if (auto *I = dyn_cast<Instruction>(U)) {
+        if (Functions.insert(I->getFunction()))
+          Worklist.push_back(I->getFunction());
+      } else if (!isa<GlobalValue>(U)) {
+        Worklist.push_back(U);
+      }
+    }
+  }
+  return Functions;
+}
+
+StructType *ptx2spv::opaqueStruct(LLVMContext &Context, uint64_t Size,
+                                  Align Alignment) {
+  // OpenCL's widest type is 16 longs.
+  uint64_t Unit = std::min<uint64_t>(MinAlign(Alignment.value(), Size), 128);
+  Type *Element = Type::getIntNTy(Context, 8 * std::min<uint64_t>(Unit, 8));
+  if (Unit > 8)
+    Element = FixedVectorType::get(Element, Unit / 8);
+  return StructType::get(ArrayType::get(Element, Size / Unit));
+}
+
+bool ptx2spv::isPlainData(Type *Ty) {
+  for (; Ty->isArrayTy(); Ty = Ty->getArrayElementType())
+    if (Ty->getArrayNumElements() == 0 ||
+        Ty->getArrayNumElements() > MaxPlainElements)
+      return false;
+  return Ty->isFloatTy() || Ty->isIntegerTy(8) || Ty->isIntegerTy(16) ||
+         Ty->isIntegerTy(32) || Ty->isIntegerTy(64);
+}
+
+void ptx2spv::removeDeadInstructions(Function &F) {
+  SmallVector<WeakTrackingVH> Dead;
+  for (Instruction &I : instructions(F))
+    if (isInstructionTriviallyDead(&I))
+      Dead.emplace_back(&I);
+  RecursivelyDeleteTriviallyDeadInstructions(Dead);
+}

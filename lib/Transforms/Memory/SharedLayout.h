@@ -1,0 +1,58 @@
+//===- SharedLayout.h - Where shared variables go ---------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTX2SPV_LIB_TRANSFORMS_MEMORY_SHAREDLAYOUT_H
+#define PTX2SPV_LIB_TRANSFORMS_MEMORY_SHAREDLAYOUT_H
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/IR/Module.h"
+
+namespace ptx2spv {
+
+/// A dynamic shared array by this name has as its address the bytes that the
+/// host adds to the launch's.
+inline constexpr llvm::StringLiteral SharedBytesSymbol =
+    "__ptx2spv_shared_bytes";
+
+/// Places the shared variables of a module in one block for each kernel. A
+/// function that several kernels call finds a variable at one offset in all.
+class SharedLayout {
+public:
+  struct Block {
+    /// Where the static variables end, and dynamic shared memory starts.
+    uint64_t Size = 0;
+    /// The widest access; programs assume it of any dynamic array.
+    llvm::Align Alignment{16};
+    bool IsDynamic = false;
+
+    /// Devices ignore larger alignments, and promise none for an argument.
+    bool needsRealignment() const { return IsDynamic || Alignment > 16; }
+    uint64_t allocatedBytes() const {
+      return needsRealignment() ? Size + Alignment.value() - 1
+                                : std::max<uint64_t>(Size, 1);
+    }
+  };
+
+  explicit SharedLayout(llvm::ArrayRef<llvm::GlobalVariable *> Variables);
+
+  Block blockOf(const llvm::Function &Kernel) const {
+    return Blocks.lookup(&Kernel);
+  }
+  uint64_t offsetOf(const llvm::GlobalVariable &Variable,
+                    const llvm::Function &User) const;
+
+private:
+  void placeStatic(llvm::ArrayRef<llvm::GlobalVariable *> Variables);
+  void placeDynamic(llvm::ArrayRef<llvm::GlobalVariable *> Variables);
+
+  /// For kernels, and for the functions that reach dynamic shared memory.
+  llvm::DenseMap<const llvm::Function *, Block> Blocks;
+  llvm::DenseMap<const llvm::GlobalVariable *, uint64_t> StaticOffsets;
+};
+
+} // namespace ptx2spv
+
+#endif // PTX2SPV_LIB_TRANSFORMS_MEMORY_SHAREDLAYOUT_H

@@ -1,0 +1,71 @@
+//===- SharedSizes.cpp - The size of shared memory ------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// OpenCL does not tell a kernel the size of a __local argument. A kernel that
+// reads %dynamic_smem_size or %total_smem_size gets it as its global offset,
+// which it has no other use for, and sets the status if the host left that out.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Passes.h"
+#include "Rewriting.h"
+#include "SharedLayout.h"
+#include "ptx2spv/Import/PTXCall.h"
+#include "ptx2spv/Support/ABI.h"
+#include "ptx2spv/Support/NVVM.h"
+#include "ptx2spv/Transforms/Builtins.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+
+using namespace llvm;
+using namespace ptx2spv;
+
+static Value *addressOfDynamicArray(IRBuilderBase &B, StringRef Name) {
+  Module &M = *B.GetInsertBlock()->getModule();
+  Type *Ty = ArrayType::get(B.getInt8Ty(), 0);
+  Constant *Array = M.getOrInsertGlobal(Name, Ty, [&] {
+    return new GlobalVariable(
+        M, Ty, /*isConstant=*/false, GlobalValue::ExternalLinkage, nullptr,
+        Name, nullptr, GlobalValue::NotThreadLocal, nvvm::Shared);
+  });
+  return B.CreatePtrToInt(Array, B.getInt32Ty());
+}
+
+static void lowerRead(Instruction &Read, bool CountsStatic) {
+  InstructionBuilder B(&Read);
+  Value *Allocated =
+      B.CreateTrunc(spirv::readBuiltin(B, "GlobalOffset", 0U), B.getInt32Ty());
+  Value *Ours = addressOfDynamicArray(B, SharedBytesSymbol);
+  Value *IsMissing = B.CreateICmpULT(Allocated, Ours);
+  Value *Size =
+      B.CreateSelect(IsMissing, B.getInt32(0), B.CreateSub(Allocated, Ours));
+  if (CountsStatic)
+    Size = B.CreateAdd(Size, addressOfDynamicArray(B, "__ptx2spv_dynamic"));
+  Size = B.CreateZExtOrTrunc(Size, Read.getType());
+
+  B.SetInsertPoint(SplitBlockAndInsertIfThen(IsMissing, &Read, false));
+  emitStatus(B, Status::MissingSharedSize);
+  Read.replaceAllUsesWith(Size);
+  Read.eraseFromParent();
+}
+
+bool SharedSizesPass::lower(Module &M, ModuleAnalysisManager &) {
+  SmallVector<std::pair<Instruction *, bool>> Reads;
+  for (Function &F : M)
+    for (Instruction &I : instructions(F))
+      if (std::optional<std::string> Name = matchSpecialRegister(I);
+          Name && StringRef(*Name).ends_with("_smem_size"))
+        Reads.emplace_back(&I, *Name != "dynamic_smem_size");
+  if (Reads.empty())
+    return false;
+
+  for (auto [Read, CountsStatic] : reverse(Reads))
+    lowerRead(*Read, CountsStatic);
+  for (Function *F : functionsReaching({M.getNamedValue(SharedBytesSymbol)}))
+    if (isKernel(*F))
+      F->addFnAttr(abi::ReadsDynamicSizeAttr);
+  return true;
+}
