@@ -6,6 +6,7 @@
 
 #include "CallFrame.h"
 #include "ptx2spv/Support/NVVM.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -47,6 +48,68 @@ CallFrame::Slot CallFrame::add(uint64_t Bytes, Align Needed) {
   Size = New.Offset + Bytes;
   Alignment = std::max(Alignment, Needed);
   return New;
+}
+
+Value *CallFrame::loadArgument(IRBuilderBase &B, const Argument &A,
+                               Value *Base) {
+  Slot Home = Arguments[A.getArgNo()];
+  Value *Loaded = Home.load(B, A.getType(), Base);
+  Homes[Loaded] = Home;
+  return Loaded;
+}
+
+/// Replaces \p Uses with what \p Make emits at the start of each one's block.
+static void remake(ArrayRef<Use *> Uses,
+                   function_ref<Value *(IRBuilderBase &)> Make) {
+  SmallDenseMap<BasicBlock *, Value *> Made;
+  for (Use *U : Uses) {
+    BasicBlock *Block = cast<Instruction>(U->getUser())->getParent();
+    if (auto *Phi = dyn_cast<PHINode>(U->getUser()))
+      Block = Phi->getIncomingBlock(*U);
+    Value *&New = Made[Block];
+    if (!New) {
+      IRBuilder<> B(Block, Block->getFirstInsertionPt());
+      New = Make(B);
+    }
+    U->set(New);
+  }
+}
+
+void CallFrame::adopt(AllocaInst &Variable, Value *Base) {
+  for (User *U : make_early_inc_range(Variable.users()))
+    if (isa<LifetimeIntrinsic>(U))
+      cast<Instruction>(U)->eraseFromParent();
+  Slot Home = add(*Variable.getAllocationSize(Layout), Variable.getAlign());
+  remake(to_vector(make_pointer_range(Variable.uses())), [&](IRBuilderBase &B) {
+    return B.CreateAddrSpaceCast(Home.address(B, Base), Variable.getType());
+  });
+  Variable.eraseFromParent();
+}
+
+void CallFrame::keepLiveValues(ArrayRef<BasicBlock *> Blocks,
+                               const DominatorTree &Dominators, Value *Base) {
+  SmallVector<std::pair<Instruction *, SmallVector<Use *, 2>>> Live;
+  for (BasicBlock *Block : Blocks) {
+    for (Instruction &I : *Block) {
+      SmallVector<Use *, 2> Uses;
+      for (Use &U : I.uses())
+        if (!Dominators.dominates(&I, U))
+          Uses.push_back(&U);
+      if (!Uses.empty())
+        Live.emplace_back(&I, std::move(Uses));
+    }
+  }
+  for (auto &[I, Uses] : Live) {
+    auto [Entry, IsNew] = Homes.try_emplace(I);
+    Slot &Home = Entry->second;
+    if (IsNew) {
+      Home = add(I->getType());
+      IRBuilder<> B(&**I->getInsertionPointAfterDef());
+      Home.store(B, I, Base);
+    }
+    remake(Uses,
+           [&](IRBuilderBase &B) { return Home.load(B, I->getType(), Base); });
+  }
 }
 
 Value *CallFrame::push(IRBuilderBase &B, ArrayRef<Value *> Values,

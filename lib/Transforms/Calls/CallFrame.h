@@ -7,12 +7,14 @@
 #ifndef PTX2SPV_LIB_TRANSFORMS_CALLS_CALLFRAME_H
 #define PTX2SPV_LIB_TRANSFORMS_CALLS_CALLFRAME_H
 
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
 
 namespace ptx2spv {
 
 /// The layout of a recursive function's frame: how to return, the arguments,
-/// which the result overwrites, and then whatever is added.
+/// which the result overwrites, the variables, and the values that live across
+/// calls.
 class CallFrame {
 public:
   struct Slot {
@@ -34,10 +36,15 @@ public:
 
   static llvm::PointerType *pointerType(llvm::LLVMContext &Context);
 
-  Slot argument(unsigned Index) const { return Arguments[Index]; }
   Slot result() const { return Result; }
-  Slot add(llvm::Type *Ty);
-  Slot add(uint64_t Bytes, llvm::Align Needed);
+  llvm::Value *loadArgument(llvm::IRBuilderBase &B, const llvm::Argument &A,
+                            llvm::Value *Base);
+
+  /// Replaces \p Variable with a slot.
+  void adopt(llvm::AllocaInst &Variable, llvm::Value *Base);
+  /// Gives a slot to each value of \p Blocks that does not dominate its uses.
+  void keepLiveValues(llvm::ArrayRef<llvm::BasicBlock *> Blocks,
+                      const llvm::DominatorTree &Dominators, llvm::Value *Base);
 
   /// Allocates a frame, fills in the arguments, and returns its address.
   llvm::Value *push(llvm::IRBuilderBase &B,
@@ -47,11 +54,16 @@ public:
   void finish();
 
 private:
+  Slot add(llvm::Type *Ty);
+  Slot add(uint64_t Bytes, llvm::Align Needed);
+
   const llvm::DataLayout &Layout;
   uint64_t Size = ReturnState.Offset + 4;
   llvm::Align Alignment = CallerFrame.Alignment;
   Slot Result = {};
   llvm::SmallVector<Slot> Arguments;
+  /// The values that are in the frame already.
+  llvm::DenseMap<llvm::Value *, Slot> Homes;
   llvm::SmallVector<llvm::AllocaInst *> Pushed;
 };
 

@@ -31,8 +31,6 @@
 #include "llvm/Analysis/CallGraph.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Dominators.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Cloning.h"
@@ -52,8 +50,6 @@ struct Member {
   ConstantInt *EntryState = nullptr;
   SmallVector<BasicBlock *> Blocks;
   SmallVector<AllocaInst *> Variables;
-  /// The values that are in the frame already.
-  DenseMap<Value *, CallFrame::Slot> Homes;
 };
 
 class CycleMerger {
@@ -68,8 +64,6 @@ private:
   bool inlineBody(Member &M);
   void lowerCalls(Member &M);
   BasicBlock *lowerCall(CallInst &Call, Member &Callee);
-  void moveVariables(Member &M);
-  void keepLiveValues(Member &M, const DominatorTree &Dominators);
   void makeWrapper(Member &M);
 
   SmallVector<Member, 1> Members;
@@ -161,11 +155,8 @@ bool CycleMerger::inlineBody(Member &M) {
         DILocation::get(B.getContext(), Scope->getLine(), 0, Scope));
 
   SmallVector<Value *> Arguments;
-  for (Argument &A : M.F.args()) {
-    CallFrame::Slot Home = M.Slots.argument(A.getArgNo());
-    Arguments.push_back(Home.load(B, A.getType(), CurrentFrame));
-    M.Homes[Arguments.back()] = Home;
-  }
+  for (Argument &A : M.F.args())
+    Arguments.push_back(M.Slots.loadArgument(B, A, CurrentFrame));
   CallInst *Call = B.CreateCall(&M.F, Arguments);
   if (!Call->getType()->isVoidTy())
     M.Slots.result().store(B, Call, CurrentFrame);
@@ -230,66 +221,6 @@ void CycleMerger::lowerCalls(Member &M) {
         lowerCall(*Call, *MemberOf.at(Call->getCalledFunction())));
 }
 
-/// Replaces \p Uses with what \p Make emits at the start of each one's block.
-static void remake(ArrayRef<Use *> Uses,
-                   function_ref<Value *(IRBuilderBase &)> Make) {
-  SmallDenseMap<BasicBlock *, Value *> Made;
-  for (Use *U : Uses) {
-    BasicBlock *Block = cast<Instruction>(U->getUser())->getParent();
-    if (auto *Phi = dyn_cast<PHINode>(U->getUser()))
-      Block = Phi->getIncomingBlock(*U);
-    Value *&New = Made[Block];
-    if (!New) {
-      IRBuilder<> B(Block, Block->getFirstInsertionPt());
-      New = Make(B);
-    }
-    U->set(New);
-  }
-}
-
-void CycleMerger::moveVariables(Member &M) {
-  const DataLayout &Layout = Loop->getParent()->getDataLayout();
-  for (AllocaInst *Variable : M.Variables) {
-    for (User *U : make_early_inc_range(Variable->users()))
-      if (isa<LifetimeIntrinsic>(U))
-        cast<Instruction>(U)->eraseFromParent();
-    CallFrame::Slot Home =
-        M.Slots.add(*Variable->getAllocationSize(Layout), Variable->getAlign());
-    remake(to_vector(make_pointer_range(Variable->uses())),
-           [&](IRBuilderBase &B) {
-             return B.CreateAddrSpaceCast(Home.address(B, CurrentFrame),
-                                          Variable->getType());
-           });
-    Variable->eraseFromParent();
-  }
-}
-
-void CycleMerger::keepLiveValues(Member &M, const DominatorTree &Dominators) {
-  SmallVector<std::pair<Instruction *, SmallVector<Use *, 2>>> Live;
-  for (BasicBlock *Block : M.Blocks) {
-    for (Instruction &I : *Block) {
-      SmallVector<Use *, 2> Uses;
-      for (Use &U : I.uses())
-        if (!Dominators.dominates(&I, U))
-          Uses.push_back(&U);
-      if (!Uses.empty())
-        Live.emplace_back(&I, std::move(Uses));
-    }
-  }
-  for (auto &[I, Uses] : Live) {
-    auto [Entry, IsNew] = M.Homes.try_emplace(I);
-    CallFrame::Slot &Home = Entry->second;
-    if (IsNew) {
-      Home = M.Slots.add(I->getType());
-      B.SetInsertPoint(*I->getInsertionPointAfterDef());
-      Home.store(B, I, CurrentFrame);
-    }
-    remake(Uses, [&](IRBuilderBase &B) {
-      return Home.load(B, I->getType(), CurrentFrame);
-    });
-  }
-}
-
 void CycleMerger::makeWrapper(Member &M) {
   DISubprogram *Scope = M.F.getSubprogram();
   M.F.dropAllReferences();
@@ -316,8 +247,9 @@ void CycleMerger::run() {
     lowerCalls(M);
   DominatorTree Dominators(*Loop);
   for (Member &M : Members) {
-    moveVariables(M);
-    keepLiveValues(M, Dominators);
+    for (AllocaInst *Variable : M.Variables)
+      M.Slots.adopt(*Variable, CurrentFrame);
+    M.Slots.keepLiveValues(M.Blocks, Dominators, CurrentFrame);
     makeWrapper(M);
     M.Slots.finish();
   }
