@@ -13,6 +13,7 @@
 #include "llvm/Support/Format.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/StringSaver.h"
 #include "llvm/Support/WithColor.h"
 #include <csignal>
 #include <unistd.h>
@@ -242,7 +243,7 @@ static int run() {
                SharedBytes};
   std::vector<HostValue> Values;
   for (StringRef Text : ValueTexts)
-    Values.push_back(require(HostValue::parse(Text), Text));
+    Values.push_back(require(HostValue::parse(Text.ltrim()), Text.ltrim()));
 
   Device D = ExitOnErr(Device::open(PlatformText, DeviceText));
   Translation Module = loadModule(D);
@@ -278,6 +279,12 @@ static int run() {
 }
 
 int main(int Argc, char **Argv) {
+  // LLVM would take @x.npy for a file of more arguments; a space hides it.
+  BumpPtrAllocator Arena;
+  for (char *&Word : MutableArrayRef(Argv, Argc))
+    if (*Word == '@')
+      Word =
+          const_cast<char *>(StringSaver(Arena).save(Twine(" ") + Word).data());
   if (!parseCommandLine(Argc, Argv, RunFlags, Overview))
     return EXIT_FAILURE;
   if (ListDevices) {
