@@ -1,0 +1,111 @@
+//===- ExpandAtomics.cpp - LLVM atomics that SPIR-V lacks -----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Leaves only atomics on 32-bit and 64-bit integers, with the operations that
+// SPIR-V has. Floats and pointers are loaded, stored and exchanged as integers:
+//
+//   %old = atomicrmw uinc_wrap ptr %p, i32 %limit monotonic
+//   %v = load atomic float, ptr %p acquire
+//
+// become a compare-exchange loop, and a load of i32.
+//
+// `atomicrmw fadd` means what it does on NVIDIA's GPUs, where llc makes it
+// `atom.add.f32`: it flushes subnormals in global memory.
+//
+//===----------------------------------------------------------------------===//
+
+#include "AtomicBuilder.h"
+#include "Passes.h"
+#include "llvm/IR/InstIterator.h"
+
+using namespace llvm;
+using namespace ptx2spv;
+
+static Type *accessedType(const Instruction &I) {
+  return isa<LoadInst>(I) ? I.getType()
+                          : I.getOperand(isa<StoreInst>(I) ? 0 : 1)->getType();
+}
+
+static bool needsExpansion(const Instruction &I) {
+  if (!I.isAtomic() || isa<FenceInst>(I))
+    return false;
+  const auto *Update = dyn_cast<AtomicRMWInst>(&I);
+  return !AtomicBuilder::isNative(accessedType(I)) ||
+         (Update && !AtomicBuilder::isNative(Update->getOperation()));
+}
+
+static AtomicOrdering orderOf(const Instruction &I) {
+  if (const auto *Exchange = dyn_cast<AtomicCmpXchgInst>(&I))
+    return Exchange->getMergedOrdering();
+  if (const auto *Update = dyn_cast<AtomicRMWInst>(&I))
+    return Update->getOrdering();
+  AtomicOrdering Order = isa<LoadInst>(I) ? cast<LoadInst>(I).getOrdering()
+                                          : cast<StoreInst>(I).getOrdering();
+  return getMergedAtomicOrdering(Order, AtomicOrdering::Monotonic);
+}
+
+static Value *updateFloat(IRBuilderBase &B, AtomicBuilder &Atomic,
+                          AtomicRMWInst &I, const LoweringOptions &Options) {
+  Value *Operand = I.getValOperand();
+  StringRef Suffix = I.getType()->isFloatTy() ? "f32" : "f64";
+  switch (I.getOperation()) {
+  case AtomicRMWInst::FMin:
+    return Atomic.updateWith("min." + Suffix, Operand);
+  case AtomicRMWInst::FMax:
+    return Atomic.updateWith("max." + Suffix, Operand);
+  case AtomicRMWInst::FSub:
+    return Atomic.addFloat(B.CreateFNeg(Operand), /*KeepsSubnormals=*/true,
+                           Options);
+  default:
+    return Atomic.addFloat(Operand, /*KeepsSubnormals=*/false, Options);
+  }
+}
+
+static void expand(Instruction &I, const LoweringOptions &Options) {
+  Type *Ty = accessedType(I);
+  uint64_t Width = I.getDataLayout().getTypeSizeInBits(Ty);
+  auto *Update = dyn_cast<AtomicRMWInst>(&I);
+  bool IsArithmetic = Update && Update->isFloatingPointOperation();
+  if (Width > 128 || (IsArithmetic && !Ty->isFloatTy() && !Ty->isDoubleTy()))
+    return refuse(I, "an atomic operation on this type is not supported");
+
+  IRBuilder<> B(&I);
+  Type *Bits = B.getIntNTy(Width);
+  auto Operand = [&](unsigned Index) {
+    return B.CreateBitOrPointerCast(I.getOperand(Index), Bits);
+  };
+  AtomicBuilder Atomic(B, I.getOperand(isa<StoreInst>(I) ? 1 : 0), orderOf(I),
+                       *getAtomicSyncScopeID(&I));
+  if (isa<StoreInst>(I)) {
+    Atomic.store(Operand(0));
+  } else if (isa<AtomicCmpXchgInst>(I)) {
+    Value *Expected = Operand(1);
+    Value *Old = Atomic.compareExchange(Expected, Operand(2));
+    Value *Pair = B.CreateInsertValue(PoisonValue::get(I.getType()),
+                                      B.CreateBitOrPointerCast(Old, Ty), 0);
+    I.replaceAllUsesWith(
+        B.CreateInsertValue(Pair, B.CreateICmpEQ(Old, Expected), 1));
+  } else {
+    Value *Old = IsArithmetic ? updateFloat(B, Atomic, *Update, Options)
+                 : Update
+                     ? Atomic.updateInteger(Update->getOperation(), Operand(1))
+                     : Atomic.load(Bits);
+    I.replaceAllUsesWith(B.CreateBitOrPointerCast(Old, Ty));
+  }
+  I.eraseFromParent();
+}
+
+bool ExpandAtomicsPass::lower(Module &M, ModuleAnalysisManager &) {
+  SmallVector<Instruction *> Atomics;
+  for (Function &F : M)
+    for (Instruction &I : instructions(F))
+      if (needsExpansion(I))
+        Atomics.push_back(&I);
+  // Splitting a block moves what follows, so this order moves the least.
+  for (Instruction *I : reverse(Atomics))
+    expand(*I, Options);
+  return !Atomics.empty();
+}
