@@ -1,5 +1,5 @@
 ptx2spv_add_library(Support
   Diagnostics.cpp
-  Options.cpp
+  Options.cpp ReadInput.cpp
   Parameters.cpp
 )

@@ -182,6 +182,10 @@ Token::Kind Lexer::lexOther(Token &T) {
     skipLine();
     return invalid(T, "preprocessor directives are not expanded here; run the "
                       "file through 'cpp -P' first");
+  case '\033':
+    skipLine();
+    return invalid(
+        T, "this is a terminal's colour code; save the PTX without colours");
   default:
     if (isASCII(Next[-1]))
       return invalid(T, "this character has no meaning in PTX");

@@ -7,6 +7,7 @@
 #include "Source.h"
 #include "Lexer.h"
 #include "ptx2spv/Support/Limits.h"
+#include "ptx2spv/Support/ReadInput.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/MemoryBuffer.h"
 
@@ -72,9 +73,7 @@ std::optional<StringRef> loadSource(MemoryBufferRef File,
   if (const char *Problem = explainBinary(Bytes))
     return Refuse(Problem);
   if (Bytes.size() > limits::InputSize)
-    return Refuse("this file is larger than the limit of " +
-                  Twine(limits::InputSize >> 20) +
-                  " MiB; split it, and pass the parts together");
+    return Refuse(inputSizeMessage());
 
   Bytes.consume_front("\xef\xbb\xbf");
   // NVRTC ends its text with a NUL, after which editors add a newline.

@@ -20,7 +20,7 @@ def cases(text):
     """Each case, behind as many empty lines as keep its line numbers."""
     before, *parts = SEPARATOR.split(text)
     lines = before.count("\n")
-    for header, body in zip(parts[::2], parts[1::2]):
+    for header, body in zip(parts[::2], parts[1::2], strict=True):
         yield "\n" * lines + (header or HEADER) + body
         lines += body.count("\n")
 

@@ -112,6 +112,7 @@ TEST(Files, OtherText) {
                 "nvcc -ptx");
   expectRefusal("\nFatbin ptx code:\n================\narch = sm_80\n" + Clean,
                 "'cuobjdump', with its banners", "-xptx all");
+  expectRefusal("\033[1m" + Clean, "colour code", "without colours");
   expectRefusal("#include \"a.ptx\"\n" + Clean, "preprocessor", "cpp -P");
   expectRefusal(replace("{", "{\n#define N 4"), "preprocessor", "cpp -P");
 }

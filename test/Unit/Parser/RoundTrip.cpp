@@ -11,6 +11,7 @@
 
 #include "ptx2spv/Syntax/Parser.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/raw_ostream.h"
 #include "gtest/gtest.h"
 #include <map>
 #include <random>
