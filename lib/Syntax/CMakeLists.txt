@@ -1,4 +1,5 @@
 ptx2spv_add_library(Syntax
+  Declarations.cpp
   Lexer.cpp
   Link.cpp
   ParseBody.cpp
@@ -8,8 +9,10 @@ ptx2spv_add_library(Syntax
   ParseInitializer.cpp
   ParseInstruction.cpp
   ParseModule.cpp
+  ParseOperand.cpp
   ParseVariable.cpp
   Parser.cpp
+  PrintBody.cpp
   Printer.cpp
   Scopes.cpp
   Source.cpp

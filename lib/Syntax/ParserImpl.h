@@ -116,6 +116,8 @@ private:
   bool parseDeclaration();
   bool parsePragma();
   bool parseAlias();
+
+  // Declarations.cpp.
   void resolveAliases();
   bool declareGlobal(Symbol &S, bool IsDefinition);
   bool mergeDeclarations(Symbol &Other, Symbol &S, bool IsDefinition);
@@ -190,6 +192,9 @@ private:
   llvm::StringRef parseMnemonic();
   bool parseOperands(OperandList &Operands);
   bool parseCallOperands(OperandList &Operands);
+  void inferAddressSize(const Instruction &I);
+
+  // ParseOperand.cpp.
   bool parseOperand(Operand &O);
   bool parseAddress(Operand &O);
   bool parseSubscript(Operand &O);
@@ -199,8 +204,6 @@ private:
   bool parseName(Operand &O);
   bool parseNegatedName(Operand &O);
   bool parseSelectors(Operand &O, llvm::StringRef Name, unsigned VectorWidth);
-
-  void inferAddressSize(const Instruction &I);
 
   Module &M;
   DiagnosticEngine &Diags;
