@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// These are the instructions for which PTX promises a smaller error than OpenCL
-// does for the corresponding function.
+// These are the instructions for which PTX promises more than a device's own
+// function can be relied on for.
 //
 //===----------------------------------------------------------------------===//
 
@@ -65,6 +65,15 @@ DEVICE_FUNCTION(float, lg2_approx_f32)(float A) {
   bool Ordinary = A > 0 && isFinite(A);
   return __builtin_log2f(Ordinary ? Significand : A) +
          float(Subnormal ? Exponent - 24 : Exponent);
+}
+
+/// PTX wants only 11 bits, but exactly 1 at infinity, which PoCL's tanh misses.
+DEVICE_FUNCTION(float, tanh_approx_f32)(float A) {
+  constexpr float TwoOverLn2 = 2.8853901f;
+  float Square = A * A;
+  float Series = A * fma(Square, fma(Square, 2.0f / 15, -1.0f / 3), 1.0f);
+  float Quotient = 1 - 2 / (__builtin_exp2f(abs(A) * TwoOverLn2) + 1);
+  return abs(A) < 0.125f ? Series : copySign(Quotient, A);
 }
 
 /// What `rcp.approx.ftz.f64` and `rsqrt.approx.ftz.f64` keep of their operand

@@ -47,13 +47,19 @@ template <typename T> T stepAway(T X, int Steps) {
   return bitCast<T>(bitsOf(X) + Steps);
 }
 
-template <typename T> T abs(T X) { return __builtin_elementwise_abs(X); }
-template <typename T> T fma(T A, T B, T C) {
-  return __builtin_elementwise_fma(A, B, C);
+inline float abs(float X) { return __builtin_fabsf(X); }
+inline double abs(double X) { return __builtin_fabs(X); }
+inline float fma(float A, float B, float C) { return __builtin_fmaf(A, B, C); }
+inline double fma(double A, double B, double C) {
+  return __builtin_fma(A, B, C);
 }
-template <typename T> T copySign(T Magnitude, T Sign) {
-  return __builtin_elementwise_copysign(Magnitude, Sign);
+inline float copySign(float X, float Sign) {
+  return __builtin_copysignf(X, Sign);
 }
+inline double copySign(double X, double Sign) {
+  return __builtin_copysign(X, Sign);
+}
+
 template <typename T> bool signBit(T X) {
   return bitsOf(X) >> (sizeof(T) * 8 - 1);
 }

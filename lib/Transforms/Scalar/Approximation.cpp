@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 //
 // The device's own function serves where OpenCL's error bound is within PTX's:
-// for sin, cos and tanh, and for any result that is then rounded to 16 bits.
+// for sin and cos, and for an ex2 that is then rounded to 16 bits.
 // The others are refined in the device library.
 //
 //===----------------------------------------------------------------------===//
@@ -26,8 +26,7 @@ static Value *callDevice(ScalarBuilder &B, ArrayRef<Value *> X) {
     return B.CreateFDiv(One, X[0]);
   case Opcode::Ex2:
     return spirv::callOpenCL(B, "exp2", X);
-  case Opcode::Lg2:
-    return spirv::callOpenCL(B, "log2", X);
+
   default:
     return spirv::callOpenCL(B, spelling(B.Op.opcode()), X);
   }
@@ -37,8 +36,9 @@ static Value *approximateF32(ScalarBuilder &B, ArrayRef<Value *> X) {
   Opcode Code = B.Op.opcode();
   bool Divides = is_contained(
       {Opcode::Div, Opcode::Rcp, Opcode::Sqrt, Opcode::Rsqrt}, Code);
-  if (isNarrowFloat(B.Op.type()) || (Divides && B.Options.FastMath) ||
-      is_contained({Opcode::Sin, Opcode::Cos, Opcode::Tanh}, Code))
+  if (Code == Opcode::Sin || Code == Opcode::Cos ||
+      (Divides && B.Options.FastMath) ||
+      (Code == Opcode::Ex2 && isNarrowFloat(B.Op.type())))
     return callDevice(B, X);
   if (B.Op.has(Mod::Full))
     return createDivide(B, X[0], X[1]);

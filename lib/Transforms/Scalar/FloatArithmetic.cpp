@@ -83,7 +83,8 @@ static Value *computeToNearest(ScalarBuilder &B, Opcode Code, Values X) {
 }
 
 /// The instructions that round.
-static Value *compute(ScalarBuilder &B, Values X) {
+static Value *compute(ScalarBuilder &B, unsigned Lane) {
+  Values X = decodeOperands(B, Lane);
   Opcode Code = B.Op.opcode();
   Rounding Mode = B.rounding();
   if (Mode != Rounding::NearestEven)
@@ -128,7 +129,21 @@ static Value *pick(ScalarBuilder &B, Value *X, Value *Y) {
   return B.callTyped(IsMin ? "min" : "max", {X, Y});
 }
 
-static Value *minOrMax(ScalarBuilder &B, ArrayRef<Value *> X) {
+/// An f32 with the sign of the product of two operands. It is made from their
+/// bits, since decoding drops the sign of a NaN.
+static Value *xorOfSigns(ScalarBuilder &B, unsigned Lane) {
+  unsigned Width = bitsOf(B.Op.type());
+  Value *First = B.CreateBitCast(B.argument(0), B.getIntNTy(Width));
+  Value *Signs =
+      B.CreateXor(First, B.CreateBitCast(B.argument(1), First->getType()));
+  Signs = B.CreateZExt(Signs, B.getInt32Ty());
+  if (isNarrowFloat(B.Op.type()) && Lane == 0)
+    Signs = B.CreateShl(Signs, 16);
+  return B.CreateBitCast(Signs, B.getFloatTy());
+}
+
+static Value *minOrMax(ScalarBuilder &B, unsigned Lane) {
+  Values X = decodeOperands(B, Lane);
   Type *Ty = X[0]->getType();
   Value *Result = nullptr;
   for (Value *V : X) {
@@ -136,11 +151,8 @@ static Value *minOrMax(ScalarBuilder &B, ArrayRef<Value *> X) {
       V = B.CreateUnaryIntrinsic(Intrinsic::fabs, V);
     Result = Result ? pick(B, Result, V) : V;
   }
-  if (B.Op.has(Mod::Xorsign)) {
-    Value *First = B.CreateBitCast(X[0], B.getInt32Ty());
-    Value *Signs = B.CreateXor(First, B.CreateBitCast(X[1], B.getInt32Ty()));
-    Result = B.CreateCopySign(Result, B.CreateBitCast(Signs, Ty));
-  }
+  if (B.Op.has(Mod::Xorsign))
+    Result = B.CreateCopySign(Result, xorOfSigns(B, Lane));
   if (!B.Op.has(Mod::NaN))
     return Result;
   Value *AnyNaN = B.CreateFCmpUNO(X[0], X[1]);
@@ -148,6 +160,13 @@ static Value *minOrMax(ScalarBuilder &B, ArrayRef<Value *> X) {
     AnyNaN = B.CreateOr(AnyNaN, B.CreateFCmpUNO(X[2], X[2]));
   return B.CreateSelect(AnyNaN, B.CreateBitCast(B.getInt32(0x7fffffff), Ty),
                         Result);
+}
+
+static Value *changeSign(ScalarBuilder &B, unsigned Lane) {
+  Value *V = B.decodeOperand(0, B.Op.type(), Lane);
+  return B.Op.opcode() == Opcode::Abs
+             ? B.CreateUnaryIntrinsic(Intrinsic::fabs, V)
+             : B.CreateFNeg(V);
 }
 
 /// `abs` and `neg` of 16-bit numbers need no decoding.
@@ -163,7 +182,7 @@ Values scalar::lowerFloatArithmetic(ScalarBuilder &B) {
     return {};
   auto EachLane = [&](auto Compute) -> Values {
     return {B.mapLanes(B.Op.type(), [&](unsigned Lane) -> Value * {
-      return Compute(B, decodeOperands(B, Lane));
+      return Compute(B, Lane);
     })};
   };
   switch (B.Op.opcode()) {
@@ -183,11 +202,7 @@ Values scalar::lowerFloatArithmetic(ScalarBuilder &B) {
   case Opcode::Neg:
     if (isNarrowFloat(B.Op.type()) && !B.flushes())
       return {changeHalfSigns(B)};
-    return EachLane([](ScalarBuilder &B, Values X) {
-      return B.Op.opcode() == Opcode::Abs
-                 ? B.CreateUnaryIntrinsic(Intrinsic::fabs, X[0])
-                 : B.CreateFNeg(X[0]);
-    });
+    return EachLane(changeSign);
   case Opcode::Copysign:
     return {B.CreateCopySign(B.argument(1), B.argument(0))};
   default:
