@@ -1,7 +1,10 @@
 ptx2spv_add_library(Driver
   IRInput.cpp
   LLVMDiagnostics.cpp
+  PhaseClock.cpp
   PTXInput.cpp
+  ShardPlan.cpp
+  Shards.cpp
   Translate.cpp
   LINK PTX2SPVEmit PTX2SPVTransforms
 )

@@ -56,7 +56,7 @@ public:
   bool read();
 
   std::vector<KernelSummary> kernels() const override { return Summaries; }
-  std::unique_ptr<Module> load(std::optional<ArrayRef<std::string>> Kernels,
+  std::unique_ptr<Module> load(Selection Kernels,
                                LLVMContext &Context) override;
   bool printPTX(raw_ostream &) const override {
     fail("this is LLVM IR; llc turns that into PTX");
@@ -101,9 +101,7 @@ std::unique_ptr<Module> IRInput::parse(LLVMContext &Context) const {
   return nullptr;
 }
 
-std::unique_ptr<Module>
-IRInput::load(std::optional<ArrayRef<std::string>> Kernels,
-              LLVMContext &Context) {
+std::unique_ptr<Module> IRInput::load(Selection Kernels, LLVMContext &Context) {
   std::unique_ptr<Module> M = parse(Context);
   if (!M)
     return nullptr;

@@ -8,6 +8,7 @@
 #define PTX2SPV_LIB_DRIVER_INPUT_H
 
 #include "ptx2spv/Driver/Translate.h"
+#include "ptx2spv/Syntax/AST.h"
 #include "llvm/IR/Module.h"
 #include <memory>
 
@@ -19,6 +20,12 @@ struct KernelSummary {
   std::string Parameters;
 };
 
+/// The kernels to translate; the whole input if absent.
+using Selection = std::optional<llvm::ArrayRef<std::string>>;
+
+/// The symbols that one shard starts from.
+using Shard = std::vector<const ptx::Symbol *>;
+
 /// Sources that have been read and checked.
 class Input {
 public:
@@ -28,9 +35,12 @@ public:
 
   /// NVPTX IR for the whole input, or for \p Kernels and what they reach.
   /// Null after reporting errors.
-  virtual std::unique_ptr<llvm::Module>
-  load(std::optional<llvm::ArrayRef<std::string>> Kernels,
-       llvm::LLVMContext &Context) = 0;
+  virtual std::unique_ptr<llvm::Module> load(Selection Kernels,
+                                             llvm::LLVMContext &Context) = 0;
+
+  /// Parts of a large selection that can be translated apart, the last being
+  /// its variables. Empty if it must stay whole.
+  virtual std::vector<Shard> split(Selection Kernels) const { return {}; }
 
   /// Makes the locations in \p M point at the program that the input was
   /// compiled from, where the input says.

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Input.h"
+#include "ShardPlan.h"
 #include "ptx2spv/Import/Import.h"
 #include "ptx2spv/Syntax/Parser.h"
 #include "llvm/ADT/StringExtras.h"
@@ -22,8 +23,12 @@ public:
   bool read(ArrayRef<MemoryBufferRef> Sources);
 
   std::vector<KernelSummary> kernels() const override;
-  std::unique_ptr<Module> load(std::optional<ArrayRef<std::string>> Kernels,
+  std::unique_ptr<Module> load(Selection Kernels,
                                LLVMContext &Context) override;
+  std::vector<Shard> split(Selection Kernels) const override {
+    return uses32BitAddresses() ? std::vector<Shard>()
+                                : planShards(rootsOf(Kernels));
+  }
   void pointAtOriginalSource(Module &M) const override {
     applySourcePositions(M, Modules, Diags.sources());
   }
@@ -31,6 +36,8 @@ public:
 
 private:
   bool isEntryPoint(const ptx::Symbol &S) const;
+  Shard rootsOf(Selection Kernels) const;
+  const ptx::Module *uses32BitAddresses() const;
 
   const TranslateOptions &Options;
   DiagnosticEngine &Diags;
@@ -89,21 +96,11 @@ bool PTXInput::isEntryPoint(const ptx::Symbol &S) const {
          (F.IsKernel || (Exports && F.Link != ptx::Linkage::Internal));
 }
 
-std::unique_ptr<Module>
-PTXInput::load(std::optional<ArrayRef<std::string>> Kernels,
-               LLVMContext &Context) {
-  for (const ptx::Module *M : Modules)
-    if (M->Addresses32.isValid()) {
-      Diags.error(M->Addresses32,
-                  "32-bit addressing is valid PTX, but is not supported; "
-                  "compile for 64 bits (nvcc -m64, or Clang's nvptx64 target)");
-      return nullptr;
-    }
-
+Shard PTXInput::rootsOf(Selection Kernels) const {
   StringSet<> Chosen;
   if (Kernels)
     Chosen.insert(Kernels->begin(), Kernels->end());
-  std::vector<const ptx::Symbol *> Roots;
+  Shard Roots;
   // Kernels come first, so that an error names one that reaches it.
   for (const ptx::Symbol *S : Symbols)
     if (asKernel(*S) && (!Kernels || Chosen.contains(S->Name)))
@@ -111,7 +108,24 @@ PTXInput::load(std::optional<ArrayRef<std::string>> Kernels,
   for (const ptx::Symbol *S : Symbols)
     if (!Kernels && !asKernel(*S) && isEntryPoint(*S))
       Roots.push_back(S);
-  return importPTX(Roots, Context, Diags);
+  return Roots;
+}
+
+const ptx::Module *PTXInput::uses32BitAddresses() const {
+  auto Found = find_if(
+      Modules, [](const ptx::Module *M) { return M->Addresses32.isValid(); });
+  return Found == Modules.end() ? nullptr : *Found;
+}
+
+std::unique_ptr<Module> PTXInput::load(Selection Kernels,
+                                       LLVMContext &Context) {
+  const ptx::Module *Narrow = uses32BitAddresses();
+  if (!Narrow)
+    return importPTX(rootsOf(Kernels), Context, Diags);
+  Diags.error(Narrow->Addresses32,
+              "32-bit addressing is valid PTX, but is not supported; "
+              "compile for 64 bits (nvcc -m64, or Clang's nvptx64 target)");
+  return nullptr;
 }
 
 bool PTXInput::printPTX(raw_ostream &OS) const {

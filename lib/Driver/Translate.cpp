@@ -7,18 +7,16 @@
 #include "ptx2spv/Driver/Translate.h"
 #include "Input.h"
 #include "LLVMDiagnostics.h"
+#include "Shards.h"
 #include "ptx2spv/Emit/Emit.h"
+#include "ptx2spv/Transforms/Intrinsics.h"
 #include "ptx2spv/Transforms/Pipeline.h"
 #include "llvm/IR/DebugInfo.h"
-#include "llvm/Support/Timer.h"
 
 using namespace llvm;
 using namespace ptx2spv;
 
 namespace {
-/// The kernels to translate; the whole input if absent.
-using Selection = std::optional<ArrayRef<std::string>>;
-
 class Translator {
 public:
   Translator(ArrayRef<MemoryBufferRef> Sources, const TranslateOptions &Options)
@@ -31,47 +29,58 @@ public:
 private:
   bool read();
   bool runPipeline(Selection Kernels, Stage Last);
-  bool emit(Module &M);
+  bool runWhole(Selection Kernels, Stage Last);
+  bool runInShards(Selection Kernels);
+  bool finishSPIRV();
   bool translateWhatCanBe();
   std::optional<Diagnostic> whyRefused(const std::string &Kernel);
   std::vector<KernelSummary> chosenKernels() const;
 
   bool fail(const Twine &Message);
   bool fail(Error E) { return fail(toString(std::move(E))); }
-  /// Charges the time since the last phase ended to \p Phase.
-  void endPhase(StringRef Phase);
 
   ArrayRef<MemoryBufferRef> Sources;
   const TranslateOptions &Options;
   DiagnosticEngine Diags;
   std::unique_ptr<Input> In;
-  std::vector<std::pair<std::string, std::string>> Skipped;
+  SkippedKernels Skipped;
   Translation Result;
-  double PhaseStart = TimeRecord::getCurrentTime().getProcessTime();
+  PhaseClock Clock;
 };
 } // namespace
 
 bool Translator::runPipeline(Selection Kernels, Stage Last) {
+  bool Done = Last >= Stage::SPIRV && !Options.LineInfo && !Options.Linkable
+                  ? runInShards(Kernels)
+                  : runWhole(Kernels, Last);
+  return Done && (Last < Stage::SPIRV || finishSPIRV());
+}
+
+bool Translator::runWhole(Selection Kernels, Stage Last) {
   LLVMContext Context;
   forwardDiagnostics(Context, Diags, Sources.front().getBufferIdentifier());
 
   std::unique_ptr<Module> M = In->load(Kernels, Context);
-  endPhase("import");
+  Clock.endPhase("import");
   if (!M)
     return false;
 
-  if (Last != Stage::NVVM) {
-    bool Lowered = lowerModule(*M, Options) && !Diags.errorCount();
-    endPhase("lower");
-    if (!Lowered)
+  if (Last == Stage::NVVM) {
+    raiseToIntrinsics(*M);
+  } else {
+    if (!lowerModule(*M, Options) || Diags.errorCount())
       return false;
     Result.Reflection = reflect(*M, Skipped);
   }
-
   if (Options.LineInfo)
     In->pointAtOriginalSource(*M);
-  if (Last >= Stage::SPIRV)
-    return emit(*M);
+  Clock.endPhase("lower");
+
+  if (Last >= Stage::SPIRV) {
+    Error E = emitSPIRV(*M).moveInto(Result.Output);
+    Clock.endPhase("emit");
+    return !E || fail(std::move(E));
+  }
   if (!Options.LineInfo)
     StripDebugInfo(*M);
   Result.Output.clear();
@@ -79,13 +88,18 @@ bool Translator::runPipeline(Selection Kernels, Stage Last) {
   return true;
 }
 
-bool Translator::emit(Module &M) {
-  if (Error E = emitSPIRV(M).moveInto(Result.Output))
-    return fail(std::move(E));
+bool Translator::runInShards(Selection Kernels) {
+  std::vector<Shard> Shards = In->split(Kernels);
+  if (Shards.empty())
+    return runWhole(Kernels, Stage::SPIRV);
+  return translateShards(Shards, Options, Skipped, Diags, Clock, Result);
+}
+
+bool Translator::finishSPIRV() {
+  Clock.endPhase("other");
   if (Options.Validate) {
-    endPhase("emit");
     Error E = validateSPIRV(Result.Output);
-    endPhase("validate");
+    Clock.endPhase("validate");
     if (E)
       return fail(std::move(E));
   }
@@ -104,7 +118,7 @@ bool Translator::read() {
     In = readIR(Sources.front(), Diags);
   else
     return fail("LLVM IR must be the only input; llvm-link joins modules");
-  endPhase("parse");
+  Clock.endPhase("parse");
   if (!In)
     return false;
 
@@ -184,23 +198,14 @@ bool Translator::fail(const Twine &Message) {
   return false;
 }
 
-void Translator::endPhase(StringRef Phase) {
-  double Now = TimeRecord::getCurrentTime().getProcessTime();
-  double Seconds = Now - std::exchange(PhaseStart, Now);
-  auto Known =
-      find_if(Result.Times, [&](PhaseTime &T) { return T.Phase == Phase; });
-  if (Known == Result.Times.end())
-    Result.Times.push_back({Phase.str(), Seconds});
-  else
-    Known->Seconds += Seconds;
-}
-
 Translation Translator::run(bool (Translator::*Job)()) && {
   if (read()) {
     Result.Diagnostics = Diags.take();
     Result.Succeeded = (this->*Job)();
-    endPhase("emit");
   }
+  In.reset();
+  Clock.endPhase("other");
+  Result.Times = Clock.times();
   append_range(Result.Diagnostics, Diags.take());
   if (!Result.Succeeded) {
     Result.Output.clear();

@@ -31,6 +31,8 @@ Constant *ModuleImporter::get(const ptx::Symbol &Used) {
 }
 
 static GlobalValue::LinkageTypes linkageOf(const ptx::Symbol &S) {
+  if (const auto *V = dyn_cast<ptx::Variable>(&S); V && V->InFunction)
+    return GlobalValue::PrivateLinkage;
   switch (S.Link) {
   case ptx::Linkage::Internal:
     return GlobalValue::InternalLinkage;

@@ -71,14 +71,19 @@ void ptx2spv::noteEmulation(Function &F, StringRef What) {
   F.addFnAttr(EmulatedAttr, join(Notes, ","));
 }
 
-void ptx2spv::emitStatus(IRBuilderBase &B, Status Why) {
-  Module &M = *B.GetInsertBlock()->getModule();
-  Constant *Ok = B.getInt32(uint32_t(Status::Ok));
-  Constant *Variable = M.getOrInsertGlobal(StatusVariable, Ok->getType(), [&] {
+Constant *ptx2spv::getOrCreateStatus(Module &M) {
+  Constant *Ok =
+      ConstantInt::get(Type::getInt32Ty(M.getContext()), uint32_t(Status::Ok));
+  return M.getOrInsertGlobal(StatusVariable, Ok->getType(), [&] {
     return new GlobalVariable(
         M, Ok->getType(), /*isConstant=*/false, GlobalValue::ExternalLinkage,
         Ok, StatusVariable, nullptr, GlobalValue::NotThreadLocal, nvvm::Global);
   });
-  B.CreateAtomicCmpXchg(Variable, Ok, B.getInt32(uint32_t(Why)), Align(4),
+}
+
+void ptx2spv::emitStatus(IRBuilderBase &B, Status Why) {
+  B.CreateAtomicCmpXchg(getOrCreateStatus(*B.GetInsertBlock()->getModule()),
+                        B.getInt32(uint32_t(Status::Ok)),
+                        B.getInt32(uint32_t(Why)), Align(4),
                         AtomicOrdering::Monotonic, AtomicOrdering::Monotonic);
 }

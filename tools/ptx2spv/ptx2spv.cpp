@@ -7,6 +7,7 @@
 #include "LoweringFlags.h"
 #include "OutputFiles.h"
 #include "ptx2spv/Driver/Translate.h"
+#include "ptx2spv/Support/ReadInput.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/PrettyStackTrace.h"
@@ -57,6 +58,10 @@ static cl::opt<bool>
 static cl::opt<bool> Validate("validate", cl::cat(Category),
                               cl::desc("Check the result with SPIRV-Tools"));
 
+static cl::opt<unsigned>
+    Threads("j", cl::Prefix, cl::value_desc("threads"), cl::cat(Category),
+            cl::desc("How many threads to use; all cores by default"));
+
 static cl::opt<bool> TimeReport("time-report", cl::cat(Category),
                                 cl::desc("Show each phase's CPU time"));
 
@@ -69,6 +74,17 @@ Several PTX files are linked into one module; '-' is a standard stream.
 The exit status is 0 when done, and 1 when anything is refused.
 )";
 
+/// Keeps one line of the terminal up to date, once a run has taken a second.
+static void showProgress(size_t Done, size_t Total) {
+  using namespace std::chrono;
+  static const steady_clock::time_point Start = steady_clock::now();
+  if (steady_clock::now() - Start < seconds(1))
+    return;
+  errs() << "\r\033[K";
+  if (Done < Total)
+    errs() << "translating: " << 100 * Done / Total << '%';
+}
+
 /// False if the translator refused the input, and has said why.
 static Expected<bool> run() {
   TranslateOptions Options;
@@ -79,6 +95,9 @@ static Expected<bool> run() {
   Options.KeepGoing = KeepGoing;
   Options.Linkable = Linkable;
   Options.Validate = Validate;
+  Options.Threads = Threads;
+  if (errs().is_displayed())
+    Options.OnProgress = showProgress;
   if (!ReflectionPath.empty() && (Emit < Stage::LLVM || ListKernels))
     return createStringError(
         "--reflect needs --emit=llvm, spirv or spirv-text");
@@ -90,11 +109,9 @@ static Expected<bool> run() {
   SmallVector<std::unique_ptr<MemoryBuffer>> Buffers;
   SmallVector<MemoryBufferRef> Sources;
   for (const std::string &Path : InputPaths) {
-    auto Buffer =
-        MemoryBuffer::getFileOrSTDIN(Path, /*IsText=*/false,
-                                     /*RequiresNullTerminator=*/false);
+    Expected<std::unique_ptr<MemoryBuffer>> Buffer = readInput(Path);
     if (!Buffer)
-      return createFileError(Path, Buffer.getError());
+      return createFileError(Path, Buffer.takeError());
     Sources.push_back(*Buffers.emplace_back(std::move(*Buffer)));
   }
 

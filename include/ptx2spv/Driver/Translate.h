@@ -15,6 +15,7 @@
 #include "ptx2spv/Support/Diagnostics.h"
 #include "ptx2spv/Support/Options.h"
 #include "llvm/Support/MemoryBufferRef.h"
+#include <functional>
 
 namespace ptx2spv {
 
@@ -29,9 +30,13 @@ struct TranslateOptions : LoweringOptions {
   bool KeepGoing = false;
   /// Check the SPIR-V with SPIRV-Tools.
   bool Validate = false;
+  /// Threads for a large module; 0 for all cores. The output is the same.
+  unsigned Threads = 1;
+  /// Called as parts of a large module are done, by one thread at a time.
+  std::function<void(size_t Done, size_t Total)> OnProgress;
 };
 
-/// The CPU time that one phase took.
+/// The CPU time that one phase took, on all threads together.
 struct PhaseTime {
   std::string Phase;
   double Seconds = 0;

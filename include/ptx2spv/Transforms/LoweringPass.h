@@ -52,6 +52,8 @@ bool isKernel(const llvm::Function &F);
 void noteEmulation(llvm::Function &F, llvm::StringRef What);
 llvm::SmallVector<llvm::StringRef> emulationsOf(const llvm::Function &F);
 
+llvm::Constant *getOrCreateStatus(llvm::Module &M);
+
 /// Sets the status variable, unless it is set already.
 void emitStatus(llvm::IRBuilderBase &B, Status Why);
 

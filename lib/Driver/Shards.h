@@ -1,0 +1,27 @@
+//===- Shards.h - Translating a large module in parts -----------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTX2SPV_LIB_DRIVER_SHARDS_H
+#define PTX2SPV_LIB_DRIVER_SHARDS_H
+
+#include "Input.h"
+#include "PhaseClock.h"
+
+namespace ptx2spv {
+
+/// Each kernel that is left out, and why.
+using SkippedKernels = std::vector<std::pair<std::string, std::string>>;
+
+/// Fills in the SPIR-V and the reflection of \p Result. False after reporting
+/// errors.
+bool translateShards(llvm::ArrayRef<Shard> Shards,
+                     const TranslateOptions &Options,
+                     const SkippedKernels &Skipped, DiagnosticEngine &Diags,
+                     PhaseClock &Clock, Translation &Result);
+
+} // namespace ptx2spv
+
+#endif // PTX2SPV_LIB_DRIVER_SHARDS_H
