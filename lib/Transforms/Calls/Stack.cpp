@@ -119,7 +119,8 @@ void Stack::lower(Instruction &I) {
         B.CreateAddrSpaceCast(B.CreatePtrAdd(Base, top()), I.getType()));
   } else {
     Value *Saved = B.CreateAddrSpaceCast(I.getOperand(0), Base->getType());
-    B.CreateStore(B.CreatePtrDiff(B.getInt8Ty(), Saved, Base), Top);
+    Saved = B.CreatePtrToInt(Saved, B.getInt64Ty());
+    B.CreateStore(B.CreateSub(Saved, B.CreatePtrToInt(Base, B.getInt64Ty())), Top);
   }
   I.eraseFromParent();
 }
