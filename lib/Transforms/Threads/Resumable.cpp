@@ -209,7 +209,7 @@ static void emitRounds(Function &Kernel, Function &Resume, const Area &Frame,
   BasicBlock *Round = NewBlock("round");
   BasicBlock *Run = NewBlock("run");
   BasicBlock *Meet = NewBlock("meet");
-  BasicBlock *Ended = NewBlock("ended");
+  BasicBlock *Schedule = NewBlock("schedule");
   BasicBlock *Stuck = NewBlock("deadlock");
   BasicBlock *Done = NewBlock("done");
   if (DISubprogram *Scope = Kernel.getSubprogram())
@@ -239,21 +239,24 @@ static void emitRounds(Function &Kernel, Function &Resume, const Area &Frame,
   B.CreateCall(&Resume, Arguments);
   B.CreateBr(Meet);
 
+  // The loop has two exits with barriers between them, which makes PoCL use the
+  // barrier lowering that can compile it; see guardAgainstPoCL().
+  static_assert(offsetof(BlockState, State) == 0);
+  auto Is = [&](Outcome O) {
+    return B.CreateICmpEQ(B.CreateLoad(B.getInt32Ty(), State),
+                          B.getInt32(uint32_t(O)));
+  };
   B.SetInsertPoint(Meet);
   emitBlockBarrier(B);
+  B.CreateCondBr(Is(Outcome::Deadlock), Stuck, Schedule);
+
+  B.SetInsertPoint(Schedule);
   Step("schedule_warp", B.getVoidTy());
   emitBlockBarrier(B);
   Step("schedule_block", B.getVoidTy());
   emitBlockBarrier(B);
-  static_assert(offsetof(BlockState, State) == 0);
-  Value *Now = B.CreateLoad(B.getInt32Ty(), State);
-  auto Is = [&](Outcome O) {
-    return B.CreateICmpEQ(Now, B.getInt32(uint32_t(O)));
-  };
-  B.CreateCondBr(Is(Outcome::Running), Round, Ended);
+  B.CreateCondBr(Is(Outcome::Finished), Done, Round);
 
-  B.SetInsertPoint(Ended);
-  B.CreateCondBr(Is(Outcome::Deadlock), Stuck, Done);
   B.SetInsertPoint(Stuck);
   emitStatus(B, Status::Deadlock);
   B.CreateBr(Done);
@@ -261,7 +264,19 @@ static void emitRounds(Function &Kernel, Function &Resume, const Area &Frame,
   B.CreateRetVoid();
 }
 
+/// Intel's CPU runtime would run the scheduler in vectors of which one lane is
+/// in use, ten times slower. It leaves alone a kernel that claims to use
+/// vectors.
+static void preventVectorization(Function &Kernel) {
+  IRBuilder<> B(Kernel.getContext());
+  Constant *Hint = UndefValue::get(FixedVectorType::get(B.getInt32Ty(), 4));
+  Metadata *Operands[] = {ConstantAsMetadata::get(Hint),
+                          ConstantAsMetadata::get(B.getInt32(1))};
+  Kernel.setMetadata("vec_type_hint", MDNode::get(B.getContext(), Operands));
+}
+
 void ptx2spv::lowerResumable(Function &Kernel) {
+  preventVectorization(Kernel);
   Function &Resume = outline(Kernel);
   SmallPtrSet<CallInst *, 8> Turns = addTurnMeetings(Resume);
   SmallVector<Meeting> Meetings = findMeetings(Resume);
