@@ -122,9 +122,8 @@ Value *AtomicBuilder::locked(Type *Ty, Update Compute) {
 
   B.SetInsertPoint(Try);
   Value *WasTaken = B.CreateExtractValue(
-      markRetry(B.CreateAtomicCmpXchg(Lock, B.getInt32(0), B.getInt32(1),
-                                      Align(4), AtomicOrdering::Acquire,
-                                      AtomicOrdering::Monotonic)),
+      B.CreateAtomicCmpXchg(Lock, B.getInt32(0), B.getInt32(1), Align(4),
+                            AtomicOrdering::Acquire, AtomicOrdering::Monotonic),
       0);
   Value *Zero = B.CreateXor(WasTaken, 1);
   B.CreateCondBr(B.CreateIsNull(WasTaken), Held, Latch);
@@ -133,8 +132,8 @@ Value *AtomicBuilder::locked(Type *Ty, Update Compute) {
   Value *Old = B.CreateAlignedLoad(Ty, Address, naturalAlignment(Ty));
   if (Value *New = Compute(Old); New != Old)
     B.CreateAlignedStore(New, Address, naturalAlignment(Ty));
-  Value *One = markRetry(B.CreateAtomicRMW(BinOp::Xchg, Lock, B.getInt32(0),
-                                           Align(4), AtomicOrdering::Release));
+  Value *One = B.CreateAtomicRMW(BinOp::Xchg, Lock, B.getInt32(0), Align(4),
+                                 AtomicOrdering::Release);
   B.CreateBr(Latch);
 
   B.SetInsertPoint(Latch);

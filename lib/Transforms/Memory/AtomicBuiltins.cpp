@@ -162,13 +162,30 @@ static void lowerAtomic(Instruction &I) {
   I.eraseFromParent();
 }
 
+/// Unless the host passes -cl-std, Intel's runtime reads the atomics of other
+/// languages as OpenCL 1.2's, which have no order and take no generic pointer.
+static void declareOpenCLCxx(Module &M) {
+  constexpr unsigned Language = 4, Version = 100000;
+  auto Number = [&](unsigned N) {
+    return ConstantAsMetadata::get(
+        ConstantInt::get(Type::getInt32Ty(M.getContext()), N));
+  };
+  NamedMDNode *Source = M.getOrInsertNamedMetadata("spirv.Source");
+  Source->clearOperands();
+  Source->addOperand(
+      MDNode::get(M.getContext(), {Number(Language), Number(Version)}));
+}
+
 bool AtomicBuiltinsPass::lower(Module &M, ModuleAnalysisManager &) {
   SmallVector<Instruction *> Atomics;
   for (Function &F : M)
     for (Instruction &I : instructions(F))
       if (I.isAtomic())
         Atomics.push_back(&I);
+  if (Atomics.empty())
+    return false;
   for (Instruction *I : Atomics)
     lowerAtomic(*I);
-  return !Atomics.empty();
+  declareOpenCLCxx(M);
+  return true;
 }

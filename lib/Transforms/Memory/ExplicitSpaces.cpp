@@ -84,7 +84,8 @@ static void makeLocal(AllocaInst &Object) {
   InstructionBuilder B(Object.getContext());
   moveAfterDefinition(B, Object, *Object.getFunction());
   Type *Generic = Object.getType();
-  Type *Local = B.getPtrTy(nvvm::Local);
+  bool HoldsParameter = Object.hasMetadata("ptx2spv.param");
+  Type *Local = B.getPtrTy(HoldsParameter ? nvvm::Param : nvvm::Local);
   auto *Cast = cast<Instruction>(
       B.CreateAddrSpaceCast(PoisonValue::get(Local), Generic));
   Object.replaceAllUsesWith(Cast);

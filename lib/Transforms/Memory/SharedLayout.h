@@ -30,9 +30,10 @@ public:
 
     /// Devices ignore larger alignments, and promise none for an argument.
     bool needsRealignment() const { return IsDynamic || Alignment > 16; }
+    /// Never 0, and enough for a word around each byte, as atomics need.
     uint64_t allocatedBytes() const {
       return needsRealignment() ? Size + Alignment.value() - 1
-                                : std::max<uint64_t>(Size, 1);
+                                : llvm::alignTo(std::max<uint64_t>(Size, 1), 4);
     }
   };
 
