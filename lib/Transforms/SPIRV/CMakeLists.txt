@@ -1,4 +1,5 @@
 target_sources(PTX2SPVTransforms PRIVATE
+  Aggregates.cpp
   Builtins.cpp
   Check.cpp
   Contract.cpp

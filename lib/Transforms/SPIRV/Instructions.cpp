@@ -7,11 +7,10 @@
 // Each of these would come out of the Khronos translator invalid, or with
 // another meaning:
 //
-//   add i1 %a, %b          booleans have no arithmetic, and `sitofp` of true is
-//   1 select i1, {..}, {..}  takes SPIR-V 1.4 freeze, undef          `freeze`
-//   is dropped, so the device's compiler would
-//                          find undefined behaviour where there was none
-//   nsw, fast, !alias      flags and metadata bring in extensions
+// - Booleans are no numbers: `add i1` is invalid, and `sitofp i1 true` gives 1.
+// - `freeze` is dropped, so the device's compiler would find undefined
+//   behaviour where there was none. We make `undef` and `poison` zero.
+// - Flags such as `nsw`, and most metadata, bring in extensions.
 //
 //===----------------------------------------------------------------------===//
 
@@ -23,9 +22,6 @@
 
 using namespace llvm;
 using namespace ptx2spv;
-
-/// Larger aggregates are not selected by member, and so are refused later.
-static constexpr uint64_t MaxSelectedBytes = 8192;
 
 static bool isBoolean(Value *V) { return V->getType()->isIntegerTy(1); }
 
@@ -56,33 +52,6 @@ static Value *widenBooleans(IRBuilderBase &B, Instruction &I) {
     Wide->mutateType(B.getInt32Ty());
   B.Insert(Wide);
   return isBoolean(&I) ? B.CreateTrunc(Wide, I.getType()) : Wide;
-}
-
-static Value *selectMembers(IRBuilderBase &B, Value *Condition, Value *True,
-                            Value *False) {
-  Type *Ty = True->getType();
-  if (auto *Vector = dyn_cast<FixedVectorType>(Ty)) {
-    for (unsigned I : seq(Vector->getNumElements())) {
-      Value *Then = B.CreateExtractElement(True, I);
-      Value *Else = B.CreateExtractElement(False, I);
-      False = B.CreateInsertElement(False,
-                                    B.CreateSelect(Condition, Then, Else), I);
-    }
-    return False;
-  }
-  if (!Ty->isAggregateType())
-    return B.CreateSelect(Condition, True, False);
-  if (Ty->isEmptyTy())
-    return False;
-  for (unsigned I :
-       seq<unsigned>(Ty->isArrayTy() ? Ty->getArrayNumElements()
-                                     : Ty->getStructNumElements())) {
-    Value *Then = B.CreateExtractValue(True, I);
-    Value *Else = B.CreateExtractValue(False, I);
-    False =
-        B.CreateInsertValue(False, selectMembers(B, Condition, Then, Else), I);
-  }
-  return False;
 }
 
 static bool isPastLastLane(Value *Vector, Value *Index) {
@@ -121,11 +90,6 @@ static Value *rewrite(Instruction &I) {
     return simplifyExtractValueInst(I.getOperand(0),
                                     cast<ExtractValueInst>(I).getIndices(),
                                     SimplifyQuery(I.getDataLayout()));
-  case Instruction::Select:
-    if (!Ty->isAggregateType() || Ty->isScalableTy() ||
-        I.getDataLayout().getTypeAllocSize(Ty) > MaxSelectedBytes)
-      return nullptr;
-    return selectMembers(B, I.getOperand(0), I.getOperand(1), I.getOperand(2));
   default:
     return nullptr;
   }

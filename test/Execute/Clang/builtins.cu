@@ -1,5 +1,5 @@
 // Clang's __nvvm_* built-ins, and inline PTX.
-// RUN: %{each-device} %{every-way} %clang_cuda %s -- --block=32 'u32[20]' f32:1.5 | FileCheck %s
+// RUN: %{every-way} %clang_cuda %s -- %{device} --block=32 'u32[20]' f32:1.5 | FileCheck %s
 // CHECK:      arg0: 496 2863311530 16 1 31
 // CHECK-SAME: 1069547520 1069547521 2 1 1075970048
 // CHECK-SAME: 32 2 1 800 4294967295

@@ -1,8 +1,9 @@
 // What Clang makes of C++: structs by value, booleans, bit-fields, 128-bit
 // numbers, vectors, tables with addresses, virtual calls, shared memory.
-// RUN: %{each-device} %{every-way} %clang_cuda %s -- --block=4 'u64[32]' u8:1 \
-// RUN:   bytes:070000000000004003000000 bytes:05000000000000000100000000000000 \
-// RUN:   | FileCheck %s
+// DEFINE: %{launch} = --block=4 'u64[32]' u8:1 bytes:070000000000004003000000 \
+// DEFINE:   bytes:05000000000000000100000000000000
+// RUN: %{every-way} %clang_cuda %s -- %{device} %{launch} | FileCheck %s
+// RUN: %{each-device} ptx-run %t/O0.spv %{launch} | FileCheck %s
 // CHECK:      arg0: 20 21 22 23
 // CHECK-SAME: 3 2 1 0
 // CHECK-SAME: 6148914691236517207 4611686018427387905 3689348814741910324 3074457345618258603

@@ -80,7 +80,7 @@ def instructions(w):
         "sge": lambda a, b, c: s(a) >= s(b),
     }.items():
         yield f"%t = icmp {test} T %a, %b\n%r = select i1 %t, T 1, T 0", model
-    yield f"%x = sext T %a to i256\n%y = lshr i256 %x, {w}\n%r = trunc i256 %y to T", lambda a, b, c: s(a) >> w
+    yield f"%x = sext T %a to i400\n%y = lshr i400 %x, {w}\n%r = trunc i400 %y to T", lambda a, b, c: s(a) >> w
     yield "store volatile T %a, ptr %memory\n%r = load volatile T, ptr %memory", lambda a, b, c: a
     yield "%r = call T @choose.T(T %a, T %b)", lambda a, b, c: {0: b, 2**w - 1: 0}.get(a, a)
 
