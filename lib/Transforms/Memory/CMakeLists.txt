@@ -8,6 +8,7 @@ target_sources(PTX2SPVTransforms PRIVATE
   NarrowPointers.cpp
   RecoverPointers.cpp
   Rewriting.cpp
+  SharedAddresses.cpp
   SharedBlock.cpp
   SharedLayout.cpp
   SharedSizes.cpp

@@ -130,7 +130,7 @@ bool PointerRecovery::isRecoveredAs(Value *Address, unsigned Space) const {
   const auto *It = Spaces.find(Address);
   if (It == Spaces.end() || !Pointers.contains({Address, It->second}))
     return false;
-  if (Bits.mayBeWhole(Address))
+  if (Bits.mayBeWhole(Address) && Space != nvvm::Shared)
     return isSameAddress(It->second, Space);
   // NVIDIA aligns its windows so that the low half of a generic address is the
   // address in the window, and hand-written code relies on that.

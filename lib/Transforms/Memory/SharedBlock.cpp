@@ -23,92 +23,16 @@
 
 #include "Passes.h"
 #include "Rewriting.h"
+#include "SharedAddresses.h"
 #include "SharedLayout.h"
 #include "ptx2spv/Support/ABI.h"
 #include "ptx2spv/Support/NVVM.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/InstructionSimplify.h"
-#include "llvm/Analysis/Utils/Local.h"
 #include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
 using namespace ptx2spv;
-
-namespace {
-/// Rewrites one function in terms of the start of its block.
-class OffsetRewriter {
-public:
-  OffsetRewriter(Function &F, Value &Base)
-      : F(F), Base(Base), B(F.getContext()) {}
-  void run(ArrayRef<Instruction *> Users);
-
-private:
-  Value *pointerAt(Value *Offset);
-  Value *offsetOf(Value *Pointer, Type *Ty);
-
-  Function &F;
-  Value &Base;
-  InstructionBuilder B;
-  DenseMap<Value *, Value *> Pointers;
-};
-} // namespace
-
-static bool isShared(const Value *V) {
-  return V->getType()->isPointerTy() &&
-         V->getType()->getPointerAddressSpace() == nvvm::Shared;
-}
-
-static bool isSharedVariable(const Value *V) {
-  return isa<GlobalVariable>(V) && isShared(V);
-}
-
-/// Whether \p I turns a shared address into a number, or back.
-static bool convertsAddress(const Instruction &I) {
-  return (isa<IntToPtrInst, LoadInst>(I) && isShared(&I)) ||
-         (isa<PtrToIntInst, StoreInst>(I) && isShared(I.getOperand(0)));
-}
-
-Value *OffsetRewriter::pointerAt(Value *Offset) {
-  // Only 32 bits count, and as a signed index they may wrap below zero when a
-  // displacement brings them back.
-  if (isa<ZExtInst, SExtInst>(Offset) &&
-      cast<CastInst>(Offset)->getSrcTy()->isIntegerTy(32))
-    Offset = cast<CastInst>(Offset)->getOperand(0);
-  if (auto *C = dyn_cast<ConstantInt>(Offset); C && C->isZero())
-    return &Base;
-  Value *&Pointer = Pointers[Offset];
-  if (!Pointer) {
-    IRBuilderBase::InsertPointGuard Guard(B);
-    moveAfterDefinition(B, isa<Instruction>(Offset) ? *Offset : Base, F);
-    Value *Index = IRBuilder<>(&*B.GetInsertPoint())
-                       .CreateZExtOrTrunc(Offset, B.getInt32Ty());
-    Pointer = B.CreatePtrAdd(&Base, Index);
-  }
-  return Pointer;
-}
-
-Value *OffsetRewriter::offsetOf(Value *Pointer, Type *Ty) {
-  IRBuilder<> Folding(&*B.GetInsertPoint());
-  Value *Offset = nullptr;
-  auto Add = [&](Value *Term) {
-    Term = Folding.CreateSExtOrTrunc(Term, Ty);
-    Offset = Offset ? Folding.CreateAdd(Term, Offset) : Term;
-  };
-  // A long chain is cheaper as a difference, and unreachable code may loop.
-  for (unsigned Step = 0; Step != 4 && Pointer != &Base; ++Step) {
-    auto *GEP = dyn_cast<GetElementPtrInst>(Pointer);
-    if (!GEP)
-      break;
-    Add(emitGEPOffset(&Folding, F.getDataLayout(), GEP,
-                      /*NoAssumptions=*/true));
-    Pointer = GEP->getPointerOperand();
-  }
-  if (Pointer != &Base) {
-    Value *Address = B.CreatePtrToInt(Pointer, B.getInt64Ty());
-    Add(B.CreateSub(Address, B.CreatePtrToInt(&Base, B.getInt64Ty())));
-  }
-  return Offset ? Offset : Constant::getNullValue(Ty);
-}
 
 /// Replaces \p Old, and folds what that makes constant. Erases nothing.
 static void replaceAndFold(Instruction &Old, Value *New) {
@@ -134,39 +58,13 @@ static void resolveVariables(Function &F, const SharedLayout &Layout) {
   moveToEntry(B, F);
   for (Instruction &I : instructions(F))
     for (Use &U : I.operands()) {
-      if (!isSharedVariable(U))
+      if (!isa<GlobalVariable>(U) || !isShared(U))
         continue;
       uint64_t Offset = Layout.offsetOf(*cast<GlobalVariable>(U), F);
       if (isa<PtrToIntInst>(I))
         replaceAndFold(I, ConstantInt::get(I.getType(), Offset));
       U = B.CreateIntToPtr(B.getInt32(Offset), U->getType());
     }
-}
-
-void OffsetRewriter::run(ArrayRef<Instruction *> Users) {
-  // In memory, too, an address is an offset.
-  Type *Stored = F.getDataLayout().getIntPtrType(Base.getType());
-  for (Instruction *I : Users) {
-    if (isa<IntToPtrInst>(I) && isShared(I)) {
-      I->replaceAllUsesWith(pointerAt(I->getOperand(0)));
-    } else if (isa<LoadInst>(I) && isShared(I)) {
-      B.SetInsertPoint(I);
-      Instruction *Load = B.Insert(I->clone());
-      Load->mutateType(Stored);
-      Load->dropUnknownNonDebugMetadata();
-      I->replaceAllUsesWith(pointerAt(Load));
-      cast<LoadInst>(I)->setVolatile(false);
-    }
-  }
-  for (Instruction *I : Users) {
-    if (!isa<PtrToIntInst, StoreInst>(I) || !isShared(I->getOperand(0)))
-      continue;
-    B.SetInsertPoint(I);
-    if (isa<StoreInst>(I))
-      I->setOperand(0, offsetOf(I->getOperand(0), Stored));
-    else if (!I->use_empty())
-      I->replaceAllUsesWith(offsetOf(I->getOperand(0), I->getType()));
-  }
 }
 
 static Function &addBlockParameter(Function &F) {
@@ -234,7 +132,7 @@ static std::vector<Client> findClients(Module &M, const SharedLayout &Layout) {
   for (Function &F : M) {
     Client C{&F, Layout.blockOf(F), {}};
     for (Instruction &I : instructions(F))
-      if (convertsAddress(I))
+      if (convertsSharedAddress(I))
         C.Conversions.push_back(&I);
     if (!C.Conversions.empty())
       Direct.push_back(&F);
@@ -277,7 +175,7 @@ bool SharedBlockPass::lower(Module &M, ModuleAnalysisManager &) {
     Value *Base =
         isKernel(*C.F) ? defineBlock(*C.F, C.Block) : std::prev(C.F->arg_end());
     Bases[C.F] = Base;
-    OffsetRewriter(*C.F, *Base).run(C.Conversions);
+    rewriteSharedAddresses(*C.F, *Base, C.Conversions);
   }
   for (Client &C : Clients)
     for (User *U : to_vector(C.F->users()))

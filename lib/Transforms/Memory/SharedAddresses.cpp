@@ -1,0 +1,150 @@
+//===- SharedAddresses.cpp - Shared addresses as offsets ------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "SharedAddresses.h"
+#include "Rewriting.h"
+#include "ptx2spv/Support/NVVM.h"
+#include "llvm/Analysis/Utils/Local.h"
+#include "llvm/IR/PatternMatch.h"
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+using namespace ptx2spv;
+
+namespace {
+/// Rewrites one function in terms of the start of its block.
+class OffsetRewriter {
+public:
+  OffsetRewriter(Function &F, Value &Base)
+      : F(F), Base(Base), B(F.getContext()) {}
+  void run(ArrayRef<Instruction *> Users);
+
+private:
+  static constexpr unsigned MaxDepth = 12;
+
+  Value *lowHalf(Value *V, unsigned Depth = 0);
+  Value *pointerAt(Value *Address);
+  Value *offsetOf(Value *Pointer, Type *Ty);
+
+  Function &F;
+  Value &Base;
+  InstructionBuilder B;
+  DenseMap<Value *, Value *> LowHalves, Pointers;
+};
+} // namespace
+
+bool ptx2spv::isShared(const Value *V) {
+  return V->getType()->isPointerTy() &&
+         V->getType()->getPointerAddressSpace() == nvvm::Shared;
+}
+
+bool ptx2spv::convertsSharedAddress(const Instruction &I) {
+  return (isa<IntToPtrInst, LoadInst>(I) && isShared(&I)) ||
+         (isa<PtrToIntInst, StoreInst>(I) && isShared(I.getOperand(0)));
+}
+
+/// Whether the low 32 bits of \p I depend only on those of its operands.
+static bool keepsLowHalf(const BinaryOperator &I) {
+  const APInt *Count;
+  return I.getType()->isIntegerTy(64) &&
+         (I.isBitwiseLogicOp() ||
+          is_contained({Instruction::Add, Instruction::Sub, Instruction::Mul},
+                       I.getOpcode()) ||
+          (match(&I, m_Shl(m_Value(), m_APInt(Count))) && Count->ult(32)));
+}
+
+/// Redoes the arithmetic in 32 bits. That is cheaper on GPUs, and Intel's CPU
+/// runtime drops the shift from a gather at `sext(trunc(shl x))`.
+Value *OffsetRewriter::lowHalf(Value *V, unsigned Depth) {
+  Type *Ty = B.getInt32Ty();
+  if (auto *Cast = dyn_cast<CastInst>(V);
+      Cast && Cast->isIntegerCast() && Depth < MaxDepth &&
+      Cast->getSrcTy()->getIntegerBitWidth() >= 32 &&
+      Cast->getDestTy()->getIntegerBitWidth() >= 32)
+    return lowHalf(Cast->getOperand(0), Depth + 1);
+  if (V->getType() == Ty)
+    return V;
+  if (Value *Known = LowHalves.lookup(V))
+    return Known;
+
+  IRBuilder<> Folding(F.getContext());
+  moveAfterDefinition(Folding, isa<Instruction>(V) ? *V : Base, F);
+  auto *Operation = dyn_cast<BinaryOperator>(V);
+  if (!Operation || Depth >= MaxDepth || !keepsLowHalf(*Operation))
+    return LowHalves[V] = Folding.CreateZExtOrTrunc(V, Ty);
+  Value *First = lowHalf(Operation->getOperand(0), Depth + 1);
+  Value *Second = lowHalf(Operation->getOperand(1), Depth + 1);
+  return LowHalves[V] =
+             Folding.CreateBinOp(Operation->getOpcode(), First, Second);
+}
+
+Value *OffsetRewriter::pointerAt(Value *Address) {
+  // Only 32 bits count. As an index they are signed, so a register may wrap
+  // below zero when a displacement brings it back.
+  Value *Offset = lowHalf(Address);
+  if (match(Offset, m_Zero()))
+    return &Base;
+  Value *&Pointer = Pointers[Offset];
+  if (!Pointer) {
+    moveAfterDefinition(B, isa<Instruction>(Offset) ? *Offset : Base, F);
+    Pointer = B.CreatePtrAdd(&Base, Offset);
+  }
+  return Pointer;
+}
+
+Value *OffsetRewriter::offsetOf(Value *Pointer, Type *Ty) {
+  IRBuilder<> Folding(&*B.GetInsertPoint());
+  Value *Offset = nullptr;
+  auto Add = [&](Value *Term) {
+    Term = Folding.CreateSExtOrTrunc(Term, Ty);
+    Offset = Offset ? Folding.CreateAdd(Term, Offset) : Term;
+  };
+  // A long chain is cheaper as a difference, and unreachable code may loop.
+  for (unsigned Step = 0; Step != 4 && Pointer != &Base; ++Step) {
+    auto *GEP = dyn_cast<GetElementPtrInst>(Pointer);
+    if (!GEP)
+      break;
+    Add(emitGEPOffset(&Folding, F.getDataLayout(), GEP,
+                      /*NoAssumptions=*/true));
+    Pointer = GEP->getPointerOperand();
+  }
+  if (Pointer != &Base) {
+    Value *Address = B.CreatePtrToInt(Pointer, B.getInt64Ty());
+    Add(B.CreateSub(Address, B.CreatePtrToInt(&Base, B.getInt64Ty())));
+  }
+  return Offset ? Offset : Constant::getNullValue(Ty);
+}
+
+void OffsetRewriter::run(ArrayRef<Instruction *> Users) {
+  // In memory, too, an address is an offset.
+  Type *Stored = F.getDataLayout().getIntPtrType(Base.getType());
+  for (Instruction *I : Users) {
+    if (isa<IntToPtrInst>(I) && isShared(I)) {
+      I->replaceAllUsesWith(pointerAt(I->getOperand(0)));
+    } else if (isa<LoadInst>(I) && isShared(I)) {
+      B.SetInsertPoint(I);
+      Instruction *Load = B.Insert(I->clone());
+      Load->mutateType(Stored);
+      Load->dropUnknownNonDebugMetadata();
+      I->replaceAllUsesWith(pointerAt(Load));
+      cast<LoadInst>(I)->setVolatile(false);
+    }
+  }
+  for (Instruction *I : Users) {
+    if (!isa<PtrToIntInst, StoreInst>(I) || !isShared(I->getOperand(0)))
+      continue;
+    B.SetInsertPoint(I);
+    if (isa<StoreInst>(I))
+      I->setOperand(0, offsetOf(I->getOperand(0), Stored));
+    else if (!I->use_empty())
+      I->replaceAllUsesWith(offsetOf(I->getOperand(0), I->getType()));
+  }
+}
+
+void ptx2spv::rewriteSharedAddresses(Function &F, Value &Base,
+                                     ArrayRef<Instruction *> Conversions) {
+  OffsetRewriter(F, Base).run(Conversions);
+}
