@@ -82,7 +82,7 @@ public:
   }
 
 private:
-  char Buffer[1024];
+  char Buffer[1001];
   uint32_t Length = 0;
   int32_t Written = 0;
   bool Measuring = false;
@@ -196,11 +196,6 @@ static void printFloat(Printer &Out, const Conversion &C, uint64_t Bits) {
   printDecimal(Out, C, Sign, Value);
 }
 
-/// The string that `%s` prints for an address.
-DEVICE_FUNCTION(const char *, printable)(uint64_t Address) {
-  return Address ? bitCast<const char *>(Address) : "(null)";
-}
-
 static void print(Printer &Out, Conversion C, uint64_t Value) {
   if (C.isFloat())
     return printFloat(Out, C, Value);
@@ -209,7 +204,8 @@ static void print(Printer &Out, Conversion C, uint64_t Value) {
     return printText(Out, C, 0, &Letter, 1);
   }
   if (C.Kind == 's')
-    return printText(Out, C, 0, __ptx2spv_printable(Value), C.Precision);
+    return printText(Out, C, 0, Value ? bitCast<const char *>(Value) : "(null)",
+                     C.Precision);
   if (C.Kind == 'p') {
     if (!Value)
       return printText(Out, C, 0, "(nil)", Conversion::Absent);

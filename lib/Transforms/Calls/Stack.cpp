@@ -120,7 +120,8 @@ void Stack::lower(Instruction &I) {
   } else {
     Value *Saved = B.CreateAddrSpaceCast(I.getOperand(0), Base->getType());
     Saved = B.CreatePtrToInt(Saved, B.getInt64Ty());
-    B.CreateStore(B.CreateSub(Saved, B.CreatePtrToInt(Base, B.getInt64Ty())), Top);
+    B.CreateStore(B.CreateSub(Saved, B.CreatePtrToInt(Base, B.getInt64Ty())),
+                  Top);
   }
   I.eraseFromParent();
 }

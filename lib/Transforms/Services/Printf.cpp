@@ -11,8 +11,8 @@
 //                                                sext(load i16 %buffer + 8))
 //
 // Each vprintf stays one call, since the output of several would interleave
-// with that of other threads. A format that is not a literal, or that devices
-// get wrong, goes to the device library's formatter instead.
+// with that of other threads. A format or a `%s` that is not a literal, or what
+// devices get wrong, goes to the device library's formatter instead.
 //
 //===----------------------------------------------------------------------===//
 
@@ -29,12 +29,21 @@ using namespace llvm;
 using namespace ptx2spv;
 using device::Conversion;
 
+/// Intel's CPU runtime prints nothing if one conversion comes to 1,024 bytes.
+static constexpr int MaxConverted = 1000;
+/// What `%f` can print besides its precision.
+static constexpr int MaxWholeDigits = 311;
+
 namespace {
 
 /// A conversion, and the text before it.
 struct Piece {
   StringRef Text;
-  Conversion Spec;
+  Conversion Spec = {};
+  /// Of its argument, in the buffer.
+  uint64_t Offset = 0;
+  /// The argument of a `%s`.
+  Value *String = nullptr;
 };
 
 class Printer {
@@ -45,9 +54,10 @@ public:
 private:
   Value *text(IRBuilderBase &B, StringRef Text);
   Value *literal(IRBuilderBase &B, Value *Address, unsigned Depth = 0);
-  Value *string(IRBuilderBase &B, Value *Address, Value *Known);
-  std::string convert(IRBuilderBase &B, const Conversion &C, Value *Buffer,
-                      uint64_t Offset, SmallVectorImpl<Value *> &Arguments);
+  std::optional<SmallVector<Piece>> split(IRBuilderBase &B, StringRef &Format,
+                                          Value *Buffer);
+  std::string convert(IRBuilderBase &B, const Piece &P, Value *Buffer,
+                      SmallVectorImpl<Value *> &Arguments);
 
   StringMap<GlobalVariable *> Texts;
 };
@@ -68,7 +78,7 @@ Value *Printer::text(IRBuilderBase &B, StringRef Text) {
 /// The literal at \p Address, or a choice of literals; else null.
 Value *Printer::literal(IRBuilderBase &B, Value *Address, unsigned Depth) {
   if (std::optional<std::string> Text = findLiteral(Address, layoutOf(B)))
-    return text(B, *Text);
+    return Text->size() <= MaxConverted ? text(B, *Text) : nullptr;
   auto *Choice = dyn_cast<SelectInst>(Address);
   if (!Choice || Depth == 4)
     return nullptr;
@@ -78,34 +88,40 @@ Value *Printer::literal(IRBuilderBase &B, Value *Address, unsigned Depth) {
   return False ? B.CreateSelect(Choice->getCondition(), True, False) : nullptr;
 }
 
-/// The argument for a `%s`. \p Known is the same as \p Address, or null.
-Value *Printer::string(IRBuilderBase &B, Value *Address, Value *Known) {
-  if (Value *Literal = Known ? literal(B, Known) : nullptr)
-    return Literal;
-  noteEmulation(*B.GetInsertBlock()->getParent(), "printf-strings");
-  return callDeviceLib(B, "printable", B.getPtrTy(), {Address});
-}
-
 /// Whether the printf of OpenCL devices writes what CUDA's would.
 static bool isPortable(const Conversion &C) {
   if (C.Width == Conversion::FromArgument ||
-      C.Precision == Conversion::FromArgument)
+      C.Precision == Conversion::FromArgument ||
+      std::max(C.Width, C.Precision + MaxWholeDigits) > MaxConverted)
     return false;
   if (C.Kind == 'p')
     return C.Width == Conversion::Absent && C.Precision == Conversion::Absent;
   return C.takesArgument() || C.Kind == '%';
 }
 
-/// Splits \p Format, and leaves the text after the last conversion in it.
-static std::optional<SmallVector<Piece>> splitPortable(StringRef &Format) {
+/// Splits \p Format, unless OpenCL cannot print it. The text after the last
+/// conversion is left in it.
+std::optional<SmallVector<Piece>>
+Printer::split(IRBuilderBase &B, StringRef &Format, Value *Buffer) {
   SmallVector<Piece> Pieces;
   unsigned Arguments = 0;
+  uint64_t End = 0;
   for (size_t At; (At = Format.find('%')) != StringRef::npos;) {
-    Piece &P = Pieces.emplace_back(Piece{Format.take_front(At), {}});
+    Piece &P = Pieces.emplace_back(Piece{Format.take_front(At)});
     Format =
         Format.drop_front(P.Spec.parse(Format.data() + At + 1) - Format.data());
-    Arguments += P.Spec.takesArgument();
+    if (P.Spec.takesArgument()) {
+      ++Arguments;
+      P.Offset = alignTo(End, P.Spec.argumentBytes());
+      End = P.Offset + P.Spec.argumentBytes();
+    }
     if (!isPortable(P.Spec) || Arguments > device::MaxPrintfArguments)
+      return std::nullopt;
+    if (P.Spec.Kind != 's')
+      continue;
+    Value *Stored = findStored(Buffer, P.Offset, *B.GetInsertPoint());
+    P.String = Stored ? literal(B, Stored) : nullptr;
+    if (!P.String)
       return std::nullopt;
   }
   return Pieces;
@@ -126,22 +142,24 @@ static std::string spell(const Conversion &C) {
   return Text + C.Kind;
 }
 
-/// Appends the arguments for \p C, and returns its spelling in OpenCL.
-std::string Printer::convert(IRBuilderBase &B, const Conversion &C,
-                             Value *Buffer, uint64_t Offset,
+/// Appends the arguments for \p P, and returns its conversion in OpenCL.
+std::string Printer::convert(IRBuilderBase &B, const Piece &P, Value *Buffer,
                              SmallVectorImpl<Value *> &Arguments) {
-  Value *V = B.CreateLoad(C.isFloat() ? B.getDoubleTy()
-                                      : B.getIntNTy(C.argumentBytes() * 8),
-                          B.CreatePtrAdd(Buffer, B.getInt64(Offset)));
+  const Conversion &C = P.Spec;
+  if (!C.takesArgument())
+    return "%%";
+  Value *V = P.String;
+  if (!V)
+    V = B.CreateLoad(C.isFloat() ? B.getDoubleTy()
+                                 : B.getIntNTy(C.argumentBytes() * 8),
+                     B.CreatePtrAdd(Buffer, B.getInt64(P.Offset)));
   if (C.Kind == 'p') {
     // A precision of 0 prints no digits for 0.
     Value *Nil = text(B, "(nil)"), *Prefix = text(B, "0x");
     Arguments.append({B.CreateSelect(B.CreateIsNull(V), Nil, Prefix), V});
     return "%s%.0lx";
   }
-  if (C.Kind == 's')
-    V = string(B, V, findStored(Buffer, Offset, *cast<Instruction>(V)));
-  else if (C.isInteger() && C.Bits < 32)
+  if (C.isInteger() && C.Bits < 32)
     V = B.CreateIntCast(B.CreateTrunc(V, B.getIntNTy(C.Bits)), V->getType(),
                         C.isSigned());
   Arguments.push_back(V);
@@ -153,7 +171,7 @@ Value *Printer::print(IRBuilderBase &B, Value *Format, Value *Buffer) {
   Buffer = B.CreateIntToPtr(Buffer, B.getPtrTy());
   std::optional<std::string> Literal = findLiteral(Format, layoutOf(B));
   StringRef Rest = Literal ? StringRef(*Literal) : "";
-  std::optional<SmallVector<Piece>> Pieces = splitPortable(Rest);
+  std::optional<SmallVector<Piece>> Pieces = split(B, Rest, Buffer);
   if (!Literal || !Pieces) {
     noteEmulation(*B.GetInsertBlock()->getParent(), "printf-strings");
     return callDeviceLib(B, "vprintf", B.getInt32Ty(),
@@ -162,18 +180,11 @@ Value *Printer::print(IRBuilderBase &B, Value *Format, Value *Buffer) {
 
   std::string Rewritten;
   SmallVector<Value *> Arguments(1);
-  uint64_t Offset = 0;
   unsigned Count = 0;
-  for (const auto &[Text, C] : *Pieces) {
-    Rewritten += Text;
-    if (!C.takesArgument()) {
-      Rewritten += "%%";
-      continue;
-    }
-    Offset = alignTo(Offset, C.argumentBytes());
-    Rewritten += convert(B, C, Buffer, Offset, Arguments);
-    Offset += C.argumentBytes();
-    ++Count;
+  for (const Piece &P : *Pieces) {
+    Rewritten += P.Text;
+    Rewritten += convert(B, P, Buffer, Arguments);
+    Count += P.Spec.takesArgument();
   }
   Rewritten += Rest;
   if (!Rewritten.empty()) {
@@ -186,12 +197,16 @@ Value *Printer::print(IRBuilderBase &B, Value *Format, Value *Buffer) {
 /// \p Arguments are the condition's text, the file, the line and the function.
 Value *Printer::reportAssertion(IRBuilderBase &B, ArrayRef<Value *> Arguments) {
   auto String = [&](unsigned I) {
-    return string(B, Arguments[I], Arguments[I]);
+    if (Value *Literal = literal(B, Arguments[I]))
+      return Literal;
+    noteEmulation(*B.GetInsertBlock()->getParent(), "printf-strings");
+    return B.CreateIntToPtr(Arguments[I], B.getPtrTy());
   };
-  SmallVector<Value *> Printed{
-      text(B, "%s:%u: %s: block: [%u,%u,%u], thread: [%u,%u,%u] "
-              "Assertion `%s` failed.\n"),
-      String(1), Arguments[2], String(3)};
+  std::string Format = formatv("%.{0}s:%u: %.{0}s: block: [%u,%u,%u], thread: "
+                               "[%u,%u,%u] Assertion `%.{0}s` failed.\n",
+                               MaxConverted);
+  SmallVector<Value *> Printed{text(B, Format), String(1), Arguments[2],
+                               String(3)};
   for (StringRef Name :
        {"ctaid.x", "ctaid.y", "ctaid.z", "tid.x", "tid.y", "tid.z"})
     Printed.push_back(readSpecialRegister(B, Name));

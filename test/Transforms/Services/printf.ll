@@ -17,9 +17,9 @@ target datalayout = "e-i64:64-i128:128-v16:16-v32:32-n16:32:64"
 declare i32 @vprintf(ptr, ptr)
 
 ; CHECK-LABEL: @rewritten(
+; CHECK:         [[TEXT:%.*]] = select i1 %c, ptr addrspace(2) [[YES]], ptr addrspace(2) [[NO]]
 ; CHECK:         [[SHORT:%.*]] = sext i16
 ; CHECK:         [[LONG:%.*]] = load i64
-; CHECK:         [[TEXT:%.*]] = select i1 %c, ptr addrspace(2) [[YES]], ptr addrspace(2) [[NO]]
 ; CHECK-NEXT:    ocl_printf{{.*}}(ptr addrspace(2) [[FORMAT]], i32 [[SHORT]], i64 [[LONG]], ptr addrspace(2) [[TEXT]])
 ; CHECK-NEXT:    ret i32 3
 define i32 @rewritten(ptr %buffer, i1 %c) {
@@ -32,7 +32,7 @@ define i32 @rewritten(ptr %buffer, i1 %c) {
 }
 
 ; CHECK-LABEL: @overwritten(
-; CHECK:         call ptr @__ptx2spv_printable(
+; CHECK:         call i32 @__ptx2spv_vprintf(
 define void @overwritten(ptr %buffer, ptr %other) {
   %slot = getelementptr i8, ptr %buffer, i64 16
   store ptr @yes, ptr %slot
