@@ -41,6 +41,7 @@ needs 6.0 sm_70 with .weak|scope
 needs 7.4 sm_70 with .evictL1
 needs 8.2 sm_70 with .mmio
 needs 8.4 with .sys.b128
+refused "128-bit atomics at system scope" with .sys.b128
 needs 8.8 sm_100 with .v8
 needs 8.8 sm_100 with .v4.size64
 needs 9.1 with .volatile.local
