@@ -18,6 +18,7 @@ using namespace ptx2spv::device;
 
 using Warp = SHARED WarpState;
 using Block = SHARED BlockState;
+using StatusWord = __attribute__((address_space(1))) uint32_t;
 
 /// The rounds of nothing but polling after which lanes stop waiting for a
 /// polling lane to catch up: it may be waiting for them.
@@ -162,7 +163,8 @@ static bool countArrival(Block &B, uint32_t Index) {
          release(B, W.Barrier);
 }
 
-__attribute__((noinline)) static void scheduleBlock(Block &B) {
+__attribute__((noinline)) static void scheduleBlock(Block &B,
+                                                    StatusWord *Status) {
   uint32_t Exited = 0;
   uint32_t Alive = 0;
   bool Moves = false;
@@ -196,6 +198,10 @@ __attribute__((noinline)) static void scheduleBlock(Block &B) {
   B.IdleRounds = Progressed ? 0 : min(B.IdleRounds + 1, Patience);
   if (!Moves)
     B.State = Alive ? Outcome::Deadlock : Outcome::Finished;
+  // A trap ends the whole grid on a GPU, so nothing may wait for its thread.
+  else if (B.IdleRounds == Patience &&
+           __atomic_load_n(Status, __ATOMIC_RELAXED))
+    B.State = Outcome::Finished;
 }
 
 DEVICE_FUNCTION(void, start_thread)
@@ -232,7 +238,8 @@ DEVICE_FUNCTION(void, schedule_warp)(Block *B, uint32_t Thread) {
     scheduleWarp(W, B->IdleRounds == Patience);
 }
 
-DEVICE_FUNCTION(void, schedule_block)(Block *B, uint32_t Thread) {
+DEVICE_FUNCTION(void, schedule_block)(Block *B, uint32_t Thread,
+                                      StatusWord *Status) {
   if (Thread == 0)
-    scheduleBlock(*B);
+    scheduleBlock(*B, Status);
 }

@@ -20,6 +20,7 @@
 #include "ptx2spv/Import/PTXCall.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
@@ -39,7 +40,7 @@ static AttributeList withFlag(LLVMContext &Context, AttributeList List,
       .removeFnAttribute(Context, Attribute::NoReturn);
 }
 
-/// Replaces \p F by a function that returns the flag, so far always clear.
+/// Gives the body of \p F to a function whose type has the flag.
 static Function *addFlag(Function &F) {
   IRBuilder<> B(F.getContext());
   Type *Old = F.getReturnType();
@@ -59,30 +60,66 @@ static Function *addFlag(Function &F) {
   G->splice(G->end(), &F);
   F.replaceAllUsesWith(G);
   F.eraseFromParent();
-
-  for (BasicBlock &BB : *G)
-    if (auto *Return = dyn_cast<ReturnInst>(BB.getTerminator())) {
-      B.SetInsertPoint(Return);
-      Value *Result = Constant::getNullValue(New);
-      if (Value *V = Return->getReturnValue())
-        Result = B.CreateInsertValue(Result, V, 0);
-      B.CreateRet(Result);
-      Return->eraseFromParent();
-    }
   return G;
 }
 
+/// The result of type \p Ty where \p Returns and \p Exit join. Intel's CPU
+/// runtime crashes on a choice between aggregates, so each member has a phi.
+static Value *joinResults(IRBuilderBase &B, Type *Ty, ArrayRef<Value *> Results,
+                          ArrayRef<ReturnInst *> Returns, BasicBlock *Exit) {
+  if (!Ty->isAggregateType()) {
+    PHINode *Phi = PHINode::Create(Ty, 0, "", B.GetInsertBlock()->begin());
+    Phi->addIncoming(Constant::getNullValue(Ty), Exit);
+    for (auto [Result, Return] : zip(Results, Returns))
+      Phi->addIncoming(Result, Return->getParent());
+    return Phi;
+  }
+  Value *Whole = Constant::getNullValue(Ty);
+  for (unsigned I = 0; Type *Member = ExtractValueInst::getIndexedType(Ty, I);
+       ++I) {
+    SmallVector<Value *> Members;
+    for (auto [Result, Return] : zip(Results, Returns))
+      Members.push_back(IRBuilder<>(Return).CreateExtractValue(Result, I));
+    Whole = B.CreateInsertValue(
+        Whole, joinResults(B, Member, Members, Returns, Exit), I);
+  }
+  return Whole;
+}
+
+/// Makes \p F return its flag, and gives the block that returns it set.
 static BasicBlock *createExitBlock(Function &F) {
-  IRBuilder<> B(BasicBlock::Create(F.getContext(), "exit", &F));
-  Type *Ty = F.getReturnType();
-  if (Ty->isVoidTy())
+  BasicBlock *Exit = BasicBlock::Create(F.getContext(), "exit", &F);
+  IRBuilder<> B(Exit);
+  if (isKernel(F)) {
     B.CreateRetVoid();
-  else if (Ty->isStructTy())
-    B.CreateRet(
-        B.CreateInsertValue(Constant::getNullValue(Ty), B.getTrue(), 1));
-  else
-    B.CreateRet(B.getTrue());
-  return B.GetInsertBlock();
+    return Exit;
+  }
+  SmallVector<ReturnInst *> Returns;
+  SmallVector<Value *> Results;
+  for (Instruction &I : instructions(F))
+    if (auto *Return = dyn_cast<ReturnInst>(&I)) {
+      Returns.push_back(Return);
+      Results.push_back(Return->getReturnValue());
+    }
+
+  BasicBlock *Join = BasicBlock::Create(F.getContext(), "return", &F);
+  B.CreateBr(Join);
+  B.SetInsertPoint(Join);
+  PHINode *Exited = B.CreatePHI(B.getInt1Ty(), 0, "exited");
+  Exited->addIncoming(B.getTrue(), Exit);
+  Value *Returned = Exited;
+  if (auto *Pair = dyn_cast<StructType>(F.getReturnType())) {
+    Value *Result =
+        joinResults(B, Pair->getElementType(0), Results, Returns, Exit);
+    Result = B.CreateInsertValue(Constant::getNullValue(Pair), Result, 0);
+    Returned = B.CreateInsertValue(Result, Exited, 1);
+  }
+  B.CreateRet(Returned);
+  for (ReturnInst *Return : Returns) {
+    Exited->addIncoming(B.getFalse(), Return->getParent());
+    ReplaceInstWithInst(Return, BranchInst::Create(Join));
+  }
+  return Exit;
 }
 
 static void branchOnFlag(CallInst &Call, Function &Callee, BasicBlock *Exit) {
@@ -105,6 +142,7 @@ static void branchOnFlag(CallInst &Call, Function &Callee, BasicBlock *Exit) {
 }
 
 static void lowerExits(Function &F, const FunctionSet &Exiting) {
+  BasicBlock *Exit = createExitBlock(F);
   SmallVector<CallInst *> Calls;
   for (Instruction &I : instructions(F))
     if (auto *Call = dyn_cast<CallInst>(&I))
@@ -112,7 +150,6 @@ static void lowerExits(Function &F, const FunctionSet &Exiting) {
           Exiting.contains(dyn_cast<Function>(Call->getCalledOperand())))
         Calls.push_back(Call);
 
-  BasicBlock *Exit = createExitBlock(F);
   // Backwards, so that each split moves few instructions.
   for (CallInst *Call : reverse(Calls)) {
     if (auto *Callee = dyn_cast<Function>(Call->getCalledOperand())) {

@@ -250,16 +250,19 @@ static void emitRounds(Function &Kernel, Function &Resume, const Area &Frame,
   emitBlockBarrier(B);
   B.CreateCondBr(Is(Outcome::Deadlock), Stuck, Schedule);
 
-  B.SetInsertPoint(Schedule);
-  Step("schedule_warp", B.getVoidTy());
-  emitBlockBarrier(B);
-  Step("schedule_block", B.getVoidTy());
-  emitBlockBarrier(B);
-  B.CreateCondBr(Is(Outcome::Finished), Done, Round);
-
   B.SetInsertPoint(Stuck);
   emitStatus(B, Status::Deadlock);
   B.CreateBr(Done);
+
+  B.SetInsertPoint(Schedule);
+  Step("schedule_warp", B.getVoidTy());
+  emitBlockBarrier(B);
+  callDeviceLib(B, "schedule_block", B.getVoidTy(),
+                {State, readThreadIndex(B),
+                 Kernel.getParent()->getNamedGlobal(StatusVariable)});
+  emitBlockBarrier(B);
+  B.CreateCondBr(Is(Outcome::Finished), Done, Round);
+
   B.SetInsertPoint(Done);
   B.CreateRetVoid();
 }

@@ -131,20 +131,13 @@ void ptx2spv::lowerToSubGroups(Function &Kernel) {
                                                      B.getInt32(WarpSize))));
 }
 
-/// A device may end a sub-group with each row of the block. There are then more
-/// of them than warps, or else the last warp is not whole.
+/// Every sub-group must be full. Intel's end with each row of the block, and
+/// PoCL's ballot counts lanes that a short one lacks.
 Value *ptx2spv::emitSubGroupGuard(IRBuilderBase &B, bool WholeRows) {
-  auto IsWholeWarps = [&](Value *Threads) {
-    return B.CreateIsNull(B.CreateAnd(Threads, WarpSize - 1));
-  };
-  Value *Row =
-      B.CreateTrunc(spirv::readBuiltin(B, "WorkgroupSize", 0U), B.getInt32Ty());
   if (WholeRows)
-    return IsWholeWarps(Row);
-  Value *Size = readBlockSize(B);
-  Value *IsOneRow = B.CreateICmpEQ(Row, Size);
+    return B.CreateIsNull(
+        B.CreateAnd(spirv::readBuiltin(B, "WorkgroupSize", 0U), WarpSize - 1));
   Value *Groups = spirv::readBuiltin(B, "NumSubgroups", B.getInt32Ty());
-  Value *AreFull =
-      B.CreateICmpEQ(B.CreateMul(Groups, B.getInt32(WarpSize)), Size);
-  return B.CreateOr(IsOneRow, AreFull);
+  Value *Lanes = B.CreateMul(Groups, B.getInt32(WarpSize));
+  return B.CreateICmpEQ(Lanes, readBlockSize(B));
 }
