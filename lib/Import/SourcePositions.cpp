@@ -70,7 +70,7 @@ void ptx2spv::applySourcePositions(Module &M,
       if (const Origin &O = std::prev(Next)->second; O.File)
         I.setDebugLoc(DILocation::get(
             Context, O.Line, O.Column,
-            DILexicalBlockFile::get(Context, Loc->getScope(), O.File, 0),
+            DILexicalBlock::get(Context, Loc->getScope(), O.File, 0, 0),
             Loc->getInlinedAt()));
     }
 }

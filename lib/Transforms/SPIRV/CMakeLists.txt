@@ -13,6 +13,7 @@ target_sources(PTX2SPVTransforms PRIVATE
   IntegerIntrinsics.cpp
   Integers.cpp
   Legalize.cpp
+  LineInfo.cpp
   MemoryIntrinsics.cpp
   MemoryTypes.cpp
   TypeSplitter.cpp

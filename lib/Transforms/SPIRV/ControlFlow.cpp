@@ -77,8 +77,6 @@ static void hoistVariable(AllocaInst &Slot, BasicBlock::iterator Top) {
                     ConstantInt::get(Type::getInt32Ty(Slot.getContext()), 1));
   }
   Slot.moveBefore(*Slot.getFunction()->begin(), Top);
-  // Line information may not come between the variables.
-  Slot.setDebugLoc({});
 }
 
 static void reshape(Function &F) {

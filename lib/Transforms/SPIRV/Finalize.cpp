@@ -1,4 +1,4 @@
-//===- Finalize.cpp - Names, linkage, debug information, version ----------===//
+//===- Finalize.cpp - Names, linkage, attributes and the version ----------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -7,13 +7,12 @@
 // The Khronos translator and the devices find built-ins by name, so a function
 // named `_Z4sqrtf` would replace one: each function that is not a kernel or an
 // export gets a reserved prefix. This comes after the last refusal, whose
-// messages need the user's names and locations.
+// messages need the user's names.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Passes.h"
 #include "ptx2spv/Transforms/Builtins.h"
-#include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -94,8 +93,6 @@ bool FinalizePass::lower(Module &M, ModuleAnalysisManager &) {
       finalizeFunction(F, Options.Linkable);
   for (GlobalVariable &Variable : M.globals())
     finalizeLinkage(Variable, !Variable.hasLocalLinkage());
-  if (!Options.LineInfo)
-    StripDebugInfo(M);
   M.setTargetTriple(any_of(M, needsVersion13) ? "spirv64v1.3-unknown-unknown"
                                               : "spirv64v1.2-unknown-unknown");
   return true;
