@@ -132,6 +132,8 @@ ret;
         folder = pathlib.Path(folder)
         folder.mkdir(exist_ok=True)
         (folder / "test.ptx").write_text(self.text())
+        if "--write-only" in options:
+            return
         np.save(folder / "in.npy", np.frombuffer(self.input, np.uint8))
         launch = [f"--block=16,{THREADS // 16}", f"--out-dir={folder}", f"@{folder}/in.npy", f"u8[{len(self.output)}]"]
         subprocess.run(["ptx-run", folder / "test.ptx", *options, *launch], check=True)

@@ -1,4 +1,7 @@
-"""matrices.py FAMILY FOLDER OPTION...: checks a family of instructions against plain matrix arithmetic."""
+"""matrices.py FAMILY FOLDER OPTION...: checks a family of instructions against plain matrix arithmetic.
+
+The options are those of ptx-run; --write-only writes FOLDER/test.ptx and runs nothing.
+"""
 
 import itertools
 import re
