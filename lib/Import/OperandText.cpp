@@ -15,6 +15,8 @@ using Kind = ptx::Operand::Kind;
 unsigned ptx2spv::countValues(const ptx::Function &F, const ptx::Operand &O) {
   if (O.OperandKind == Kind::Vector || O.OperandKind == Kind::Pair)
     return O.Elements.size();
+  if (O.OperandKind == Kind::Sink)
+    return std::max(O.Index, 1u);
   if (O.Component != ptx::Operand::Whole)
     return 1;
   if (O.OperandKind == Kind::Register)

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Printer.h"
+#include "ptx2spv/Syntax/Checker.h"
 
 using namespace llvm;
 
@@ -67,7 +68,7 @@ void Printer::printInstruction(const Instruction &I) {
     printOperand(*I.Guard);
     OS << ' ';
   }
-  OS << I.Op.str();
+  OS << spellingIn(M, I.Op);
   const char *Separator = " ";
   for (const Operand &O : I.Operands) {
     if (O.OperandKind == Operand::Kind::List && O.Elements.empty())

@@ -15,6 +15,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Support.h"
 #include "ptx2spv/Support/Limits.h"
 #include "ptx2spv/Syntax/Parser.h"
 #include "ptx2spv/Syntax/Table.h"
@@ -43,14 +44,14 @@ static std::string write(const OperandShape &S) {
   case OperandShape::Kind::Value:
     return registerOf(S.ValueType) + Selectors[unsigned(S.Selects)];
   case OperandShape::Kind::Constant:
-    return std::to_string(S.Values.empty() ? 8 : S.Values.back().Last);
+    return std::to_string(S.Values.empty() ? 8 : S.Values.front().First);
   case OperandShape::Kind::Vector:
     return "{" + join(SmallVector(S.Length, registerOf(S.ValueType)), ", ") +
            "}";
   case OperandShape::Kind::Pair:
     return write(S.Elements, "|");
   case OperandShape::Kind::Address:
-    return "[%b64]";
+    return S.ValueType == ptx::Type::None ? "[%b64]" : "[%b32]";
   case OperandShape::Kind::Tuple:
     return "[" + write(S.Elements, ", ") + "]";
   case OperandShape::Kind::Handle:
@@ -118,7 +119,9 @@ int main(int Count, char **Arguments) {
     return OrExit(errorOrToExpected(MemoryBuffer::getFileOrSTDIN(Path)));
   };
   StringRef Command = Count > 1 ? Arguments[1] : "";
-  if (Command == "forms" && Count == 3)
+  if (Command == "support")
+    printSupport(outs());
+  else if (Command == "forms" && Count == 3)
     printForms(std::stoul(Arguments[2]));
   else if (Command == "check" && Count == 4)
     check(Read(Arguments[2])->getBuffer(), Read(Arguments[3])->getBuffer());

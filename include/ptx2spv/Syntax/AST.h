@@ -124,7 +124,7 @@ struct Operand {
     Vector,
     Pair,
     List,
-    /// `_`
+    /// `_`. Where it stands for a whole vector, Index is the length.
     Sink,
   };
   static constexpr uint8_t Whole = 0xff;

@@ -29,6 +29,10 @@ private:
   std::unique_ptr<Implementation> Impl;
 };
 
+/// \p Op as \p M must spell it. In PTX for sm_1x, the checker adds the `.rn` or
+/// `.approx` that could not be written yet, and this takes it away again.
+std::string spellingIn(const Module &M, const Operation &Op);
+
 } // namespace ptx2spv::ptx
 
 #endif // PTX2SPV_SYNTAX_CHECKER_H

@@ -19,7 +19,6 @@
 
 #include "ptx2spv/Syntax/Operation.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
-#include "llvm/Support/raw_ostream.h"
 #include <vector>
 
 namespace ptx2spv::ptx {
@@ -79,11 +78,12 @@ struct OperandShape {
     ByteMask,
   };
   struct Range {
-    uint32_t First, Last;
+    int64_t First, Last;
   };
 
   Kind ShapeKind = Kind::Value;
-  /// The type of a value, or of each element.
+  /// The type of a value, of each element, or of an address's register if only
+  /// one will do.
   Type ValueType = Type::None;
   Space AddressSpace = Space::Generic;
   Selector Selects = Selector::None;
@@ -97,6 +97,7 @@ struct OperandShape {
   unsigned Length = 1;
   /// The values that a literal may have; empty for any.
   llvm::SmallVector<Range, 0> Values;
+  unsigned MultipleOf = 1;
   std::vector<OperandShape> Elements;
 };
 
@@ -105,8 +106,11 @@ using Signature = std::vector<OperandShape>;
 /// Every form, by opcode and then in the table's order.
 std::vector<const Form *> allForms();
 
-/// Visits each valid choice of \p F's modifiers and types. `ld` has about
-/// 100,000 of them. Forms that differ only in their operands share mnemonics.
+/// The title of the part of the table that holds \p F: "Carry chains".
+llvm::StringRef sectionOf(const Form &F);
+
+/// Visits each valid choice of \p F's modifiers and types. Forms that differ
+/// only in their operands share mnemonics.
 void forEachOperation(const Form &F,
                       llvm::function_ref<void(const Operation &)> Visit);
 
@@ -119,9 +123,6 @@ Platform oldestPlatform(const Operation &Op);
 
 /// Whether \p Op is valid PTX on \p P.
 bool isAvailable(const Operation &Op, Platform P);
-
-/// Prints, as Markdown, what the project does with each instruction.
-void printSupportTable(llvm::raw_ostream &OS);
 
 } // namespace ptx2spv::ptx
 

@@ -99,25 +99,23 @@ bool OperandChecker::checkIndirectCall(Instruction &I) {
                              ".callprototype or a list of targets last");
 
   const Operand &Last = I.Operands[3];
-  SmallVector<const Symbol *> Targets;
+  // The functions of a list have one signature, so the first speaks for all.
+  const Symbol *First = nullptr;
   if (Last.OperandKind == Kind::Label) {
     const Label &L = F.Labels[Last.Index];
     if (L.LabelKind == Label::Kind::CallPrototype)
       return checkArguments(I, *L.Prototype, L.Name);
-    if (L.LabelKind == Label::Kind::CallTargets)
-      for (const Operand &Target : L.Targets)
-        Targets.push_back(Target.Target);
+    if (L.LabelKind == Label::Kind::CallTargets && !L.Targets.empty())
+      First = L.Targets.front().Target;
   } else if (Last.OperandKind == Kind::Symbol) {
-    if (const auto *CallTable = dyn_cast<Variable>(Last.Target))
-      for (const Relocation &R : CallTable->Relocations)
-        Targets.push_back(R.Target);
+    const auto *CallTable = dyn_cast<Variable>(Last.Target);
+    if (CallTable && !CallTable->Relocations.empty())
+      First = CallTable->Relocations.front().Target;
   }
-  if (Targets.empty() || !all_of(Targets, IsaPred<Function>))
-    return expected(Last, "a .callprototype, a .calltargets list or an array "
-                          "of functions");
-  return all_of(Targets, [&](const Symbol *Target) {
-    return checkArguments(I, *cast<Function>(Target), Target->Name);
-  });
+  if (const auto *Callee = dyn_cast_if_present<Function>(First))
+    return checkArguments(I, *Callee, Callee->Name);
+  return expected(
+      Last, "a .callprototype, a .calltargets list or an array of functions");
 }
 
 bool OperandChecker::checkCall(Instruction &I) {

@@ -21,22 +21,26 @@ struct Candidate {
   bool IsAvailable;
 };
 
-/// The operation that \p M meant before its modifiers became mandatory.
-std::optional<Mnemonic> withOldDefaults(Mnemonic M, Platform P) {
-  bool WasOptional =
-      M.Code == Opcode::Mad
-          ? P.Version < 32 || P.Target.Level < 20
-          : P.Version < 14 &&
-                is_contained({Opcode::Div, Opcode::Rcp, Opcode::Sqrt,
-                              Opcode::Rsqrt, Opcode::Sin, Opcode::Cos,
-                              Opcode::Lg2, Opcode::Ex2},
-                             M.Code);
-  if (!WasOptional || !P.Version)
+/// The modifier that \p M may leave out on \p P, which is from before PTX
+/// insisted on it.
+std::optional<Mod> impliedModifier(const Mnemonic &M, Platform P) {
+  bool IsDouble = is_contained(M.Written, Type::F64);
+  if (!P.Version)
     return std::nullopt;
-  bool Rounds = M.Code == Opcode::Mad ||
-                (is_contained(M.Written, Type::F64) && M.Code != Opcode::Rsqrt);
-  M.Written.push_back(Rounds ? Mod::Rn : Mod::Approx);
-  return M;
+  if (M.Code == Opcode::Mad && !IsDouble &&
+      (P.Version < 32 || P.Target.Level < 20))
+    return Mod::Rn;
+  if (P.Version >= 14 ||
+      !is_contained({Opcode::Mad, Opcode::Div, Opcode::Rcp, Opcode::Sqrt,
+                     Opcode::Rsqrt, Opcode::Sin, Opcode::Cos, Opcode::Lg2,
+                     Opcode::Ex2},
+                    M.Code))
+    return std::nullopt;
+  return IsDouble && M.Code != Opcode::Rsqrt ? Mod::Rn : Mod::Approx;
+}
+
+Platform platformOf(const Module &M) {
+  return {M.Version, {M.Target, M.TargetSuffix}};
 }
 
 /// How well operands fit a signature that rejects them; more is better.
@@ -80,7 +84,7 @@ private:
 
   ArrayRef<Candidate> candidates(StringRef Text) {
     // A module may have several `.target` directives.
-    if (Platform P = {M.Version, {M.Target, M.TargetSuffix}}; P != Current) {
+    if (Platform P = platformOf(M); P != Current) {
       Current = P;
       Cache.clear();
     }
@@ -92,8 +96,9 @@ private:
   }
 
   std::vector<Candidate> findCandidates(Mnemonic Parsed) const {
-    if (auto Old = withOldDefaults(Parsed, Current); Old && Old->match())
-      Parsed = *Old;
+    if (auto Implied = impliedModifier(Parsed, Current);
+        Implied && !Parsed.match())
+      Parsed.Written.push_back(*Implied);
     std::vector<Candidate> Found;
     for (const Form &F : formsOf(Parsed.Code)) {
       std::optional<Operation> Op = F.match(Parsed.Written);
@@ -172,6 +177,15 @@ InstructionChecker::~InstructionChecker() = default;
 bool InstructionChecker::check(StringRef Mnemonic, Instruction &I,
                                const Function &F) {
   return Impl->check(Mnemonic, I, F);
+}
+
+std::string spellingIn(const Module &M, const Operation &Op) {
+  std::string Text = Op.str();
+  std::optional<Mod> Implied =
+      impliedModifier({Op.opcode(), wordsOf(Op)}, platformOf(M));
+  if (M.Target < 20 && Implied && Op.has(*Implied))
+    Text.erase(Text.find('.'), spelling(*Implied).size() + 1);
+  return Text;
 }
 
 } // namespace ptx2spv::ptx

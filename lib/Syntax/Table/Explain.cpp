@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Explain.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -27,7 +28,7 @@ SMLoc locate(StringRef Text) { return SMLoc::getFromPointer(Text.data()); }
 /// The candidate closest to \p Typo; empty if none is close.
 StringRef nearest(StringRef Typo, ArrayRef<StringRef> Candidates) {
   StringRef Best;
-  unsigned Limit = Typo.size() / 3 + 1;
+  unsigned Limit = std::max<size_t>(Typo.size() / 3, 1);
   for (StringRef C : Candidates) {
     unsigned Distance = C.edit_distance_insensitive(Typo, true, Limit + 1);
     // Swapping two letters is one slip, not two.
@@ -253,10 +254,11 @@ Mistake explainUnavailable(StringRef Text, const Operation &Op, Platform P) {
             formatv("'{0}' needs .target {1}, but this module has {2}", Text,
                     listChoices(Targets), P.Target.str())};
   }
-  const Platform &Removed = *Op.form().Removed;
+  auto [Modifier, Since] = *Op.form().Later;
   return {locate(Text),
-          formatv("'{0}' needs .sync from .version {1} on, for {2} or later",
-                  Text, versionText(Removed.Version), Removed.Target.str())};
+          formatv("'{0}' needs .{1} from .version {2} on, for {3} or later",
+                  Text, spelling(Modifier), versionText(Since.Version),
+                  Since.Target.str())};
 }
 
 } // namespace ptx2spv::ptx

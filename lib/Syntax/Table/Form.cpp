@@ -70,8 +70,10 @@ std::optional<Operation> Form::match(ArrayRef<Word> Written) const {
 
 /// ptxas lets these be written twice, and the manual's examples do it.
 static bool mayRepeat(Word W) {
-  return is_contained<Word>(
-      {Mod::Sat, Mod::Satfinite, Mod::Cc, Mod::Uni, Mod::Sync}, W);
+  return is_contained<Word>({Mod::Sat, Mod::Satfinite, Mod::Cc, Mod::Uni,
+                             Mod::Sync, Mod::Approx, Mod::Relu, Mod::NaN,
+                             Mod::Shiftamt},
+                            W);
 }
 
 std::optional<Mnemonic> Mnemonic::parse(StringRef Text) {

@@ -37,6 +37,12 @@ struct Requirement {
   bool acceptsTarget(Architecture Target) const;
 };
 
+/// A modifier that PTX has come to insist on.
+struct Demand {
+  Mod Modifier;
+  Platform Since;
+};
+
 struct Refusal {
   Condition When;
   llvm::StringRef Feature;
@@ -50,6 +56,8 @@ struct Length {
   LengthFunction Compute;
   /// The elements are registers that hold packed parts of a matrix.
   bool IsFragment = false;
+  /// A single element is a plain value, without braces.
+  bool IsScalarAlone = false;
 };
 
 /// The length called \p Name in the table; null if there is none.
@@ -72,8 +80,6 @@ struct OperandPattern {
 
 struct Form {
   Opcode Code = {};
-  /// As the table has it.
-  llvm::StringRef Syntax;
   llvm::StringRef Section;
   llvm::SmallVector<Slot, 4> Slots;
   /// The words of all slots.
@@ -82,8 +88,7 @@ struct Form {
 
   std::vector<Condition> Forbidden;
   std::vector<Requirement> Requirements;
-  /// PTX dropped the form on platforms that reach this one.
-  std::optional<Platform> Removed;
+  std::optional<Demand> Later;
   std::vector<Refusal> Refusals;
   bool IsHint = false;
 

@@ -31,6 +31,8 @@ std::array<unsigned, 3> numbersIn(const Operation &Op, StringRef Prefix) {
   return Numbers;
 }
 
+unsigned vectorWidth(const Operation &Op, Type) { return Op.vectorWidth(); }
+
 /// The N of `.xN`.
 unsigned repeats(const Operation &Op, Type = {}) {
   return numbersIn(Op, "x")[0];
@@ -104,8 +106,8 @@ unsigned sparseRegisters(const Operation &Op, bool Kept, Type Bits) {
 }
 
 constexpr Length Lengths[] = {
-    {"vec", [](const Operation &Op, Type) { return Op.vectorWidth(); }},
-    {"texel", [](const Operation &Op, Type) { return Op.vectorWidth(); }},
+    {.Name = "vec", .Compute = vectorWidth, .IsScalarAlone = true},
+    {"texel", vectorWidth},
     {"num", repeats},
     {"A", fragment<Matrix::A>, true},
     {"B", fragment<Matrix::B>, true},

@@ -22,19 +22,17 @@ public:
   Reader(StringRef Text, const NamedSets &Sets) : Rest(Text), Sets(Sets) {}
 
   void readSyntax(Form &F) {
-    const char *Start = Rest.data();
     name();
     readSlots(F);
     F.Operands = operands();
-    F.Syntax = StringRef(Start, Rest.data() - Start).rtrim();
   }
 
   void readRules(Form &F) {
     while (!atEnd()) {
       if (take("needs"))
         F.Requirements.push_back(requirement());
-      else if (take("until"))
-        F.Removed = Platform{version(), target()};
+      else if (take("demands"))
+        F.Later = demand();
       else if (take("never"))
         F.Forbidden.push_back(condition());
       else if (take("refused"))
@@ -161,6 +159,14 @@ private:
     return R;
   }
 
+  Demand demand() {
+    expect(".");
+    Words Choices;
+    readChoices(Choices);
+    expect("since");
+    return {Choices.front().modifier(), {version(), target()}};
+  }
+
   Refusal refusal() {
     expect("\"");
     StringRef Feature;
@@ -180,7 +186,7 @@ private:
       OperandPattern &P = List.emplace_back(take("[") ? address() : pair());
       if (!Braced)
         continue;
-      P.IsOptional = !at("with");
+      P.IsOptional = take("only") || !at("with");
       P.When = condition();
       expect("}");
     }
@@ -199,9 +205,9 @@ private:
     P.Shape.ShapeKind = Kind::Address;
     if (!take(":"))
       P.Index = 0;
-    else if (take("shared"))
-      P.Shape.AddressSpace = Space::Shared;
-    else if (!take("generic"))
+    else if (take("tmem"))
+      P.Shape.ValueType = Type::U32;
+    else
       P.Index = number() - 1;
     return P;
   }
@@ -257,7 +263,7 @@ private:
 
   void readValues(OperandShape &S) {
     do {
-      unsigned First = number();
+      int64_t First = take("-") ? -int64_t(number()) : number();
       S.Values.push_back({First, take("..") ? number() : First});
     } while (take("|"));
   }
@@ -285,6 +291,8 @@ private:
       readLength(P);
     if (take("="))
       readValues(S);
+    if (take("%"))
+      S.MultipleOf = number();
     S.MayBeWider = take("+");
     S.MayBeSink = take("?");
     S.MayBeVariable = take("&");
@@ -306,7 +314,7 @@ private:
 } // namespace
 
 bool isRule(StringRef Line) {
-  return is_contained({"needs", "until", "never", "refused", "hint"},
+  return is_contained({"needs", "demands", "never", "refused", "hint"},
                       Line.take_while(isAlpha));
 }
 

@@ -20,7 +20,7 @@
 // may be left out, all of it together. Rules are:
 //
 //   needs VERSION [TARGET...] [CONDITION]  any one of the targets will do
-//   until VERSION TARGET                   the form is gone from there on
+//   demands .WORD since VERSION TARGET     only older PTX may leave it out
 //   never CONDITION
 //   refused "FEATURE" [CONDITION]
 //   hint
@@ -35,13 +35,15 @@
 //   a:wide  a:half     has twice the width, half, or a `quarter`
 //   a*4  a*vec         a vector, of a length that Lengths.cpp may compute
 //   #n  #n=4|8..16     a literal, with its possible values
+//   n%32               is a multiple of 32 if it is a literal
 //   a+  d?  a&  {-}a   may be wider; `_`; a variable; negative
 //   a~bytes            may have a video selector
 //   [a]  [a]:2         an address in the first or second state space named
-//   [a]:shared         ... or in this one
+//   [a]:tmem           an address in tensor memory
 //   [a:u64, b*2]       a tuple
 //   {, c}  d{|p}       optional
 //   {, c CONDITION}    there if, and only if, the condition holds
+//   {, c only CONDITION}   optional if it holds, and else absent
 //
 //===----------------------------------------------------------------------===//
 

@@ -67,6 +67,11 @@ static bool isSelector(StringRef Text, OperandShape::Selector Kind) {
   llvm_unreachable("unknown kind of selector");
 }
 
+static std::string addressIn(Space S) {
+  return formatv("a {0}{1} address", S == Space::Generic ? "" : ".",
+                 spelling(S));
+}
+
 unsigned OperandChecker::widthOf(const Operand &O) const {
   if (O.OperandKind == Kind::Vector)
     return O.Elements.size();
@@ -218,8 +223,11 @@ bool OperandChecker::checkLiteral(const Operand &O, const OperandShape &S) {
            expected(O, S);
   if (T == Type::F32 || T == Type::F64)
     return expected(O, "a floating-point value such as 1.0");
+  if (O.Value % S.MultipleOf)
+    return fail(O.Loc, formatv("'{0}' takes a multiple of {1} here, not {2}",
+                               Mnemonic, S.MultipleOf, nameOf(O)));
   auto Holds = [&](OperandShape::Range R) {
-    return O.Value >= R.First && O.Value <= R.Last;
+    return int64_t(O.Value) >= R.First && int64_t(O.Value) <= R.Last;
   };
   return ((isInteger(T) || isBits(T) || T == Type::Pred) &&
           (S.Values.empty() || any_of(S.Values, Holds))) ||
@@ -240,7 +248,7 @@ bool OperandChecker::checkSymbol(Operand &O, const OperandShape &S) {
   if (S.AddressSpace != Space::Generic &&
       (!V || V->StateSpace != S.AddressSpace))
     return expected(IsElement ? O.Elements.front() : O,
-                    "a ." + spelling(S.AddressSpace) + " address");
+                    addressIn(S.AddressSpace));
   if (!IsElement)
     return true;
   if (!V)
@@ -258,6 +266,10 @@ bool OperandChecker::checkSymbol(Operand &O, const OperandShape &S) {
 }
 
 bool OperandChecker::checkVector(Operand &O, const OperandShape &S) {
+  if (O.OperandKind == Kind::Sink && S.IsDestination && Code == Opcode::Atom) {
+    O.Index = S.Length;
+    return true;
+  }
   if (widthOf(O) != S.Length)
     return expected(O, S);
   if (O.OperandKind == Kind::Special && !S.IsDestination)
@@ -285,7 +297,7 @@ bool OperandChecker::checkVector(Operand &O, const OperandShape &S) {
   const Operand *First = nullptr;
   for (Operand &E : O.Elements) {
     Type T = TypeOf(E);
-    bool AsBits = T != Type::None && !AllFloats;
+    bool AsBits = bitsOf(T) == bitsOf(S.ValueType) && !AllFloats;
     Element.ValueType = AsBits ? bitType(bitsOf(S.ValueType)) : S.ValueType;
     if (!check(E, Element))
       return false;
@@ -328,6 +340,8 @@ bool OperandChecker::checkAddress(Operand &O, const OperandShape &S) {
   if (O.Elements.empty())
     return true;
   Operand &Base = O.Elements.front();
+  if (S.ValueType != Type::None && !check(Base, {.ValueType = S.ValueType}))
+    return false;
   const auto *V = Base.OperandKind == Kind::Symbol
                       ? dyn_cast<Variable>(Base.Target)
                       : nullptr;
@@ -340,7 +354,7 @@ bool OperandChecker::checkAddress(Operand &O, const OperandShape &S) {
   Base.AddressSpace = V->StateSpace;
   if (S.AddressSpace == Space::Generic ? V->StateSpace == Space::Param
                                        : V->StateSpace != S.AddressSpace)
-    return expected(Base, "a ." + spelling(S.AddressSpace) + " address");
+    return expected(Base, addressIn(S.AddressSpace));
   bool Writes =
       Code == Opcode::St || Code == Opcode::Atom || Code == Opcode::Red;
   if (Writes &&

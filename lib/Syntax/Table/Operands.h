@@ -9,6 +9,7 @@
 
 #include "Explain.h"
 #include "ptx2spv/Syntax/AST.h"
+#include "llvm/ADT/Twine.h"
 
 namespace ptx2spv::ptx {
 

@@ -64,9 +64,9 @@ Platform oldestPlatform(const Operation &Op) {
 }
 
 bool isAvailable(const Operation &Op, Platform P) {
-  const std::optional<Platform> &Removed = Op.form().Removed;
-  if (Removed && P.Version >= Removed->Version &&
-      P.Target.includes(Removed->Target))
+  const std::optional<Demand> &Later = Op.form().Later;
+  if (Later && !Op.has(Later->Modifier) && P.Version >= Later->Since.Version &&
+      P.Target.includes(Later->Since.Target))
     return false;
   return all_of(requirementsOf(Op), [&](const Requirement *R) {
     return P.Version >= R->Version && R->acceptsTarget(P.Target);

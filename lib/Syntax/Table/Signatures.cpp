@@ -40,8 +40,10 @@ static OperandShape fillIn(const OperandPattern &P, const Operation &Op) {
     S.Length = L->Compute(Op, S.ValueType);
     if (L->IsFragment)
       S.ValueType = containerOf(S.ValueType);
-    else if (S.Length == 1 && L->Name == "vec")
+    if (L->IsScalarAlone && S.Length == 1) {
       S.ShapeKind = Kind::Value;
+      S.MayBeSink = false;
+    }
   }
   return S;
 }

@@ -118,6 +118,8 @@ ArrayRef<Requirement> commonRequirements() {
   return table().CommonRequirements;
 }
 
+StringRef sectionOf(const Form &F) { return F.Section; }
+
 std::vector<const Form *> allForms() {
   std::vector<const Form *> Forms;
   for (unsigned Code = 0; Code != OpcodeCount; ++Code)

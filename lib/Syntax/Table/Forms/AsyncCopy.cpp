@@ -24,6 +24,7 @@ cp.async.commit_group
 cp.async.wait_group  #pending
 cp.async.wait_all
 cp.async.mbarrier.arrive{.noinc}{.ownShared}.b64  [a]
+  needs 7.8 with .shared::cta
 
 = Bulk copies
 .report = mbarrier::report::disabled|mbarrier::report::validity::*
@@ -45,7 +46,7 @@ st.bulk{.weak}{.shared::cta}  [a], size:u32, #value=0
   needs 9.0 sm_100
 
 never with .weak.relaxed
-needs 9.3 sm_90a sm_100f sm_110f with .weak|relaxed
+needs 9.3 with .weak|relaxed
 needs 9.4 sm_107f with .report
 refused "bulk copies with reports" with .report
 refused "atomic bulk copies" with .relaxed
@@ -63,6 +64,7 @@ cp.async.bulk{.weak}{.relaxed.scope.b128}.shared::cluster.global
     [a], [b]:2, size:u32, [mbar]{, blocks:b16 with .mask16}
     {, blocks:b32 with .multicast::cluster::32b}
     {, policy:b64 with .L2::cache_hint}
+  needs 9.3 sm_90a sm_100f sm_110f with .relaxed
 cp.async.bulk{.weak}{.relaxed.cta|cluster.b128}.shared::cluster.shared::cta
     .mbarrier::complete_tx::bytes  [a], [b]:2, size:u32, [mbar]
 cp.async.bulk{.weak}{.relaxed.scope.b128}.global.shared::cta.bulk_group
@@ -97,7 +99,7 @@ st.async{.weak}{.shared::cluster}.mbarrier::complete_tx::bytes{.v2|v4}
   never with .b128.v2|v4
   never with .v4.size64
   needs 9.2 with .b128
-st.async{.mmio}.release.gpu|sys{.global}.b8|bits|anyInteger|f32|f64  [a], b
+st.async{.mmio}.release.gpu|sys{.global}.b8|bits|anyInteger|f32|f64  [a], b+
 red.async.relaxed.cluster{.shared::cluster}.mbarrier::complete_tx::bytes
     .logic|add|inc|dec|min|max.word|u64|b32  [a], b, [mbar]
   never with .logic without .b32

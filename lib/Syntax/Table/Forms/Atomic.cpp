@@ -33,7 +33,8 @@ refused "128-bit atomics at system scope" with .sys.b128
 needs 9.4 sm_90 with .noftz.f32
 
 atom{.order}{.scope}{.global|anyShared}.logic|add|inc|dec|min|max
-    {.L2::cache_hint}.size32|size64  d?, [a], b{, policy:b64 with .L2::cache_hint}
+    {.L2::cache_hint}.size32|size64
+    d?, [a], b{, policy:b64 with .L2::cache_hint}
 atom{.order}{.scope}{.global|anyShared}.cas.bits|b128  d?, [a], b, c
 atom{.order}{.scope}{.global|anyShared}.exch{.L2::cache_hint}.b32|b64|b128
     d?, [a], b{, policy:b64 with .L2::cache_hint}

@@ -22,7 +22,7 @@ constexpr llvm::StringLiteral ptx2spv::ptx::CommonText = R"(
 
 needs 7.4 sm_75 with .prefetchSize
 needs 7.4 sm_80 with .L2::256B|L2::cache_hint
-needs 7.8 sm_30 with .shared::cta
+needs 7.8 with .shared::cta without .async
 needs 7.8 sm_90 with .cluster|shared::cluster
 needs 8.3 with .param::entry|param::func
 needs 8.3 sm_70 with .b128

@@ -38,10 +38,11 @@ needs 4.2 sm_53
 needs 7.8 sm_90 with .bfloat
 never with .ftz.bfloat|f64
 
-setp.floatTest{.logic}{.ftz}.f16|bf16  p, a, b{, c:pred with .logic}
+setp.floatTest{.logic}{.ftz}.f16|bf16  p?, a, b{, c:pred with .logic}
 setp.floatTest{.logic}{.ftz}.f16x2|bf16x2  p?|q?, a, b{, c:pred with .logic}
 
-set.ordered{.logic}.f16|bf16.bits|integer  d, a:2, b:2{, c:pred with .logic}
+set.integerTest{.logic}.f16|bf16.bits|integer  d, a:2, b:2{, c:pred with .logic}
+  never with .signed.unsignedOrder
   never with .bits without .eq|ne
 set.floatTest{.logic}{.ftz}.f16|bf16.f16|f32|f64
     d, a:2, b:2{, c:pred with .logic}

@@ -31,7 +31,7 @@ pmevent.mask  #events=0..65535
   needs 3.0 sm_20
 griddepcontrol.launch_dependents|wait
   needs 7.8 sm_90
-setmaxnreg.inc|dec.sync.aligned.u32  #count=24..256
+setmaxnreg.inc|dec.sync.aligned.u32  #count=24..256%8
   needs 8.0 sm_90a sm_100f sm_110f sm_120f
 
 = Cluster launch control

@@ -35,9 +35,9 @@ cvt{.ftz}{.sat}.f64.f32  d+, a:2+
 cvt.rnd{.ftz}{.sat}.f16|f32.f64  d+, a:2+
 cvt.rnd{.ftz}{.sat}.f16.f32  d+, a:2+
 
-cvt.pack.sat.u16|s16.s32  d:u32, a:2, b:2
+cvt.pack.sat.u16|s16.s32  d:u32+, a:2+, b:2+
   needs 6.5 sm_72
-cvt.pack.sat.u2|s2|u4|s4|u8|s8.s32.b32  d:u32, a:2, b:2, c:3
+cvt.pack.sat.u2|s2|u4|s4|u8|s8.s32.b32  d:u32+, a:2+, b:2+, c:3+
   needs 6.5 sm_72
   needs 6.5 sm_75 with .u2|s2|u4|s4
 
@@ -46,23 +46,26 @@ needs 7.0 sm_80
 needs 8.1 with .satfinite
 needs 9.4 sm_107f with .pzo
 
-cvt.rn|rz{.relu}{.satfinite}{.pzo}.f16|bf16.f32  d, a:2
-  never with .f16 without .relu|satfinite|pzo
-cvt.rn|rz{.relu}{.satfinite}{.pzo}.f16x2|bf16x2.f32  d, a:2, b:2
+cvt.rn|rz{.relu}{.satfinite}{.pzo}.f16.f32  d+, a:2+
+  never without .relu|satfinite|pzo
+cvt.rn|rz{.relu}{.satfinite}{.pzo}.f16x2.f32  d+, a:2+, b:2+
+cvt.rn|rz{.relu}{.satfinite}{.pzo}.bf16.f32  d, a:2
+cvt.rn|rz{.relu}{.satfinite}{.pzo}.bf16x2.f32  d, a:2, b:2
+cvt.rnd{.ftz}.bf16.f32  d, a:2
+  never with .rn|rz without .ftz
+  needs 7.8 sm_90 with .ftz
 cvt.rs{.relu}{.satfinite}.f16x2|bf16x2.f32  d, a:2, b:2, random:b32
   needs 8.7 sm_100a sm_103a sm_107a
 cvt.rna{.satfinite}.tf32.f32  d, a:2
 cvt.rn|rz{.satfinite}{.relu}{.pzo}.tf32.f32  d, a:2
   needs 7.8 sm_90
   needs 8.6 sm_100 with .satfinite
-cvt{.ftz}.f32.bf16  d, a:2
+cvt{.rnd}{.ftz}.f32.bf16  d, a:2
   needs 7.1
   needs 7.8 sm_90 with .ftz
 
 needs 7.8 sm_90
 
-cvt.rnd{.ftz}.bf16.f32  d, a:2
-  never with .rn|rz without .ftz
 cvt.rnd.bf16.anyInteger|f64  d, a:2+
 cvt.irnd.anyInteger.bf16  d+, a:2
 cvt{.irnd}.bf16.bf16  d, a:2
@@ -77,7 +80,7 @@ needs 7.8 sm_89
 needs 8.6 sm_100f sm_110f sm_120f with .f6x2|e2m1x2|ue8m0x2
 needs 9.1 sm_100a sm_103a sm_107a sm_110a sm_120a sm_121a with .s2f6x2
 needs 9.4 sm_107f with .pzo|scaled::n1::ue8m0|ue5m3x2
-needs 9.4 sm_107f with .rz.narrowx2
+needs 9.4 sm_107f with .rz.narrowx2|s2f6x2
 
 cvt.rn|rz.satfinite{.relu}{.pzo}{.scaled::n1::ue8m0}.narrowx2.f32
     d, a:2, b:2{, scale:b8 with .scaled::n1::ue8m0}

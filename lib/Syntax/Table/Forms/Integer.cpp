@@ -51,7 +51,7 @@ dp2a.hi|lo.word.word  d:u32, a, b:2, c:u32
   needs 5.0 sm_61
 
 = Carry chains
-needs 4.3 sm_20 with .u64|s64
+needs 4.3 sm_20 with .cc.u64|s64
 
 add.cc.word|u64|s64  d, a, b
   needs 1.2

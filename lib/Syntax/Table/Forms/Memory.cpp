@@ -32,7 +32,7 @@ never with .v8 without .size32
 never with .v8.notGlobal
 never with .v4.size64.notGlobal
 never with .notGlobal.evictL1|evictL2|L2::cache_hint|prefetchSize
-never with .cacheOp.evictL1|evictL2
+never with .cacheOp.evictL1
 never with .evictL2 without .v4|v8
 never with .evictL2.v4 without .size64
 needs 2.0 sm_20 without .global|notGlobal
@@ -49,14 +49,15 @@ needs 9.1 with .volatile.local
 ld{.weak}{.global|notGlobal}{.ca|cg|cs|lu|cv}{.evictL1}{.evictL2}
     {.L2::cache_hint}{.prefetchSize}{.v2|v4|v8}.stored
     d*vec+?, [a]{, policy:b64 with .L2::cache_hint}
-ld.volatile{.global|local|anyShared}{.prefetchSize}{.v2|v4|v8}.stored
+ld.volatile{.global|local|anyShared}{.evictL2}{.prefetchSize}{.v2|v4|v8}.stored
     d*vec+?, [a]
 ld.relaxed|acquire.scope{.global|anyShared}{.evictL1}{.evictL2}
     {.L2::cache_hint}{.prefetchSize}{.v2|v4|v8}.stored
     d*vec+?, [a]{, policy:b64 with .L2::cache_hint}
 ld.mmio.relaxed|acquire.sys{.global}.stored  d+, [a]
-  needs 9.3 sm_75 with .acquire
+  needs 9.3 with .acquire
 ld{.global}.stored.proxy::readonly  d+, [a]
+  never with .b128
   needs 9.4 sm_90
 ld.global{.ca|cg|cs}.nc{.evictL1}{.evictL2}{.L2::cache_hint}{.prefetchSize}
     {.v2|v4|v8}.stored  d*vec+?, [a]{, policy:b64 with .L2::cache_hint}
@@ -68,12 +69,12 @@ ldu{.global}{.v2|v4}.stored  d*vec+?, [a]
 st{.weak}{.global|local|param|param::func|anyShared}{.wb|cg|cs|wt}{.evictL1}
     {.evictL2}{.L2::cache_hint}{.v2|v4|v8}.stored
     [a], b*vec+{, policy:b64 with .L2::cache_hint}
-st.volatile{.global|local|anyShared}{.v2|v4|v8}.stored  [a], b*vec+
+st.volatile{.global|local|anyShared}{.evictL2}{.v2|v4|v8}.stored  [a], b*vec+
 st.relaxed|release.scope{.global|anyShared}{.evictL1}{.evictL2}
     {.L2::cache_hint}{.v2|v4|v8}.stored
     [a], b*vec+{, policy:b64 with .L2::cache_hint}
 st.mmio.relaxed|release.sys{.global}.stored  [a], b+
-  needs 9.3 sm_75 with .release
+  needs 9.3 with .release
 
 = Addresses
 .window = const|global|local|anyShared|param|param::entry
@@ -103,7 +104,7 @@ hint
 
 prefetch{.global|local}.L1|L2  [a]
   needs 2.0 sm_20
-prefetch.global.L2::evict_last|L2::evict_normal  [a]
+prefetch{.global}.L2::evict_last|L2::evict_normal  [a]
   needs 7.4 sm_80
 prefetch{.const|param}.tensormap  [a]
   needs 8.0 sm_90

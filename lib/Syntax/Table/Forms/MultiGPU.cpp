@@ -17,7 +17,7 @@ never with .add.b32|b64|s64
 never with .min|max.b32|b64|f32|f64
 needs 8.1 sm_90
 
-multimem.st.async.release.gpu|sys{.global}.b8|bits|anyInteger|f32|f64  [a], b
+multimem.st.async.release.gpu|sys{.global}.b8|bits|anyInteger|f32|f64  [a], b+
   needs 9.3 sm_100
 multimem.red.async.release.gpu|sys{.global}.add.word|u64  [a], b
   needs 9.3 sm_100
@@ -26,7 +26,7 @@ multimem.cp.async.bulk{.weak}{.relaxed.scope.b128}.global.shared::cta.bulk_group
   never with .weak.relaxed
   needs 9.1
   needs 9.1 sm_100 with .cp_mask
-  needs 9.3 sm_90a sm_100f sm_110f with .weak|relaxed
+  needs 9.3 with .weak|relaxed
 multimem.cp.reduce.async.bulk{.relaxed.scope}.global.shared::cta.bulk_group
     .logic|add|inc|dec|min|max{.noftz}.f16|bf16|size32|size64
     [a], [b]:2, size:u32
@@ -48,12 +48,13 @@ needs 8.6 sm_100f sm_110f sm_120a sm_121a with .f8Packs
 multimem.ld_reduce{.weak}{.relaxed|acquire.scope}{.global}.logic|add|min|max
     {.acc::f32|acc::f16}{.v2|v4|v8}.b32|b64|word|u64|s64|multimemFloat
     d*vec, [a]
+  never with .acc::* without .add
   never with .acc::f32 without .half|bfloat
   never with .acc::f16 without .f8Packs
   needs 8.2 with .acc::f32
 multimem.st{.weak}{.relaxed|release.scope}{.global}{.v2|v4|v8}
     .b32|b64|word|u64|s64|multimemFloat  [a], b*vec
-multimem.red{.relaxed|release}{.scope}{.global}.logic|add|min|max{.v2|v4|v8}
+multimem.red{.relaxed|release.scope}{.global}.logic|add|min|max{.v2|v4|v8}
     .size32|size64|half|bfloat  [a], b*vec
   never with .min|max.half|bfloat
 
@@ -63,7 +64,6 @@ never with .logic without .b32|b64|tensor
 never with .add.b32|b64|s32|s64
 never with .min|max.b32|b64|f32|f64
 needs 9.3 sm_100
-needs 9.4 with .L2::cache_hint
 $handle = [endpoint:u32, offset:u64{, counter:u64 with .counted::bytes}]
 
 createpolicy.range.fabric.primary{.secondary}.b64

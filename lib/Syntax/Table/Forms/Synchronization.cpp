@@ -11,19 +11,19 @@ constexpr llvm::StringLiteral ptx2spv::ptx::SynchronizationText = R"(
 needs 7.8 with .cta
 
 bar{.cta}.sync  id:u32=0..15
-bar{.cta}.sync|arrive  id:u32=0..15, threads:u32
+bar{.cta}.sync|arrive  id:u32=0..15, threads:u32%32
   needs 2.0 sm_20
-bar{.cta}.red.popc.u32  d, id=0..15{, threads}, c:pred
+bar{.cta}.red.popc.u32  d, id=0..15{, threads%32}, c:pred
   needs 2.0 sm_20
-bar{.cta}.red.and|or.pred  p, id:u32=0..15{, threads:u32}, c
+bar{.cta}.red.and|or.pred  p, id:u32=0..15{, threads:u32%32}, c
   needs 2.0 sm_20
 
 needs 6.0 sm_30
 
-barrier{.cta}.sync{.aligned}  id:u32=0..15{, threads:u32}
-barrier{.cta}.arrive{.aligned}  id:u32=0..15, threads:u32
-barrier{.cta}.red.popc{.aligned}.u32  d, id=0..15{, threads}, c:pred
-barrier{.cta}.red.and|or{.aligned}.pred  p, id:u32=0..15{, threads:u32}, c
+barrier{.cta}.sync{.aligned}  id:u32=0..15{, threads:u32%32}
+barrier{.cta}.arrive{.aligned}  id:u32=0..15, threads:u32%32
+barrier{.cta}.red.popc{.aligned}.u32  d, id=0..15{, threads%32}, c:pred
+barrier{.cta}.red.and|or{.aligned}.pred  p, id:u32=0..15{, threads:u32%32}, c
 bar.warp.sync  members:u32
 barrier.cluster.arrive{.release|relaxed}{.aligned}
   needs 8.0 with .release|relaxed
@@ -34,13 +34,13 @@ barrier.cluster.wait{.acquire}{.aligned}
 
 shfl.up|down|bfly|idx.b32  d{|p?}, a, b, c
   needs 3.0 sm_30
-  until 6.4 sm_70
+  demands .sync since 6.4 sm_70
 vote.all|any|uni.pred  p, a
   needs 1.2 sm_12
-  until 6.4 sm_70
+  demands .sync since 6.4 sm_70
 vote.ballot.b32  d, a:pred
   needs 2.0 sm_20
-  until 6.4 sm_70
+  demands .sync since 6.4 sm_70
 
 needs 6.0 sm_30
 

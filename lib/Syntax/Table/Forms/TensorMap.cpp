@@ -25,7 +25,10 @@ tensormap.replace.tile.box_dim|global_dim|element_stride{.global|shared::cta}
 tensormap.replace.tile.global_stride{.global|shared::cta}.b1024.b64
     [a], #dimension=0..4, b
 tensormap.replace.tile.elemtype|interleave_layout|swizzle_mode|fill_mode
-    |swizzle_atomicity{.global|shared::cta}.b1024.b32  [a], #value
+    |swizzle_atomicity{.global|shared::cta}.b1024.b32  [a]
+    {, #value=0..15 with .elemtype}{, #value=0..2 with .interleave_layout}
+    {, #value=0..4 with .swizzle_mode}{, #value=0..1 with .fill_mode}
+    {, #value=0..3 with .swizzle_atomicity}
   needs 8.6 sm_100f sm_110f sm_120f with .swizzle_atomicity
 
 = Tensor copies
