@@ -42,6 +42,7 @@ needs 7.4 sm_70 with .evictL1
 needs 8.2 sm_70 with .mmio
 needs 8.4 with .sys.b128
 refused "128-bit atomics at system scope" with .sys.b128
+refused "128-bit atomics at system scope" with .sys.b128
 needs 8.8 sm_100 with .v8
 needs 8.8 sm_100 with .v4.size64
 needs 9.1 with .volatile.local
@@ -84,8 +85,11 @@ needs 7.7 sm_70 with .param|param::entry
 
 isspacep.window  p, a:u64
 isspacep.window  p, a:u32
+  refused "32-bit generic addresses"
 cvta.window.u32|u64  d, a&
+  refused "32-bit generic addresses" with .u32
 cvta.to.window.u32|u64  d, a
+  refused "32-bit generic addresses" with .u32
 
 needs 7.8 sm_90
 
