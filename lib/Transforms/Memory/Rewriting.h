@@ -54,8 +54,8 @@ functionsReaching(llvm::ArrayRef<llvm::Value *> Values);
 llvm::StructType *opaqueStruct(llvm::LLVMContext &Context, uint64_t Size,
                                llvm::Align Alignment);
 
-/// The operands that fit in one OpConstantComposite.
-inline constexpr uint64_t MaxPlainElements = 65532;
+/// A SPIR-V instruction has fewer than 65,536 words.
+inline constexpr uint64_t MaxPlainElements = 32768;
 
 /// Whether \p Ty is a number that every device has, or an array of those that
 /// one SPIR-V instruction can initialise.

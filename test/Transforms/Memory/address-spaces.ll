@@ -8,7 +8,7 @@ target triple = "nvptx64-nvidia-cuda"
 
 ; CHECK: @global = addrspace(1) global i32 1
 ; CHECK: @const = addrspace(1) global i32 2
-; CHECK: @__ptx2spv_shared = internal addrspace(3) global [4 x i8]
+; CHECK: @k.shared = internal addrspace(3) global [4 x i8]
 @global = addrspace(1) global i32 1
 @const = addrspace(4) global i32 2
 @shared = addrspace(3) global i32 undef
@@ -27,7 +27,7 @@ define { ptr, i32 } @pair(ptr %p) {
 ; CHECK-NEXT: [[MEMBER:%.*]] = getelementptr i8, ptr %local, i64 16
 ; CHECK-NEXT: load i32, ptr addrspace(1) @const
 ; CHECK-NEXT: store i32 %v, ptr [[MEMBER]]
-; CHECK-NEXT: store i32 %v, ptr addrspace(3) @__ptx2spv_shared
+; CHECK-NEXT: store i32 %v, ptr addrspace(3) @k.shared
 ; CHECK-NEXT: %unknown = load ptr addrspace(4), ptr addrspace(1) %in
 ; CHECK-NEXT: call spir_func { ptr addrspace(4), i32 } @pair(ptr addrspace(4) %unknown)
 ; CHECK: [[SIZE]] = !{i32 8, i32 4, i32 1}

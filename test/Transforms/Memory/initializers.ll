@@ -11,7 +11,7 @@ target datalayout = "e-i64:64-i128:128-v16:16-v32:32-n16:32:64"
 
 ; CHECK: @plain = addrspace(1) global [2 x i32] [i32 1, i32 2], align 4
 @plain = global [2 x i32] [i32 1, i32 2]
-; CHECK: @padded = addrspace(4) constant [8 x i8] c"\01\00\00<\00\00\00\00", align 4
+; CHECK: @padded = addrspace(4) constant {{.*}} <{ [4 x i8] c"\01\00\00<", [4 x i8] zeroinitializer }>, align 4
 @padded = addrspace(4) constant { i1, half, i32 } { i1 true, half 1.0, i32 undef }, align 4
 ; CHECK: @sparse = addrspace(1) global <{ [1 x i8], [1000000 x i8], [1 x i8] }>
 @sparse = addrspace(1) global { i8, [1000000 x i8], i8 } { i8 1, [1000000 x i8] zeroinitializer, i8 2 }
