@@ -97,10 +97,11 @@ static Value *defineBlock(Function &Kernel, SharedLayout::Block Block) {
     Type *Ty = ArrayType::get(Type::getInt8Ty(Kernel.getContext()), Bytes);
     // Clang's naming. Under another name PoCL may make this one array for all
     // the work-groups that run at once.
-    auto *Variable = new GlobalVariable(
-        *Kernel.getParent(), Ty, /*isConstant=*/false,
-        GlobalValue::InternalLinkage, UndefValue::get(Ty), Kernel.getName() + ".shared",
-        nullptr, GlobalValue::NotThreadLocal, nvvm::Shared);
+    auto *Variable =
+        new GlobalVariable(*Kernel.getParent(), Ty, /*isConstant=*/false,
+                           GlobalValue::InternalLinkage, UndefValue::get(Ty),
+                           Kernel.getName() + ".shared", nullptr,
+                           GlobalValue::NotThreadLocal, nvvm::Shared);
     Variable->setAlignment(Align(16));
     Start = Variable;
   }
