@@ -116,16 +116,17 @@ conformance::chooseCases(bool Long,
 }
 
 unsigned conformance::longSampleCount(const Case &C) {
-  unsigned Bits = 0;
+  unsigned Bits = 0, LaneBits = 0;
   for (const Operand &Input : C.Inputs) {
     if (Input.Literal)
       return 1 << 12;
     Bits += Input.bits();
+    LaneBits += Input.Type.Width;
   }
   if (Bits <= 16)
     return 1 << 16;
   bool Rounds =
       any_of(C.Op.types(), ptx::isFloat) && !accessesMemory(C.Op.opcode()) &&
       !is_contained({Opcode::Set, Opcode::Setp, Opcode::Mov}, C.Op.opcode());
-  return Rounds ? (1 << 16) / lanesOf(C.Op.type()) : 1 << 12;
+  return Rounds || LaneBits <= 16 ? (1 << 16) / lanesOf(C.Op.type()) : 1 << 12;
 }
