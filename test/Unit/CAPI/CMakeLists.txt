@@ -1,0 +1,1 @@
+ptx2spv_add_unittest(CAPI CAPITest.cpp LINK PTX2SPVC)
