@@ -3,6 +3,7 @@ project(ptx2spv VERSION 0.1.0 LANGUAGES C CXX)
 
 option(PTX2SPV_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(PTX2SPV_BUILD_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(PTX2SPV_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
@@ -13,12 +14,11 @@ include(Dependencies)
 include(AddPTX2SPV)
 
 foreach(dir lib/Support lib/Syntax lib/Import lib/DeviceLib lib/Transforms
-            lib/Emit lib/Driver lib/Plugin lib/Runtime tools/Common
+            lib/Emit lib/Driver lib/CAPI lib/Plugin lib/Runtime tools/Common
             tools/ptx2spv tools/ptx-run)
   add_subdirectory(${dir})
 endforeach()
-add_custom_target(ptx2spv-products)
-add_dependencies(ptx2spv-products PTX2SPVPlugin)
+include(Package)
 
 if(PTX2SPV_BUILD_TESTS)
   enable_testing()

@@ -1,0 +1,21 @@
+# An outside project. With -DURL it fetches ptx2spv; else it finds it installed.
+cmake_minimum_required(VERSION 3.25)
+project(app C CXX)
+
+if(URL)
+  include(FetchContent)
+  FetchContent_Declare(ptx2spv GIT_REPOSITORY ${URL} GIT_TAG main)
+  FetchContent_MakeAvailable(ptx2spv)
+else()
+  find_package(ptx2spv 0.1 REQUIRED COMPONENTS CXX)
+endif()
+find_package(Threads REQUIRED)
+
+add_executable(threads threads.c)
+target_link_libraries(threads PRIVATE ptx2spv::ptx2spv Threads::Threads)
+
+add_executable(reflect reflect.cpp)
+target_link_libraries(reflect PRIVATE ptx2spv::cxx)
+
+ptx2spv_add_spirv(kernels SOURCES answer.ptx scale.cu OUTPUT_DIRECTORY spirv
+                  OPTIONS --validate CUDA_OPTIONS -DOFFSET=1)

@@ -1,0 +1,1 @@
+constexpr unsigned Factor = 10;
