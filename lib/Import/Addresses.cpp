@@ -59,11 +59,16 @@ Value *FunctionImporter::offset(Value *Pointer, const ptx::Operand &O) {
 Value *FunctionImporter::takeAddress(const ptx::Operand &O) {
   const ptx::Symbol &S = *(O.Target ? O : O.Elements[0]).Target;
   Value *Pointer = storageOf(S, O.Loc);
-  // A device function's parameter has its address in local memory.
-  if (const auto *V = dyn_cast<ptx::Variable>(&S))
-    if (V->StateSpace == ptx::Space::Local ||
-        (V->StateSpace == ptx::Space::Param && !Source.IsKernel))
-      Pointer = B.CreateAddrSpaceCast(Pointer, B.getPtrTy(nvvm::Local));
+  const auto *V = dyn_cast<ptx::Variable>(&S);
+  bool IsParameter = V && V->StateSpace == ptx::Space::Param;
+  if (IsParameter && Source.IsKernel) {
+    // So that isspacep can tell the copy from local memory.
+    if (auto *Copy = dyn_cast<AllocaInst>(Pointer))
+      Copy->setMetadata("ptx2spv.param", MDNode::get(F.getContext(), {}));
+  } else if (IsParameter || (V && V->StateSpace == ptx::Space::Local)) {
+    // A device function's parameter has its address in local memory.
+    Pointer = B.CreateAddrSpaceCast(Pointer, B.getPtrTy(nvvm::Local));
+  }
   return offset(Pointer, O);
 }
 

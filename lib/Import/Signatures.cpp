@@ -70,6 +70,8 @@ AttributeList ptx2spv::attributesOf(LLVMContext &Context,
     if (isPassedInMemory(*V) && V->Size)
       Attributes.addByValAttr(ArrayType::get(Type::getInt8Ty(Context), V->Size))
           .addAlignmentAttr(V->Alignment);
+    if (isPassedInMemory(*V) && F.IsKernel)
+      Attributes.addAttribute(Attribute::ReadOnly);
     Parameters.push_back(AttributeSet::get(Context, Attributes));
   }
   AttrBuilder Attributes(Context);
