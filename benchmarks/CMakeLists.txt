@@ -4,6 +4,18 @@ if(NOT benchmark_FOUND)
   return()
 endif()
 
+# Compiles kernels.cu, which may include the other FILEs, to kernels.ptx.
+function(ptx2spv_compile_benchmark_kernels)
+  add_custom_command(OUTPUT kernels.ptx
+    COMMAND ${PTX2SPV_CLANG} --no-default-config -x cuda --cuda-device-only
+            --cuda-path=${CMAKE_CURRENT_BINARY_DIR}/none -nocudainc -nocudalib
+            --cuda-feature=+ptx85 --offload-arch=sm_80 -O2 -S
+            -include ${PROJECT_SOURCE_DIR}/include/ptx2spv-cuda/prelude.h
+            ${CMAKE_CURRENT_SOURCE_DIR}/kernels.cu -o kernels.ptx
+    DEPENDS kernels.cu ${ARGN}
+    VERBATIM)
+endfunction()
+
 file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(list ${lists})
   cmake_path(GET list PARENT_PATH folder)

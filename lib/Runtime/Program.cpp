@@ -30,6 +30,18 @@ struct Program::Objects {
 
 Expected<Program> Program::build(const Device &D, StringRef SPIRV,
                                  StringRef ReflectionJSON) {
+  return create(D, SPIRV, /*SourceFlags=*/nullptr, ReflectionJSON);
+}
+
+Expected<Program> Program::buildSource(const Device &D, StringRef Source,
+                                       const std::string &Flags,
+                                       StringRef ReflectionJSON) {
+  return create(D, Source, Flags.c_str(), ReflectionJSON);
+}
+
+Expected<Program> Program::create(const Device &D, StringRef Text,
+                                  const char *SourceFlags,
+                                  StringRef ReflectionJSON) {
   Program Result;
   Result.Owner = D;
   if (Error E = Reflection::parse(ReflectionJSON).moveInto(Result.Info))
@@ -41,12 +53,19 @@ Expected<Program> Program::build(const Device &D, StringRef SPIRV,
 
   cl_int Code = CL_SUCCESS;
   Result.Built = std::make_shared<Objects>();
-  Result.Built->CL.reset(clCreateProgramWithIL(D.Ctx->CL.get(), SPIRV.data(),
-                                               SPIRV.size(), &Code));
-  if (Error E = check(Code, "clCreateProgramWithIL"))
+  const char *Start = Text.data();
+  size_t Size = Text.size();
+  cl_context Owner = D.Ctx->CL.get();
+  Result.Built->CL.reset(
+      SourceFlags ? clCreateProgramWithSource(Owner, 1, &Start, &Size, &Code)
+                  : clCreateProgramWithIL(Owner, Start, Size, &Code));
+  if (Error E = check(Code, SourceFlags ? "clCreateProgramWithSource"
+                                        : "clCreateProgramWithIL"))
     return E;
   cl_program CL = Result.Built->CL.get();
-  if (Error E = check(clBuildProgram(CL, 1, &D.Ctx->Id, "", nullptr, nullptr),
+  if (Error E = check(clBuildProgram(CL, 1, &D.Ctx->Id,
+                                     SourceFlags ? SourceFlags : "", nullptr,
+                                     nullptr),
                       "clBuildProgram")) {
     std::string Log =
         queryText(clGetProgramBuildInfo, CL, D.Ctx->Id, CL_PROGRAM_BUILD_LOG);

@@ -58,6 +58,13 @@ public:
   static llvm::Expected<Program> build(const Device &D, llvm::StringRef SPIRV,
                                        llvm::StringRef ReflectionJSON);
 
+  /// Builds OpenCL C whose kernels have the reflection's parameters, to compare
+  /// a translation with.
+  static llvm::Expected<Program> buildSource(const Device &D,
+                                             llvm::StringRef Source,
+                                             const std::string &Flags,
+                                             llvm::StringRef ReflectionJSON);
+
   const Reflection &reflection() const { return Info; }
 
   /// Runs a kernel to its end, and gives the seconds that the device took. The
@@ -79,6 +86,11 @@ public:
 
 private:
   struct Objects;
+
+  /// \p Text is SPIR-V unless there are \p SourceFlags.
+  static llvm::Expected<Program> create(const Device &D, llvm::StringRef Text,
+                                        const char *SourceFlags,
+                                        llvm::StringRef ReflectionJSON);
 
   /// Refuses a launch that CUDA would refuse, and arguments of the wrong number
   /// or size.

@@ -1,0 +1,191 @@
+//===- KernelsBench.cpp - Translated against hand-written -----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Times each kernel twice on each runtime: CUDA that Clang compiled to PTX and
+// we translated, and its twin in OpenCL C. Times are the CPU time of the whole
+// process, the least of several tries, and so suit CPU devices only.
+//
+//===----------------------------------------------------------------------===//
+
+#include "ptx2spv/Driver/Translate.h"
+#include "ptx2spv/Runtime/Program.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include <benchmark/benchmark.h>
+#include <cmath>
+#include <map>
+#include <random>
+#include <sys/resource.h>
+
+using namespace llvm;
+using namespace ptx2spv;
+using namespace ptx2spv::runtime;
+
+static ExitOnError Exit("kernels-bench: ");
+
+namespace {
+struct Kernel {
+  const char *Name;
+  Launch Shape;
+  int Size;
+  /// How far apart the twins' floats may be; 0 for equal bits.
+  float Tolerance;
+};
+
+/// One way of building a kernel, and the best that it has done.
+struct Contender {
+  std::function<Program()> Build;
+  double CompileSeconds = HUGE_VAL;
+  double RunSeconds = HUGE_VAL;
+};
+} // namespace
+
+static constexpr size_t Elements = 1 << 22;
+static const Kernel Kernels[] = {
+    {"saxpy", {{Elements / 256}, {256}}, Elements, 1e-6},
+    {"stencil", {{64, 256}, {32, 8}}, 2048, 1e-6},
+    {"matmul", {{24, 24}, {16, 16}}, 384, 1e-3},
+    {"reduction", {{4096}, {256}}, 1 << 20, 1e-3},
+    {"histogram", {{64}, {256}}, 1 << 20, 0},
+    {"nbody", {{16}, {128}}, 2048, 0.1},
+    {"sha256", {{512}, {128}}, 0, 0},
+    {"softmax", {{512}, {128}}, 512, 1e-7},
+};
+
+/// The ratios of translated to hand-written, by platform and then by measure.
+static std::map<std::string, std::map<std::string, std::vector<double>>> Ratios;
+
+static double cpuSeconds() {
+  double Total = 0;
+  // PoCL runs the linker.
+  for (int Who : {RUSAGE_SELF, RUSAGE_CHILDREN}) {
+    rusage Usage{};
+    getrusage(Who, &Usage);
+    for (timeval Time : {Usage.ru_utime, Usage.ru_stime})
+      Total += double(Time.tv_sec) + 1e-6 * double(Time.tv_usec);
+  }
+  return Total;
+}
+
+static void keepLeast(double &Least, function_ref<void()> Work) {
+  double Start = cpuSeconds();
+  Work();
+  Least = std::min(Least, cpuSeconds() - Start);
+}
+
+static std::string readFile(const char *Path) {
+  return Exit(errorOrToExpected(MemoryBuffer::getFile(Path)))
+      ->getBuffer()
+      .str();
+}
+
+static bool agree(const Kernel &K, ArrayRef<float> X, ArrayRef<float> Y) {
+  return equal(X, Y, [&](float A, float B) {
+    return llvm::bit_cast<uint32_t>(A) == llvm::bit_cast<uint32_t>(B) ||
+           std::abs(A - B) < K.Tolerance;
+  });
+}
+
+static void compare(benchmark::State &S, const Device &D, const Kernel &K) {
+  TranslateOptions Options;
+  Options.Device = D.info().Best;
+  Options.Kernels = {K.Name};
+  Translation T = translate(MemoryBufferRef(readFile(PTX_FILE), "k"), Options);
+  if (!T.Succeeded)
+    return S.SkipWithError("refused");
+  std::string Source = readFile(SOURCE_DIR "/kernels.cl");
+  std::string Flags =
+      formatv("-cl-std=CL3.0 -I " SOURCE_DIR " -DONLY_{0}", K.Name);
+  Contender Both[] = {
+      {[&] { return Exit(Program::build(D, T.Output, T.Reflection)); }}, {[&] {
+        return Exit(Program::buildSource(D, Source, Flags, T.Reflection));
+      }}};
+
+  std::vector<float> Numbers(Elements);
+  std::minstd_rand Random;
+  for (float &Number : Numbers)
+    Number = std::generate_canonical<float, 24>(Random);
+  Buffer Input = Exit(D.upload(Numbers));
+
+  // A runtime may compile at the first launch, so what that takes beyond the
+  // second counts too.
+  std::vector<Program> Programs;
+  std::vector<std::vector<float>> Results;
+  for (Contender &C : Both) {
+    Buffer Output = Exit(D.allocate(4 * Elements));
+    std::optional<Program> P;
+    double FirstLaunch = HUGE_VAL, Launched = HUGE_VAL;
+    auto Launch = [&] {
+      Exit(P->launch(K.Name, K.Shape, {Input, Output, K.Size}));
+    };
+    keepLeast(C.CompileSeconds, [&] { P = C.Build(); });
+    keepLeast(FirstLaunch, Launch);
+    Results.push_back(Exit(Output.read<float>()));
+    keepLeast(Launched, Launch);
+    C.CompileSeconds += std::max(FirstLaunch - Launched, 0.0);
+    Programs.push_back(*P);
+  }
+  if (!agree(K, Results[0], Results[1]))
+    return S.SkipWithError("the twins disagree");
+
+  // Taking turns gives both the same machine.
+  Buffer Output = Exit(D.allocate(4 * Elements));
+  for (auto _ : S) {
+    for (auto [C, P] : zip(Both, Programs))
+      keepLeast(C.RunSeconds, [&] {
+        Exit(P.launch(K.Name, K.Shape, {Input, Output, K.Size}));
+      });
+  }
+
+  auto Report = [&](const std::string &Name, double Contender::*Seconds) {
+    double Ratio = Both[0].*Seconds / Both[1].*Seconds;
+    S.counters[Name + "_ms"] = 1e3 * Both[0].*Seconds;
+    S.counters[Name + "_ratio"] = Ratio;
+    Ratios[D.info().Platform][Name].push_back(Ratio);
+  };
+  Report("run", &Contender::RunSeconds);
+  Report("compile", &Contender::CompileSeconds);
+}
+
+/// The first build in a process also loads the device's compiler.
+static void warmUp(const Device &D) {
+  Translation T = translate(MemoryBufferRef(
+      ".version 7.0 .target sm_70 .address_size 64 .entry k() { ret; }", "k"));
+  Exit(Exit(Program::build(D, T.Output, T.Reflection)).launch("k", {}, {}));
+  Exit(Exit(Program::buildSource(D, "kernel void k() {}", "", T.Reflection))
+           .launch("k", {}, {}));
+}
+
+int main(int Argc, char **Argv) {
+  setenv("POCL_KERNEL_CACHE", "0", /*overwrite=*/1);
+  benchmark::Initialize(&Argc, Argv);
+  for (const DeviceInfo &Info : Device::list()) {
+    if (!Info.IsCPU)
+      continue;
+    Device D = Exit(Device::open(Info.Platform, Info.Name));
+    warmUp(D);
+    for (const Kernel &K : Kernels)
+      benchmark::RegisterBenchmark(
+          formatv("{0}/{1}", K.Name, Info.Platform).str(),
+          [D, &K](benchmark::State &S) { compare(S, D, K); })
+          ->Iterations(15)
+          ->Unit(benchmark::kMillisecond);
+  }
+  benchmark::RunSpecifiedBenchmarks();
+  benchmark::Shutdown();
+
+  for (auto &[Platform, Measures] : Ratios)
+    for (auto &[Measure, All] : Measures) {
+      double LogSum = 0;
+      for (double Ratio : All)
+        LogSum += std::log(Ratio);
+      errs() << formatv("{0}, {1} time, translated / OpenCL C: {2:f2} "
+                        "(geometric mean), {3:f2} at most\n",
+                        Platform, Measure,
+                        std::exp(LogSum / double(All.size())),
+                        *max_element(All));
+    }
+}
