@@ -9,8 +9,7 @@
 // and out of the several returns of a function that it inlines. So members are
 // chosen one by one, and an aggregate is returned in one place:
 //
-//   select %c, {i32, i1} %a, %b   ->   { select %c, %a.0, %b.0,  select %c, ...
-//   }
+//   select %c, {i32, i1} %a, %b   ->   {select %c, %a.0, %b.0; select ...}
 //
 //===----------------------------------------------------------------------===//
 

@@ -16,8 +16,10 @@
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Analysis/CallGraph.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 using namespace ptx2spv;
@@ -69,14 +71,28 @@ static bool isNativeOpcode(Instruction &I) {
              InsertElementInst, ShuffleVectorInst>(I);
 }
 
-/// Whether the translator or a device would take a kernel for a built-in.
-static bool isReservedKernelName(StringRef Name) {
-  return Name == "printf" || Name.contains("__spirv_") ||
-         Name.starts_with("spcv.") || Name.starts_with("__enqueue_kernel") ||
-         Name.starts_with("__get_kernel_") ||
-         Name.starts_with("__translate_sampler_initializer") ||
-         (Name.starts_with("__") && Name.contains("_pipe")) ||
-         is_contained({"__to_global", "__to_local", "__to_private"}, Name);
+/// Whether the translator would take a kernel of this name for a built-in.
+static bool isTranslatorBuiltin(StringRef Name) {
+  return Name == "printf" || Name.starts_with("spcv.") ||
+         (Name.starts_with("__") &&
+          Regex("^__(spirv_|enqueue_kernel|get_kernel_|translate_sampler|"
+                "to_(global|local|private)$|.*_pipe)")
+              .match(Name));
+}
+
+/// Whether a device would: it declares OpenCL C's functions beside the kernels,
+/// as in `_Z4sqrtf`.
+static bool isDeviceBuiltin(StringRef Name) {
+  size_t Length = 0;
+  if (!Name.consume_front("_Z") || Name.consumeInteger(10, Length) ||
+      Name.substr(Length).find_first_not_of("vchstijlmfd") != StringRef::npos)
+    return false;
+  Name = Name.take_front(Length);
+  LibFunc Known;
+  return TargetLibraryInfoImpl().getLibFunc(Name, Known) ||
+         Regex("^(get|work_group|sub_group|convert|native)_|^(barrier|"
+               "mem_fence|clz|ctz|popcount|mul_hi|rsqrt|fma|isnan)$")
+             .match(Name);
 }
 
 namespace {
@@ -227,7 +243,8 @@ void Checker::check(Function &F) {
     return refuse(F, "variadic functions are not supported");
   if (isKernel(F) && !F.getReturnType()->isVoidTy())
     return refuse(F, "a kernel cannot return a value");
-  if (isKernel(F) && (!F.hasName() || isReservedKernelName(F.getName())))
+  if (isKernel(F) && (!F.hasName() || isTranslatorBuiltin(F.getName()) ||
+                      isDeviceBuiltin(F.getName())))
     return refuse(F, "a kernel cannot be named '" + F.getName() +
                          "', which OpenCL reserves");
   for (Argument &Parameter : F.args())

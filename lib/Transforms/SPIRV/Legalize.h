@@ -1,4 +1,4 @@
-//===- Legalize.h - Rewrites of what SPIR-V lacks --------------*- C++ -*-===//
+//===- Legalize.h - Rewrites of what SPIR-V lacks ---------------*- C++ -*-===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //

@@ -1,0 +1,93 @@
+; What cannot be translated is an error that says what and where, from each of the three tools.
+; RUN: rm -rf %t && split-file %s %t
+; RUN: bash %S/Inputs/refused.sh %plugin %t/out.spv %t/*.ll
+; RUN: not ls %t/out.spv
+; RUN: ptx2spv --linkable --validate --emit=spirv-text %t/function.ll | FileCheck %s --check-prefix=LINKABLE
+; LINKABLE: LinkageAttributes "elsewhere" Import
+
+;--- foreign.ll
+; CHECK: error: the module is for 'x86_64-unknown-linux-gnu', not for 'nvptx64-nvidia-cuda'
+target triple = "x86_64-unknown-linux-gnu"
+;--- narrow.ll
+; CHECK: error: 32-bit addressing is not supported
+target triple = "nvptx-nvidia-cuda"
+;--- function.ll
+; CHECK: kernel.cu:7:3: {{.*}}undefined function 'elsewhere'
+declare void @elsewhere()
+define ptx_kernel void @k() !dbg !3 {
+  call void @elsewhere(), !dbg !DILocation(line: 7, column: 3, scope: !3)
+  ret void
+}
+!llvm.dbg.cu = !{!0}
+!llvm.module.flags = !{!2}
+!0 = distinct !DICompileUnit(language: DW_LANG_C, file: !1, emissionKind: FullDebug)
+!1 = !DIFile(filename: "kernel.cu", directory: "")
+!2 = !{i32 2, !"Debug Info Version", i32 3}
+!3 = distinct !DISubprogram(name: "k", file: !1, line: 5, unit: !0, type: !DISubroutineType(types: !{}),
+                            spFlags: DISPFlagDefinition)
+;--- variable.ll
+; CHECK: error: {{.*}}variable 'elsewhere'{{.*}}not defined
+@elsewhere = external addrspace(1) global i32
+define ptx_kernel void @k() {
+  store i32 1, ptr addrspace(1) @elsewhere
+  ret void
+}
+;--- texture.ll
+; CHECK: error: {{.*}}'llvm.nvvm.txq.width' is not supported
+define ptx_kernel void @k(i64 %texture, ptr %out) {
+  %width = call i32 @llvm.nvvm.txq.width(i64 %texture)
+  store i32 %width, ptr %out
+  ret void
+}
+;--- quad.ll
+; CHECK: error: {{.*}}the type 'fp128' is not supported
+define ptx_kernel void @k(ptr %p) {
+  %x = load fp128, ptr %p
+  %y = fadd fp128 %x, %x
+  store fp128 %y, ptr %p
+  ret void
+}
+;--- huge.ll
+; CHECK: error: {{.*}}this 'load' instruction is not supported
+define ptx_kernel void @k(ptr %p) {
+  %x = load i1000000, ptr %p
+  %y = add i1000000 %x, 1
+  store i1000000 %y, ptr %p
+  ret void
+}
+;--- assembly.ll
+; CHECK: error: {{.*}}frobnicate
+define ptx_kernel void @k() {
+  call void asm sideeffect "frobnicate;", ""()
+  ret void
+}
+;--- printf.ll
+; CHECK: error: {{.*}}a kernel cannot be named 'printf'
+define ptx_kernel void @printf() {
+  ret void
+}
+;--- sqrt.ll
+; CHECK: error: {{.*}}a kernel cannot be named '_Z4sqrtf'
+define ptx_kernel void @_Z4sqrtf(float %x) {
+  ret void
+}
+;--- builtin.ll
+; CHECK: error: {{.*}}the name '_Z22__spirv_ControlBarrierv' is reserved
+declare void @_Z22__spirv_ControlBarrierv()
+define ptx_kernel void @k() {
+  call void @_Z22__spirv_ControlBarrierv()
+  ret void
+}
+;--- constructor.ll
+; CHECK: error: {{.*}}constructors and destructors of variables are not supported
+@llvm.global_ctors = appending global [1 x { i32, ptr, ptr }] [{ i32, ptr, ptr } { i32 1, ptr @f, ptr null }]
+define void @f() {
+  ret void
+}
+;--- cluster.ll
+; CHECK: error: {{.*}}clusters of more than one block are not supported
+define void @k() {
+  ret void
+}
+!nvvm.annotations = !{!0}
+!0 = !{ptr @k, !"kernel", i32 1, !"cluster_dim_x", i32 2}

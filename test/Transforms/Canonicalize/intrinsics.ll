@@ -1,0 +1,40 @@
+; RUN: %opt -passes=ptx2spv-nvvm-intrinsics -S %s | FileCheck %s
+; RUN: %opt -passes=ptx2spv-libdevice -S %s | FileCheck %s --check-prefix=LIBDEVICE
+
+; CHECK-LABEL: @shuffle(
+; CHECK-NEXT: [[BITS:%.*]] = bitcast float %x to i32
+; CHECK-NEXT: call { i32, i1 } asm sideeffect "shfl.sync.up.b32 {{.*}}(i32 [[BITS]], i32 1, i32 0, i32 %mask)
+define { float, i1 } @shuffle(i32 %mask, float %x) {
+  %r = call { float, i1 } @llvm.nvvm.shfl.sync.up.f32p(i32 %mask, float %x, i32 1, i32 0)
+  ret { float, i1 } %r
+}
+
+; CHECK-LABEL: @composite(
+; CHECK-NEXT: [[X:%.*]] = load i64, ptr %p, align 8
+; CHECK-NEXT: call i64 @llvm.fshr.i64(i64 [[X]], i64 [[X]], i64 32)
+; CHECK-NEXT: asm sideeffect "exit;"
+; CHECK-NEXT: unreachable
+define i64 @composite(ptr %p) {
+  %x = call i64 @llvm.nvvm.ldg.global.i(ptr %p, i32 8)
+  %warp = call i32 @llvm.nvvm.read.ptx.sreg.warpsize()
+  %r = call i64 @llvm.nvvm.rotate.right.b64(i64 %x, i32 %warp)
+  call void @llvm.nvvm.exit()
+  ret i64 %r
+}
+
+; LIBDEVICE-LABEL: @maths(
+; LIBDEVICE-NEXT: call spir_func float @_Z15__spirv_ocl_erff(float %x)
+; LIBDEVICE-NEXT: asm "add.rm.f32
+; LIBDEVICE-NEXT: call float @__nv_lgammaf(
+; LIBDEVICE-NEXT: call float @__nv_sin(
+define float @maths(float %x) {
+  %a = call float @__nv_erff(float %x)
+  %b = call float @__nv_fadd_rd(float %a, float %x)
+  %unbounded = call float @__nv_lgammaf(float %b)
+  %mistyped = call float @__nv_sin(float %unbounded)
+  ret float %mistyped
+}
+declare float @__nv_erff(float)
+declare float @__nv_fadd_rd(float, float)
+declare float @__nv_lgammaf(float)
+declare float @__nv_sin(float)
