@@ -9,9 +9,11 @@ function(ptx2spv_add_shared_library name file_name)
   target_include_directories(${target} PUBLIC
                              $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
   target_link_libraries(${target} PRIVATE PTX2SPVDriver)
-  # A linker with a sysroot, as conda's is, does not follow our run path.
+  # Users need LLVM's folder too: a linker with a sysroot, as conda's is, does
+  # not follow our run path, and the C++ library there may be newer than theirs.
   target_link_options(${target} PRIVATE LINKER:--version-script=${exports}
-                      INTERFACE LINKER:-rpath-link,${LLVM_LIBRARY_DIR})
+                      INTERFACE LINKER:-rpath-link,${LLVM_LIBRARY_DIR}
+                                LINKER:-rpath,${LLVM_LIBRARY_DIR})
 endfunction()
 
 ptx2spv_add_shared_library(C ptx2spv CAPI.cpp)

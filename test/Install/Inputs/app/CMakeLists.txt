@@ -13,6 +13,10 @@ find_package(Threads REQUIRED)
 
 add_executable(threads threads.c)
 target_link_libraries(threads PRIVATE ptx2spv::ptx2spv Threads::Threads)
+if(URL)
+  # Only ThreadSanitizer's C++ runtime sees the guards of local statics.
+  set_target_properties(threads PROPERTIES LINKER_LANGUAGE CXX)
+endif()
 
 add_executable(reflect reflect.cpp)
 target_link_libraries(reflect PRIVATE ptx2spv::cxx)
