@@ -8,6 +8,7 @@ target_sources(PTX2SPVTransforms PRIVATE
   Lockstep.cpp
   LowerMeetings.cpp
   Meeting.cpp
+  PoCL.cpp
   Polling.cpp
   Resumable.cpp
   SpecialRegisters.cpp

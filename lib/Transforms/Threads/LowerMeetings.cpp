@@ -211,7 +211,12 @@ bool LowerMeetingsPass::lower(Module &M, ModuleAnalysisManager &) {
       C = Chooser(*Kernel, *Varying).choose(Meetings, Options.Device);
     }
     report(*Kernel, C);
+    // A resumable kernel's loop is of the right shape by itself.
+    bool Steers = C.Chosen != Way::None && C.Chosen != Way::Resumable &&
+                  !C.WarpsDiverge && mayMisleadPoCL(*Kernel);
     lowerKernel(*Kernel, C);
+    if (Steers)
+      steerPoCL(*Kernel);
   }
 
   if (eraseMeetingDeclarations(M))

@@ -240,7 +240,7 @@ static void emitRounds(Function &Kernel, Function &Resume, const Area &Frame,
   B.CreateBr(Meet);
 
   // The loop has two exits with barriers between them, which makes PoCL use the
-  // barrier lowering that can compile it; see guardAgainstPoCL().
+  // barrier lowering that can compile it; see PoCL.cpp.
   static_assert(offsetof(BlockState, State) == 0);
   auto Is = [&](Outcome O) {
     return B.CreateICmpEQ(B.CreateLoad(B.getInt32Ty(), State),

@@ -74,6 +74,21 @@ static Value *valueOf(IRBuilderBase &B, StringRef Register) {
   return nullptr;
 }
 
+/// Whether the value of \p Read matters. CUDA's headers read registers that
+/// they then do not use.
+static bool hasEffect(Instruction &Read) {
+  SmallSetVector<User *, 8> Users;
+  Users.insert(Read.user_begin(), Read.user_end());
+  for (size_t I = 0; I != Users.size(); ++I) {
+    auto *User = cast<Instruction>(Users[I]);
+    if (User->mayReadOrWriteMemory() || User->isTerminator() ||
+        isa<CallInst>(User))
+      return true;
+    Users.insert(User->user_begin(), User->user_end());
+  }
+  return false;
+}
+
 bool SpecialRegistersPass::lower(Module &M, ModuleAnalysisManager &) {
   bool Changed = false;
   for (Function &F : M)
@@ -83,17 +98,16 @@ bool SpecialRegistersPass::lower(Module &M, ModuleAnalysisManager &) {
       if (!Register || StringRef(*Register).ends_with("_smem_size"))
         continue;
       IRBuilder<> B(&I);
-      if (!I.use_empty()) {
-        Value *V = valueOf(B, *Register);
-        if (!V) {
-          refuse(I, "'%" + *Register +
-                        "' is valid PTX, but an OpenCL kernel cannot know it");
-          continue;
-        }
-        if (StringRef(*Register).ends_with("smid"))
-          noteEmulation(F, "smid");
-        I.replaceAllUsesWith(B.CreateZExtOrTrunc(V, I.getType()));
+      Value *V = valueOf(B, *Register);
+      if (!V && hasEffect(I)) {
+        refuse(I, "'%" + *Register +
+                      "' is valid PTX, but an OpenCL kernel cannot know it");
+        continue;
       }
+      if (StringRef(*Register).ends_with("smid"))
+        noteEmulation(F, "smid");
+      I.replaceAllUsesWith(
+          B.CreateZExtOrTrunc(V ? V : B.getInt32(0), I.getType()));
       I.eraseFromParent();
       Changed = true;
     }

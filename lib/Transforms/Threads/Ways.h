@@ -29,6 +29,12 @@ llvm::Value *emitSubGroupGuard(llvm::IRBuilderBase &B, bool WholeRows);
 /// Lowers every meeting, wherever it is, by making the kernel resumable.
 void lowerResumable(llvm::Function &Kernel);
 
+/// Whether PoCL may miscompile the meetings of \p Kernel once they are
+/// barriers.
+bool mayMisleadPoCL(llvm::Function &Kernel);
+/// Prevents that, with code that never runs.
+void steerPoCL(llvm::Function &Kernel);
+
 } // namespace ptx2spv
 
 #endif // PTX2SPV_LIB_TRANSFORMS_THREADS_WAYS_H

@@ -1,0 +1,142 @@
+//===- PoCL.cpp - Barriers that PoCL compiles right -----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// PoCL 7 has two ways to compile barriers. Its default one may repeat a load
+// after a barrier instead of keeping the value, which loses the old `v` here:
+//
+//   v = s[t];  barrier;  s[t] = 100;  barrier;  out[t] = v + s[t];
+//
+// and it copies the code after each conditional barrier, which is exponential
+// and sometimes aborts. The other way is right, and PoCL takes it for a kernel
+// with a barrier loop that does not have exactly one exit. So kernels at risk
+// start with such a loop, which never runs:
+//
+//   if (%nctaid.x == 0) for (;;) barrier;
+//
+//===----------------------------------------------------------------------===//
+
+#include "Ways.h"
+#include "ptx2spv/Support/NVVM.h"
+#include "ptx2spv/Transforms/Builtins.h"
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/CycleInfo.h"
+#include "llvm/IR/Dominators.h"
+
+using namespace llvm;
+using namespace ptx2spv;
+
+/// PoCL repeats no expression with as many loads as this.
+static constexpr unsigned ManyLoads = 12;
+
+/// Whether a barrier can follow one that was passed by on another path.
+static bool haveJoins(Function &Kernel, ArrayRef<Meeting> Barriers) {
+  DominatorTree Dominators(Kernel);
+  Dominators.updateDFSNumbers();
+  SmallVector<DomTreeNode *> Nodes;
+  for (const Meeting &M : Barriers)
+    Nodes.push_back(Dominators.getNode(M.Call->getParent()));
+  sort(Nodes, [](DomTreeNode *X, DomTreeNode *Y) {
+    return X->getDFSNumIn() < Y->getDFSNumIn();
+  });
+  return any_of(zip(Nodes, drop_begin(Nodes)), [&](auto Pair) {
+    return !Dominators.dominates(std::get<0>(Pair), std::get<1>(Pair));
+  });
+}
+
+static bool readsWhatMayChange(Instruction &I) {
+  if (!I.mayReadFromMemory() || I.hasMetadata(LLVMContext::MD_invariant_load))
+    return false;
+  auto *Load = dyn_cast<LoadInst>(&I);
+  if (!Load)
+    return true;
+  auto *Parameter =
+      dyn_cast<Argument>(getUnderlyingObject(Load->getPointerOperand()));
+  return Load->getPointerAddressSpace() != nvvm::Const &&
+         !(Parameter && Parameter->hasByValAttr());
+}
+
+/// The values that a loop hands to its next turn, which stay where they are.
+static SetVector<Value *> findCarried(Function &Kernel,
+                                      const CycleInfo &Loops) {
+  SetVector<Value *> Carried;
+  for (BasicBlock &BB : Kernel)
+    if (const Cycle *Loop = Loops.getCycle(&BB);
+        Loop && Loop->getHeader() == &BB)
+      for (PHINode &Phi : BB.phis())
+        Carried.insert(&Phi);
+  for (size_t I = 0; I != Carried.size(); ++I)
+    for (Value *Operand : cast<User>(Carried[I])->operands())
+      if (auto *Source = dyn_cast<Instruction>(Operand);
+          Source && Loops.getCycle(Source->getParent()))
+        Carried.insert(Source);
+  return Carried;
+}
+
+/// Whether a value that PoCL might load again is kept across a barrier.
+static bool keepsLoads(Function &Kernel, ArrayRef<Meeting> Barriers) {
+  CycleInfo Loops;
+  Loops.compute(Kernel);
+  SmallPtrSet<BasicBlock *, 8> BarrierLoops;
+  for (const Meeting &M : Barriers)
+    for (const Cycle *Loop = Loops.getCycle(M.Call->getParent()); Loop;
+         Loop = Loop->getParentCycle())
+      BarrierLoops.insert(Loop->getHeader());
+  SetVector<Value *> Carried = findCarried(Kernel, Loops);
+
+  // A stretch of code without barriers is named by the value that starts it.
+  struct Loaded {
+    Value *Stretch;
+    unsigned Loads;
+  };
+  DenseMap<Value *, Loaded> Values;
+  DenseMap<BasicBlock *, Value *> StretchAfter;
+  for (BasicBlock *BB : ReversePostOrderTraversal<Function *>(&Kernel)) {
+    Value *Stretch = nullptr;
+    for (BasicBlock *From : predecessors(BB))
+      if (Value *Before = StretchAfter.lookup(From))
+        Stretch = !Stretch || Stretch == Before ? Before : BB;
+    if (!Stretch || BarrierLoops.contains(BB))
+      Stretch = BB;
+
+    for (Instruction &I : *BB) {
+      unsigned Loads = !isMeeting(I) && readsWhatMayChange(I);
+      for (Value *Operand : I.operands()) {
+        auto [From, Count] = Values.lookup(Operand);
+        if (Count && From != Stretch &&
+            (Count < ManyLoads || !Carried.contains(Operand)))
+          return true;
+        Loads = isa<PHINode>(I) ? std::max(Loads, Count) : Loads + Count;
+      }
+      if (isMeeting(I))
+        Stretch = &I;
+      else if (Loads)
+        Values[&I] = {Stretch, std::min(Loads, ManyLoads)};
+    }
+    StretchAfter[BB] = Stretch;
+  }
+  return false;
+}
+
+bool ptx2spv::mayMisleadPoCL(Function &Kernel) {
+  SmallVector<Meeting> Barriers = findMeetings(Kernel);
+  return any_of(Barriers, [](const Meeting &M) { return M.passesValue(); }) ||
+         haveJoins(Kernel, Barriers) || keepsLoads(Kernel, Barriers);
+}
+
+void ptx2spv::steerPoCL(Function &Kernel) {
+  BasicBlock *Entry = &Kernel.getEntryBlock();
+  BasicBlock *Body =
+      Entry->splitBasicBlock(Entry->getFirstNonPHIOrDbgOrAlloca());
+  BasicBlock *Never = BasicBlock::Create(Kernel.getContext(), "never", &Kernel);
+  Entry->getTerminator()->eraseFromParent();
+  IRBuilder<> B(Entry);
+  B.CreateCondBr(B.CreateIsNull(spirv::readBuiltin(B, "NumWorkgroups", 0U)),
+                 Never, Body);
+  B.SetInsertPoint(Never);
+  emitBlockBarrier(B);
+  B.CreateBr(Never);
+}
