@@ -29,7 +29,7 @@ using namespace ptx2spv;
 namespace {
 struct Outcome {
   std::optional<SPIRVShard> Code;
-  std::string Reflection;
+  KernelReflection Kernels;
   std::vector<Diagnostic> Messages;
 };
 
@@ -51,7 +51,7 @@ struct Worker {
 class ShardRunner {
 public:
   ShardRunner(ArrayRef<Shard> Shards, const TranslateOptions &Options,
-              const SkippedKernels &Skipped, DiagnosticEngine &Diags)
+              SkippedKernels Skipped, DiagnosticEngine &Diags)
       : Shards(Shards), Options(Options), Skipped(Skipped), Diags(Diags),
         Finished(Shards.size()) {}
 
@@ -64,7 +64,7 @@ private:
 
   ArrayRef<Shard> Shards;
   const TranslateOptions &Options;
-  const SkippedKernels &Skipped;
+  SkippedKernels Skipped;
   DiagnosticEngine &Diags;
   std::atomic<size_t> NextToStart = 0;
   std::atomic<bool> NeedsStatus = false;
@@ -73,7 +73,8 @@ private:
   std::vector<std::optional<Outcome>> Finished;
   size_t NextToJoin = 0;
   SPIRVJoiner Joiner;
-  std::vector<std::string> Reflections;
+  KernelReflection Kernels;
+  std::string Reflection;
 };
 } // namespace
 
@@ -93,13 +94,17 @@ Error ShardRunner::translate(size_t Index, Worker &W, Outcome &Out) {
   if (!lowerModule(*M, Options))
     return Error::success();
 
-  // Only the last shard can number the variables for the host.
-  if (M->getNamedGlobal(StatusVariable))
-    NeedsStatus = true;
-  for (Function &F : make_early_inc_range(*M))
-    if (!HoldsVariables && F.hasFnAttribute(abi::VariableKernelAttr))
-      F.eraseFromParent();
-  Out.Reflection = reflect(*M, HoldsVariables ? Skipped : SkippedKernels());
+  if (HoldsVariables) {
+    Reflection = reflect(*M, Skipped, std::move(Kernels));
+  } else {
+    if (M->getNamedGlobal(StatusVariable))
+      NeedsStatus = true;
+    // Only the last shard can number the variables for the host.
+    for (Function &F : make_early_inc_range(*M))
+      if (F.hasFnAttribute(abi::VariableKernelAttr))
+        F.eraseFromParent();
+    Out.Kernels = reflectKernels(*M);
+  }
   W.Clock.endPhase("lower");
   if (M->empty() && M->global_empty())
     return Error::success();
@@ -130,7 +135,7 @@ void ShardRunner::finish(size_t Index, Worker &W) {
         Diags.report(std::move(D));
     if (Diags.errorCount())
       continue;
-    Reflections.push_back(std::move(Next.Reflection));
+    Kernels.append(std::move(Next.Kernels));
     if (Next.Code)
       if (Error E = Joiner.append(*Next.Code))
         Diags.report({.Message = toString(std::move(E))});
@@ -173,15 +178,14 @@ bool ShardRunner::run(PhaseClock &Clock, Translation &Result) {
     return false;
 
   Result.Output = std::move(Joiner).finish();
-  Result.Reflection = joinReflections(Reflections);
+  Result.Reflection = std::move(Reflection);
   Clock.endPhase("join");
   return true;
 }
 
 bool ptx2spv::translateShards(ArrayRef<Shard> Shards,
                               const TranslateOptions &Options,
-                              const SkippedKernels &Skipped,
-                              DiagnosticEngine &Diags, PhaseClock &Clock,
-                              Translation &Result) {
+                              SkippedKernels Skipped, DiagnosticEngine &Diags,
+                              PhaseClock &Clock, Translation &Result) {
   return ShardRunner(Shards, Options, Skipped, Diags).run(Clock, Result);
 }

@@ -9,18 +9,16 @@
 
 #include "Input.h"
 #include "PhaseClock.h"
+#include "ptx2spv/Emit/Emit.h"
 
 namespace ptx2spv {
-
-/// Each kernel that is left out, and why.
-using SkippedKernels = std::vector<std::pair<std::string, std::string>>;
 
 /// Fills in the SPIR-V and the reflection of \p Result. False after reporting
 /// errors.
 bool translateShards(llvm::ArrayRef<Shard> Shards,
-                     const TranslateOptions &Options,
-                     const SkippedKernels &Skipped, DiagnosticEngine &Diags,
-                     PhaseClock &Clock, Translation &Result);
+                     const TranslateOptions &Options, SkippedKernels Skipped,
+                     DiagnosticEngine &Diags, PhaseClock &Clock,
+                     Translation &Result);
 
 } // namespace ptx2spv
 

@@ -43,7 +43,7 @@ private:
   const TranslateOptions &Options;
   DiagnosticEngine Diags;
   std::unique_ptr<Input> In;
-  SkippedKernels Skipped;
+  std::vector<std::pair<std::string, std::string>> Skipped;
   Translation Result;
   PhaseClock Clock;
 };

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "ptx2spv/Emit/Emit.h"
+#include "Binary.h"
 #include "llvm/Support/Endian.h"
 #include <sstream>
 
@@ -14,6 +15,7 @@ bool writeSpirv(Module *M, std::ostream &OS, std::string &ErrMsg);
 } // namespace llvm
 
 using namespace llvm;
+using namespace ptx2spv::binary;
 
 /// The extensions that a feature of the device can bring in.
 static constexpr StringLiteral FeatureExtensions[] = {
@@ -22,9 +24,7 @@ static constexpr StringLiteral FeatureExtensions[] = {
 /// The translator may use any extension that it knows, and a newer one knows
 /// more. A device that lacks one would refuse the module without saying why.
 static Error checkExtensions(StringRef Binary) {
-  constexpr size_t HeaderBytes = 20;
-  constexpr uint16_t OpExtension = 10, OpCapability = 17;
-  for (Binary = Binary.substr(HeaderBytes); Binary.size() >= 4;) {
+  for (Binary = Binary.substr(4 * HeaderWords); Binary.size() >= 4;) {
     uint32_t Word = support::endian::read32(Binary.data(), endianness::native);
     uint16_t Opcode = Word;
     if (Opcode == OpExtension) {

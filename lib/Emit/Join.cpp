@@ -5,74 +5,13 @@
 //===----------------------------------------------------------------------===//
 
 #include "ptx2spv/Emit/Join.h"
+#include "Binary.h"
 #include "llvm/ADT/DenseMap.h"
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/Sequence.h"
-#include <spirv-tools/libspirv.h>
 
 using namespace llvm;
 using namespace ptx2spv;
-
-namespace {
-/// The few numbers of the SPIR-V specification that matter here.
-enum : uint16_t {
-  OpSourceContinued = 2,
-  OpSource = 3,
-  OpSourceExtension = 4,
-  OpName = 5,
-  OpMemberName = 6,
-  OpString = 7,
-  OpExtension = 10,
-  OpExtInstImport = 11,
-  OpMemoryModel = 14,
-  OpEntryPoint = 15,
-  OpExecutionMode = 16,
-  OpCapability = 17,
-  OpFunction = 54,
-  OpVariable = 59,
-  OpDecorate = 71,
-  OpMemberDecorate = 72,
-  OpExecutionModeId = 331,
-  OpDecorateId = 332,
-};
-constexpr uint32_t Workgroup = 4, CrossWorkgroup = 5, ConstantDecoration = 22;
-constexpr size_t HeaderWords = 5, BoundWord = 3;
-} // namespace
-
-static bool isId(spv_operand_type_t Type) {
-  return is_contained({SPV_OPERAND_TYPE_ID, SPV_OPERAND_TYPE_TYPE_ID,
-                       SPV_OPERAND_TYPE_RESULT_ID, SPV_OPERAND_TYPE_SCOPE_ID,
-                       SPV_OPERAND_TYPE_MEMORY_SEMANTICS_ID},
-                      Type);
-}
-
-Expected<SPIRVShard> SPIRVShard::parse(StringRef Binary) {
-  struct Cursor {
-    SPIRVShard Shard;
-    size_t At = HeaderWords;
-  } C;
-  C.Shard.Words.resize(Binary.size() / 4);
-  std::memcpy(C.Shard.Words.data(), Binary.data(), 4 * C.Shard.Words.size());
-  C.Shard.IsId.resize(C.Shard.Words.size());
-  C.Shard.IsResult.resize(C.Shard.Words.size());
-
-  auto Visit = [](void *Data, const spv_parsed_instruction_t *I) {
-    Cursor &C = *static_cast<Cursor *>(Data);
-    for (const spv_parsed_operand_t &O :
-         ArrayRef(I->operands, I->num_operands)) {
-      C.Shard.IsId[C.At + O.offset] = isId(O.type);
-      C.Shard.IsResult[C.At + O.offset] = O.type == SPV_OPERAND_TYPE_RESULT_ID;
-    }
-    C.At += I->num_words;
-    return SPV_SUCCESS;
-  };
-  spv_context Context = spvContextCreate(SPV_ENV_UNIVERSAL_1_4);
-  auto Destroy = make_scope_exit([&] { spvContextDestroy(Context); });
-  if (spvBinaryParse(Context, &C, C.Shard.Words.data(), C.Shard.Words.size(),
-                     nullptr, Visit, nullptr) != SPV_SUCCESS)
-    return createStringError("the Khronos translator wrote malformed SPIR-V");
-  return std::move(C.Shard);
-}
+using namespace ptx2spv::binary;
 
 static StringRef bytesOf(ArrayRef<uint32_t> Words) {
   return {reinterpret_cast<const char *>(Words.data()), 4 * Words.size()};

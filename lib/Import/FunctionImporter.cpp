@@ -58,7 +58,8 @@ void FunctionImporter::locate(SMLoc Loc) {
   for (; Scanned < At; ++Scanned)
     if (*Scanned == '\n')
       Line = {Scanned + 1, Line.Number + 1};
-  B.SetCurrentDebugLocation(DILocation::get(
+  // No two statements share a place, so looking for an equal node is wasted.
+  B.SetCurrentDebugLocation(DILocation::getDistinct(
       F.getContext(), Line.Number, At - Line.Text + 1, F.getSubprogram()));
 }
 

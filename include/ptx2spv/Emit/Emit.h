@@ -9,7 +9,9 @@
 
 #include "llvm/IR/Module.h"
 #include "llvm/Support/Error.h"
+#include <set>
 #include <string>
+#include <vector>
 
 namespace ptx2spv {
 
@@ -19,11 +21,24 @@ llvm::Expected<std::string> emitSPIRV(llvm::Module &M);
 llvm::Error validateSPIRV(llvm::StringRef Binary);
 llvm::Expected<std::string> disassembleSPIRV(llvm::StringRef Binary);
 
-/// The reflection of a lowered module, as JSON. \p Skipped names the kernels
-/// that were left out, each with the reason.
-std::string
-reflect(const llvm::Module &M,
-        llvm::ArrayRef<std::pair<std::string, std::string>> Skipped = {});
+/// Each kernel that was left out, and why.
+using SkippedKernels = llvm::ArrayRef<std::pair<std::string, std::string>>;
+
+/// The part of a reflection that the shards of a module add up to.
+struct KernelReflection {
+  std::set<llvm::StringRef> Requires;
+  /// JSON objects.
+  std::vector<std::string> Kernels;
+
+  void append(KernelReflection Other);
+};
+
+KernelReflection reflectKernels(const llvm::Module &M);
+
+/// The reflection of a lowered module, as JSON. \p Others are the kernels of
+/// the shards before it.
+std::string reflect(const llvm::Module &M, SkippedKernels Skipped = {},
+                    KernelReflection Others = {});
 
 } // namespace ptx2spv
 

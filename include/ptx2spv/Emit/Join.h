@@ -26,7 +26,7 @@ namespace ptx2spv {
 /// can do it in parallel.
 struct SPIRVShard {
   std::vector<uint32_t> Words;
-  /// Which words are ids, and which of those are defined there.
+  /// Which words are ids, and, before the functions, which define theirs.
   llvm::BitVector IsId, IsResult;
 
   static llvm::Expected<SPIRVShard> parse(llvm::StringRef Binary);
@@ -66,9 +66,6 @@ private:
   uint32_t Generator = 0;
   uint32_t Bound = 1;
 };
-
-/// One reflection for the shards' kernels, with the variables of the last.
-std::string joinReflections(llvm::ArrayRef<std::string> Reflections);
 
 } // namespace ptx2spv
 

@@ -13,6 +13,7 @@
 #include "ptx2spv/Support/ABI.h"
 #include "ptx2spv/Support/NVVM.h"
 #include "ptx2spv/Transforms/LoweringPass.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Support/JSON.h"
 
@@ -149,21 +150,40 @@ static void writeVariables(json::OStream &J, const Module &M) {
   });
 }
 
-std::string
-ptx2spv::reflect(const Module &M,
-                 ArrayRef<std::pair<std::string, std::string>> Skipped) {
+void KernelReflection::append(KernelReflection Other) {
+  Requires.merge(Other.Requires);
+  move(Other.Kernels, std::back_inserter(Kernels));
+}
+
+KernelReflection ptx2spv::reflectKernels(const Module &M) {
+  KernelReflection Result = {requirementsOf(M)};
+  Summaries Calls;
+  for (const Function &F : M)
+    if (isKernel(F) && !F.isDeclaration() &&
+        !F.hasFnAttribute(abi::VariableKernelAttr)) {
+      raw_string_ostream OS(Result.Kernels.emplace_back());
+      json::OStream J(OS, /*IndentSize=*/2);
+      J.object([&] { writeKernel(J, F, Calls.of(F)); });
+    }
+  return Result;
+}
+
+static void writeIndented(raw_ostream &OS, StringRef Text) {
+  interleave(split(Text, '\n'), OS, "\n    ");
+}
+
+std::string ptx2spv::reflect(const Module &M, SkippedKernels Skipped,
+                             KernelReflection Others) {
+  Others.append(reflectKernels(M));
   std::string Text;
   raw_string_ostream OS(Text);
   json::OStream J(OS, /*IndentSize=*/2);
-  Summaries Calls;
   J.object([&] {
     J.attribute("abi_version", abi::Version);
-    J.attribute("requires", json::Array(requirementsOf(M)));
+    J.attribute("requires", json::Array(Others.Requires));
     J.attributeArray("kernels", [&] {
-      for (const Function &F : M)
-        if (isKernel(F) && !F.isDeclaration() &&
-            !F.hasFnAttribute(abi::VariableKernelAttr))
-          J.object([&] { writeKernel(J, F, Calls.of(F)); });
+      for (const std::string &Kernel : Others.Kernels)
+        J.rawValue([&](raw_ostream &Out) { writeIndented(Out, Kernel); });
     });
     writeVariables(J, M);
     J.attributeArray("skipped", [&] {

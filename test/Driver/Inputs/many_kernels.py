@@ -27,6 +27,11 @@ for number in range(KERNELS):
     print("ld.global.u32 %r, [total]; st.global.u32 [%out+4], %r;")
     if number == 5:
         print("cvt.rn.f64.u32 %d, %r; st.global.f64 [%out+8], %d;")
+    if number == 7:
+        # Instructions that have literal operands in SPIR-V.
+        print(".reg .f32 %f<2>; ld.global.v2.f32 {%f0, %f1}, [%out]; fma.rn.f32 %f0, %f0, %f1, %f1;")
+        print("st.global.v2.f32 [%out], {%f1, %f0}; targets: .branchtargets A, B, C; brx.idx %r, targets;")
+        print("A: st.global.u32 [%out], 1; B: st.volatile.global.u32 [%out], 2; C:")
     if last:
         print("setp.lt.u32 %p, %r, 1000; @%p trap;")
     print("}")
