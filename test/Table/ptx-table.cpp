@@ -74,8 +74,8 @@ static std::string write(ArrayRef<OperandShape> Shapes, StringRef Separator) {
 }
 
 static void printForms(size_t Count) {
-  std::mt19937 Random;
   for (const Form *F : allForms()) {
+    std::mt19937 Random;
     std::vector<Operation> Operations;
     forEachOperation(*F,
                      [&](const Operation &Op) { Operations.push_back(Op); });

@@ -165,7 +165,7 @@ def change_platform(case, rng):
 
 
 def with_mistakes(cases, count, newest):
-    rng, words = random.Random(0), defaultdict(set)
+    words = defaultdict(set)
     for case in cases:
         opcode, *rest = case.mnemonic.split(".")
         words[opcode].update(rest)
@@ -173,6 +173,8 @@ def with_mistakes(cases, count, newest):
     vocabulary = {opcode: sorted(found) for opcode, found in words.items()}
     for case in cases:
         yield case
+        # A change to one form leaves the samples of the others as they were.
+        rng = random.Random(case.statement)
         # On a recent platform, a mistake is refused for what it is, and not for being too new.
         recent = replace(case, version=newest, target=case.target if case.target[-1] == "a" else "sm_100a")
         for _ in range(count):

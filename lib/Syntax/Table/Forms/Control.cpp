@@ -20,7 +20,7 @@ trap
 brkpt
   needs 1.0 sm_11
 nanosleep.u32  time
-  needs 6.3 sm_70
+  needs 6.2 sm_70
 
 = Scheduling hints
 hint

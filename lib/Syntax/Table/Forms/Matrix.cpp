@@ -148,7 +148,9 @@ mma.sparse.sync.aligned.m16n8k64.row.col.f32.f8.f8.f32
   needs 8.4 sm_89
 
 = Matrix products of 6- and 4-bit floats, and with block scaling
-needs 8.7 sm_120f
+needs 8.7 sm_100f sm_110f sm_120f
+needs 8.7 sm_120f with .e3m2|e2m3|e2m1|block_scale
+needs 8.7 sm_120f with .sparse.f16
 refused "matrix products with .kind"
 
 mma.sync.aligned.m16n8k32.row.col.kind::f8f6f4

@@ -86,6 +86,7 @@ sust.b.surface{.wb|cg|cs|wt}{.v2|v4}.b8|bits.outOfRange
     [a:surfref, b:s32*coordinates], c*texel+
 sust.p.surface{.wb|cg|cs|wt}{.v2|v4}.b32.outOfRange
     [a:surfref, b:s32*coordinates], c*texel+
+  needs 4.1 sm_30 with .a1d|a2d
 sured.b.add|min|max|and|or.1d|2d|3d.word|u64|s64|b32.outOfRange
     [a:surfref, b:s32*coordinates], c+
   never with .and|or without .b32
