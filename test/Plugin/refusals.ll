@@ -3,6 +3,8 @@
 ; RUN: bash %S/Inputs/refused.sh %plugin %t/out.spv %t/*.ll
 ; RUN: not ls %t/out.spv
 ; RUN: ptx2spv --linkable --validate --emit=spirv-text %t/function.ll | FileCheck %s --check-prefix=LINKABLE
+; RUN: not ptx2spv --linkable %S/../Execute/Legalize/names.ptx 2>&1 | FileCheck %s --check-prefix=EXPORT
+; EXPORT: names.ptx:[[#]]:[[#]]: error: a linkable function cannot be named '_Z4sqrtf'
 ; LINKABLE: LinkageAttributes "elsewhere" Import
 
 ;--- foreign.ll

@@ -173,7 +173,7 @@ SmallVector<Equivalent, 1> ptx2spv::equivalentsOf(Intrinsic::ID ID,
                                                   FunctionType *Signature) {
   SmallVector<Equivalent, 1> Found;
   StringRef Name = Intrinsic::getBaseName(ID);
-  if (!Name.consume_front("llvm.nvvm."))
+  if (!Name.consume_front("llvm.nvvm.") || Name.starts_with("read.ptx.sreg."))
     return Found;
   for (const Family &F : Families)
     if (std::optional<NameMatch> Match = NameMatch::match(F.Name, Name))

@@ -71,7 +71,7 @@ static bool isNativeOpcode(Instruction &I) {
              InsertElementInst, ShuffleVectorInst>(I);
 }
 
-/// Whether the translator would take a kernel of this name for a built-in.
+/// Whether the translator would take a function of this name for a built-in.
 static bool isTranslatorBuiltin(StringRef Name) {
   return Name == "printf" || Name.starts_with("spcv.") ||
          (Name.starts_with("__") &&
@@ -202,18 +202,20 @@ std::string Checker::problemWith(CallInst &Call) {
 }
 
 std::string Checker::problemWithOperands(Instruction &I) {
-  std::string Problem = problemWith(I.getType());
+  if (!isNative(I.getType()))
+    return problemWith(I.getType());
   auto *Call = dyn_cast<CallInst>(&I);
   for (Value *Operand : Call ? Call->args() : I.operands())
-    if (auto *C = dyn_cast<Constant>(Operand); C && Problem.empty())
-      Problem = problemWith(*C);
-  if (!Problem.empty())
-    return Problem;
+    if (isa<Constant>(Operand) && !(isa<ConstantInt, ConstantFP>(Operand) &&
+                                    isNative(Operand->getType())))
+      if (std::string Problem = problemWith(*cast<Constant>(Operand));
+          !Problem.empty())
+        return Problem;
   if (auto *GEP = dyn_cast<GetElementPtrInst>(&I))
     return problemWith(GEP->getSourceElementType());
   if (auto *Slot = dyn_cast<AllocaInst>(&I))
     return problemWith(Slot->getAllocatedType());
-  return Call ? problemWith(*Call) : "";
+  return Call ? problemWith(*Call) : std::string();
 }
 
 void Checker::check(GlobalVariable &Variable) {
@@ -243,9 +245,12 @@ void Checker::check(Function &F) {
     return refuse(F, "variadic functions are not supported");
   if (isKernel(F) && !F.getReturnType()->isVoidTy())
     return refuse(F, "a kernel cannot return a value");
-  if (isKernel(F) && (!F.hasName() || isTranslatorBuiltin(F.getName()) ||
-                      isDeviceBuiltin(F.getName())))
-    return refuse(F, "a kernel cannot be named '" + F.getName() +
+  bool KeepsName = isKernel(F) || (Options.Linkable && !F.hasLocalLinkage() &&
+                                   spirv::builtinName(F).empty());
+  if (KeepsName && (!F.hasName() || isTranslatorBuiltin(F.getName()) ||
+                    isDeviceBuiltin(F.getName())))
+    return refuse(F, Twine(isKernel(F) ? "a kernel" : "a linkable function") +
+                         " cannot be named '" + F.getName() +
                          "', which OpenCL reserves");
   for (Argument &Parameter : F.args())
     for (Type *Ty : {Parameter.getType(), Parameter.getParamByValType()})

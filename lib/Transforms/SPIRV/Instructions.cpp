@@ -42,7 +42,8 @@ static bool countsWithBooleans(Instruction &I) {
          (isBoolean(&I) || any_of(I.operand_values(), isBoolean));
 }
 
-static Value *widenBooleans(IRBuilderBase &B, Instruction &I) {
+static Value *widenBooleans(Instruction &I) {
+  IRBuilder<> B(&I);
   Instruction *Wide = I.clone();
   for (Use &Operand : Wide->operands())
     if (isBoolean(Operand))
@@ -62,16 +63,17 @@ static bool isPastLastLane(Value *Vector, Value *Index) {
 
 /// Null if \p I stays.
 static Value *rewrite(Instruction &I) {
-  IRBuilder<> B(&I);
   Type *Ty = I.getType();
   if (countsWithBooleans(I))
-    return widenBooleans(B, I);
+    return widenBooleans(I);
   switch (I.getOpcode()) {
   case Instruction::Freeze:
     return I.getOperand(0);
-  case Instruction::FRem:
-    // OpFRem becomes a call into a C library that devices do not have.
+  case Instruction::FRem: {
+    // OpFRem can become a call into a C library, which devices do not have.
+    IRBuilder<> B(&I);
     return spirv::callOpenCL(B, "fmod", {I.getOperand(0), I.getOperand(1)});
+  }
   case Instruction::FCmp:
     if (auto Test = cast<FCmpInst>(I).getPredicate();
         Test == FCmpInst::FCMP_TRUE || Test == FCmpInst::FCMP_FALSE)
@@ -113,7 +115,8 @@ static void dropAnnotations(Instruction &I) {
     I.copyFastMathFlags(FastMathFlags());
   else if (!isa<GetElementPtrInst>(I))
     I.dropPoisonGeneratingFlags();
-  I.dropUnknownNonDebugMetadata(LLVMContext::MD_nontemporal);
+  if (I.hasMetadataOtherThanDebugLoc())
+    I.dropUnknownNonDebugMetadata(LLVMContext::MD_nontemporal);
 }
 
 bool InstructionsPass::lower(Module &M, ModuleAnalysisManager &) {

@@ -12,11 +12,6 @@
 using namespace llvm;
 using namespace ptx2spv;
 
-bool ptx2spv::isOddInteger(Type *Ty) {
-  return Ty->isIntegerTy() &&
-         !is_contained({32U, 64U, 1U, 16U, 8U}, Ty->getIntegerBitWidth());
-}
-
 bool ptx2spv::isOddVector(Type *Ty) {
   auto *Vector = dyn_cast<FixedVectorType>(Ty);
   if (!Vector)

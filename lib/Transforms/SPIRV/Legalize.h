@@ -17,7 +17,20 @@
 namespace ptx2spv {
 
 /// An integer whose width is not 1, 8, 16, 32 or 64.
-bool isOddInteger(llvm::Type *Ty);
+inline bool isOddInteger(llvm::Type *Ty) {
+  if (!Ty->isIntegerTy())
+    return false;
+  unsigned Width = Ty->getIntegerBitWidth();
+  return Width != 32 && Width != 64 && Width != 1 && Width != 16 && Width != 8;
+}
+
+/// The types that nearly all values have, and that no pass needs to look at.
+inline bool isPlainType(llvm::Type *Ty) {
+  if (Ty->isIntegerTy())
+    return !isOddInteger(Ty);
+  return Ty->isFloatTy() || Ty->isVoidTy() || Ty->isDoubleTy() ||
+         Ty->isLabelTy() || Ty->isPointerTy();
+}
 
 /// A vector of a length that SPIR-V lacks, or of booleans, pointers or odd
 /// integers.

@@ -278,10 +278,18 @@ void TypeSplitter::cleanUp() {
       I->eraseFromParent();
 }
 
+static bool hasOnlyPlainTypes(Instruction &I) {
+  for (Value *Operand : I.operand_values())
+    if (!isPlainType(Operand->getType()))
+      return false;
+  return isPlainType(I.getType());
+}
+
 bool TypeSplitter::isAffected(Instruction &I) {
-  return isSplit(I.getType()) || needsRewrite(I) ||
-         any_of(I.operand_values(),
-                [&](Value *Operand) { return isSplit(Operand->getType()); });
+  return !hasOnlyPlainTypes(I) &&
+         (isSplit(I.getType()) || needsRewrite(I) ||
+          any_of(I.operand_values(),
+                 [&](Value *Operand) { return isSplit(Operand->getType()); }));
 }
 
 bool TypeSplitter::runOnBody(Function &F) {

@@ -15,6 +15,7 @@
 #include "Legalize.h"
 #include "Passes.h"
 #include "TypeSplitter.h"
+#include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
@@ -63,7 +64,8 @@ private:
     return Layout{Ty->getScalarType(), laneCount(Ty)};
   }
   Constant *partOf(Constant &C, unsigned Index) const override {
-    return C.getAggregateElement(Index);
+    return ConstantFoldConstant(&C, M.getDataLayout())
+        ->getAggregateElement(Index);
   }
   bool needsRewrite(Instruction &I) const override;
   std::optional<Parts> rewrite(Instruction &I) override;

@@ -23,6 +23,13 @@ define <1 x i8> @odd(<1 x i8> %v) {
   ret <1 x i8> %r
 }
 
+; VECTORS-LABEL: @constant(
+; VECTORS-NEXT: store i8 -3, ptr %p
+define void @constant(ptr %p) {
+  store <8 x i1> bitcast (<1 x i8> <i8 -3> to <8 x i1>), ptr %p
+  ret void
+}
+
 ; VECTORS-LABEL: @native(
 ; VECTORS-NEXT: add <3 x i8> %v, %v
 define <3 x i8> @native(<3 x i8> %v) {
