@@ -5,11 +5,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "ptx2spv/DeviceLib/DeviceLib.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSet.h"
 #include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Linker/Linker.h"
 
 using namespace llvm;
 using namespace ptx2spv;
@@ -32,40 +32,102 @@ CallInst *ptx2spv::callDeviceLib(IRBuilderBase &B, const Twine &Name,
   return B.CreateCall(Callee, Arguments);
 }
 
-/// Reads the prototypes. A body is read only when the linker asks for it.
-static std::unique_ptr<Module> openLibrary(const Module &For) {
-  std::unique_ptr<Module> Library = cantFail(getLazyBitcodeModule(
-      MemoryBufferRef(toStringRef(ArrayRef(Bitcode)), "DeviceLib"),
-      For.getContext()));
-  Library->setTargetTriple(For.getTargetTriple());
-  Library->setDataLayout(For.getDataLayout());
-  // Clang's module flags could conflict with the user's.
-  for (NamedMDNode &Node : make_early_inc_range(Library->named_metadata()))
-    Node.eraseFromParent();
-  return Library;
+namespace {
+/// Moves what a module needs out of a fresh copy of the library. llvm::Linker
+/// would do too, but starts by walking every instruction of the module.
+class Importer {
+public:
+  explicit Importer(Module &M)
+      : M(M), Library(cantFail(getLazyBitcodeModule(
+                  MemoryBufferRef(toStringRef(ArrayRef(Bitcode)), "DeviceLib"),
+                  M.getContext()))) {}
+  bool run();
+
+private:
+  GlobalValue *counterpart(const GlobalValue &G) const {
+    return G.hasLocalLinkage() ? nullptr : M.getNamedValue(G.getName());
+  }
+  /// Whether the module has all that the library could give it of \p G.
+  bool isProvided(const GlobalValue &G) const {
+    GlobalValue *Own = counterpart(G);
+    return Own && (G.isDeclaration() || !Own->isDeclaration());
+  }
+  void needGlobalsIn(Value *V);
+  void transfer(GlobalObject &G);
+
+  Module &M;
+  /// Only its prototypes are read at first.
+  std::unique_ptr<Module> Library;
+  SetVector<GlobalObject *> Needed;
+};
+} // namespace
+
+void Importer::needGlobalsIn(Value *V) {
+  if (auto *G = dyn_cast<GlobalObject>(V))
+    Needed.insert(G);
+  else if (auto *C = dyn_cast<Constant>(V))
+    for (Value *Operand : C->operands())
+      needGlobalsIn(Operand);
 }
 
-static void internalizeFunctions(Module &M, const StringSet<> &Linked) {
-  for (StringRef Name : Linked.keys()) {
-    Function *F = M.getFunction(Name);
-    if (!F || F->isDeclaration())
-      continue;
-    F->setLinkage(GlobalValue::InternalLinkage);
-    F->setComdat(nullptr);
+static void redirect(GlobalValue &From, GlobalValue &To) {
+  From.replaceAllUsesWith(
+      ConstantExpr::getPointerBitCastOrAddrSpaceCast(&To, From.getType()));
+}
+
+void Importer::transfer(GlobalObject &G) {
+  GlobalValue *Own = counterpart(G);
+  if (isProvided(G))
+    return redirect(G, *Own);
+
+  G.removeFromParent();
+  G.setComdat(nullptr);
+  if (auto *F = dyn_cast<Function>(&G)) {
+    M.getFunctionList().push_back(F);
+    F->setIsNewDbgInfoFormat(M.IsNewDbgInfoFormat);
     F->removeFnAttr("target-cpu");
     F->removeFnAttr("target-features");
-    F->addFnAttr("ptx2spv-library");
+    if (!F->isDeclaration()) {
+      F->setLinkage(GlobalValue::InternalLinkage);
+      F->addFnAttr("ptx2spv-library");
+    }
+  } else {
+    M.insertGlobalVariable(cast<GlobalVariable>(&G));
   }
+  if (Own) {
+    redirect(*Own, G);
+    G.takeName(Own);
+    Own->eraseFromParent();
+  }
+}
+
+bool Importer::run() {
+  for (GlobalObject &G : Library->global_objects())
+    if (counterpart(G) && !isProvided(G))
+      Needed.insert(&G);
+
+  for (size_t Index = 0; Index < Needed.size(); ++Index) {
+    GlobalObject *G = Needed[Index];
+    if (isProvided(*G))
+      continue;
+    cantFail(G->materialize());
+    // The operand of a variable is its initialiser.
+    for (Value *Operand : G->operands())
+      needGlobalsIn(Operand);
+    if (auto *F = dyn_cast<Function>(G))
+      for (Instruction &I : instructions(F))
+        for (Value *Operand : I.operands())
+          needGlobalsIn(Operand);
+  }
+
+  for (GlobalObject *G : Needed)
+    transfer(*G);
+  return !Needed.empty();
 }
 
 bool ptx2spv::linkDeviceLib(Module &M) {
   auto IsWanted = [](const Function &F) {
     return F.isDeclaration() && F.getName().starts_with(Prefix);
   };
-  if (none_of(M, IsWanted))
-    return false;
-  // A failure is reported through the context, and leaves declarations that
-  // the last pass refuses.
-  return !Linker::linkModules(M, openLibrary(M), Linker::LinkOnlyNeeded,
-                              internalizeFunctions);
+  return any_of(M, IsWanted) && Importer(M).run();
 }

@@ -22,6 +22,7 @@
 
 #include "Passes.h"
 #include "ScalarBuilder.h"
+#include "llvm/IR/Module.h"
 
 using namespace llvm;
 using namespace ptx2spv;
