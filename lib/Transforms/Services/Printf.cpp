@@ -24,6 +24,7 @@
 #include "ptx2spv/Import/PTXCall.h"
 #include "ptx2spv/Transforms/Builtins.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 using namespace ptx2spv;
