@@ -87,13 +87,31 @@ uint32_t ByteImage::wordAt(uint64_t Offset) const {
 }
 
 static Constant *concatenate(ArrayRef<Constant *> Pieces) {
-  if (Pieces.size() == 1)
-    return Pieces.front();
   if (Pieces.size() <= MaxStructMembers)
     return ConstantStruct::getAnon(Pieces, /*Packed=*/true);
   size_t Half = Pieces.size() / 2;
   return concatenate({concatenate(Pieces.take_front(Half)),
                       concatenate(Pieces.drop_front(Half))});
+}
+
+/// PoCL initialises a variable with code that stores each element, and takes
+/// minutes to compile that for 64 KB of bytes. So long runs become vectors.
+static void spellOut(LLVMContext &Context, StringRef Bytes,
+                     SmallVectorImpl<Constant *> &Pieces) {
+  constexpr size_t Lanes = 16, VectorBytes = 8 * Lanes;
+  Type *Lane = Type::getInt64Ty(Context);
+  while (Bytes.size() > ByteImage::MaxNarrowBytes) {
+    SmallVector<Constant *> Vectors;
+    for (; Bytes.size() >= VectorBytes && Vectors.size() < MaxPlainElements;
+         Bytes = Bytes.drop_front(VectorBytes))
+      Vectors.push_back(ConstantDataVector::getRaw(
+          Bytes.take_front(VectorBytes), Lanes, Lane));
+    Pieces.push_back(ConstantArray::get(
+        ArrayType::get(Vectors[0]->getType(), Vectors.size()), Vectors));
+  }
+  if (!Bytes.empty())
+    Pieces.push_back(
+        ConstantDataArray::getString(Context, Bytes, /*AddNull=*/false));
 }
 
 Constant *ByteImage::toConstant(LLVMContext &Context, uint64_t Size) const {
@@ -106,12 +124,12 @@ Constant *ByteImage::toConstant(LLVMContext &Context, uint64_t Size) const {
   };
   for (const Run &R : Runs) {
     PadTo(R.Offset);
-    for (StringRef Rest = R.Bytes; !Rest.empty();
-         Rest = Rest.substr(MaxPlainElements))
-      Pieces.push_back(ConstantDataArray::getString(
-          Context, Rest.take_front(MaxPlainElements), /*AddNull=*/false));
+    spellOut(Context, R.Bytes, Pieces);
     End = R.end();
   }
   PadTo(Size);
-  return concatenate(Pieces);
+  // Vectors need the packed struct, which takes their alignment away.
+  bool IsBytes = Pieces.size() == 1 &&
+                 Pieces[0]->getType()->getArrayElementType()->isIntegerTy();
+  return IsBytes ? Pieces[0] : concatenate(Pieces);
 }

@@ -25,6 +25,9 @@ public:
   /// Each half is unlikely to be a value that a program stores.
   static constexpr uint64_t Placeholder = 0xd1ce5107'a5c3e96bULL;
 
+  /// Longer initialisers need wide elements.
+  static constexpr uint64_t MaxNarrowBytes = 1024;
+
   /// Fails if \p C holds a part of an address, or something that has no bytes.
   static std::optional<ByteImage> of(llvm::Constant &C,
                                      const llvm::DataLayout &DL);

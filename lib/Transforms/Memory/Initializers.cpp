@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 //
 // The Khronos translator and the devices get initialisers wrong if they hold
-// addresses or more than 65,532 elements. So all but plain numbers become
+// addresses or more than 65,532 elements. So all but a few plain numbers become
 // bytes, with a placeholder for each address:
 //
 //   @table = addrspace(1) global [1 x ptr addrspace(1)] [ptr addrspace(1) @x]
@@ -207,7 +207,9 @@ bool InitializersPass::lower(Module &M, ModuleAnalysisManager &) {
     if (!isModuleVariable(Variable) || !Variable.hasInitializer())
       continue;
     Constant &Initializer = *Variable.getInitializer();
-    if (isa<ConstantData>(Initializer) && isPlainData(Initializer.getType()))
+    if (isa<ConstantData>(Initializer) && isPlainData(Initializer.getType()) &&
+        M.getDataLayout().getTypeAllocSize(Initializer.getType()) <=
+            ByteImage::MaxNarrowBytes)
       continue;
     if (auto Image = ByteImage::of(Initializer, M.getDataLayout()))
       Variables.push_back({&Variable, std::move(*Image)});
