@@ -1,6 +1,7 @@
 target_sources(
   PTX2SPVSyntax
   PRIVATE
+  Addresses.cpp
   Calls.cpp
   Checker.cpp
   Descriptions.cpp

@@ -22,7 +22,7 @@ public:
   Reader(StringRef Text, const NamedSets &Sets) : Rest(Text), Sets(Sets) {}
 
   void readSyntax(Form &F) {
-    name();
+    name("|");
     readSlots(F);
     F.Operands = operands();
   }

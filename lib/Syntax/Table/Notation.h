@@ -11,7 +11,7 @@
 //
 //   = Floating-point arithmetic            a section
 //   needs 2.0                              a rule for the rest of the section
-//   add{.rnd}{.ftz}.f32|f32x2  d, a, b     a form
+//   add|sub{.rnd}.f32|f32x2  d, a, b       a form of each opcode
 //     needs 8.6 sm_100 with .f32x2         a rule for that form
 //
 // Other indented lines continue the line before, and `//` starts a comment.

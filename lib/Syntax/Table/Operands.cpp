@@ -26,6 +26,8 @@ static bool isFundamentalFloat(Type T) {
   return T == Type::F32 || T == Type::F64 || T == Type::F16 || T == Type::F16x2;
 }
 
+bool holdsIntegers(Type T) { return isInteger(T) || isBits(T); }
+
 bool isCompatible(Type Actual, Type Wanted, bool MayBeWider) {
   if (Actual == Type::Pred || Wanted == Type::Pred)
     return Actual == Wanted;
@@ -65,11 +67,6 @@ static bool isSelector(StringRef Text, OperandShape::Selector Kind) {
     return IsMask("b", '3');
   }
   llvm_unreachable("unknown kind of selector");
-}
-
-static std::string addressIn(Space S) {
-  return formatv("a {0}{1} address", S == Space::Generic ? "" : ".",
-                 spelling(S));
 }
 
 unsigned OperandChecker::widthOf(const Operand &O) const {
@@ -171,7 +168,7 @@ bool OperandChecker::checkGuard(Operand &Guard) {
 
 bool OperandChecker::checkScalar(Operand &O, const OperandShape &S) {
   if (O.OperandKind == Kind::Register && O.Value &&
-      (S.IsDestination || !(isInteger(S.ValueType) || isBits(S.ValueType))))
+      (S.IsDestination || !holdsIntegers(S.ValueType)))
     return fail(O.Loc, nameOf(O) + " cannot have an offset here");
   if (O.OperandKind == Kind::Register)
     return (widthOf(O) == 1 && isCompatible(F.Registers[O.Index].ElementType,
@@ -229,40 +226,9 @@ bool OperandChecker::checkLiteral(const Operand &O, const OperandShape &S) {
   auto Holds = [&](OperandShape::Range R) {
     return int64_t(O.Value) >= R.First && int64_t(O.Value) <= R.Last;
   };
-  return ((isInteger(T) || isBits(T) || T == Type::Pred) &&
+  return ((holdsIntegers(T) || T == Type::Pred) &&
           (S.Values.empty() || any_of(S.Values, Holds))) ||
          expected(O, S);
-}
-
-bool OperandChecker::checkSymbol(Operand &O, const OperandShape &S) {
-  bool IsElement = O.OperandKind == Kind::Address;
-  if (IsElement && !O.IsSubscript)
-    return expected(O, S);
-  const Symbol *Target = IsElement ? O.Elements.front().Target : O.Target;
-  const auto *V = dyn_cast<Variable>(Target);
-  Type T = S.ValueType;
-  if ((V && !S.MayBeVariable) || !(isInteger(T) || isBits(T)) ||
-      bitsOf(T) < 16 || bitsOf(T) > 64)
-    return expected(O, S);
-
-  if (S.AddressSpace != Space::Generic &&
-      (!V || V->StateSpace != S.AddressSpace))
-    return expected(IsElement ? O.Elements.front() : O,
-                    addressIn(S.AddressSpace));
-  if (!IsElement)
-    return true;
-  if (!V)
-    return expected(O, S);
-  if (O.Elements.size() > 1) {
-    O.AddressSpace = V->StateSpace;
-    return checkAddress(O, {.AddressSpace = V->StateSpace});
-  }
-  // `a[2]` is the same as `a+8`.
-  O.OperandKind = Kind::Symbol;
-  O.Target = Target;
-  O.IsSubscript = false;
-  O.Elements = {};
-  return true;
 }
 
 bool OperandChecker::checkVector(Operand &O, const OperandShape &S) {
@@ -322,57 +288,6 @@ bool OperandChecker::checkElements(Operand &O, const OperandShape &S) {
     if (!check(Element, ElementShape))
       return false;
   return true;
-}
-
-bool OperandChecker::checkAddressRegister(Operand &O) {
-  if (O.OperandKind == Kind::Register && widthOf(O) == 1) {
-    Type T = F.Registers[O.Index].ElementType;
-    if ((isInteger(T) || isBits(T)) && bitsOf(T) <= 64)
-      return check(O, {.ValueType = T});
-  }
-  return fail(O.Loc, describe(O) + ", but an address is made of a variable or "
-                                   "an integer register");
-}
-
-bool OperandChecker::checkAddress(Operand &O, const OperandShape &S) {
-  if (O.OperandKind != Kind::Address)
-    return expected(O, S);
-  if (O.Elements.empty())
-    return true;
-  Operand &Base = O.Elements.front();
-  if (S.ValueType != Type::None && !check(Base, {.ValueType = S.ValueType}))
-    return false;
-  const auto *V = Base.OperandKind == Kind::Symbol
-                      ? dyn_cast<Variable>(Base.Target)
-                      : nullptr;
-  if (O.Elements.size() > 1 && !O.IsSubscript)
-    return expected(O, "one address");
-  if (!V || kindOf(V->ElementType) == TypeKind::Opaque)
-    return checkAddressRegister(Base);
-
-  Base.ValueType = Type::U64;
-  Base.AddressSpace = V->StateSpace;
-  if (S.AddressSpace == Space::Generic ? V->StateSpace == Space::Param
-                                       : V->StateSpace != S.AddressSpace)
-    return expected(Base, addressIn(S.AddressSpace));
-  bool Writes =
-      Code == Opcode::St || Code == Opcode::Atom || Code == Opcode::Red;
-  if (Writes &&
-      (V->StateSpace == Space::Const || is_contained(F.Parameters, V)))
-    return fail(Base.Loc, nameOf(Base) + " is read-only");
-  return O.Elements.size() == 1 || checkAddressRegister(O.Elements.back());
-}
-
-bool OperandChecker::checkHandle(Operand &O, const OperandShape &S) {
-  O.ValueType = Type::U64;
-  if (O.OperandKind == Kind::Register && widthOf(O) == 1 &&
-      isCompatible(F.Registers[O.Index].ElementType, Type::U64))
-    return true;
-  const auto *V =
-      O.OperandKind == Kind::Symbol ? dyn_cast<Variable>(O.Target) : nullptr;
-  return (V &&
-          (V->ElementType == S.ValueType || V->StateSpace == Space::Tex)) ||
-         expected(O, S);
 }
 
 } // namespace ptx2spv::ptx

@@ -13,6 +13,9 @@
 
 namespace ptx2spv::ptx {
 
+/// Whether \p T is a bit-size type, or an integer that is not packed.
+bool holdsIntegers(Type T);
+
 /// Whether a register of type \p Actual can stand where \p Wanted is asked for.
 bool isCompatible(Type Actual, Type Wanted, bool MayBeWider = false);
 

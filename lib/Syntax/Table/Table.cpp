@@ -91,11 +91,13 @@ private:
         [[maybe_unused]] bool IsNew =
             Sets.try_emplace(Name.trim(), Meaning).second;
         assert(IsNew && !Word::parse(Name.trim()) && "the name is taken");
-      } else if (auto Code = parseOpcode(Paragraph.take_while(isAlnum))) {
-        Instructions[unsigned(*Code)].Entries.push_back({Paragraph, Current});
-      } else {
-        assert(isRule(Paragraph) && "unknown opcode in the table");
+      } else if (isRule(Paragraph)) {
         Current.Rules.push_back(Paragraph);
+      } else {
+        StringRef Names = Paragraph.substr(0, Paragraph.find_first_of(".{ \n"));
+        for (StringRef Name : split(Names, '|'))
+          Instructions[unsigned(parseOpcode(Name).value())].Entries.push_back(
+              {Paragraph, Current});
       }
     }
     return Current;

@@ -15,55 +15,36 @@ testp.finite|infinite|number|notanumber|normal|subnormal.f32|f64  p, a
 copysign.f32|f64  d, a, b
   needs 2.0 sm_20
 
-abs{.ftz}.f32|f64  d, a
-  never with .ftz.f64
-neg{.ftz}.f32|f64  d, a
+abs|neg{.ftz}.f32|f64  d, a
   never with .ftz.f64
 
-min{.ftz}{.NaN}{.xorsign.abs}.f32  d, a, b
+min|max{.ftz}{.NaN}{.xorsign.abs}.f32  d, a, b
   needs 7.0 sm_80 with .NaN
   needs 7.2 sm_86 with .xorsign
-min{.ftz}{.NaN}{.abs}.f32  d, a, b, c
+min|max{.ftz}{.NaN}{.abs}.f32  d, a, b, c
   needs 8.8 sm_100
-min.f64  d, a, b
-max{.ftz}{.NaN}{.xorsign.abs}.f32  d, a, b
-  needs 7.0 sm_80 with .NaN
-  needs 7.2 sm_86 with .xorsign
-max{.ftz}{.NaN}{.abs}.f32  d, a, b, c
-  needs 8.8 sm_100
-max.f64  d, a, b
+min|max.f64  d, a, b
 
 div.approx|full{.ftz}.f32  d, a, b
-rcp.approx{.ftz}.f32  d, a
+rcp|sqrt|sin|cos|lg2|ex2.approx{.ftz}.f32  d, a
 rcp.approx.ftz.f64  d, a
   needs 2.1 sm_20
-sqrt.approx{.ftz}.f32  d, a
 rsqrt.approx{.ftz}.f32|f64  d, a
   needs 4.0 sm_20 with .ftz.f64
-sin.approx{.ftz}.f32  d, a
-cos.approx{.ftz}.f32  d, a
-lg2.approx{.ftz}.f32  d, a
-ex2.approx{.ftz}.f32  d, a
 tanh.approx.f32  d, a
   needs 7.0 sm_75
 
 never with .ftz.f64
 never with .sat without .f32
 
-add{.rnd}{.ftz}{.sat}.f32|f64|f32x2  d, a, b
-  needs 2.0 sm_20 with .rm|rp.f32
-sub{.rnd}{.ftz}{.sat}.f32|f64|f32x2  d, a, b
-  needs 2.0 sm_20 with .rm|rp.f32
-mul{.rnd}{.ftz}{.sat}.f32|f64|f32x2  d, a, b
+add|sub|mul{.rnd}{.ftz}{.sat}.f32|f64|f32x2  d, a, b
   needs 2.0 sm_20 with .rm|rp.f32
 fma.rnd{.ftz}{.sat}.f32|f64|f32x2  d, a, b, c
   needs 2.0 sm_20 with .f32
 mad.rnd{.ftz}{.sat}.f32|f64  d, a, b, c
 div.rnd{.ftz}.f32|f64  d, a, b
   needs 2.0 sm_20 with .f32|rz|rm|rp
-rcp.rnd{.ftz}.f32|f64  d, a
-  needs 2.0 sm_20 with .f32|rz|rm|rp
-sqrt.rnd{.ftz}.f32|f64  d, a
+rcp|sqrt.rnd{.ftz}.f32|f64  d, a
   needs 2.0 sm_20 with .f32|rz|rm|rp
 
 = Half-precision arithmetic
@@ -79,11 +60,7 @@ ex2.approx.ftz.bfloat  d, a
 
 never with .bfloat.ftz|sat
 
-add{.rn}{.ftz}{.sat}.half|bfloat  d, a, b
-  needs 7.8 sm_90 with .bfloat
-sub{.rn}{.ftz}{.sat}.half|bfloat  d, a, b
-  needs 7.8 sm_90 with .bfloat
-mul{.rn}{.ftz}{.sat}.half|bfloat  d, a, b
+add|sub|mul{.rn}{.ftz}{.sat}.half|bfloat  d, a, b
   needs 7.8 sm_90 with .bfloat
 fma.rn{.ftz}{.sat|relu}.half|bfloat  d, a, b, c
   needs 7.0 sm_80 with .relu
@@ -94,10 +71,7 @@ neg{.ftz}.half|bfloat  d, a
   needs 6.0
 abs{.ftz}.half|bfloat  d, a
   needs 6.5
-min{.ftz}{.NaN}{.xorsign.abs}.half|bfloat  d, a, b
-  needs 7.0 sm_80
-  needs 7.2 sm_86 with .xorsign
-max{.ftz}{.NaN}{.xorsign.abs}.half|bfloat  d, a, b
+min|max{.ftz}{.NaN}{.xorsign.abs}.half|bfloat  d, a, b
   needs 7.0 sm_80
   needs 7.2 sm_86 with .xorsign
 tanh.approx.half|bfloat  d, a
@@ -107,18 +81,14 @@ tanh.approx.half|bfloat  d, a
 = Mixed-precision arithmetic
 needs 8.6 sm_100
 
-add{.rnd}{.sat}.f32.f16|bf16  d, a:2, c
-sub{.rnd}{.sat}.f32.f16|bf16  d, a:2, c
+add|sub{.rnd}{.sat}.f32.f16|bf16  d, a:2, c
 fma.rnd{.sat}.f32.f16|bf16  d, a:2, b:2, c
 
 needs 9.4 sm_107f
 
-add{.rnd}.f32x2.f16x2|bf16x2.f32x2  d, a:2, c:3
-add.rz.ftz.f16x2.f32x2.f32x2  d, a:2, c:3
-add.rz.bf16x2.f32x2.f32x2  d, a:2, c:3
-sub{.rnd}.f32x2.f16x2|bf16x2.f32x2  d, a:2, c:3
-sub.rz.ftz.f16x2.f32x2.f32x2  d, a:2, c:3
-sub.rz.bf16x2.f32x2.f32x2  d, a:2, c:3
+add|sub{.rnd}.f32x2.f16x2|bf16x2.f32x2  d, a:2, c:3
+add|sub.rz.ftz.f16x2.f32x2.f32x2  d, a:2, c:3
+add|sub.rz.bf16x2.f32x2.f32x2  d, a:2, c:3
 mul.ftz.rz.f16x2.f32x2.f32x2  d, a:2, c:3
 mul.rz.bf16x2.f32x2.f32x2  d, a:2, c:3
 mul.bf16x2.bf16x2.f16x2  d, a:2, c:3
@@ -130,8 +100,7 @@ fma.rnd.f32x2.f16x2|bf16x2.f32x2.f32x2  d, a:2, b:3, c:4
 .narrowx4 = f8x4|e3m2x4|e2m3x4|e2m1x4|e2m1p4x4|ue8m0x4
 needs 9.4 sm_100a sm_103a
 
-add{.rn}{.satfinite}.f8x4.narrowx4  d, a:2, c
-sub{.rn}{.satfinite}.f8x4.narrowx4  d, a:2, c
+add|sub{.rn}{.satfinite}.f8x4.narrowx4  d, a:2, c
 mul{.rn}{.satfinite}.f8x4.narrowx4.narrowx4  d, a:2, c:3
 fma{.rn}{.satfinite}.f8x4.narrowx4.narrowx4  d, a:2, b:3, c
 )";

@@ -30,17 +30,12 @@ mul24.hi|lo.word  d, a, b
 mad24.hi|lo{.sat}.word  d, a, b, c
   never with .sat.lo|u32
 sad.integer  d, a, b, c
-div.integer  d, a, b
-rem.integer  d, a, b
+div|rem.integer  d, a, b
 
 abs.signed  d, a
 neg.signed|s8x4  d, a
   needs 9.2 sm_107f sm_120f with .s8x4
-min{.relu}.integer|u16x2|s16x2|u8x4|s8x4  d, a, b
-  never with .relu without .s32|s16x2|s8x4
-  needs 8.0 sm_90 with .relu|u16x2|s16x2
-  needs 9.2 sm_107f sm_120f with .u8x4|s8x4
-max{.relu}.integer|u16x2|s16x2|u8x4|s8x4  d, a, b
+min|max{.relu}.integer|u16x2|s16x2|u8x4|s8x4  d, a, b
   never with .relu without .s32|s16x2|s8x4
   needs 8.0 sm_90 with .relu|u16x2|s16x2
   needs 9.2 sm_107f sm_120f with .u8x4|s8x4
@@ -53,13 +48,9 @@ dp2a.hi|lo.word.word  d:u32, a, b:2, c:u32
 = Carry chains
 needs 4.3 sm_20 with .cc.u64|s64
 
-add.cc.word|u64|s64  d, a, b
+add|sub.cc.word|u64|s64  d, a, b
   needs 1.2
-addc{.cc}.word|u64|s64  d, a, b
-  needs 1.2
-sub.cc.word|u64|s64  d, a, b
-  needs 1.2
-subc{.cc}.word|u64|s64  d, a, b
+addc|subc{.cc}.word|u64|s64  d, a, b
   needs 1.2
 mad.hi|lo.cc.word|u64|s64  d, a, b, c
   needs 3.0 sm_20
@@ -68,9 +59,7 @@ madc.hi|lo{.cc}.word|u64|s64  d, a, b, c
 
 = Logic and shifts
 
-and.pred|bits  d, a, b
-or.pred|bits  d, a, b
-xor.pred|bits  d, a, b
+and|or|xor.pred|bits  d, a, b
 not.pred|bits  d, a
 cnot.bits  d, a
 lop3.b32  d, a, b, c, #lut=0..255
@@ -85,8 +74,7 @@ shr.bits|integer  d, a, b:u32
 = Bit fields
 needs 2.0 sm_20
 
-popc.b32|b64  d:u32, a
-clz.b32|b64  d:u32, a
+popc|clz.b32|b64  d:u32, a
 bfind{.shiftamt}.word|u64|s64  d:u32, a
 fns.b32  d, mask, base, offset:s32
   needs 6.0 sm_30

@@ -12,27 +12,14 @@ constexpr llvm::StringLiteral ptx2spv::ptx::VideoText = R"(
 .second = add|min|max
 needs 2.0 sm_20
 
-vadd.word.word.word{.sat}  d, a:2~part, b:3~part
-vadd.word.word.word{.sat}.second  d, a:2~part, b:3~part, c
-vadd.word.word.word{.sat}  d~merge, a:2~part, b:3~part, c
-vsub.word.word.word{.sat}  d, a:2~part, b:3~part
-vsub.word.word.word{.sat}.second  d, a:2~part, b:3~part, c
-vsub.word.word.word{.sat}  d~merge, a:2~part, b:3~part, c
-vabsdiff.word.word.word{.sat}  d, a:2~part, b:3~part
-vabsdiff.word.word.word{.sat}.second  d, a:2~part, b:3~part, c
-vabsdiff.word.word.word{.sat}  d~merge, a:2~part, b:3~part, c
-vmin.word.word.word{.sat}  d, a:2~part, b:3~part
-vmin.word.word.word{.sat}.second  d, a:2~part, b:3~part, c
-vmin.word.word.word{.sat}  d~merge, a:2~part, b:3~part, c
-vmax.word.word.word{.sat}  d, a:2~part, b:3~part
-vmax.word.word.word{.sat}.second  d, a:2~part, b:3~part, c
-vmax.word.word.word{.sat}  d~merge, a:2~part, b:3~part, c
-vshl.word.word.u32{.sat}.clamp|wrap  d, a:2~part, b:3~part
-vshl.word.word.u32{.sat}.clamp|wrap.second  d, a:2~part, b:3~part, c
-vshl.word.word.u32{.sat}.clamp|wrap  d~merge, a:2~part, b:3~part, c
-vshr.word.word.u32{.sat}.clamp|wrap  d, a:2~part, b:3~part
-vshr.word.word.u32{.sat}.clamp|wrap.second  d, a:2~part, b:3~part, c
-vshr.word.word.u32{.sat}.clamp|wrap  d~merge, a:2~part, b:3~part, c
+vadd|vsub|vabsdiff|vmin|vmax.word.word.word{.sat}  d, a:2~part, b:3~part
+vadd|vsub|vabsdiff|vmin|vmax.word.word.word{.sat}.second
+    d, a:2~part, b:3~part, c
+vadd|vsub|vabsdiff|vmin|vmax.word.word.word{.sat}
+    d~merge, a:2~part, b:3~part, c
+vshl|vshr.word.word.u32{.sat}.clamp|wrap  d, a:2~part, b:3~part
+vshl|vshr.word.word.u32{.sat}.clamp|wrap.second  d, a:2~part, b:3~part, c
+vshl|vshr.word.word.u32{.sat}.clamp|wrap  d~merge, a:2~part, b:3~part, c
 vset.word.word.ordered  d:u32, a~part, b:2~part
 vset.word.word.ordered.second  d:u32, a~part, b:2~part, c:u32
 vset.word.word.ordered  d:u32~merge, a~part, b:2~part, c:u32
@@ -42,19 +29,11 @@ vmad.word.word.word.po{.sat}{.shr7|shr15}  d, a:2~part, b:3~part, c
 = SIMD video instructions
 needs 3.0 sm_30
 
-vadd2.word.word.word{.sat|add}  d~halfmask, a:2~halves, b:3~halves, c
-vsub2.word.word.word{.sat|add}  d~halfmask, a:2~halves, b:3~halves, c
-vavrg2.word.word.word{.sat|add}  d~halfmask, a:2~halves, b:3~halves, c
-vabsdiff2.word.word.word{.sat|add}  d~halfmask, a:2~halves, b:3~halves, c
-vmin2.word.word.word{.sat|add}  d~halfmask, a:2~halves, b:3~halves, c
-vmax2.word.word.word{.sat|add}  d~halfmask, a:2~halves, b:3~halves, c
+vadd2|vsub2|vavrg2|vabsdiff2|vmin2|vmax2.word.word.word{.sat|add}
+    d~halfmask, a:2~halves, b:3~halves, c
 vset2.word.word.ordered{.add}  d:u32~halfmask, a~halves, b:2~halves, c:u32
 
-vadd4.word.word.word{.sat|add}  d~bytemask, a:2~bytes, b:3~bytes, c
-vsub4.word.word.word{.sat|add}  d~bytemask, a:2~bytes, b:3~bytes, c
-vavrg4.word.word.word{.sat|add}  d~bytemask, a:2~bytes, b:3~bytes, c
-vabsdiff4.word.word.word{.sat|add}  d~bytemask, a:2~bytes, b:3~bytes, c
-vmin4.word.word.word{.sat|add}  d~bytemask, a:2~bytes, b:3~bytes, c
-vmax4.word.word.word{.sat|add}  d~bytemask, a:2~bytes, b:3~bytes, c
+vadd4|vsub4|vavrg4|vabsdiff4|vmin4|vmax4.word.word.word{.sat|add}
+    d~bytemask, a:2~bytes, b:3~bytes, c
 vset4.word.word.ordered{.add}  d:u32~bytemask, a~bytes, b:2~bytes, c:u32
 )";
