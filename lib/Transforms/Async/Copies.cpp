@@ -125,7 +125,9 @@ static void write(IRBuilderBase &B, const PTXCall &Call) {
   if (Signals && Op.opcode() == Opcode::St)
     Mnemonic =
         "st" + word(Op, Mod::SharedCluster) + word(Op, {Mod::V2, Mod::V4});
-  emitPTX(B, Mnemonic + "." + spelling(Op.type()), nullptr, Arguments);
+  // `red.add` has no `.s64`.
+  ptx::Type Ty = Op.type() == ptx::Type::S64 ? ptx::Type::U64 : Op.type();
+  emitPTX(B, Mnemonic + "." + spelling(Ty), nullptr, Arguments);
   if (Signals)
     completeTransaction(B, Call.argument(Arguments.size()),
                         B.getInt32(Op.vectorWidth() * bitsOf(Op.type()) / 8));
