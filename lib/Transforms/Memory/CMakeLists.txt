@@ -5,6 +5,7 @@ target_sources(PTX2SPVTransforms PRIVATE
   ByteImage.cpp
   ExplicitSpaces.cpp
   Initializers.cpp
+  LowHalves.cpp
   NarrowPointers.cpp
   RecoverPointers.cpp
   Rewriting.cpp
@@ -14,5 +15,6 @@ target_sources(PTX2SPVTransforms PRIVATE
   SharedSizes.cpp
   SpaceInference.cpp
   SpaceQueries.cpp
+  TruncatedOffsets.cpp
   VariableKernel.cpp
 )

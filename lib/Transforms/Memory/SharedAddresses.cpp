@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "SharedAddresses.h"
+#include "LowHalves.h"
 #include "Rewriting.h"
 #include "ptx2spv/Support/NVVM.h"
 #include "llvm/Analysis/Utils/Local.h"
@@ -19,20 +20,18 @@ namespace {
 class OffsetRewriter {
 public:
   OffsetRewriter(Function &F, Value &Base)
-      : F(F), Base(Base), B(F.getContext()) {}
+      : F(F), Base(Base), B(F.getContext()), Low(F, Base) {}
   void run(ArrayRef<Instruction *> Users);
 
 private:
-  static constexpr unsigned MaxDepth = 12;
-
-  Value *lowHalf(Value *V, unsigned Depth = 0);
   Value *pointerAt(Value *Address);
   Value *offsetOf(Value *Pointer, Type *Ty);
 
   Function &F;
   Value &Base;
   InstructionBuilder B;
-  DenseMap<Value *, Value *> LowHalves, Pointers;
+  LowHalves Low;
+  DenseMap<Value *, Value *> Pointers;
 };
 } // namespace
 
@@ -46,45 +45,10 @@ bool ptx2spv::convertsSharedAddress(const Instruction &I) {
          (isa<PtrToIntInst, StoreInst>(I) && isShared(I.getOperand(0)));
 }
 
-/// Whether the low 32 bits of \p I depend only on those of its operands.
-static bool keepsLowHalf(const BinaryOperator &I) {
-  const APInt *Count;
-  return I.getType()->isIntegerTy(64) &&
-         (I.isBitwiseLogicOp() ||
-          is_contained({Instruction::Add, Instruction::Sub, Instruction::Mul},
-                       I.getOpcode()) ||
-          (match(&I, m_Shl(m_Value(), m_APInt(Count))) && Count->ult(32)));
-}
-
-/// Redoes the arithmetic in 32 bits. That is cheaper on GPUs, and Intel's CPU
-/// runtime drops the shift from a gather at `sext(trunc(shl x))`.
-Value *OffsetRewriter::lowHalf(Value *V, unsigned Depth) {
-  Type *Ty = B.getInt32Ty();
-  if (auto *Cast = dyn_cast<CastInst>(V);
-      Cast && Cast->isIntegerCast() && Depth < MaxDepth &&
-      Cast->getSrcTy()->getIntegerBitWidth() >= 32 &&
-      Cast->getDestTy()->getIntegerBitWidth() >= 32)
-    return lowHalf(Cast->getOperand(0), Depth + 1);
-  if (V->getType() == Ty)
-    return V;
-  if (Value *Known = LowHalves.lookup(V))
-    return Known;
-
-  IRBuilder<> Folding(F.getContext());
-  moveAfterDefinition(Folding, isa<Instruction>(V) ? *V : Base, F);
-  auto *Operation = dyn_cast<BinaryOperator>(V);
-  if (!Operation || Depth >= MaxDepth || !keepsLowHalf(*Operation))
-    return LowHalves[V] = Folding.CreateZExtOrTrunc(V, Ty);
-  Value *First = lowHalf(Operation->getOperand(0), Depth + 1);
-  Value *Second = lowHalf(Operation->getOperand(1), Depth + 1);
-  return LowHalves[V] =
-             Folding.CreateBinOp(Operation->getOpcode(), First, Second);
-}
-
 Value *OffsetRewriter::pointerAt(Value *Address) {
   // Only 32 bits count. As an index they are signed, so a register may wrap
   // below zero when a displacement brings it back.
-  Value *Offset = lowHalf(Address);
+  Value *Offset = Low.of(Address);
   if (match(Offset, m_Zero()))
     return &Base;
   Value *&Pointer = Pointers[Offset];
