@@ -81,6 +81,7 @@ static void writeVariable(cl_uint Index, cl_uint Value) {
   copyVariable(Index, &Value, sizeof Value, 1);
 }
 
+// The arguments are the module, its facts, and --platform=NAME.
 int main(int Count, char **Arguments) {
   static char Module[1 << 20];
   size_t Size = fread(Module, 1, sizeof Module, fopen(Arguments[1], "rb"));
