@@ -126,7 +126,7 @@ bool Translator::read() {
   for (const std::string &Name : Options.Kernels)
     if (none_of(Kernels, [&](auto &K) { return K.Name == Name; }))
       fail("there is no kernel named '" + Name +
-           "'; --list-kernels shows them");
+           "'; 'ptx2spv --list-kernels' shows them");
   return !Diags.errorCount();
 }
 

@@ -30,6 +30,10 @@ Error ptx2spv::applyParameter(LoweringOptions &Options, StringRef Text) {
     *Flag = true;
     return Error::success();
   }
+  if (Text == "O0" || Text == "O1" || Text == "O2") {
+    Options.Optimize = OptLevel(Text[1] - '0');
+    return Error::success();
+  }
   auto [Name, Value] = Text.split('=');
   if (Name == "stack-size")
     return parseSize(Name, Value, Options.StackSize);

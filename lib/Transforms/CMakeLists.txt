@@ -5,6 +5,6 @@ ptx2spv_add_library(Transforms
 )
 
 foreach(stage Canonicalize Interface Calls Services Async Matrix Atomics Scalar
-              Threads Memory SPIRV)
+              Threads Memory Optimize SPIRV)
   add_subdirectory(${stage})
 endforeach()

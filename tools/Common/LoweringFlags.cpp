@@ -44,6 +44,15 @@ static cl::opt<uint64_t> HeapSize("heap-size", cl::value_desc("bytes"),
                                   cl::cat(loweringCategory()),
                                   cl::desc("The heap for malloc"));
 
+static cl::opt<OptLevel> Optimize(
+    cl::init(LoweringOptions().Optimize), cl::cat(loweringCategory()),
+    cl::desc("Optimisation level:"),
+    cl::values(
+        clEnumValN(OptLevel::O0, "O0", "Translate fastest"),
+        clEnumValN(OptLevel::O1, "O1",
+                   "Make addresses easy for the device's compiler (default)"),
+        clEnumValN(OptLevel::O2, "O2", "Also run LLVM's scalar clean-ups")));
+
 static cl::opt<bool> LineInfo("g", cl::cat(loweringCategory()),
                               cl::desc("Keep line information"));
 
@@ -55,6 +64,7 @@ Error ptx2spv::applyLoweringFlags(LoweringOptions &Options) {
     if (Error E = ParameterOverride::parse(Text).moveInto(
             Options.Parameters.emplace_back()))
       return E;
+  Options.Optimize = Optimize;
   Options.FastMath = FastMath;
   Options.ForceResumable = ForceResumable;
   Options.StackSize = StackSize;

@@ -46,7 +46,11 @@ struct ParameterOverride {
   static llvm::Expected<ParameterOverride> parse(llvm::StringRef Text);
 };
 
+/// How much time is spent on faster kernels. The ABI is the same at each level.
+enum class OptLevel { O0, O1, O2 };
+
 struct LoweringOptions {
+  OptLevel Optimize = OptLevel::O1;
   Features Device;
   std::vector<ParameterOverride> Parameters;
   /// Ignore `.ftz`, and use the device's own division and square root.

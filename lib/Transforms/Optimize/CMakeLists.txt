@@ -1,0 +1,4 @@
+target_sources(PTX2SPVTransforms PRIVATE
+  ElementIndices.cpp
+  Simplify.cpp
+)

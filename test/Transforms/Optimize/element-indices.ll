@@ -1,0 +1,49 @@
+; RUN: %opt -passes=ptx2spv-element-indices -S %s | FileCheck %s
+; RUN: %opt -passes='ptx2spv-element-indices<O0>' -S %s | not grep 'getelementptr float'
+
+declare spir_func i64 @_Z32__spirv_BuiltInLocalInvocationIdi(i32)
+
+; CHECK-LABEL: @scaled(
+; CHECK-NEXT: [[P:%.*]] = getelementptr float, ptr addrspace(1) %a, i64 %i
+; CHECK-NEXT: getelementptr float, ptr addrspace(1) [[P]], i64 -2
+define float @scaled(ptr addrspace(1) %a, i64 %i) {
+  %bytes = mul i64 %i, 4
+  %p = getelementptr i8, ptr addrspace(1) %a, i64 %bytes
+  %q = getelementptr i8, ptr addrspace(1) %p, i64 -8
+  %x = load float, ptr addrspace(1) %q
+  ret float %x
+}
+
+; CHECK-LABEL: @between_elements(
+; CHECK-NOT: getelementptr float
+define float @between_elements(ptr addrspace(1) %a, i64 %i) {
+  %bytes = shl i64 %i, 1
+  %p = getelementptr i8, ptr addrspace(1) %a, i64 %bytes
+  %q = getelementptr i8, ptr addrspace(1) %p, i64 2
+  %x = load float, ptr addrspace(1) %q
+  ret float %x
+}
+
+; CHECK-LABEL: @thread(
+; CHECK: [[REST:%.*]] = shl i32 %row, 2
+; CHECK: [[ROW:%.*]] = getelementptr i8, ptr addrspace(3) %block, i32 [[REST]]
+; CHECK: getelementptr float, ptr addrspace(3) [[ROW]], i64 %id
+define float @thread(ptr addrspace(3) %block, i32 %row) {
+  %id = call spir_func i64 @_Z32__spirv_BuiltInLocalInvocationIdi(i32 0)
+  %tid = trunc i64 %id to i32
+  %i = add i32 %row, %tid
+  %bytes = shl i32 %i, 2
+  %p = getelementptr i8, ptr addrspace(3) %block, i32 %bytes
+  %x = load float, ptr addrspace(3) %p
+  ret float %x
+}
+
+; The shift may drop bits of %i.
+; CHECK-LABEL: @may_wrap(
+; CHECK-NOT: getelementptr float
+define float @may_wrap(ptr addrspace(3) %block, i32 %i) {
+  %bytes = shl i32 %i, 2
+  %p = getelementptr i8, ptr addrspace(3) %block, i32 %bytes
+  %x = load float, ptr addrspace(3) %p
+  ret float %x
+}
