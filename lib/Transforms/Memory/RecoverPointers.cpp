@@ -31,6 +31,7 @@
 #include "SpaceInference.h"
 #include "ptx2spv/Support/NVVM.h"
 #include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
@@ -127,15 +128,19 @@ SpaceMap PointerRecovery::findOrigins() const {
 
 /// Whether \p Address, read as one in \p Space, is the pointer that we built.
 bool PointerRecovery::isRecoveredAs(Value *Address, unsigned Space) const {
-  const auto *It = Spaces.find(Address);
-  if (It == Spaces.end() || !Pointers.contains({Address, It->second}))
+  unsigned Found = Spaces.lookup(Address);
+  Value *Pointer =
+      Spaces.contains(Address) ? Pointers.lookup({Address, Found}) : nullptr;
+  if (!Pointer)
     return false;
-  if (Bits.mayBeWhole(Address) && Space != nvvm::Shared)
-    return isSameAddress(It->second, Space);
+  if (isSameAddress(Space, nvvm::Generic))
+    return isSameAddress(Found, Space) && Bits.mayBeWhole(Address);
   // NVIDIA aligns its windows so that the low half of a generic address is the
   // address in the window, and hand-written code relies on that.
-  return !isSameAddress(Space, nvvm::Generic) &&
-         (It->second == Space || It->second == nvvm::Generic);
+  return Found == Space ||
+         (Found == nvvm::Generic &&
+          getUnderlyingObject(Pointer)->getType()->getPointerAddressSpace() ==
+              Space);
 }
 
 Value *PointerRecovery::pointerFor(Value *Address, unsigned Space) {

@@ -9,6 +9,7 @@
 #include "Rewriting.h"
 #include "ptx2spv/Support/NVVM.h"
 #include "llvm/Analysis/Utils/Local.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
@@ -38,6 +39,54 @@ private:
 bool ptx2spv::isShared(const Value *V) {
   return V->getType()->isPointerTy() &&
          V->getType()->getPointerAddressSpace() == nvvm::Shared;
+}
+
+static bool holdsSharedPointer(const Type *Ty) {
+  return Ty->isPointerTy() ? Ty->getPointerAddressSpace() == nvvm::Shared
+                           : any_of(Ty->subtypes(), holdsSharedPointer);
+}
+
+/// Replaces a load or store of an aggregate with one for each member.
+static void split(Instruction &Access, SmallVectorImpl<Instruction *> &Parts) {
+  Type *Ty = getLoadStoreType(&Access);
+  auto *Store = dyn_cast<StoreInst>(&Access);
+  InstructionBuilder B(&Access);
+  Value *Whole = PoisonValue::get(Ty);
+  for (unsigned Index :
+       seq<unsigned>(Ty->isStructTy() ? Ty->getStructNumElements()
+                                      : Ty->getArrayNumElements())) {
+    Value *Path[] = {B.getInt32(0), B.getInt32(Index)};
+    Value *Member = B.CreateGEP(Ty, getLoadStorePointerOperand(&Access), Path);
+    Align Alignment =
+        commonAlignment(getLoadStoreAlignment(&Access),
+                        Access.getDataLayout().getIndexedOffsetInType(Ty, Path));
+    if (Store) {
+      Parts.push_back(B.CreateAlignedStore(
+          B.CreateExtractValue(Store->getValueOperand(), Index), Member,
+          Alignment, Access.isVolatile()));
+    } else {
+      Parts.push_back(
+          B.CreateAlignedLoad(ExtractValueInst::getIndexedType(Ty, Index),
+                              Member, Alignment, Access.isVolatile()));
+      Whole = B.CreateInsertValue(Whole, Parts.back(), Index);
+    }
+  }
+  if (!Store)
+    Access.replaceAllUsesWith(Whole);
+  Access.eraseFromParent();
+}
+
+void ptx2spv::exposeStoredSharedPointers(Function &F) {
+  SmallVector<Instruction *> Accesses;
+  for (Instruction &I : instructions(F))
+    if (isa<LoadInst, StoreInst>(I) && getLoadStoreType(&I)->isAggregateType())
+      Accesses.push_back(&I);
+  while (!Accesses.empty()) {
+    Instruction *Access = Accesses.pop_back_val();
+    Type *Ty = getLoadStoreType(Access);
+    if (Ty->isAggregateType() && holdsSharedPointer(Ty))
+      split(*Access, Accesses);
+  }
 }
 
 bool ptx2spv::convertsSharedAddress(const Instruction &I) {
@@ -93,7 +142,8 @@ void OffsetRewriter::run(ArrayRef<Instruction *> Users) {
       Instruction *Load = B.Insert(I->clone());
       Load->mutateType(Stored);
       Load->dropUnknownNonDebugMetadata();
-      I->replaceAllUsesWith(pointerAt(Load));
+      // All of its bits count here, so that null comes back as null.
+      I->replaceAllUsesWith(B.CreatePtrAdd(&Base, Load));
       cast<LoadInst>(I)->setVolatile(false);
     }
   }

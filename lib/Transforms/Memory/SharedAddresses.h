@@ -14,6 +14,9 @@ namespace ptx2spv {
 /// Whether \p V is a pointer to shared memory.
 bool isShared(const llvm::Value *V);
 
+/// Splits the loads and stores of aggregates that hold shared pointers.
+void exposeStoredSharedPointers(llvm::Function &F);
+
 /// Whether \p I turns a shared pointer into a number or into bytes, or back.
 bool convertsSharedAddress(const llvm::Instruction &I);
 

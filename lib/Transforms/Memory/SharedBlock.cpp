@@ -134,6 +134,7 @@ static std::vector<Client> findClients(Module &M, const SharedLayout &Layout) {
   SmallVector<Value *> Direct;
   for (Function &F : M) {
     Client C{&F, Layout.blockOf(F), {}};
+    exposeStoredSharedPointers(F);
     for (Instruction &I : instructions(F))
       if (convertsSharedAddress(I))
         C.Conversions.push_back(&I);
@@ -153,6 +154,10 @@ bool SharedBlockPass::lower(Module &M, ModuleAnalysisManager &) {
   for (GlobalVariable &Variable : M.globals())
     if (isShared(&Variable))
       Variables.push_back(&Variable);
+  for (GlobalVariable *Variable : Variables)
+    if (Options.Linkable && Variable->isDeclaration() &&
+        !M.getDataLayout().getTypeAllocSize(Variable->getValueType()).isZero())
+      refuse(*Variable, "a linkable module cannot import a shared variable");
   SharedLayout Layout(Variables);
   for (Function *F : functionsReaching(to_vector_of<Value *>(Variables)))
     resolveVariables(*F, Layout);

@@ -77,15 +77,21 @@ static std::optional<Tag> knownTag(Value *Address) {
   return tagOf(Cast->getSrcAddressSpace());
 }
 
-static Value *withTagBits(IRBuilderBase &B, Value *Address, Value *Bits) {
-  return B.CreateIntToPtr(B.CreateOr(B.CreateAnd(Address, ~TagMask), Bits),
-                          B.getPtrTy(nvvm::Generic));
+static Value *withTagBits(IRBuilderBase &B, Value *Address, Value *Bits,
+                          Type *Ty) {
+  return B.CreateBitOrPointerCast(
+      B.CreateOr(B.CreateAnd(Address, ~TagMask), Bits), Ty);
 }
 
 /// Whether the device reads the address in \p U, and not just its bits.
 static bool reachesDevice(const Use &U) {
-  if (U->getType() != PointerType::get(U->getContext(), nvvm::Generic) ||
-      isa<Constant>(U))
+  if (isa<Constant>(U))
+    return false;
+  // A `cvta.to.global` has become this.
+  if (const auto *Cast = dyn_cast<IntToPtrInst>(U.getUser()))
+    return Cast->getAddressSpace() == nvvm::Global &&
+           U->getType()->isIntegerTy(64);
+  if (U->getType() != PointerType::get(U->getContext(), nvvm::Generic))
     return false;
   const auto *Call = dyn_cast<CallInst>(U.getUser());
   return isAccessedAddress(U) || isa<AddrSpaceCastInst>(U.getUser()) ||
@@ -111,15 +117,15 @@ static void tagAddresses(Function &F) {
     moveAfterDefinition(B, *Cast, F);
     Value *Address = B.CreatePtrToInt(Cast, B.getInt64Ty());
     Value *Tagged = withTagBits(
-        B, Address, B.getInt64(tagOf(Cast->getSrcAddressSpace()) << TagShift));
+        B, Address, B.getInt64(tagOf(Cast->getSrcAddressSpace()) << TagShift), Cast->getType());
     Cast->replaceUsesWithIf(Tagged,
                             [&](Use &U) { return U.getUser() != Address; });
   }
   for (Use *U : Uses) {
     B.SetInsertPoint(cast<Instruction>(U->getUser()));
-    Value *Address = B.CreatePtrToInt(*U, B.getInt64Ty());
+    Value *Address = B.CreateBitOrPointerCast(*U, B.getInt64Ty());
     Value *Copies = B.CreateAShr(B.CreateShl(Address, 64 - TagShift), 63);
-    *U = withTagBits(B, Address, B.CreateAnd(Copies, TagMask));
+    *U = withTagBits(B, Address, B.CreateAnd(Copies, TagMask), U->get()->getType());
   }
 }
 

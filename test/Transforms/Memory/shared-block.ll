@@ -2,6 +2,8 @@
 ; RUN: %opt -passes=ptx2spv-shared-block -S %t/good.ll | FileCheck %s
 ; RUN: not %opt -passes='ptx2spv-shared-block<linkable>' -disable-output %t/exported.ll 2>&1 \
 ; RUN:   | FileCheck %s --check-prefix=EXPORTED
+; RUN: not %opt -passes='ptx2spv-shared-block<linkable>' -disable-output %t/imported.ll 2>&1 \
+; RUN:   | FileCheck %s --check-prefix=IMPORTED
 ; RUN: not %opt -passes=ptx2spv-shared-block -disable-output %t/huge.ll 2>&1 | FileCheck %s --check-prefix=HUGE
 
 ;--- good.ll
@@ -52,8 +54,7 @@ define ptx_kernel void @second(ptr %out) {
 ; CHECK: define ptx_kernel void @third(ptr %in, ptr addrspace(3) %shared) [[THIRD_BYTES:#[0-9]+]]
 ; CHECK: %block = getelementptr i8, ptr addrspace(3) %shared
 ; CHECK: [[LOADED:%.*]] = load i64, ptr %in
-; CHECK-NEXT: [[LOW:%.*]] = trunc i64 [[LOADED]] to i32
-; CHECK-NEXT: [[AT:%.*]] = getelementptr i8, ptr addrspace(3) %block, i32 [[LOW]]
+; CHECK-NEXT: [[AT:%.*]] = getelementptr i8, ptr addrspace(3) %block, i64 [[LOADED]]
 ; CHECK-NEXT: store i32 0, ptr addrspace(3) [[AT]]
 define ptx_kernel void @third(ptr %in) {
   %start = ptrtoint ptr addrspace(3) @dynamic to i32
@@ -78,6 +79,10 @@ define void @f() {
   store i8 0, ptr addrspace(3) @cell
   ret void
 }
+
+;--- imported.ll
+; IMPORTED: a linkable module cannot import a shared variable
+@cell = external addrspace(3) global i8
 
 ;--- huge.ll
 ; HUGE: the shared variables take 2 GB or more
