@@ -12,9 +12,8 @@
 //   local-memory  the block is together at each meeting
 //   resumable     anything else
 //
-// Whether sub-groups are warps depends on the shape of the block, which may be
-// known only at launch. The kernel then holds a second copy of its body, which
-// is lowered as if the device had no sub-groups.
+// Whether sub-groups are warps is known only at launch. So the kernel holds a
+// second copy of its body, which is lowered as if the device had none.
 //
 //===----------------------------------------------------------------------===//
 
@@ -113,9 +112,7 @@ Choice Chooser::choose(ArrayRef<Meeting> Meetings,
 
   // Waiting alone is not worth a second copy of the kernel.
   bool Exchanges = any_of(InWarps, [](auto &M) { return M.passesValue(); });
-  return {Device.SubGroups && (Exchanges || (Shape && WholeRows))
-              ? Way::SubGroups
-              : Way::LocalMemory,
+  return {Device.SubGroups && Exchanges ? Way::SubGroups : Way::LocalMemory,
           InWarps.front(), "is reached by the whole block"};
 }
 
@@ -175,17 +172,13 @@ static void lowerGuarded(Function &Kernel, bool WarpsDiverge) {
 }
 
 static void lowerKernel(Function &Kernel, const Choice &C) {
-  std::optional<BlockShape> Shape = requiredShape(Kernel);
   switch (C.Chosen) {
   case Way::None:
     return;
   case Way::Resumable:
     return lowerResumable(Kernel);
   case Way::SubGroups:
-    if (!Shape || (*Shape)[0] % WarpSize != 0)
-      return lowerGuarded(Kernel, C.WarpsDiverge);
-    lowerToSubGroups(Kernel);
-    [[fallthrough]];
+    return lowerGuarded(Kernel, C.WarpsDiverge);
   case Way::Barriers:
   case Way::LocalMemory:
     return lowerTogether(Kernel);

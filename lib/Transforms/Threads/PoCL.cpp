@@ -11,10 +11,16 @@
 //
 // and it copies the code after each conditional barrier, which is exponential
 // and sometimes aborts. The other way is right, and PoCL takes it for a kernel
-// with a barrier loop that does not have exactly one exit. So kernels at risk
-// start with such a loop, which never runs:
+// with a barrier loop that has several exits. So kernels at risk start with
+// such a loop, which never runs:
 //
-//   if (%nctaid.x == 0) for (;;) barrier;
+//   if (%nctaid.x == 0)
+//     for (i = 0;; ++i) {
+//       barrier;  if (i == %nctaid.y) break;
+//       barrier;  if (i == %nctaid.z) break;
+//     }
+//
+// An endless loop would do for PoCL, but Intel's runtime cannot vectorise one.
 //
 //===----------------------------------------------------------------------===//
 
@@ -131,12 +137,24 @@ void ptx2spv::steerPoCL(Function &Kernel) {
   BasicBlock *Entry = &Kernel.getEntryBlock();
   BasicBlock *Body =
       Entry->splitBasicBlock(Entry->getFirstNonPHIOrDbgOrAlloca());
-  BasicBlock *Never = BasicBlock::Create(Kernel.getContext(), "never", &Kernel);
+  BasicBlock *Head = BasicBlock::Create(Kernel.getContext(), "never", &Kernel);
+  BasicBlock *Tail = BasicBlock::Create(Kernel.getContext(), "", &Kernel);
   Entry->getTerminator()->eraseFromParent();
   IRBuilder<> B(Entry);
-  B.CreateCondBr(B.CreateIsNull(spirv::readBuiltin(B, "NumWorkgroups", 0U)),
-                 Never, Body);
-  B.SetInsertPoint(Never);
+  auto Blocks = [&](unsigned Dimension) {
+    return spirv::readBuiltin(B, "NumWorkgroups", Dimension);
+  };
+  B.CreateCondBr(B.CreateIsNull(Blocks(0)), Head, Body);
+
+  B.SetInsertPoint(Head);
+  PHINode *Turn = B.CreatePHI(B.getInt64Ty(), 2);
+  Turn->addIncoming(B.getInt64(0), Entry);
+  // With a barrier before each exit, the two cannot be merged.
   emitBlockBarrier(B);
-  B.CreateBr(Never);
+  B.CreateCondBr(B.CreateICmpEQ(Turn, Blocks(1)), Body, Tail);
+
+  B.SetInsertPoint(Tail);
+  emitBlockBarrier(B);
+  Turn->addIncoming(B.CreateAdd(Turn, B.getInt64(1)), Tail);
+  B.CreateCondBr(B.CreateICmpEQ(Turn, Blocks(2)), Body, Head);
 }

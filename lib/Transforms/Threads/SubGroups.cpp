@@ -131,13 +131,15 @@ void ptx2spv::lowerToSubGroups(Function &Kernel) {
                                                      B.getInt32(WarpSize))));
 }
 
-/// Every sub-group must be full. Intel's end with each row of the block, and
-/// PoCL's ballot counts lanes that a short one lacks.
+/// Every sub-group must be full. Intel's end with each row of the block, or
+/// have one lane in a kernel that it fails to vectorise, and PoCL's ballot
+/// counts lanes that a short one lacks.
 Value *ptx2spv::emitSubGroupGuard(IRBuilderBase &B, bool WholeRows) {
-  if (WholeRows)
-    return B.CreateIsNull(
-        B.CreateAnd(spirv::readBuiltin(B, "WorkgroupSize", 0U), WarpSize - 1));
   Value *Groups = spirv::readBuiltin(B, "NumSubgroups", B.getInt32Ty());
   Value *Lanes = B.CreateMul(Groups, B.getInt32(WarpSize));
-  return B.CreateICmpEQ(Lanes, readBlockSize(B));
+  Value *AreFull = B.CreateICmpEQ(Lanes, readBlockSize(B));
+  if (!WholeRows)
+    return AreFull;
+  Value *Row = spirv::readBuiltin(B, "WorkgroupSize", 0U);
+  return B.CreateAnd(AreFull, B.CreateIsNull(B.CreateAnd(Row, WarpSize - 1)));
 }

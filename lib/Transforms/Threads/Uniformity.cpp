@@ -54,10 +54,18 @@ FunctionSet ptx2spv::findVaryingFunctions(Module &M) {
   return functionsReaching(M, varies);
 }
 
-/// Each thread has its own copy of a by-value parameter, and may change it.
-static bool mayBeWritten(Argument &Parameter) {
+/// Whether a thread's own copy of a parameter, or its own variable, may come to
+/// hold anything but the bytes of a parameter.
+static bool mayBeChanged(Value &Private) {
+  auto IsFillOfPrivate = [&](MemTransferInst &Copy) {
+    auto *Source = dyn_cast<Argument>(Copy.getRawSource());
+    return isa<AllocaInst>(Private) && Copy.getRawDest() == &Private &&
+           Copy.getParent()->isEntryBlock() &&
+           isa<Constant>(Copy.getLength()) && Source &&
+           Source->hasByValAttr() && !mayBeChanged(*Source);
+  };
   SmallSetVector<Value *, 16> Addresses;
-  Addresses.insert(&Parameter);
+  Addresses.insert(&Private);
   for (size_t I = 0; I != Addresses.size(); ++I)
     for (Use &U : Addresses[I]->uses()) {
       User *User = U.getUser();
@@ -65,8 +73,8 @@ static bool mayBeWritten(Argument &Parameter) {
       if (isa<GetElementPtrInst, CastInst, BinaryOperator, PHINode, SelectInst>(
               User))
         Addresses.insert(User);
-      else if (!isa<LoadInst, ICmpInst>(User) &&
-               !(Copy && &U == &Copy->getRawSourceUse()))
+      else if (Copy ? &U != &Copy->getRawSourceUse() && !IsFillOfPrivate(*Copy)
+                    : !isa<LoadInst, ICmpInst>(User))
         return true;
     }
   return false;
@@ -77,12 +85,12 @@ static void addSources(Dependence &D, Function &Kernel,
                        const FunctionSet &Varying,
                        function_ref<bool(Instruction &)> Excepted) {
   for (Argument &Parameter : Kernel.args())
-    if (Parameter.hasByValAttr() && mayBeWritten(Parameter))
+    if (Parameter.hasByValAttr() && mayBeChanged(Parameter))
       D.add(Parameter);
   for (Instruction &I : instructions(Kernel)) {
     auto *Call = dyn_cast<CallInst>(&I);
     auto *Load = dyn_cast<LoadInst>(&I);
-    bool IsPrivate = isa<AllocaInst>(I) ||
+    bool IsPrivate = (isa<AllocaInst>(I) && mayBeChanged(I)) ||
                      (Load && Load->getPointerAddressSpace() == nvvm::Local);
     if (IsPrivate || (Call && Varying.contains(Call->getCalledFunction())) ||
         (varies(I) && !Excepted(I)))
