@@ -1,0 +1,89 @@
+//===- ThreadsBench.cpp - What each way of lowering warps costs -----------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Runs a reduction, a scan and a softmax in each way on each device. The time
+// is the whole process's CPU time, which on a CPU device holds the kernel's.
+//
+//===----------------------------------------------------------------------===//
+
+#include "ptx2spv/Driver/Translate.h"
+#include "ptx2spv/Runtime/Program.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include <benchmark/benchmark.h>
+
+using namespace llvm;
+using namespace ptx2spv;
+using namespace ptx2spv::runtime;
+
+static constexpr uint32_t Threads = 256;
+static constexpr uint32_t Blocks = 1024;
+
+namespace {
+struct Case {
+  DeviceInfo Target;
+  StringRef Kernel;
+  StringRef Way;
+};
+} // namespace
+
+/// What the last thread of the first block leaves, when every input is 1.
+static std::pair<uint32_t, float> knownResult(StringRef Kernel, uint32_t Row) {
+  if (Kernel == "reduction")
+    return {0, float(Row)};
+  return {Row - 1, Kernel == "scan" ? float(Row) : 1 / float(Row)};
+}
+
+static void runKernel(benchmark::State &State, const Case &C) {
+  ExitOnError Exit("error: ");
+  TranslateOptions Options;
+  Options.Kernels = {C.Kernel.str()};
+  Options.ForceResumable = C.Way == "resumable";
+  if (C.Way == "sub-groups")
+    Options.Device = C.Target.Best;
+  auto Source = Exit(errorOrToExpected(MemoryBuffer::getFile(KERNELS)));
+  Translation T = translate(Source->getMemBufferRef(), Options);
+  if (!StringRef(T.Reflection).contains(formatv("\"{0}\"", C.Way).str()))
+    return State.SkipWithError("the kernel was not lowered in this way");
+
+  Device D = Exit(Device::open(C.Target.Platform, C.Target.Name));
+  Program P = Exit(Program::build(D, T.Output, T.Reflection));
+  auto Items = uint32_t(State.range(0));
+  std::vector<float> Ones(size_t(Blocks) * Threads * Items, 1);
+  Buffer In = Exit(D.upload(Ones));
+  Buffer Out = Exit(D.upload(Ones));
+  auto Launch = [&] {
+    Exit(P.launch(C.Kernel, {.Grid = {Blocks}, .Block = {Threads}},
+                  {In, Out, Items}));
+  };
+
+  // The first launch also compiles.
+  Launch();
+  auto [Index, Expected] = knownResult(C.Kernel, Threads * Items);
+  if (Exit(Out.read<float>())[Index] != Expected)
+    return State.SkipWithError("wrong result");
+  while (State.KeepRunning())
+    Launch();
+  State.SetItemsProcessed(State.iterations() * int64_t(Ones.size()));
+}
+
+int main(int Argc, char **Argv) {
+  benchmark::Initialize(&Argc, Argv);
+  for (const DeviceInfo &Target : Device::list())
+    for (StringRef Kernel : {"reduction", "scan", "softmax"})
+      for (StringRef Way : {"sub-groups", "local-memory", "resumable"}) {
+        if (Way == "sub-groups" && !Target.Best.SubGroups)
+          continue;
+        std::string Name = formatv("{0}/{1}/{2}", Target.Platform, Kernel, Way);
+        benchmark::RegisterBenchmark(Name, runKernel, Case{Target, Kernel, Way})
+            ->ArgName("items")
+            ->Arg(1)
+            ->Arg(8)
+            ->MeasureProcessCPUTime()
+            ->Unit(benchmark::kMillisecond);
+      }
+  benchmark::RunSpecifiedBenchmarks();
+}
