@@ -20,6 +20,17 @@
 using namespace llvm;
 using namespace ptx2spv;
 
+static constexpr StringLiteral ReflectionPassName = "ptx2spv-write-reflection";
+
+namespace ptx2spv {
+PTX2SPV_DECLARE_PASS(WriteReflectionPass)
+} // namespace ptx2spv
+
+bool WriteReflectionPass::lower(Module &M, ModuleAnalysisManager &) {
+  writeReflection(M);
+  return false;
+}
+
 static bool parsePass(StringRef Text, ModulePassManager &PM,
                       ArrayRef<PassBuilder::PipelineElement> Nested) {
   auto [Name, Parameters] = Text.split('<');
@@ -33,13 +44,16 @@ static bool parsePass(StringRef Text, ModulePassManager &PM,
       logAllUnhandledErrors(std::move(E), errs(), "error: " + Name + ": ");
       return false;
     }
-  if (Name != "ptx2spv-lower")
+  if (Name == "ptx2spv-lower")
+    addLoweringPasses(PM, Options);
+  else if (Name != ReflectionPassName)
     return addLoweringPass(PM, Name, Options);
-  addPluginPipeline(PM, Options);
+  PM.addPass(WriteReflectionPass(Options));
   return true;
 }
 
 void ptx2spv::registerPassNames(PassInstrumentationCallbacks &Callbacks) {
+  Callbacks.addClassToPassName(WriteReflectionPass::name(), ReflectionPassName);
 #define PTX2SPV_PASS(NAME, CLASS)                                              \
   Callbacks.addClassToPassName("ptx2spv::" #CLASS, NAME);
 #include "../Transforms/PassRegistry.def"

@@ -7,15 +7,14 @@
 #ifndef PTX2SPV_LIB_PLUGIN_PLUGIN_H
 #define PTX2SPV_LIB_PLUGIN_PLUGIN_H
 
-#include "ptx2spv/Support/Options.h"
+#include "llvm/IR/Module.h"
 #include "llvm/IR/PassInstrumentation.h"
-#include "llvm/IR/PassManager.h"
 
 namespace ptx2spv {
 
-/// Adds the whole lowering, and writes the reflection if an option asks for it.
-void addPluginPipeline(llvm::ModulePassManager &PM,
-                       const LoweringOptions &Options);
+/// Writes the reflection if an option asks for it. False after an error, which
+/// the module's context has been told of.
+bool writeReflection(llvm::Module &M);
 
 /// Lets options such as -print-after find our passes by name.
 void registerPassNames(llvm::PassInstrumentationCallbacks &Callbacks);

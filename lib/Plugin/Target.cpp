@@ -15,6 +15,7 @@
 #include "ptx2spv/Emit/Emit.h"
 #include "ptx2spv/Support/NVVM.h"
 #include "ptx2spv/Transforms/LoweringPass.h"
+#include "ptx2spv/Transforms/Pipeline.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/CodeGen/MachineModuleInfo.h"
 #include "llvm/CodeGen/TargetLoweringObjectFileImpl.h"
@@ -24,7 +25,6 @@
 #include "llvm/MC/MCRegisterInfo.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/MC/TargetRegistry.h"
-#include "llvm/Passes/PassBuilder.h"
 #include "llvm/Passes/StandardInstrumentations.h"
 #include "llvm/Target/TargetMachine.h"
 
@@ -55,24 +55,12 @@ static Expected<LoweringOptions> parseOptions(StringRef Attributes) {
 }
 
 /// Runs the passes so that -print-after-all and -time-passes see each of them.
-static void lowerObserved(Module &M, const LoweringOptions &Options) {
-  LoopAnalysisManager LAM;
-  FunctionAnalysisManager FAM;
-  CGSCCAnalysisManager CGAM;
-  ModuleAnalysisManager MAM;
+static bool lowerObserved(Module &M, const LoweringOptions &Options) {
   PassInstrumentationCallbacks Callbacks;
   StandardInstrumentations Observers(M.getContext(), /*DebugLogging=*/false);
-  Observers.registerCallbacks(Callbacks, &MAM);
+  Observers.registerCallbacks(Callbacks);
   registerPassNames(Callbacks);
-  PassBuilder PB(/*TM=*/nullptr, {}, std::nullopt, &Callbacks);
-  PB.registerModuleAnalyses(MAM);
-  PB.registerCGSCCAnalyses(CGAM);
-  PB.registerFunctionAnalyses(FAM);
-  PB.registerLoopAnalyses(LAM);
-  PB.crossRegisterProxies(LAM, FAM, CGAM, MAM);
-  ModulePassManager PM;
-  addPluginPipeline(PM, Options);
-  PM.run(M, MAM);
+  return lowerModule(M, Options, &Callbacks);
 }
 
 namespace {
@@ -96,8 +84,8 @@ private:
     LoweringOptions Options;
     if (Error E = parseOptions(Attributes).moveInto(Options))
       return E;
-    lowerObserved(M, Options);
-    if (isRefused(M) || Format == CodeGenFileType::Null)
+    if (!lowerObserved(M, Options) || !writeReflection(M) ||
+        Format == CodeGenFileType::Null)
       return Error::success();
     Expected<std::string> Output = emitSPIRV(M);
     if (Output && Format == CodeGenFileType::AssemblyFile)

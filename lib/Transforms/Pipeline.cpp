@@ -33,12 +33,13 @@ bool ptx2spv::addLoweringPass(ModulePassManager &PM, StringRef Name,
   return false;
 }
 
-bool ptx2spv::lowerModule(Module &M, const LoweringOptions &Options) {
+bool ptx2spv::lowerModule(Module &M, const LoweringOptions &Options,
+                          PassInstrumentationCallbacks *Observers) {
   LoopAnalysisManager LAM;
   FunctionAnalysisManager FAM;
   CGSCCAnalysisManager CGAM;
   ModuleAnalysisManager MAM;
-  PassBuilder PB;
+  PassBuilder PB(/*TM=*/nullptr, {}, std::nullopt, Observers);
   PB.registerModuleAnalyses(MAM);
   PB.registerCGSCCAnalyses(CGAM);
   PB.registerFunctionAnalyses(FAM);

@@ -8,6 +8,7 @@
 #define PTX2SPV_TRANSFORMS_PIPELINE_H
 
 #include "ptx2spv/Support/Options.h"
+#include "llvm/IR/PassInstrumentation.h"
 #include "llvm/IR/PassManager.h"
 
 namespace ptx2spv {
@@ -21,8 +22,9 @@ bool addLoweringPass(llvm::ModulePassManager &PM, llvm::StringRef Name,
                      const LoweringOptions &Options);
 
 /// Runs every pass on \p M. False after a refusal, which the module's context
-/// has been told of.
-bool lowerModule(llvm::Module &M, const LoweringOptions &Options);
+/// has been told of. \p Observers see each pass run.
+bool lowerModule(llvm::Module &M, const LoweringOptions &Options,
+                 llvm::PassInstrumentationCallbacks *Observers = nullptr);
 
 } // namespace ptx2spv
 

@@ -36,8 +36,10 @@ static AttributeList filter(LLVMContext &Context, AttributeList All) {
   AttributeList Kept = All;
   for (unsigned Index : All.indexes()) {
     AttributeMask Dropped;
+    // A parameter that is never written stays so.
+    bool IsByValue = All.hasAttributeAtIndex(Index, Attribute::ByVal);
     for (Attribute A : All.getAttributes(Index))
-      if (!isKept(A))
+      if (!isKept(A) && !(IsByValue && A.hasAttribute(Attribute::ReadOnly)))
         Dropped.addAttribute(A);
     Kept = Kept.removeAttributesAtIndex(Context, Index, Dropped);
   }
@@ -55,8 +57,10 @@ static void simplifyFunction(Function &F) {
   F.eraseMetadataIf(
       [](unsigned Kind, MDNode *) { return Kind != LLVMContext::MD_dbg; });
 
+  const unsigned KeptMetadata[] = {LLVMContext::MD_nontemporal,
+                                   F.getContext().getMDKindID("ptx2spv.param")};
   for (Instruction &I : instructions(F)) {
-    I.dropUnknownNonDebugMetadata(LLVMContext::MD_nontemporal);
+    I.dropUnknownNonDebugMetadata(KeptMetadata);
     if (auto *Call = dyn_cast<CallInst>(&I); Call && !Call->isInlineAsm()) {
       Call->setAttributes(filter(F.getContext(), Call->getAttributes()));
       Call->setCallingConv(CallingConv::C);

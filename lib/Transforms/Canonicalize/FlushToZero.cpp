@@ -15,6 +15,7 @@
 #include "Passes.h"
 #include "ptx2spv/Import/PTXCall.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
 
 using namespace llvm;
 using namespace ptx2spv;

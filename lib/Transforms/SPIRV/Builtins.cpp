@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "ptx2spv/Transforms/Builtins.h"
+#include "llvm/ADT/SmallString.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;

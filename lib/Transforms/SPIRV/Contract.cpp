@@ -19,6 +19,7 @@
 #include "Legalize.h"
 #include "Passes.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
 
 using namespace llvm;
 using namespace ptx2spv;

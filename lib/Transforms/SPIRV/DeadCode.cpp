@@ -14,6 +14,7 @@
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Local.h"
 
@@ -65,12 +66,24 @@ bool ptx2spv::eraseUnreached(Module &M, bool KeepExports, Unreached What) {
   return !Dead.empty();
 }
 
+/// SPIR-V forbids a constant size of 0.
+static bool movesNothing(Instruction &I) {
+  auto *Access = dyn_cast<MemIntrinsic>(&I);
+  return Access &&
+         PatternMatch::match(Access->getLength(), PatternMatch::m_Zero());
+}
+
 static bool eraseDeadInstructions(Function &F) {
+  bool Changed = false;
   SmallVector<WeakTrackingVH> Dead;
-  for (Instruction &I : instructions(F))
-    if (I.use_empty() && isInstructionTriviallyDead(&I))
+  for (Instruction &I : make_early_inc_range(instructions(F)))
+    if (movesNothing(I)) {
+      I.eraseFromParent();
+      Changed = true;
+    } else if (I.use_empty() && isInstructionTriviallyDead(&I)) {
       Dead.emplace_back(&I);
-  return RecursivelyDeleteTriviallyDeadInstructionsPermissive(Dead);
+    }
+  return RecursivelyDeleteTriviallyDeadInstructionsPermissive(Dead) || Changed;
 }
 
 bool DeadCodePass::lower(Module &M, ModuleAnalysisManager &) {

@@ -13,6 +13,7 @@
 
 #include "Passes.h"
 #include "ptx2spv/Transforms/Builtins.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;

@@ -19,6 +19,7 @@
 #include "ptx2spv/Transforms/Builtins.h"
 #include "llvm/Analysis/InstructionSimplify.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
 
 using namespace llvm;
 using namespace ptx2spv;

@@ -62,9 +62,6 @@ static Value *expandMemoryIntrinsic(IRBuilderBase &B, IntrinsicInst &Call) {
   auto *Access = dyn_cast<MemIntrinsic>(&Call);
   if (!Access)
     return nullptr;
-  // SPIR-V forbids a constant size of 0.
-  if (match(Access->getLength(), m_Zero()))
-    return &Call;
   if (auto *Move = dyn_cast<MemMoveInst>(Access))
     return expandMove(B, *Move);
   if (auto *Copy = dyn_cast<MemCpyInst>(Access))

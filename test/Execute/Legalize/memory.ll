@@ -23,6 +23,7 @@ define ptx_kernel void @memory(ptr %in, ptr %up, ptr %down, ptr %filled, ptr %mi
   %down.2 = getelementptr i8, ptr %down, i64 2
   call void @llvm.memmove(ptr %down, ptr %down.2, i64 5, i1 false)
   call void @llvm.memcpy(ptr %down, ptr %in, i64 0, i1 false)
+  call void @llvm.memcpy(ptr %down, ptr %in, i64 undef, i1 false)
 
   call void @llvm.memmove(ptr %filled, ptr %in, i64 8, i1 false)
   call void @llvm.memset(ptr %filled, i8 0, i64 7, i1 false)
