@@ -1,4 +1,5 @@
 target_sources(PTX2SPVTransforms PRIVATE
+  ArraySignatures.cpp
   CallFrame.cpp
   IndirectCalls.cpp
   Recursion.cpp

@@ -15,6 +15,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "../Memory/Rewriting.h"
 #include "../Services/Stop.h"
 #include "../Threads/Block.h"
 #include "Passes.h"
@@ -150,60 +151,44 @@ static bool usesStack(Instruction &I) {
                   Call->getIntrinsicID() == Intrinsic::stackrestore);
 }
 
-/// Moves the body of \p Old to a function that also takes the stack.
-static Function *addStackParameters(Function &Old) {
-  LLVMContext &Context = Old.getContext();
-  SmallVector<Type *> Parameters(Old.getFunctionType()->params());
+static Function *addStackParameters(Function &F) {
+  LLVMContext &Context = F.getContext();
+  SmallVector<Type *> Parameters(F.getFunctionType()->params());
   Parameters.append({PointerType::get(Context, 0), Type::getInt64Ty(Context)});
-  Function *New = Function::Create(
-      FunctionType::get(Old.getReturnType(), Parameters, Old.isVarArg()),
-      Old.getLinkage());
-  Old.getParent()->getFunctionList().insert(Old.getIterator(), New);
-  New->takeName(&Old);
-  New->copyAttributesFrom(&Old);
-  New->copyMetadata(&Old, 0);
-  Old.clearMetadata();
-  New->splice(New->end(), &Old);
-  for (auto [From, To] : zip_first(Old.args(), New->args())) {
-    From.replaceAllUsesWith(&To);
-    To.takeName(&From);
-  }
-  return New;
+  return &changeSignature(
+      F, FunctionType::get(F.getReturnType(), Parameters, F.isVarArg()));
 }
 
 bool StackPass::lower(Module &M, ModuleAnalysisManager &) {
-  FunctionSet Users = functionsReaching(M, usesStack);
+  auto Users = functionsReaching(M, usesStack).takeVector();
 
   // A function that is called from outside keeps its type, and has a stack of
   // its own.
-  DenseMap<Function *, Function *> Inheriting;
-  for (Function *F : Users)
-    if (!isKernel(*F) && (!Options.Linkable || F->hasLocalLinkage()))
-      Inheriting[F] = addStackParameters(*F);
+  SmallPtrSet<Value *, 8> Inheriting;
+  for (Function *&F : Users) {
+    if (!isKernel(*F) && (!Options.Linkable || F->hasLocalLinkage())) {
+      F = addStackParameters(*F);
+      Inheriting.insert(F);
+    }
+  }
 
-  for (Function *Old : Users) {
-    Function *New = Inheriting.lookup(Old);
-    Function &F = New ? *New : *Old;
+  for (Function *F : Users) {
     SmallVector<Instruction *> Allocations;
     SmallVector<CallBase *> Calls;
-    for (Instruction &I : instructions(F)) {
+    for (Instruction &I : instructions(*F)) {
       auto *Call = dyn_cast<CallBase>(&I);
       if (usesStack(I))
         Allocations.push_back(&I);
-      else if (Call && Inheriting.contains(Call->getCalledFunction()))
+      else if (Call && Inheriting.contains(Call->getCalledOperand()))
         Calls.push_back(Call);
     }
-    Stack Thread(F, /*Inherits=*/New, Options.StackSize);
+    Stack Thread(*F, Inheriting.contains(F), Options.StackSize);
     for (Instruction *I : reverse(Allocations))
       Thread.lower(*I);
     for (CallBase *Call : Calls)
-      Thread.passTo(*Call, *Inheriting.at(Call->getCalledFunction()));
+      Thread.passTo(*Call, *cast<Function>(Call->getCalledOperand()));
     Thread.finish();
-    noteEmulation(F, "stack");
+    noteEmulation(*F, "stack");
   }
-
-  for (Function *Old : Users)
-    if (Inheriting.contains(Old))
-      Old->eraseFromParent();
   return !Users.empty();
 }
