@@ -20,6 +20,7 @@
 #include "ptx2spv/Import/PTXCall.h"
 #include "ptx2spv/Support/NVVM.h"
 #include "ptx2spv/Transforms/LoweringPass.h"
+#include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/LowerAtomic.h"
 
 using namespace llvm;

@@ -20,6 +20,7 @@
 #include "AtomicBuilder.h"
 #include "Passes.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
 
 using namespace llvm;
 using namespace ptx2spv;

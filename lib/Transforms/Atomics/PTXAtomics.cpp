@@ -22,6 +22,7 @@
 #include "AtomicBuilder.h"
 #include "Passes.h"
 #include "ptx2spv/Import/PTXCall.h"
+#include "llvm/IR/Module.h"
 
 using namespace llvm;
 using namespace ptx2spv;

@@ -22,6 +22,7 @@
 #include "Passes.h"
 #include "ptx2spv/Transforms/Builtins.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/LowerAtomic.h"
 
 using namespace llvm;

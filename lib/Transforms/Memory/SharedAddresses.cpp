@@ -57,9 +57,9 @@ static void split(Instruction &Access, SmallVectorImpl<Instruction *> &Parts) {
                                       : Ty->getArrayNumElements())) {
     Value *Path[] = {B.getInt32(0), B.getInt32(Index)};
     Value *Member = B.CreateGEP(Ty, getLoadStorePointerOperand(&Access), Path);
-    Align Alignment =
-        commonAlignment(getLoadStoreAlignment(&Access),
-                        Access.getDataLayout().getIndexedOffsetInType(Ty, Path));
+    Align Alignment = commonAlignment(
+        getLoadStoreAlignment(&Access),
+        Access.getDataLayout().getIndexedOffsetInType(Ty, Path));
     if (Store) {
       Parts.push_back(B.CreateAlignedStore(
           B.CreateExtractValue(Store->getValueOperand(), Index), Member,

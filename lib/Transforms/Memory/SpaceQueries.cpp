@@ -117,7 +117,8 @@ static void tagAddresses(Function &F) {
     moveAfterDefinition(B, *Cast, F);
     Value *Address = B.CreatePtrToInt(Cast, B.getInt64Ty());
     Value *Tagged = withTagBits(
-        B, Address, B.getInt64(tagOf(Cast->getSrcAddressSpace()) << TagShift), Cast->getType());
+        B, Address, B.getInt64(tagOf(Cast->getSrcAddressSpace()) << TagShift),
+        Cast->getType());
     Cast->replaceUsesWithIf(Tagged,
                             [&](Use &U) { return U.getUser() != Address; });
   }
@@ -125,7 +126,8 @@ static void tagAddresses(Function &F) {
     B.SetInsertPoint(cast<Instruction>(U->getUser()));
     Value *Address = B.CreateBitOrPointerCast(*U, B.getInt64Ty());
     Value *Copies = B.CreateAShr(B.CreateShl(Address, 64 - TagShift), 63);
-    *U = withTagBits(B, Address, B.CreateAnd(Copies, TagMask), U->get()->getType());
+    *U = withTagBits(B, Address, B.CreateAnd(Copies, TagMask),
+                     U->get()->getType());
   }
 }
 
