@@ -41,7 +41,7 @@ static void countWork(State &S, StringRef Text) {
   if (std::unique_ptr<ptx::Module> M = parse(Text, Diags))
     for (const ptx::Symbol *Symbol : M->Symbols)
       if (const auto *F = dyn_cast<ptx::Function>(Symbol))
-        Statements += F->Instructions.size();
+        Statements += F->InstructionCount;
   S.SetBytesProcessed(S.iterations() * Text.size());
   S.counters["statements_per_second"] =
       Counter(Statements, Counter::kIsIterationInvariantRate);

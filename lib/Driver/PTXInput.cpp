@@ -49,8 +49,19 @@ private:
 } // namespace
 
 bool PTXInput::read(ArrayRef<MemoryBufferRef> Sources) {
+  // Reading each body twice takes a little time, which only a large input
+  // repays in memory.
+  constexpr size_t LargeInput = 4 << 20;
+  size_t Size = 0;
   for (MemoryBufferRef Source : Sources)
-    Modules.push_back(Owned.emplace_back(ptx::parse(Source, Diags)).get());
+    Size += Source.getBufferSize();
+  bool Keeps =
+      Size < LargeInput || Options.Emit == Stage::PTX || Options.LineInfo;
+  for (MemoryBufferRef Source : Sources) {
+    Owned.push_back(ptx::parse(Source, Diags,
+                               Keeps ? ptx::Bodies::Keep : ptx::Bodies::Drop));
+    Modules.push_back(Owned.back().get());
+  }
   if (is_contained(Modules, nullptr) || !ptx::link(Modules, Diags))
     return false;
   for (const ptx::Module *M : Modules)

@@ -41,7 +41,7 @@ private:
 
 static uint64_t costOf(const ptx::Symbol &S) {
   if (const auto *F = dyn_cast<ptx::Function>(&S))
-    return F->Instructions.size();
+    return F->InstructionCount;
   return cast<ptx::Variable>(S).Bytes.size() / 16;
 }
 
@@ -70,19 +70,11 @@ bool Planner::reach(const ptx::Symbol &Root) {
         return false;
       continue;
     }
-    for (const ptx::Instruction &I : cast<ptx::Function>(S).Instructions)
-      for (const ptx::Operand &O : I.Operands)
-        for (const ptx::Operand &Part :
-             O.Elements.empty() ? ArrayRef(O)
-                                : ArrayRef<ptx::Operand>(O.Elements)) {
-          if (!Part.Target)
-            continue;
-          // Function addresses are numbered across the module.
-          if (isa<ptx::Function>(Part.Target) &&
-              (I.Op.opcode() != ptx::Opcode::Call || &Part != &I.Operands[1]))
-            return false;
-          Pending.push_back(Part.Target);
-        }
+    // Function addresses are numbered across the module.
+    const auto &F = cast<ptx::Function>(S);
+    if (F.TakesFunctionAddress)
+      return false;
+    append_range(Pending, F.Mentions);
   }
   return true;
 }

@@ -145,7 +145,7 @@ void ModuleImporter::define(const ptx::Function &Source, Function &F) {
       Debug->createSubroutineType(Debug->getOrCreateTypeArray({})), Line,
       DINode::FlagZero, DISubprogram::SPFlagDefinition));
 
-  FunctionImporter(*this, Source, F)
+  FunctionImporter(*this, Bodies.read(Source), F)
       .importBody({Source.Loc.getPointer() - (Column - 1), Line});
 }
 

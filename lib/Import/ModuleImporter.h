@@ -8,7 +8,7 @@
 #define PTX2SPV_LIB_IMPORT_MODULEIMPORTER_H
 
 #include "ptx2spv/Support/Diagnostics.h"
-#include "ptx2spv/Syntax/AST.h"
+#include "ptx2spv/Syntax/Parser.h"
 #include "llvm/IR/DIBuilder.h"
 #include "llvm/IR/Module.h"
 #include <deque>
@@ -57,6 +57,7 @@ private:
   llvm::Module &M;
   DiagnosticEngine &Diags;
   std::optional<llvm::DIBuilder> Debug;
+  ptx::BodyReader Bodies;
   llvm::DenseMap<const ptx::Symbol *, llvm::GlobalObject *> Imported;
   std::deque<const ptx::Symbol *> Undefined;
   const ptx::Function *Kernel = nullptr;

@@ -1,5 +1,6 @@
 ptx2spv_add_library(Syntax
   Declarations.cpp
+  DroppedBodies.cpp
   Lexer.cpp
   Link.cpp
   ParseBody.cpp

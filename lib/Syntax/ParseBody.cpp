@@ -31,7 +31,10 @@ bool Parser::parseBody(Function &F) {
     B.Target = V;
     if (V->StateSpace == Space::Reg) {
       B.BindingKind = Binding::Kind::Register;
-      B.Index = V->RegisterIndex = F.Registers.size();
+      B.Index = F.Registers.size();
+      // Threads that read a body again share its parameters.
+      if (F.DroppedBody.empty())
+        V->RegisterIndex = B.Index;
       F.Registers.push_back({V->Name, V->ElementType, V->VectorWidth});
     }
     declare(B);

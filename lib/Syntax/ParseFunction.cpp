@@ -81,7 +81,7 @@ bool Parser::parseFunction(Linkage Link) {
   if (!declareGlobal(F, /*IsDefinition=*/true))
     return false;
   F.HasBody = true;
-  return parseBody(F);
+  return parseAndSummarizeBody(F);
 }
 
 bool Parser::parseSignature(Function &F, bool IsPrototype) {
@@ -108,7 +108,7 @@ bool Parser::parseParameters(Function &F, std::vector<Variable *> &List) {
   if (!accept(Token::LParen) || accept(Token::RParen))
     return true;
   do {
-    List.push_back(new (M.Allocator) Variable);
+    List.push_back(new (*Arena) Variable);
     if (!parseParameter(*List.back(), F))
       return false;
   } while (accept(Token::Comma));

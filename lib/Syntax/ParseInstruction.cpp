@@ -21,7 +21,7 @@ using Kind = Operand::Kind;
 bool Parser::parseInstruction() {
   Instruction I;
   if (accept(Token::At)) {
-    I.Guard = new (M.Allocator) Operand;
+    I.Guard = new (*Arena) Operand;
     I.Guard->Negated = accept(Token::Exclaim);
     if (!Tok.is(Token::Identifier))
       return expected("a predicate");
@@ -129,6 +129,7 @@ bool Parser::parseCallOperands(OperandList &Operands) {
     return expected("a function, or a register that holds its address");
   if (!parseName(Operands[1]))
     return false;
+  FunctionAddresses -= isa_and_present<Function>(Operands[1].Target);
   Operands[2].Loc = Operands[1].Loc;
   if (!accept(Token::Comma))
     return true;

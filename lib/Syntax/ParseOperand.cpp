@@ -172,6 +172,8 @@ bool Parser::parseName(Operand &O) {
   } else if (Match.Found->BindingKind == Binding::Kind::Symbol) {
     O.OperandKind = Kind::Symbol;
     O.Target = Match.Found->Target;
+    noteMention(*O.Target);
+    FunctionAddresses += isa<Function>(O.Target);
   } else if (Match.Found->BindingKind == Binding::Kind::Label) {
     O.OperandKind = Kind::Label;
     O.Index = Match.Found->Index;

@@ -241,14 +241,14 @@ bool Parser::parseDeclarator(const Variable &Specifiers) {
     SmallVector<StringRef> Expanded;
     return parseNameRange(Specifiers.Name, Expanded) &&
            all_of(Expanded, [&](StringRef Name) {
-             Variable &V = *new (M.Allocator) Variable(Specifiers);
+             Variable &V = *new (*Arena) Variable(Specifiers);
              V.Name = Name;
              return computeSize(V) && declareVariable(V);
            });
   }
 
   // It is declared first, so that its initialiser can hold its own address.
-  Variable &V = *new (M.Allocator) Variable(Specifiers);
+  Variable &V = *new (*Arena) Variable(Specifiers);
   if (!parseDimensions(V) || !computeSize(V) || !declareVariable(V) ||
       (Tok.is(Token::Equal) && !parseInitializer(V)))
     return false;

@@ -13,19 +13,22 @@ using namespace llvm;
 
 namespace ptx2spv::ptx {
 
-std::unique_ptr<Module> parse(MemoryBufferRef Source, DiagnosticEngine &Diags) {
+std::unique_ptr<Module> parse(MemoryBufferRef Source, DiagnosticEngine &Diags,
+                              Bodies Policy) {
   std::optional<StringRef> Text = loadSource(Source, Diags);
   if (!Text)
     return nullptr;
   auto M = std::make_unique<Module>();
-  if (!Parser(*Text, *M, Diags).parseModule())
+  if (!Parser(*Text, *M, Diags, Policy).parseModule())
     return nullptr;
   return M;
 }
 
-Parser::Parser(StringRef Text, Module &M, DiagnosticEngine &Diags)
+Parser::Parser(StringRef Text, Module &M, DiagnosticEngine &Diags,
+               Bodies Policy)
     : M(M), Diags(Diags), Checker(M, Diags), Lex(Text),
-      PreviousEnd(Text.begin()), EarlierErrors(Diags.errorCount()) {
+      PreviousEnd(Text.begin()), Policy(Policy), Arena(&M.Allocator),
+      EarlierErrors(Diags.errorCount()) {
   Lex.lex(Tok);
 }
 
@@ -77,6 +80,10 @@ void Parser::keepDeclaration(const Symbol &S) {
   Directive D{Directive::Kind::Symbol};
   D.Position = Current->Instructions.size();
   D.Declared = &S;
+  // Whatever is linked, or that hosts can see, must stay the same object.
+  const auto *V = dyn_cast<Variable>(&S);
+  MustKeepBody |= S.InBlock || V->StateSpace == Space::Global ||
+                  V->StateSpace == Space::Const;
   Current->Directives.push_back(D);
 }
 
@@ -253,6 +260,7 @@ bool Parser::parseSymbol(Symbol *&S, const char *What) {
   if (B->BindingKind != Binding::Kind::Symbol)
     return expected(What);
   S = B->Target;
+  noteMention(*S);
   advance();
   return true;
 }

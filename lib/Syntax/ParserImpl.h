@@ -16,7 +16,9 @@
 #include "Lexer.h"
 #include "Scopes.h"
 #include "ptx2spv/Syntax/Checker.h"
+#include "ptx2spv/Syntax/Parser.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace ptx2spv::ptx {
 
@@ -36,10 +38,13 @@ bool haveSameSignature(const Function &A, const Function &B);
 
 class Parser {
 public:
-  Parser(llvm::StringRef Text, Module &M, DiagnosticEngine &Diags);
+  Parser(llvm::StringRef Text, Module &M, DiagnosticEngine &Diags,
+         Bodies Policy);
 
   /// False if there were errors.
   bool parseModule();
+  /// Fills in \p F, a copy of a function whose body was dropped.
+  bool parseAgain(Function &F);
 
 private:
   using OperandList = llvm::SmallVectorImpl<Operand>;
@@ -74,7 +79,7 @@ private:
   /// Records that the current function declares \p S here.
   void keepDeclaration(const Symbol &S);
   template <typename T> llvm::MutableArrayRef<T> keep(llvm::ArrayRef<T> Items) {
-    T *Copy = M.Allocator.Allocate<T>(Items.size());
+    T *Copy = Arena->Allocate<T>(Items.size());
     std::uninitialized_copy(Items.begin(), Items.end(), Copy);
     return {Copy, Items.size()};
   }
@@ -140,6 +145,10 @@ private:
   bool parseTuning(Function &F);
   bool parseTuningDirective(Function &F);
   bool parseExtents(std::array<uint32_t, 3> &Extents);
+
+  // DroppedBodies.cpp.
+  bool parseAndSummarizeBody(Function &F);
+  void noteMention(const Symbol &S);
 
   // ParseBody.cpp.
   bool parseBody(Function &F);
@@ -215,6 +224,16 @@ private:
 
   /// The function whose body is being read.
   Function *Current = nullptr;
+  Bodies Policy;
+  /// The module's allocator, or BodyArena in a body that may be dropped.
+  llvm::BumpPtrAllocator *Arena;
+  llvm::BumpPtrAllocator BodyArena;
+  /// Lends its vectors to each such body in turn.
+  Function Spare;
+  /// What the current body has shown so far.
+  llvm::SetVector<const Symbol *> Mentions;
+  unsigned FunctionAddresses = 0;
+  bool MustKeepBody = false;
   /// Mentions of labels that no closed scope has defined.
   struct LabelUse {
     Operand *Use;

@@ -235,6 +235,19 @@ struct Function : Symbol {
   /// The text of all the directives that follow the parameters.
   llvm::StringRef Tuning;
 
+  // These describe the body even after it has been dropped.
+  uint32_t InstructionCount = 0;
+  /// Whether an instruction names a function other than to call it.
+  bool TakesFunctionAddress = false;
+  /// The symbols of the module that it names, and its own `.global` and
+  /// `.const` variables, in order of first mention.
+  llvm::ArrayRef<const Symbol *> Mentions;
+  /// The text of a body that was checked and dropped. The vectors below are
+  /// then empty, and a BodyReader gives a copy with them filled in.
+  llvm::StringRef DroppedBody;
+  /// The module's Target and TargetSuffix where that body stands.
+  std::pair<unsigned, char> DroppedTarget;
+
   std::vector<Register> Registers;
   std::vector<Label> Labels;
   std::vector<Instruction> Instructions;
@@ -266,6 +279,8 @@ struct Module {
   std::vector<Directive> Directives;
 
   llvm::BumpPtrAllocator Allocator;
+  /// Those of the bodies that could not be dropped.
+  std::vector<llvm::BumpPtrAllocator> BodyAllocators;
   llvm::SpecificBumpPtrAllocator<Function> FunctionAllocator;
 };
 

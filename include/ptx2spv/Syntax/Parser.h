@@ -13,10 +13,30 @@
 
 namespace ptx2spv::ptx {
 
+/// An instruction takes about ten times as much memory as its text, so a large
+/// module may drop each body once it is checked. It cannot be printed then.
+enum class Bodies { Keep, Drop };
+
 /// Parses and checks \p Source, which \p Diags keeps a copy of for the module
 /// to point into. Returns null after reporting errors.
 std::unique_ptr<Module> parse(llvm::MemoryBufferRef Source,
-                              DiagnosticEngine &Diags);
+                              DiagnosticEngine &Diags,
+                              Bodies Policy = Bodies::Keep);
+
+/// Reads dropped bodies again. It leaves their modules alone, so each thread
+/// may have one.
+class BodyReader {
+public:
+  BodyReader();
+  ~BodyReader();
+
+  /// \p F with its body, which lives as long as this reader.
+  const Function &read(const Function &F);
+
+private:
+  struct State;
+  std::unique_ptr<State> Reader;
+};
 
 /// Resolves each module's external, weak and common symbols among all of them.
 /// Symbols that nothing defines stay as they are. False after an error.
