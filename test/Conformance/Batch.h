@@ -8,6 +8,7 @@
 #define PTX2SPV_TEST_CONFORMANCE_BATCH_H
 
 #include "Case.h"
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/raw_ostream.h"
 

@@ -12,6 +12,7 @@
 #include "Case.h"
 #include "Oracle/Real.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/MathExtras.h"
 
 using namespace llvm;
 using namespace ptx2spv;

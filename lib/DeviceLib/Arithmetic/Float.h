@@ -63,7 +63,7 @@ inline double copySign(double X, double Sign) {
 template <typename T> bool signBit(T X) {
   return bitsOf(X) >> (sizeof(T) * 8 - 1);
 }
-template <typename T> bool isNaN(T X) { return X != X; }
+template <typename T> bool isNaN(T X) { return __builtin_isnan(X); }
 template <typename T> bool isFinite(T X) { return abs(X) < T(__builtin_inf()); }
 
 template <typename T> T flush(T X) {
