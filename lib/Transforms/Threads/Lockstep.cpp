@@ -51,31 +51,40 @@ static bool addMeetings(BasicBlock &BB) {
   // What the thread may have done to memory since the lanes last met.
   bool HasRead = true;
   bool HasWritten = true;
+  Instruction *VolatileLoad = nullptr;
+  auto HaveMet = [&] {
+    HasRead = HasWritten = false;
+    VolatileLoad = nullptr;
+  };
   auto MeetAt = [&](Instruction &Position, Instruction &Access) {
     IRBuilder<> B(&Position);
     B.SetCurrentDebugLocation(Access.getDebugLoc());
     emitMeeting(B, MeetingKind::Sync, "the volatile access in lockstep");
-    HasRead = HasWritten = false;
+    HaveMet();
     Changed = true;
   };
 
   for (Instruction &I : make_early_inc_range(BB)) {
     if (std::optional<Meeting> M = Meeting::match(I)) {
       if (M->isBlockBarrier())
-        HasRead = HasWritten = false;
+        HaveMet();
       continue;
     }
+    bool Writes = !isa<LoadInst>(I) && I.mayWriteToMemory();
+    // Even a plain store must wait until every lane has read.
+    if (VolatileLoad && (Writes || I.isTerminator()))
+      MeetAt(I, *VolatileLoad);
     if (isVolatileShared(I)) {
-      bool IsStore = isa<StoreInst>(I);
-      if (HasWritten || (IsStore && HasRead))
+      if (HasWritten || (Writes && HasRead))
         MeetAt(I, I);
-      if (IsStore) {
+      if (Writes) {
         MeetAt(*I.getNextNode(), I);
         continue;
       }
+      VolatileLoad = &I;
     }
     HasRead |= I.mayReadFromMemory();
-    HasWritten |= !isa<LoadInst>(I) && I.mayWriteToMemory();
+    HasWritten |= Writes;
   }
   return Changed;
 }
