@@ -34,4 +34,5 @@ dependencies:
   - python=3.11
   - numpy=2.4
   - ruff=0.16.9
+  # This also brings psutil, which lit's time limit needs.
   - mypy=2.3.0

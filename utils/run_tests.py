@@ -15,8 +15,8 @@ def main() -> int:
     has_intel = any(Path(os.environ["OCL_ICD_VENDORS"]).glob("intel-ocl-cpu.icd"))
     platforms = "intel,pocl" if has_intel else "pocl"
     with tempfile.NamedTemporaryFile() as report:
-        command = ["lit", "-sv", f"-Dplatforms={platforms}", f"--output={report.name}", *options, f"{build}/test"]
-        status = subprocess.call(command)
+        defaults = ["-sv", "--timeout=900", f"-Dplatforms={platforms}", f"--output={report.name}"]
+        status = subprocess.call(["lit", *defaults, *options, f"{build}/test"])
         tests = json.loads(report.read() or "{}").get("tests", [])
     results = Counter(test["code"] for test in tests)
     passed = results["PASS"] + results["XFAIL"]
