@@ -8,10 +8,10 @@
 #include "NumPy.h"
 #include "ptx2spv/Driver/Translate.h"
 #include "ptx2spv/Runtime/Program.h"
+#include "ptx2spv/Support/ReadInput.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Format.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/StringSaver.h"
 #include "llvm/Support/WithColor.h"
@@ -101,7 +101,7 @@ static Expected<Dim3> parseExtent(StringRef Text) {
 }
 
 static std::unique_ptr<MemoryBuffer> readFile(StringRef Path) {
-  return require(errorOrToExpected(MemoryBuffer::getFileOrSTDIN(Path)), Path);
+  return require(readInput(Path), Path);
 }
 
 static bool hasAllGlobals(const Translation &Module) {
