@@ -215,7 +215,7 @@ def main():
             for case, ours, theirs in zip(batch.values(), *verdicts, strict=True):
                 total += 1
                 valid += ours == theirs
-                if (ours == "ok") == (theirs == "ok"):
+                if (ours == "ok") == (theirs == "ok") and (ours == "ok" or case.change != "none"):
                     continue
                 who, why = ("ptxas", theirs) if ours == "ok" else ("we", ours)
                 line = f"{who}: {case.version} {case.target} {case.statement} ({case.change}) {why}"

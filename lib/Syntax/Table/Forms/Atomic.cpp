@@ -30,7 +30,6 @@ needs 8.1 sm_90 with .v2|v4|v8
 needs 8.3 sm_90 with .b128
 needs 8.4 with .sys.b128
 refused "128-bit atomics at system scope" with .sys.b128
-refused "128-bit atomics at system scope" with .sys.b128
 needs 9.4 sm_90 with .noftz.f32
 
 atom{.order}{.scope}{.global|anyShared}.logic|add|inc|dec|min|max

@@ -42,8 +42,8 @@ cvt.pack.sat.u2|s2|u4|s4|u8|s8.s32.b32  d:u32+, a:2+, b:2+, c:3+
   needs 6.5 sm_75 with .u2|s2|u4|s4
 
 = Conversion of bfloat16, tf32 and pairs
-needs 7.0 sm_80
-needs 8.1 with .satfinite
+needs 7.0 sm_80 with .relu|bfloat|f16x2|tf32
+needs 8.1 sm_70 with .satfinite
 needs 9.4 sm_107f with .pzo
 
 cvt.rn|rz{.relu}{.satfinite}{.pzo}.f16.f32  d+, a:2+

@@ -40,7 +40,7 @@ needs 6.0 sm_70
 needs 6.1 with .m8n32k16|m32n8k16
 needs 6.3 with .aligned
 demands .aligned since 6.3 sm_70
-never with .int8|s32|int4|b1|bf16|m16n16k8|f64 without .aligned
+never with .int8|s32|int4|b1|bf16|m16n16k8|f64|shared::cta without .aligned
 needs 6.3 sm_72 with .int8|s32
 needs 6.3 sm_75 with .m8n8k32|m8n8k128
 needs 7.0 sm_80 with .bf16|m16n16k8|f64
@@ -148,9 +148,10 @@ mma.sparse.sync.aligned.m16n8k64.row.col.f32.f8.f8.f32
   needs 8.4 sm_89
 
 = Matrix products of 6- and 4-bit floats, and with block scaling
-needs 8.7 sm_100f sm_110f sm_120f
+needs 8.6 sm_100f sm_110f sm_120f
 needs 8.7 sm_120f with .e3m2|e2m3|e2m1|block_scale
 needs 8.7 sm_120f with .sparse.f16
+needs 8.7 with .f16
 refused "matrix products with .kind"
 
 mma.sync.aligned.m16n8k32.row.col.kind::f8f6f4

@@ -42,7 +42,6 @@ needs 7.4 sm_70 with .evictL1
 needs 8.2 sm_70 with .mmio
 needs 8.4 with .sys.b128
 refused "128-bit atomics at system scope" with .sys.b128
-refused "128-bit atomics at system scope" with .sys.b128
 needs 8.8 sm_100 with .v8
 needs 8.8 sm_100 with .v4.size64
 needs 9.1 with .volatile.local
@@ -98,6 +97,7 @@ getctarank{.shared::cluster}.u32|u64  d:u32, a&
 
 = The stack
 needs 7.3 sm_52
+refused "32-bit addresses outside shared memory" with .u32
 
 stacksave.u32|u64  d
 stackrestore.u32|u64  a
