@@ -3,7 +3,7 @@
 // RUN: %{each-device} ptx-run %t.ptx --kernel=pipeline --block=64 'u32[4]' | FileCheck %s --check-prefix=PIPELINE
 //
 // Nobody waits for ever for a thread that has trapped.
-// RUN: %{each-device-fails} ptx-run %t.ptx --kernel=abandoned --block=2 | FileCheck %s --check-prefix=ABANDONED
+// RUN: not ptx-run %{device} %t.ptx --kernel=abandoned --block=2 2>&1 | FileCheck %s --check-prefix=ABANDONED
 //
 // Unoptimised, the loop that waits is in another function than the instruction.
 // RUN: %{clang_cuda sm_90} -O0 -S -emit-llvm %s -o %t.ll

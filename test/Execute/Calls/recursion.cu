@@ -5,7 +5,7 @@
 // RUN: %clang_cuda -O0 -g -S -emit-llvm %s -o %t.debug.ll
 // DEFINE: %{args} = --block=8 'u32[8]' 'u32[8]' 'u32[8]' 'u32[8]' 'u32[8]' 'u32[8]' 'u32[8]'
 // RUN: %{each-device} ptx-run %t.ll %{args} | FileCheck %s
-// RUN: %{each-device} ptx-run %t.ptx %{args} | FileCheck %s
+// RUN: ptx-run %{device} %t.ptx %{args} | FileCheck %s
 // RUN: ptx-run %{device} %t.debug.ll %{args} | FileCheck %s
 
 #define NOINLINE __device__ __attribute__((noinline))

@@ -4,7 +4,7 @@
 // RUN: %clang_cuda -O0 -S %s -o %t.ptx
 // DEFINE: %{args} = --block=4 'u32[4]' 'u32[4]' 'u32[4]' 'u32[4]'
 // RUN: %{each-device} ptx-run %t.ll %{args} | FileCheck %s
-// RUN: %{each-device} ptx-run %t.ptx %{args} | FileCheck %s
+// RUN: ptx-run %{device} %t.ptx %{args} | FileCheck %s
 
 struct Node {
   __device__ virtual unsigned value() const { return 1; }

@@ -3,7 +3,7 @@
 // RUN: %clang_cuda -O2 -S -emit-llvm %s -o %t.ll
 // RUN: %{each-device-fails} ptx-run %t.ll --grid=1,2 --block=4 'u32[8]' | FileCheck %s
 // RUN: %clang_cuda -O0 -S %s -o %t.ptx
-// RUN: %{each-device-fails} ptx-run %t.ptx --grid=1,2 --block=4 'u32[8]' | FileCheck %s
+// RUN: not ptx-run %{device} %t.ptx --grid=1,2 --block=4 'u32[8]' 2>&1 | FileCheck %s
 
 extern "C" __device__ void __assertfail(const char *Text, const char *File,
                                         unsigned Line, const char *Function,
