@@ -4,7 +4,8 @@ if(NOT benchmark_FOUND)
   return()
 endif()
 
-# Compiles kernels.cu, which may include the other FILEs, to kernels.ptx.
+# ptx2spv_compile_benchmark_kernels([FILE...])
+# Compiles kernels.cu, which may include the FILEs, to kernels.ptx.
 function(ptx2spv_compile_benchmark_kernels)
   add_custom_command(OUTPUT kernels.ptx
     COMMAND ${PTX2SPV_CLANG} --no-default-config -x cuda --cuda-device-only

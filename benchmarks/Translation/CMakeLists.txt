@@ -5,4 +5,7 @@ ptx2spv_add_executable(translation-bench
   Workloads.cpp
   LINK PTX2SPVDriver benchmark::benchmark
 )
-add_dependencies(translation-bench ptx2spv)
+# Their kernels, compiled by Clang, are workloads here.
+add_dependencies(translation-bench ptx2spv kernels-bench threads-bench)
+target_compile_definitions(translation-bench PRIVATE
+                           COMPILED_KERNELS="${PROJECT_BINARY_DIR}/benchmarks")

@@ -39,8 +39,10 @@ int main(int Argc, char **Argv) {
   cl::ParseCommandLineOptions(Argc, Argv);
 
   std::vector<Workload> Workloads;
-  if (Folders.empty())
+  if (Folders.empty()) {
     Workloads = generatedWorkloads(MaxBytes);
+    append_range(Workloads, workloadsIn(COMPILED_KERNELS, /*MinBytes=*/0));
+  }
   for (const std::string &Folder : Folders)
     append_range(Workloads, workloadsIn(Folder, MinBytes));
 

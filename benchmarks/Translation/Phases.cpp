@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Every time is CPU time, of this process or of the child, which is steadier
-// than the clock on a shared machine.
+// Times are CPU time, of this process or of the child, which is steadier than
+// the clock on a shared machine. Only the gain from threads needs the clock.
 //
 //===----------------------------------------------------------------------===//
 
@@ -59,6 +59,20 @@ static void timePhase(State &S, StringRef Text, StringRef Phase,
       if (Phase == "whole" || Phase == Time.Phase)
         Seconds += Time.Seconds;
     S.SetIterationTime(Seconds);
+  }
+  countWork(S, Text);
+}
+
+static void timeByTheClock(State &S, StringRef Text, unsigned Threads) {
+  TranslateOptions Options;
+  Options.Threads = Threads;
+  for (auto _ : S) {
+    auto Start = std::chrono::steady_clock::now();
+    if (!translate(MemoryBufferRef(Text, "bench.ptx"), Options).Succeeded)
+      return S.SkipWithMessage("refused");
+    std::chrono::duration<double> Taken =
+        std::chrono::steady_clock::now() - Start;
+    S.SetIterationTime(Taken.count());
   }
   countWork(S, Text);
 }
@@ -129,7 +143,7 @@ void ptx2spv::bench::registerPhases(const Workload &W, const std::string &Tool,
     add(Phase + "/" + W.Name, [=](State &S) { timePhase(S, W.Text(), Phase); });
   add("process/" + W.Name, [=](State &S) {
     ScratchFile Input(W.Text());
-    timeCommand(S, {Tool, Input.Path, "-o", "/dev/null"});
+    timeCommand(S, {Tool, "-j1", Input.Path, "-o", "/dev/null"});
   });
   if (Ptxas.empty())
     return;
@@ -147,6 +161,9 @@ void ptx2spv::bench::registerSpecialCases(const std::string &Tool,
     Options.Kernels = {"k500"};
     timePhase(S, generateKernels(1000), "whole", Options);
   });
+  for (unsigned Threads : {1, 2})
+    add("wall-j" + Twine(Threads) + "/1000-kernels",
+        [=](State &S) { timeByTheClock(S, generateKernels(1000), Threads); });
   if (!Translator.empty())
     add("process/llvm-spirv-version",
         [=](State &S) { timeCommand(S, {Translator, "--version"}); });

@@ -17,7 +17,8 @@ namespace ptx2spv::bench {
 void registerPhases(const Workload &W, const std::string &Tool,
                     const std::string &Ptxas);
 
-/// Registers one kernel out of 1,000 against all of them, and the start-up of
+/// Registers one kernel out of 1,000 against all of them, two threads against
+/// one, and the start-up of
 /// \p Tool against that of \p Translator.
 void registerSpecialCases(const std::string &Tool,
                           const std::string &Translator);

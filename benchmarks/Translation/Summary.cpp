@@ -27,11 +27,8 @@ void SummaryReporter::ReportRuns(const std::vector<Run> &Runs) {
 
 void SummaryReporter::Finalize() {
   static constexpr std::pair<const char *, const char *> Ratios[] = {
-      {"ptxas-O3", "whole"},
-      {"ptxas-O0", "whole"},
-      {"whole", "emit"},
-      {"ptxas-O0", "parse"},
-      {"whole", "one-kernel"}};
+      {"ptxas-O3", "whole"}, {"ptxas-O0", "whole"},   {"whole", "emit"},
+      {"ptxas-O0", "parse"}, {"whole", "one-kernel"}, {"wall-j1", "wall-j2"}};
   for (auto [Over, Under] : Ratios) {
     double LogSum = 0;
     unsigned Count = 0;
