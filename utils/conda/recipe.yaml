@@ -26,10 +26,12 @@ requirements:
   host:
     - llvmdev 19.1.*
     - libllvmspirv19
-    - spirv-tools
+    # The release that PoCL's own dependencies are built with.
+    - spirv-tools 2024.*
     - ocl-icd
     - opencl-headers
   run:
+    - libllvm19
     - libllvmspirv19
     - libgcc >=14
     - libstdcxx >=14
