@@ -51,6 +51,10 @@ static Error applyEmit(TranslateOptions &Options, StringRef Name) {
 static Error applyOption(TranslateOptions &Options, StringRef Text) {
   if (Text.consume_front("emit="))
     return applyEmit(Options, Text);
+  if (Text.consume_front("threads="))
+    return Text.getAsInteger(10, Options.Threads)
+               ? createStringError("'" + Text + "' is not a number of threads")
+               : Error::success();
   if (Text.consume_front("kernel="))
     Options.Kernels.emplace_back(Text);
   else if (Text == "keep-going")

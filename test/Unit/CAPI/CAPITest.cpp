@@ -107,6 +107,7 @@ TEST(CAPI, TakesOptions) {
                               {"emit=llvm", "spir_kernel"},
                               {"emit=spirv-text", "OpEntryPoint"}})
     EXPECT_TRUE(Translated({Good}, {Option}).output().contains(Text)) << Option;
+  EXPECT_TRUE(Translated({Good}, {"threads=2", "O2"}).succeeded());
   EXPECT_TRUE(Translated({Good}).reflection().contains("\"pointer\""));
   EXPECT_TRUE(Translated({Good}, {"param=0=integer"})
                   .reflection()
@@ -117,6 +118,7 @@ TEST(CAPI, RefusesWhatItDoesNotKnow) {
   EXPECT_TRUE(Translated({Good}, {"turbo"}).log().contains("'turbo'"));
   EXPECT_TRUE(Translated({Good}, {"emit=sass"}).log().contains("'sass'"));
   EXPECT_FALSE(Translated({Good}, {"stack-size=big"}).succeeded());
+  EXPECT_FALSE(Translated({Good}, {"threads=many"}).succeeded());
   EXPECT_FALSE(Translated({}).succeeded());
   EXPECT_FALSE(Translated({StringRef()}).succeeded());
 }
