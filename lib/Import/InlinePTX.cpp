@@ -58,7 +58,8 @@ std::string InlineImporter::joinStatements() {
   StringRef Target = F.getFnAttribute("target-cpu").getValueAsString();
   std::string Text;
   raw_string_ostream OS(Text);
-  OS << ".version 9.0 .target " << (Target.empty() ? "sm_90" : Target)
+  OS << ".version " << ptx::NewestVersion / 10 << '.' << ptx::NewestVersion % 10
+     << " .target " << (Target.empty() ? "sm_90" : Target)
      << " .address_size 64 .func __asm() { ";
   for (const AsmStatement &S : Statements)
     S.declareRegisters(OS);

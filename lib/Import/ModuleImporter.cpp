@@ -7,6 +7,7 @@
 #include "ModuleImporter.h"
 #include "FunctionImporter.h"
 #include "ptx2spv/Import/Import.h"
+#include "ptx2spv/Import/InlinePTX.h"
 #include "ptx2spv/Support/NVVM.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -104,7 +105,10 @@ Function *ModuleImporter::declare(const ptx::Function &Source) {
                                  GlobalValue::ExternalLinkage, "", M);
   name(*F, Source, Source.HasBody);
   F->setAttributes(attributesOf(Context, Source));
-  F->addFnAttr("target-cpu", "sm_" + utostr(Source.Parent->Target));
+  std::string Target = "sm_" + utostr(Source.Parent->Target);
+  if (Source.Parent->TargetSuffix)
+    Target += Source.Parent->TargetSuffix;
+  F->addFnAttr("target-cpu", Target);
   if (!Source.IsKernel || !Source.HasBody)
     return F;
 
@@ -180,6 +184,7 @@ std::unique_ptr<Module> ptx2spv::importPTX(ArrayRef<const ptx::Symbol *> Roots,
   auto M = std::make_unique<Module>("", Context);
   M->setTargetTriple(nvvm::Triple);
   M->setDataLayout(nvvm::DataLayout);
+  M->getOrInsertNamedMetadata(ImportedMarker);
 
   unsigned EarlierErrors = Diags.errorCount();
   ModuleImporter Importer(*M, Diags);

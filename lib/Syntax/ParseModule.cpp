@@ -5,14 +5,13 @@
 //===----------------------------------------------------------------------===//
 
 #include "ParserImpl.h"
+#include "ptx2spv/Syntax/Parser.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 
 using namespace llvm;
 
 namespace ptx2spv::ptx {
-
-static constexpr unsigned NewestVersion = 94;
 
 namespace {
 struct KnownArchitecture {

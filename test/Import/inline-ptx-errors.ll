@@ -41,3 +41,10 @@ define ptx_kernel void @caller() {
   %r = call i32 @early()
   ret void
 }
+
+; Looking like one of our own calls spares it no check.
+; CHECK-DAG: error: in inline PTX: 'fma.rz.f32' takes 4 operands{{.*}} (in kernel 'forged')
+define ptx_kernel void @forged() {
+  %r = call i64 asm sideeffect "fma.rz.f32 $0;", "=l"() "ptx-call"
+  ret void
+}

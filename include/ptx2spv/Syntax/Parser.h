@@ -13,6 +13,9 @@
 
 namespace ptx2spv::ptx {
 
+/// The newest `.version` that the instruction table covers: 9.4.
+inline constexpr unsigned NewestVersion = 94;
+
 /// An instruction takes about ten times as much memory as its text, so a large
 /// module may drop each body once it is checked. It cannot be printed then.
 enum class Bodies { Keep, Drop };

@@ -11,6 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Passes.h"
+#include "ptx2spv/Import/InlinePTX.h"
 #include "ptx2spv/Support/NVVM.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
@@ -57,6 +58,10 @@ bool TargetPass::lower(Module &M, ModuleAnalysisManager &) {
     refuseShortPointersInMemory(M);
   if (isRefused(M))
     return false;
+  if (NamedMDNode *Marker = M.getNamedMetadata(ImportedMarker))
+    Marker->eraseFromParent();
+  else
+    distrustPTXCalls(M);
   M.setTargetTriple(nvvm::Triple);
   M.setDataLayout(nvvm::DataLayout);
   return true;
