@@ -96,6 +96,9 @@ struct BlockState {
   Outcome State;
   /// The rounds since anything but polling happened.
   uint32_t IdleRounds;
+  /// After so many of them, lanes stop waiting for a polling lane to catch up:
+  /// it may be waiting for them.
+  uint32_t Patience;
   /// One bit for each barrier that some warp has arrived at.
   uint32_t Pending;
   uint32_t Warps;

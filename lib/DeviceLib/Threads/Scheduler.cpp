@@ -20,10 +20,6 @@ using Warp = SHARED WarpState;
 using Block = SHARED BlockState;
 using StatusWord = __attribute__((address_space(1))) uint32_t;
 
-/// The rounds of nothing but polling after which lanes stop waiting for a
-/// polling lane to catch up: it may be waiting for them.
-static constexpr uint32_t Patience = 4;
-
 static Warp &warpOf(Block &B, uint32_t Index) {
   return reinterpret_cast<Warp *>(&B + 1)[Index];
 }
@@ -195,17 +191,17 @@ __attribute__((noinline)) static void scheduleBlock(Block &B,
       Moves = release(B, Number);
   });
 
-  B.IdleRounds = Progressed ? 0 : min(B.IdleRounds + 1, Patience);
+  B.IdleRounds = Progressed ? 0 : min(B.IdleRounds + 1, B.Patience);
   if (!Moves)
     B.State = Alive ? Outcome::Deadlock : Outcome::Finished;
   // A trap ends the whole grid on a GPU, so nothing may wait for its thread.
-  else if (B.IdleRounds == Patience &&
+  else if (B.IdleRounds == B.Patience &&
            __atomic_load_n(Status, __ATOMIC_RELAXED))
     B.State = Outcome::Finished;
 }
 
 DEVICE_FUNCTION(void, start_thread)
-(Block *B, uint32_t Thread, uint32_t Threads) {
+(Block *B, uint32_t Thread, uint32_t Threads, uint32_t Patience) {
   Warp &W = warpOf(*B, Thread / WarpSize);
   uint32_t Lane = Thread % WarpSize;
   // The scheduler reads every lane, so those that do not exist are set too.
@@ -219,6 +215,7 @@ DEVICE_FUNCTION(void, start_thread)
   if (Thread != 0)
     return;
   B->State = Outcome::Running;
+  B->Patience = Patience;
   B->IdleRounds = B->Pending = 0;
   B->Warps = (Threads + WarpSize - 1) / WarpSize;
 }
@@ -235,7 +232,7 @@ DEVICE_FUNCTION(void, schedule_warp)(Block *B, uint32_t Thread) {
   Warp &W = warpOf(*B, Thread / WarpSize);
   // Nothing has changed in a warp of which no lane ran.
   if (Thread % WarpSize == 0 && W.Runnable)
-    scheduleWarp(W, B->IdleRounds == Patience);
+    scheduleWarp(W, B->IdleRounds == B->Patience);
 }
 
 DEVICE_FUNCTION(void, schedule_block)(Block *B, uint32_t Thread,

@@ -199,8 +199,18 @@ static Value *allocate(IRBuilderBase &B, const Area &A, const Twine &Name) {
   return Memory;
 }
 
+/// For how many rounds lanes wait for one that polls. A loop in which lanes
+/// meet may only look like polling, as in lockstep code, and then needs time to
+/// end.
+static unsigned patienceFor(ArrayRef<Place> Places) {
+  auto MeetsWhilePolling = [](const Place &P) {
+    return P.InPollingLoop && P.At.isConvergent();
+  };
+  return any_of(Places, MeetsWhilePolling) ? 4096 : 4;
+}
+
 static void emitRounds(Function &Kernel, Function &Resume, const Area &Frame,
-                       const Area &Locals) {
+                       const Area &Locals, unsigned Patience) {
   LLVMContext &Context = Kernel.getContext();
   auto NewBlock = [&](StringRef Name) {
     return BasicBlock::Create(Context, Name, &Kernel);
@@ -225,8 +235,9 @@ static void emitRounds(Function &Kernel, Function &Resume, const Area &Frame,
   SmallVector<Value *> Arguments(make_pointer_range(Kernel.args()));
   Arguments.push_back(allocate(B, Frame, "frame"));
   Arguments.push_back(allocate(B, Locals, "locals"));
-  callDeviceLib(B, "start_thread", B.getVoidTy(),
-                {State, readThreadIndex(B), readBlockSize(B)});
+  callDeviceLib(
+      B, "start_thread", B.getVoidTy(),
+      {State, readThreadIndex(B), readBlockSize(B), B.getInt32(Patience)});
   emitBlockBarrier(B);
   B.CreateBr(Round);
 
@@ -305,9 +316,11 @@ void ptx2spv::lowerResumable(Function &Kernel) {
                     field(B, offsetof(WarpState, Keys)));
       B.CreateRetVoid();
     }
-  for (const Place &P : numberPlaces(Order, Meetings, Turns))
+  SmallVector<Place> Places = numberPlaces(Order, Meetings, Turns);
+  unsigned Patience = patienceFor(Places);
+  for (const Place &P : Places)
     Dispatch->addCase(B.getInt32(P.Number), suspendAt(P));
 
   Area Frame = spillToFrame(Resume, Order, hidden(Resume, FrameArg));
-  emitRounds(Kernel, Resume, Frame, Locals);
+  emitRounds(Kernel, Resume, Frame, Locals, Patience);
 }
