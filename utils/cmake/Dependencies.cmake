@@ -1,6 +1,10 @@
 find_package(LLVM 19.1 REQUIRED CONFIG)
 find_package(OpenCL REQUIRED)
 find_package(SPIRV-Tools REQUIRED CONFIG)
+if(NOT SPIRV-Tools_LIBRARIES)
+  # A static build, such as Debian's, gives only this target.
+  set(SPIRV-Tools_LIBRARIES SPIRV-Tools-static)
+endif()
 find_library(PTX2SPV_TRANSLATOR NAMES libLLVMSPIRVLib.so.19.1 LLVMSPIRVLib
              HINTS ${LLVM_LIBRARY_DIR} REQUIRED)
 find_program(PTX2SPV_CLANG NAMES clang++ clang++-19
