@@ -18,7 +18,6 @@
 
 using namespace ptx2spv;
 using llvm::ArrayRef;
-using llvm::StringRef;
 using llvm::utostr;
 
 namespace {
