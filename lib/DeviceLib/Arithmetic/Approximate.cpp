@@ -72,8 +72,10 @@ DEVICE_FUNCTION(float, tanh_approx_f32)(float A) {
   constexpr float TwoOverLn2 = 2.8853901f;
   float Square = A * A;
   float Series = A * fma(Square, fma(Square, 2.0f / 15, -1.0f / 3), 1.0f);
-  float Quotient = 1 - 2 / (__builtin_exp2f(abs(A) * TwoOverLn2) + 1);
-  return abs(A) < 0.125f ? Series : copySign(Quotient, A);
+  // PoCL folds exp2 of a constant NaN to an arbitrary value.
+  float Bounded = abs(A) < 16 ? abs(A) : 16;
+  float Quotient = 1 - 2 / (__builtin_exp2f(Bounded * TwoOverLn2) + 1);
+  return abs(A) >= 0.125f ? copySign(Quotient, A) : Series;
 }
 
 /// What `rcp.approx.ftz.f64` and `rsqrt.approx.ftz.f64` keep of their operand
