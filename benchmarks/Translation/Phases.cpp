@@ -24,8 +24,11 @@ using namespace ptx2spv::bench;
 using benchmark::Counter;
 using benchmark::State;
 
+/// Timing a short phase runs all the others too, so the number of tries is
+/// fixed.
 template <typename Body> static void add(const Twine &Name, Body Run) {
   benchmark::RegisterBenchmark(Name.str(), std::move(Run))
+      ->Iterations(5)
       ->UseManualTime()
       ->Unit(benchmark::kMillisecond);
 }

@@ -25,7 +25,7 @@ def read(path: Path) -> tuple[Milliseconds, dict[str, float]]:
     sizes = {}
     for run in json.loads(path.read_text())["benchmarks"]:
         if "bytes_per_second" in run and run["run_type"] == "iteration":
-            phase, workload = run["name"].removesuffix("/manual_time").split("/", 1)
+            phase, workload = run["name"].rsplit("/iterations:", 1)[0].split("/", 1)
             times[workload][phase] = run["real_time"]
             sizes[workload] = run["bytes_per_second"] * run["real_time"] / 1000
     return {name: phases for name, phases in times.items() if "whole" in phases}, sizes
