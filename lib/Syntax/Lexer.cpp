@@ -30,6 +30,32 @@ static constexpr auto Classes = [] {
   return Table;
 }();
 
+/// The token that starts with each character, where that alone tells.
+static constexpr auto SimpleTokens = [] {
+  std::array<Token::Kind, 256> Table = {};
+  for (unsigned C = 0; C < Table.size(); ++C)
+    Table[C] = Classes[C] == Letter ? Token::Identifier : Token::Invalid;
+  Table['%'] = Token::Identifier;
+  // These start `_` and `WARP_SZ`.
+  Table['_'] = Table['W'] = Token::Invalid;
+  Table[','] = Token::Comma;
+  Table[';'] = Token::Semicolon;
+  Table[':'] = Token::Colon;
+  Table['('] = Token::LParen;
+  Table[')'] = Token::RParen;
+  Table['['] = Token::LBracket;
+  Table[']'] = Token::RBracket;
+  Table['{'] = Token::LBrace;
+  Table['}'] = Token::RBrace;
+  Table['+'] = Token::Plus;
+  Table['-'] = Token::Minus;
+  Table['*'] = Token::Star;
+  Table['^'] = Token::Caret;
+  Table['~'] = Token::Tilde;
+  Table['?'] = Token::Question;
+  return Table;
+}();
+
 static CharacterClass classOf(char C) { return Classes[uint8_t(C)]; }
 static bool isWordCharacter(char C) { return classOf(C) >= Digit; }
 
@@ -46,21 +72,23 @@ static Token::Kind classifyWord(Token &T, StringRef Word) {
   return Word == "_" ? Token::Underscore : Token::Identifier;
 }
 
-inline void Lexer::skipWord() {
-  const char *P = Next;
+static const char *afterWord(const char *P) {
   while (isWordCharacter(*P))
     ++P;
-  Next = P;
+  return P;
 }
 
-inline void Lexer::skipTrivia() {
-  do {
-    const char *P = Next;
-    while (classOf(*P) == Blank)
-      ++P;
-    Next = P;
-  } while (Next < End && ((*Next == '/' && skipComment()) ||
-                          (*Next == '#' && skipLineMarker())));
+static const char *afterBlanks(const char *P) {
+  while (classOf(*P) == Blank)
+    ++P;
+  return P;
+}
+
+void Lexer::skipWord() { Next = afterWord(Next); }
+
+/// Skips one comment or line marker, if one is next.
+bool Lexer::skipRemark() {
+  return (*Next == '/' && skipComment()) || (*Next == '#' && skipLineMarker());
 }
 
 void Lexer::skipLine() {
@@ -101,34 +129,56 @@ bool Lexer::accept(char C) {
 }
 
 char Lexer::peek() {
-  skipTrivia();
+  Next = afterBlanks(Next);
+  if (Next >= End)
+    return 0;
+  return *Next == '/' || *Next == '#' ? peekPastRemarks() : *Next;
+}
+
+LLVM_ATTRIBUTE_NOINLINE char Lexer::peekPastRemarks() {
+  while (Next < End && skipRemark())
+    Next = afterBlanks(Next);
   return Next < End ? *Next : 0;
 }
 
 StringRef Lexer::lexModifiers() {
-  const char *Start = Next;
-  while (*Next == '.' || *Next == ':') {
-    ++Next;
-    skipWord();
-  }
-  return StringRef(Start, Next - Start);
+  const char *Start = Next, *Stop = Next;
+  while (*Stop == '.' || *Stop == ':')
+    Stop = afterWord(Stop + 1);
+  Next = Stop;
+  return StringRef(Start, Stop - Start);
 }
 
+// Four tokens in five take this path, which calls nothing.
 void Lexer::lex(Token &T) {
-  skipTrivia();
+  const char *Start = afterBlanks(Next), *Stop = Start + 1;
+  Token::Kind Kind = SimpleTokens[uint8_t(*Start)];
+  if (Kind == Token::Invalid || Start >= End) {
+    Next = Start;
+    return lexComplex(T);
+  }
+  if (Kind == Token::Identifier) {
+    Stop = afterWord(Stop);
+    if (Stop == Start + 1 && *Start == '%')
+      Kind = Token::Percent;
+  }
+  Next = Stop;
+  T.TokenKind = Kind;
+  T.Text = StringRef(Start, Stop - Start);
+}
+
+LLVM_ATTRIBUTE_NOINLINE void Lexer::lexComplex(Token &T) {
+  if (char First = peek(); SimpleTokens[uint8_t(First)] != Token::Invalid)
+    return lex(T);
   const char *Start = Next = std::min(Next, End);
   T.Text = StringRef(Start, 0);
   if (Start == End) {
     T.TokenKind = Token::End;
-  } else if (classOf(*Start) == Letter ||
-             (*Start == '%' && isWordCharacter(Start[1]))) {
-    ++Next;
-    skipWord();
-    T.TokenKind = classifyWord(T, StringRef(Start, Next - Start));
-  } else if (accept(',')) {
-    T.TokenKind = Token::Comma;
   } else if (isDigit(*Start) || (*Start == '.' && isDigit(Start[1]))) {
     T.TokenKind = lexNumber(T);
+  } else if (classOf(*Start) == Letter) {
+    skipWord();
+    T.TokenKind = classifyWord(T, StringRef(Start, Next - Start));
   } else {
     T.TokenKind = lexOther(T);
   }
@@ -140,21 +190,6 @@ Token::Kind Lexer::lexOther(Token &T) {
     // clang-format off
   case '.': return lexDotWord(T);
   case '"': return lexString(T);
-  case ';': return Token::Semicolon;
-  case ':': return Token::Colon;
-  case '(': return Token::LParen;
-  case ')': return Token::RParen;
-  case '[': return Token::LBracket;
-  case ']': return Token::RBracket;
-  case '{': return Token::LBrace;
-  case '}': return Token::RBrace;
-  case '+': return Token::Plus;
-  case '-': return Token::Minus;
-  case '*': return Token::Star;
-  case '%': return Token::Percent;
-  case '^': return Token::Caret;
-  case '~': return Token::Tilde;
-  case '?': return Token::Question;
   case '&': return accept('&') ? Token::AmpAmp : Token::Amp;
   case '|': return accept('|') ? Token::PipePipe : Token::Pipe;
   case '=': return accept('=') ? Token::EqualEqual : Token::Equal;

@@ -8,6 +8,7 @@
 #define PTX2SPV_LIB_SYNTAX_LEXER_H
 
 #include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Endian.h"
 #include "llvm/Support/SMLoc.h"
 #include <cstdint>
 
@@ -90,15 +91,27 @@ public:
   /// Reads a run of modifiers, such as `.shared::cta.2d.b32`, which do not
   /// follow the rules for tokens. The next character is a dot.
   llvm::StringRef lexModifiers();
+  /// The character right after the last token, which may be a blank.
+  char adjacent() const { return *Next; }
+  /// The bytes of \p Word, a token of this text, as a number; 0 if they do not
+  /// fit.
+  uint64_t shortKey(llvm::StringRef Word) const {
+    if (Word.size() > 8 || End - Word.data() < 8)
+      return 0;
+    return llvm::support::endian::read64le(Word.data())
+           << 8 * (8 - Word.size());
+  }
   void rewind(const char *Position) { Next = Position; }
 
 private:
-  void skipTrivia();
+  char peekPastRemarks();
+  bool skipRemark();
   bool skipComment();
   bool skipLineMarker();
   void skipLine();
   void skipWord();
   bool accept(char C);
+  void lexComplex(Token &T);
   Token::Kind lexOther(Token &T);
   Token::Kind lexDotWord(Token &T);
   Token::Kind lexString(Token &T);

@@ -106,11 +106,23 @@ void Parser::inferAddressSize(const Instruction &I) {
   }
 }
 
+inline bool Parser::parseBareName(Operand &O) {
+  uint32_t Index = Names.recall(Lex.shortKey(Tok.Text));
+  if (Index == Binding::None)
+    return parseName(O);
+  O.OperandKind = Kind::Register;
+  O.Index = Index;
+  O.Loc = Tok.loc();
+  advance();
+  return true;
+}
+
 bool Parser::parseOperands(OperandList &Operands) {
   if (Tok.is(Token::Semicolon) || Tok.is(Token::RBrace))
     return true;
   do {
-    if (!parseOperand(Operands.emplace_back()))
+    Operand &O = Operands.emplace_back();
+    if (!(startsBareName() ? parseBareName(O) : parseOperand(O)))
       return false;
   } while (accept(Token::Comma));
   return true;

@@ -181,6 +181,7 @@ bool Parser::parseName(Operand &O) {
     O.OperandKind = Kind::Register;
     O.Index = Names.mention(Match, Name, *Current);
     VectorWidth = Match.Found->VectorWidth;
+    Names.remember(Lex.shortKey(Name), O.Index);
   }
   advance();
   // A directive on the next line means that a semicolon is missing.

@@ -6,14 +6,13 @@
 
 #include "Scopes.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 
 namespace ptx2spv::ptx {
 
 static constexpr uint32_t None = Binding::None;
-static constexpr size_t ShortName = 4;
+static constexpr uint64_t FirstLongKey = 1ULL << 63;
 static constexpr uint32_t PageSize = 64;
 
 /// \p Name without its trailing digits.
@@ -31,31 +30,28 @@ static uint32_t numberOf(StringRef Digits) {
   return Number;
 }
 
-inline unsigned Scopes::NameInfo::getHashValue(StringRef Name) {
-  if (Name.size() > ShortName)
-    return xxh3_64bits(Name);
-
-  unsigned Hash = 0;
-  for (char C : Name)
-    Hash = Hash * 131 + C;
-  return Hash;
+LLVM_ATTRIBUTE_NOINLINE uint64_t Scopes::keyOfLong(StringRef StemName) {
+  uint64_t Unused = FirstLongKey + LongStemKeys.size();
+  return LongStemKeys.try_emplace(StemName, Unused).first->second;
 }
 
-inline bool Scopes::NameInfo::isEqual(StringRef A, StringRef B) {
-  if (A.size() != B.size())
-    return false;
-  // The map's own keys are the empty ones.
-  if (A.empty() || A.size() > ShortName)
-    return DenseMapInfo<StringRef>::isEqual(A, B);
-  return std::equal(A.begin(), A.end(), B.begin(), std::equal_to());
+/// Nearly every look-up is of a stem such as `%rd`, which is its own key.
+inline uint64_t Scopes::keyOf(StringRef StemName) {
+  if (LLVM_UNLIKELY(StemName.size() >= sizeof(uint64_t)))
+    return keyOfLong(StemName);
+  uint64_t Key = 0;
+  for (uint8_t C : StemName.bytes())
+    Key = Key << 8 | C;
+  return Key;
 }
 
 void Scopes::leave() {
+  ++Epoch;
   for (uint32_t Start = Starts.pop_back_val(); Bindings.size() > Start;
        Bindings.pop_back()) {
     const Binding &B = Bindings.back();
     if (B.BindingKind == Binding::Kind::Range) {
-      Stems[B.Name].Range = B.Shadowed;
+      Stems[keyOf(B.Name)].Range = B.Shadowed;
       continue;
     }
     if (B.Shadowed == None)
@@ -63,7 +59,7 @@ void Scopes::leave() {
     else
       Names[B.Name] = B.Shadowed;
     if (isDigit(B.Name.back()))
-      Stems[stemOf(B.Name)].LastNumbered = B.PreviousNumbered;
+      Stems[keyOf(stemOf(B.Name))].LastNumbered = B.PreviousNumbered;
   }
   if (Starts.empty()) {
     Members.clear();
@@ -76,7 +72,7 @@ bool Scopes::isInnermost(const Binding &B) const {
 }
 
 Binding *Scopes::findClashWithRange(const Binding &Range) {
-  Stem S = Stems.lookup(Range.Name);
+  Stem S = Stems.lookup(keyOf(Range.Name));
   if (S.Range != None && isInnermost(Bindings[S.Range]))
     return &Bindings[S.Range];
   for (uint32_t I = S.LastNumbered; I != None && isInnermost(Bindings[I]);
@@ -91,15 +87,19 @@ Binding *Scopes::declare(Binding B) {
   if (B.BindingKind == Binding::Kind::Range) {
     if (Binding *Clash = findClashWithRange(B))
       return Clash;
-    B.Shadowed = std::exchange(Stems[B.Name].Range, Position);
+    ++Epoch;
+    B.Shadowed = std::exchange(Stems[keyOf(B.Name)].Range, Position);
   } else {
-    if (Binding *Clash = find(B.Name).Found; Clash && isInnermost(*Clash))
-      return Clash;
+    if (Binding *Other = find(B.Name).Found) {
+      if (isInnermost(*Other))
+        return Other;
+      ++Epoch;
+    }
     B.Shadowed =
         std::exchange(Names.try_emplace(B.Name, None).first->second, Position);
     if (isDigit(B.Name.back()))
       B.PreviousNumbered =
-          std::exchange(Stems[stemOf(B.Name)].LastNumbered, Position);
+          std::exchange(Stems[keyOf(stemOf(B.Name))].LastNumbered, Position);
   }
   B.Serial = NextSerial++;
   Bindings.push_back(B);
@@ -107,30 +107,39 @@ Binding *Scopes::declare(Binding B) {
 }
 
 Scopes::Match Scopes::find(StringRef Name) {
-  Match Result;
-  if (StringRef StemName = stemOf(Name); StemName.size() != Name.size()) {
-    Stem S = Stems.lookup(StemName);
-    Result.Number = numberOf(Name.drop_front(StemName.size()));
-    for (uint32_t I = S.Range; I != None && !Result.Found;
-         I = Bindings[I].Shadowed)
-      if (Result.Number < Bindings[I].Index)
-        Result.Found = &Bindings[I];
-    if (S.LastNumbered == None)
-      return Result;
-  }
-  if (auto It = Names.find(Name); It != Names.end())
-    if (Binding *Whole = &Bindings[It->second];
-        !Result.Found || Whole > Result.Found)
-      return {Whole};
-  return Result;
+  StringRef StemName = stemOf(Name);
+  if (StemName.size() == Name.size())
+    return findWhole(Name, {});
+  Stem S = Stems.lookup(keyOf(StemName));
+  Match InRange = {nullptr, numberOf(Name.drop_front(StemName.size()))};
+  for (uint32_t I = S.Range; I != None; I = Bindings[I].Shadowed)
+    if (InRange.Number < Bindings[I].Index) {
+      InRange.Found = &Bindings[I];
+      break;
+    }
+  return S.LastNumbered == None ? InRange : findWhole(Name, InRange);
 }
 
-uint32_t &Scopes::member(const Binding &Range, uint32_t Number) {
-  auto [Page, IsNew] = Pages.try_emplace(
-      Make_64(Range.Serial, Number / PageSize), Members.size());
-  if (IsNew)
-    Members.resize(Members.size() + PageSize, None);
-  return Members[Page->second + Number % PageSize];
+/// The binding of \p Name itself, unless \p InRange shadows it.
+Scopes::Match Scopes::findWhole(StringRef Name, Match InRange) {
+  if (auto It = Names.find(Name); It != Names.end())
+    if (Binding *Whole = &Bindings[It->second];
+        !InRange.Found || Whole > InRange.Found)
+      return {Whole};
+  return InRange;
+}
+
+LLVM_ATTRIBUTE_NOINLINE size_t Scopes::addPage(uint64_t Key) {
+  size_t Start = Pages[Key] = Members.size();
+  Members.resize(Start + PageSize, None);
+  return Start;
+}
+
+inline uint32_t &Scopes::member(const Binding &Range, uint32_t Number) {
+  uint64_t Key = Make_64(Range.Serial, Number / PageSize);
+  auto Page = Pages.find(Key);
+  size_t Start = Page == Pages.end() ? addPage(Key) : Page->second;
+  return Members[Start + Number % PageSize];
 }
 
 uint32_t Scopes::mention(Match M, StringRef Name, Function &F) {
@@ -144,8 +153,8 @@ uint32_t Scopes::mention(Match M, StringRef Name, Function &F) {
   return Index;
 }
 
-const Binding *Scopes::findRange(StringRef Name) const {
-  uint32_t Range = Stems.lookup(stemOf(Name)).Range;
+const Binding *Scopes::findRange(StringRef Name) {
+  uint32_t Range = Stems.lookup(keyOf(stemOf(Name))).Range;
   return isDigit(Name.back()) && Range != None ? &Bindings[Range] : nullptr;
 }
 

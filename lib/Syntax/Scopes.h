@@ -16,6 +16,7 @@
 
 #include "ptx2spv/Syntax/AST.h"
 #include "llvm/ADT/DenseMap.h"
+#include <array>
 
 namespace ptx2spv::ptx {
 
@@ -64,41 +65,65 @@ public:
   /// The index of the register \p M in \p F, which gains it on first mention.
   uint32_t mention(Match M, llvm::StringRef Name, Function &F);
 
+  /// The index of a register that was mentioned lately and is still in scope,
+  /// or else None. \p Key is the name's Lexer::shortKey().
+  uint32_t recall(uint64_t Key) const {
+    const Mention &M = Recent[slotOf(Key)];
+    return M.Key == Key && M.Epoch == Epoch ? M.Index : Binding::None;
+  }
+  void remember(uint64_t Key, uint32_t Index) {
+    if (Key)
+      Recent[slotOf(Key)] = {Key, Epoch, Index};
+  }
+
   /// The range that \p Name would be in if the range were longer.
-  const Binding *findRange(llvm::StringRef Name) const;
+  const Binding *findRange(llvm::StringRef Name);
   /// The visible names, with each range's member of the same number as \p Name.
   std::vector<std::string> namesLike(llvm::StringRef Name) const;
 
 private:
-  /// Nearly every look-up is of a stem such as `%rd`, which is too short to be
-  /// worth a call to hash or compare it.
-  struct NameInfo : llvm::DenseMapInfo<llvm::StringRef> {
-    static unsigned getHashValue(llvm::StringRef Name);
-    static bool isEqual(llvm::StringRef A, llvm::StringRef B);
-  };
   /// LLVM's hash of a 64-bit integer may ignore its upper half.
-  struct PageInfo : llvm::DenseMapInfo<uint64_t> {
+  struct KeyInfo : llvm::DenseMapInfo<uint64_t> {
     static unsigned getHashValue(uint64_t Key) {
       return (Key * 0x9e3779b97f4a7c15) >> 32;
     }
   };
+
   struct Stem {
     uint32_t Range = Binding::None;
     uint32_t LastNumbered = Binding::None;
   };
 
+  struct Mention {
+    uint64_t Key = 0;
+    uint32_t Epoch = 0;
+    uint32_t Index = Binding::None;
+  };
+
+  static uint8_t slotOf(uint64_t Key) {
+    return KeyInfo::getHashValue(Key) >> 24;
+  }
+  uint64_t keyOf(llvm::StringRef StemName);
+  uint64_t keyOfLong(llvm::StringRef StemName);
+  Match findWhole(llvm::StringRef Name, Match InRange);
   Binding *findClashWithRange(const Binding &Range);
+  size_t addPage(uint64_t Key);
   uint32_t &member(const Binding &Range, uint32_t Number);
 
   std::vector<Binding> Bindings;
   llvm::SmallVector<uint32_t> Starts;
-  llvm::DenseMap<llvm::StringRef, uint32_t, NameInfo> Names;
-  llvm::DenseMap<llvm::StringRef, Stem, NameInfo> Stems;
+  llvm::DenseMap<llvm::StringRef, uint32_t> Names;
+  llvm::DenseMap<uint64_t, Stem, KeyInfo> Stems;
+  llvm::DenseMap<llvm::StringRef, uint64_t> LongStemKeys;
   /// The indices of the registers of ranges, in pages of neighbouring numbers.
   std::vector<uint32_t> Members;
   /// From a range's serial and a page's number to its start in Members.
-  llvm::DenseMap<uint64_t, size_t, PageInfo> Pages;
+  llvm::DenseMap<uint64_t, size_t, KeyInfo> Pages;
   uint32_t NextSerial = 0;
+  /// Most registers are read soon after they are written.
+  std::array<Mention, 256> Recent;
+  /// Changes whenever a name may have changed its meaning.
+  uint32_t Epoch = 0;
 };
 
 } // namespace ptx2spv::ptx

@@ -23,11 +23,25 @@ enum class Type : uint8_t {
 
 enum class TypeKind : uint8_t { Pred, Bits, Unsigned, Signed, Float, Opaque };
 
-TypeKind kindOf(Type T);
+struct TypeInfo {
+  llvm::StringLiteral Spelling;
+  TypeKind Kind;
+  uint8_t Bits;
+  uint8_t Lanes;
+};
+
+inline constexpr TypeInfo TypeTable[] = {
+    {"", TypeKind::Opaque, 0, 1},
+#define PTX_TYPE(Name, Spelling, Kind, Bits, Lanes)                            \
+  {Spelling, TypeKind::Kind, Bits, Lanes},
+#include "ptx2spv/Syntax/Types.def"
+};
+
+constexpr TypeKind kindOf(Type T) { return TypeTable[unsigned(T)].Kind; }
 /// The width of the whole value: 32 for `.f16x2`, 1 for `.pred`.
-unsigned bitsOf(Type T);
+constexpr unsigned bitsOf(Type T) { return TypeTable[unsigned(T)].Bits; }
 /// 2 for `.f16x2`, 1 for a type that is not packed.
-unsigned lanesOf(Type T);
+constexpr unsigned lanesOf(Type T) { return TypeTable[unsigned(T)].Lanes; }
 /// Spellings have no leading dot.
 llvm::StringRef spelling(Type T);
 std::optional<Type> parseType(llvm::StringRef Spelling);

@@ -68,7 +68,7 @@ public:
       if (C.Operands.size() != I.Operands.size() ||
           (Candidates.size() > 1 &&
            countResembling(Checker, I, C) != C.Operands.size()) ||
-          countValid(Checker, I, C) != C.Operands.size())
+          Checker.countValid(I.Operands, C.Operands) != C.Operands.size())
         continue;
       I.Op = C.Op;
       return C.IsAvailable || report(explainUnavailable(Text, C.Op, Current));
@@ -121,16 +121,6 @@ private:
     return Count;
   }
 
-  /// Checks operands up to the first that is wrong.
-  static unsigned countValid(OperandChecker &Checker, Instruction &I,
-                             const Candidate &C) {
-    unsigned N = 0;
-    while (N != C.Operands.size() &&
-           Checker.check(I.Operands[N], C.Operands[N]))
-      ++N;
-    return N;
-  }
-
   static Mistake explainOperands(StringRef Text, Instruction &I,
                                  ArrayRef<Candidate> Candidates,
                                  OperandChecker &Checker) {
@@ -142,7 +132,7 @@ private:
         Counts.push_back(C.Operands.size());
       if (C.Operands.size() != I.Operands.size())
         continue;
-      Fit This = {countResembling(Checker, I, C), countValid(Checker, I, C)};
+      Fit This = {countResembling(Checker, I, C), Checker.countValid(I.Operands, C.Operands)};
       if (This.second != C.Operands.size() && (!Best || This > *Best)) {
         Best = This;
         Problem = Checker.Problem;

@@ -14,21 +14,21 @@ namespace ptx2spv::ptx {
 using Kind = Operand::Kind;
 using Shape = OperandShape::Kind;
 
-static bool isInteger(Type T) {
+static constexpr bool isInteger(Type T) {
   return lanesOf(T) == 1 &&
          (kindOf(T) == TypeKind::Signed || kindOf(T) == TypeKind::Unsigned);
 }
 
-static bool isBits(Type T) { return kindOf(T) == TypeKind::Bits; }
+static constexpr bool isBits(Type T) { return kindOf(T) == TypeKind::Bits; }
 
 /// The other floating-point formats are held in bit-size registers.
-static bool isFundamentalFloat(Type T) {
+static constexpr bool isFundamentalFloat(Type T) {
   return T == Type::F32 || T == Type::F64 || T == Type::F16 || T == Type::F16x2;
 }
 
 bool holdsIntegers(Type T) { return isInteger(T) || isBits(T); }
 
-bool isCompatible(Type Actual, Type Wanted, bool MayBeWider) {
+static constexpr bool fits(Type Actual, Type Wanted, bool MayBeWider) {
   if (Actual == Type::Pred || Wanted == Type::Pred)
     return Actual == Wanted;
   unsigned Has = bitsOf(Actual), Needs = bitsOf(Wanted);
@@ -39,6 +39,19 @@ bool isCompatible(Type Actual, Type Wanted, bool MayBeWider) {
   if (isInteger(Wanted))
     return isInteger(Actual) || Actual == Type::F16x2;
   return Actual == Wanted && isFundamentalFloat(Wanted);
+}
+
+bool isCompatible(Type Actual, Type Wanted, bool MayBeWider) {
+  static constexpr auto Fits = [] {
+    constexpr size_t Count = std::size(TypeTable);
+    std::array<std::array<std::array<bool, 2>, Count>, Count> Table = {};
+    for (size_t A = 0; A != Count; ++A)
+      for (size_t W = 0; W != Count; ++W)
+        Table[A][W] = {fits(Type(A), Type(W), false),
+                       fits(Type(A), Type(W), true)};
+    return Table;
+  }();
+  return Fits[size_t(Actual)][size_t(Wanted)][MayBeWider];
 }
 
 static bool isSelector(StringRef Text, OperandShape::Selector Kind) {
@@ -118,6 +131,38 @@ bool OperandChecker::checkDecorations(const Operand &O, const OperandShape &S) {
                       O.Selector, Mnemonic, Expected[unsigned(S.Selects)]));
 }
 
+static void takeRole(Operand &O, const OperandShape &S) {
+  O.ValueType = S.ValueType;
+  O.IsDestination = S.IsDestination;
+  O.AddressSpace = S.AddressSpace;
+}
+
+/// Whether \p O is a scalar register, written plainly, that suits \p S.
+inline bool OperandChecker::isPlainMatch(const Operand &O,
+                                         const OperandShape &S) const {
+  if (O.OperandKind != Kind::Register || S.ShapeKind != Shape::Value ||
+      O.Negated || O.Value || !O.Selector.empty() ||
+      S.Selects != OperandShape::Selector::None)
+    return false;
+  const Register &R = F.Registers[O.Index];
+  return R.VectorWidth == 1 &&
+         isCompatible(R.ElementType, S.ValueType, S.MayBeWider);
+}
+
+unsigned OperandChecker::countValid(MutableArrayRef<Operand> Operands,
+                                    ArrayRef<OperandShape> Shapes) {
+  unsigned Count = 0;
+  for (Operand &O : Operands) {
+    const OperandShape &S = Shapes[Count];
+    if (isPlainMatch(O, S))
+      takeRole(O, S);
+    else if (!check(O, S))
+      break;
+    ++Count;
+  }
+  return Count;
+}
+
 bool OperandChecker::check(Operand &O, const OperandShape &S) {
   // Inline PTX often writes `{%r1}` for one value in these.
   if (O.OperandKind == Kind::Vector && O.Elements.size() == 1 &&
@@ -125,11 +170,11 @@ bool OperandChecker::check(Operand &O, const OperandShape &S) {
       is_contained({Opcode::Ld, Opcode::Ldu, Opcode::St, Opcode::Mov}, Code))
     O = Operand(O.Elements.front());
 
-  if (!checkDecorations(O, S))
+  if ((O.Negated || !O.Selector.empty() ||
+       S.Selects != OperandShape::Selector::None) &&
+      !checkDecorations(O, S))
     return false;
-  O.ValueType = S.ValueType;
-  O.IsDestination = S.IsDestination;
-  O.AddressSpace = S.AddressSpace;
+  takeRole(O, S);
 
   auto IsLabel = [&](Label::Kind K) {
     return O.OperandKind == Kind::Label && F.Labels[O.Index].LabelKind == K;

@@ -31,12 +31,16 @@ public:
   bool resembles(const Operand &O, const OperandShape &S) const;
 
   bool check(Operand &O, const OperandShape &S);
+  /// Checks \p Operands up to the first that is wrong, and counts the others.
+  unsigned countValid(llvm::MutableArrayRef<Operand> Operands,
+                      llvm::ArrayRef<OperandShape> Shapes);
   bool checkGuard(Operand &Guard);
   bool checkCall(Instruction &I);
 
   Mistake Problem;
 
 private:
+  bool isPlainMatch(const Operand &O, const OperandShape &S) const;
   bool checkScalar(Operand &O, const OperandShape &S);
   bool checkSpecial(const Operand &O, const OperandShape &S);
   bool checkLiteral(const Operand &O, const OperandShape &S);

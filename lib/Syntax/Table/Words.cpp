@@ -12,20 +12,6 @@ using namespace llvm;
 namespace ptx2spv::ptx {
 namespace {
 
-struct TypeInfo {
-  StringLiteral Spelling;
-  TypeKind Kind;
-  uint8_t Bits;
-  uint8_t Lanes;
-};
-
-constexpr TypeInfo TypeTable[] = {
-    {"", TypeKind::Opaque, 0, 1},
-#define PTX_TYPE(Name, Spelling, Kind, Bits, Lanes)                            \
-  {Spelling, TypeKind::Kind, Bits, Lanes},
-#include "ptx2spv/Syntax/Types.def"
-};
-
 constexpr StringLiteral Opcodes[] = {
 #define PTX_OPCODE(Name, Spelling) Spelling,
 #include "ptx2spv/Syntax/Opcodes.def"
@@ -40,10 +26,6 @@ constexpr StringLiteral Spaces[] = {"generic", "reg",   "const",  "global",
                                     "local",   "param", "shared", "tex"};
 
 } // namespace
-
-TypeKind kindOf(Type T) { return TypeTable[unsigned(T)].Kind; }
-unsigned bitsOf(Type T) { return TypeTable[unsigned(T)].Bits; }
-unsigned lanesOf(Type T) { return TypeTable[unsigned(T)].Lanes; }
 
 StringRef spelling(Type T) { return TypeTable[unsigned(T)].Spelling; }
 StringRef spelling(Space S) { return Spaces[unsigned(S)]; }
