@@ -32,13 +32,42 @@ static StringRef textOf(const CallInst &Call) {
   return Text.rtrim(';');
 }
 
-std::optional<PTXCall> PTXCall::match(Value &V) {
+static CallInst *asCanonicalCall(Value &V) {
   auto *Call = dyn_cast<CallInst>(&V);
-  if (!Call || !Call->isInlineAsm() || !Call->hasFnAttr(CanonicalAttr))
-    return std::nullopt;
-  if (auto Op = ptx::Operation::parse(textOf(*Call).split(' ').first))
-    return PTXCall{Call, *Op};
+  return Call && Call->isInlineAsm() && Call->hasFnAttr(CanonicalAttr)
+             ? Call
+             : nullptr;
+}
+
+static std::optional<ptx::Operation> operationOf(const CallInst &Call) {
+  return ptx::Operation::parse(textOf(Call).split(' ').first);
+}
+
+std::optional<PTXCall> PTXCall::match(Value &V) {
+  if (CallInst *Call = asCanonicalCall(V))
+    if (std::optional<ptx::Operation> Op = operationOf(*Call))
+      return PTXCall{Call, *Op};
   return std::nullopt;
+}
+
+bool PTXCall::is(Value &V, ptx::Opcode Code) {
+  auto *Call = dyn_cast<CallInst>(&V);
+  if (!Call || !Call->isInlineAsm() ||
+      !textOf(*Call).starts_with(spelling(Code)))
+    return false;
+  std::optional<PTXCall> Matched = match(V);
+  return Matched && Matched->Op.opcode() == Code;
+}
+
+std::optional<PTXCall> PTXCallMatcher::matchAsm(CallInst &Call) {
+  if (!asCanonicalCall(Call))
+    return std::nullopt;
+  auto [Entry, IsNew] = Known.try_emplace(Call.getCalledOperand());
+  if (IsNew)
+    Entry->second = operationOf(Call);
+  if (!Entry->second)
+    return std::nullopt;
+  return PTXCall{&Call, *Entry->second};
 }
 
 unsigned PTXCall::resultCount() const {
@@ -72,8 +101,9 @@ void PTXCall::replaceWith(ArrayRef<Value *> Results) const {
 
 SmallVector<PTXCall> ptx2spv::findPTXCalls(Function &F) {
   SmallVector<PTXCall> Calls;
+  PTXCallMatcher Matcher;
   for (Instruction &I : instructions(F))
-    if (auto Call = PTXCall::match(I))
+    if (auto Call = Matcher.match(I))
       Calls.push_back(*Call);
   return Calls;
 }
@@ -206,8 +236,7 @@ std::optional<std::string> ptx2spv::matchSpecialRegister(Value &V) {
         .str();
   }
 
-  std::optional<PTXCall> Move = PTXCall::match(V);
-  if (!Move || Move->Op.opcode() != ptx::Opcode::Mov)
+  if (!PTXCall::is(V, ptx::Opcode::Mov))
     return std::nullopt;
-  return Move->operandText().split('%').second.str();
+  return textOf(*Call).split('%').second.str();
 }

@@ -1,4 +1,6 @@
 ptx2spv_add_library(Transforms
+  CallOrder.cpp
+  Census.cpp
   LoweringPass.cpp
   Pipeline.cpp
   LINK PTX2SPVImport PTX2SPVDeviceLib

@@ -38,6 +38,8 @@ struct PTXCall {
   ptx::Operation Op;
 
   static std::optional<PTXCall> match(llvm::Value &V);
+  /// Much faster than match() where the answer is no.
+  static bool is(llvm::Value &V, ptx::Opcode Code);
 
   llvm::Value *argument(unsigned Index) const {
     return Call->getArgOperand(Index);
@@ -51,6 +53,20 @@ struct PTXCall {
 
   /// Replaces the results, and erases the call.
   void replaceWith(llvm::ArrayRef<llvm::Value *> Results) const;
+};
+
+/// Matches many calls, and reads each mnemonic once.
+class PTXCallMatcher {
+public:
+  std::optional<PTXCall> match(llvm::Value &V) {
+    auto *Call = llvm::dyn_cast<llvm::CallInst>(&V);
+    return Call && Call->isInlineAsm() ? matchAsm(*Call) : std::nullopt;
+  }
+
+private:
+  std::optional<PTXCall> matchAsm(llvm::CallInst &Call);
+
+  llvm::DenseMap<llvm::Value *, std::optional<ptx::Operation>> Known;
 };
 
 /// The calls in \p F, in order; safe to replace while iterating.

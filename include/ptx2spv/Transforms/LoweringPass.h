@@ -9,6 +9,7 @@
 
 #include "ptx2spv/Support/Options.h"
 #include "ptx2spv/Support/Status.h"
+#include "ptx2spv/Transforms/Census.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/PassManager.h"
 

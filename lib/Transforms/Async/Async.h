@@ -7,13 +7,13 @@
 #ifndef PTX2SPV_LIB_TRANSFORMS_ASYNC_ASYNC_H
 #define PTX2SPV_LIB_TRANSFORMS_ASYNC_ASYNC_H
 
-#include "ptx2spv/Import/PTXCall.h"
+#include "ptx2spv/Transforms/Census.h"
 
 namespace ptx2spv {
 
-/// Offers each PTX call of \p M to \p Lower, with a builder just before it.
+/// Offers each PTX call of \p All to \p Lower, with a builder just before it.
 /// \p Lower returns the results, or nothing to leave the call.
-bool replacePTXCalls(llvm::Module &M,
+bool replacePTXCalls(const Census &All,
                      llvm::function_ref<std::optional<Values>(
                          llvm::IRBuilderBase &, const PTXCall &)>
                          Lower);

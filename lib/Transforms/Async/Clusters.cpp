@@ -73,9 +73,8 @@ static void wait(Instruction &Before, Value *Barrier) {
 }
 
 static bool isClusterBarrier(Instruction &I) {
-  std::optional<PTXCall> Call = PTXCall::match(I);
-  return Call && Call->Op.opcode() == Opcode::Barrier &&
-         Call->Op.has(ptx::Mod::Cluster);
+  return PTXCall::is(I, Opcode::Barrier) &&
+         PTXCall::match(I)->Op.has(ptx::Mod::Cluster);
 }
 
 static void lowerBarriers(Function &F, Value *Barrier) {
@@ -96,8 +95,7 @@ static void lowerBarriers(Function &F, Value *Barrier) {
         arrive(Block.back(), Barrier, /*Exits=*/true);
 }
 
-static bool lowerBarriers(Module &M, bool Linkable) {
-  FunctionSet Functions = functionsReaching(M, isClusterBarrier);
+static bool lowerBarriers(Module &M, FunctionSet Functions, bool Linkable) {
   if (Functions.empty())
     return false;
   Value *Barrier = createScratch(M, "cluster", sizeof(ClusterBarrier));
@@ -128,7 +126,9 @@ static std::optional<Values> lowerAddress(IRBuilderBase &B,
   return std::nullopt;
 }
 
-bool ClustersPass::lower(Module &M, ModuleAnalysisManager &) {
-  bool Changed = replacePTXCalls(M, lowerAddress);
-  return lowerBarriers(M, Options.Linkable) || Changed;
+bool ClustersPass::lower(Module &M, ModuleAnalysisManager &AM) {
+  const Census &All = Census::of(M, AM);
+  FunctionSet Waiting = functionsRunning(All.select(isClusterBarrier));
+  bool Changed = replacePTXCalls(All, lowerAddress);
+  return lowerBarriers(M, std::move(Waiting), Options.Linkable) || Changed;
 }

@@ -159,6 +159,6 @@ static std::optional<Values> lowerCall(IRBuilderBase &B, const PTXCall &Call) {
   return Values();
 }
 
-bool AsyncCopiesPass::lower(Module &M, ModuleAnalysisManager &) {
-  return replacePTXCalls(M, lowerCall);
+bool AsyncCopiesPass::lower(Module &M, ModuleAnalysisManager &AM) {
+  return replacePTXCalls(Census::of(M, AM), lowerCall);
 }

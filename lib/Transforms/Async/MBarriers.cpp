@@ -27,19 +27,17 @@ using ptx::Mod;
 namespace field = device::mbarrier;
 
 bool ptx2spv::replacePTXCalls(
-    Module &M,
+    const Census &All,
     function_ref<std::optional<Values>(IRBuilderBase &, const PTXCall &)>
         Lower) {
   bool Changed = false;
-  for (Function &F : M) {
-    for (const PTXCall &Call : findPTXCalls(F)) {
-      if (Call.Op.support() == ptx::Support::Refused)
-        continue;
-      IRBuilder<> B(Call.Call);
-      if (std::optional<Values> Results = Lower(B, Call)) {
-        Call.replaceWith(*Results);
-        Changed = true;
-      }
+  for (const PTXCall &Call : All.ptxCalls()) {
+    if (Call.Op.support() == ptx::Support::Refused)
+      continue;
+    IRBuilder<> B(Call.Call);
+    if (std::optional<Values> Results = Lower(B, Call)) {
+      Call.replaceWith(*Results);
+      Changed = true;
     }
   }
   return Changed;
@@ -144,6 +142,6 @@ static std::optional<Values> lowerCall(IRBuilderBase &B, const PTXCall &Call) {
   return Values();
 }
 
-bool MBarriersPass::lower(Module &M, ModuleAnalysisManager &) {
-  return replacePTXCalls(M, lowerCall);
+bool MBarriersPass::lower(Module &M, ModuleAnalysisManager &AM) {
+  return replacePTXCalls(Census::of(M, AM), lowerCall);
 }

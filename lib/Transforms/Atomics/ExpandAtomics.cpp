@@ -19,7 +19,6 @@
 
 #include "AtomicBuilder.h"
 #include "Passes.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -99,12 +98,8 @@ static void expand(Instruction &I, const LoweringOptions &Options) {
   I.eraseFromParent();
 }
 
-bool ExpandAtomicsPass::lower(Module &M, ModuleAnalysisManager &) {
-  SmallVector<Instruction *> Atomics;
-  for (Function &F : M)
-    for (Instruction &I : instructions(F))
-      if (needsExpansion(I))
-        Atomics.push_back(&I);
+bool ExpandAtomicsPass::lower(Module &M, ModuleAnalysisManager &AM) {
+  SmallVector<Instruction *> Atomics = Census::of(M, AM).select(needsExpansion);
   // Splitting a block moves what follows, so this order moves the least.
   for (Instruction *I : reverse(Atomics))
     expand(*I, Options);

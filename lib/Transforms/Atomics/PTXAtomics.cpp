@@ -122,20 +122,17 @@ static bool isAtomicAccess(const ptx::Operation &Op) {
   return Op.opcode() == Opcode::Atom || Op.opcode() == Opcode::Red;
 }
 
-bool PTXAtomicsPass::lower(Module &M, ModuleAnalysisManager &) {
+bool PTXAtomicsPass::lower(Module &M, ModuleAnalysisManager &AM) {
   bool Changed = false;
-  for (Function &F : M) {
-    SmallVector<PTXCall> Calls = findPTXCalls(F);
-    // Splitting a block moves what follows, so this order moves the least.
-    for (const PTXCall &I : reverse(Calls)) {
-      if (I.Op.opcode() == Opcode::Fence || I.Op.opcode() == Opcode::Membar)
-        lowerFence(I);
-      else if (isAtomicAccess(I.Op))
-        lowerAccess(I, Options);
-      else
-        continue;
-      Changed = true;
-    }
+  // Splitting a block moves what follows, so this order moves the least.
+  for (const PTXCall &I : reverse(Census::of(M, AM).ptxCalls())) {
+    if (I.Op.opcode() == Opcode::Fence || I.Op.opcode() == Opcode::Membar)
+      lowerFence(I);
+    else if (isAtomicAccess(I.Op))
+      lowerAccess(I, Options);
+    else
+      continue;
+    Changed = true;
   }
   return Changed;
 }

@@ -21,7 +21,6 @@
 #include "../Services/Stop.h"
 #include "Passes.h"
 #include "llvm/ADT/MapVector.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
@@ -216,18 +215,17 @@ static MapVector<Function *, uint64_t> numberFunctions(Module &M) {
   return Addresses;
 }
 
-static SmallVector<CallInst *> findIndirectCalls(Module &M) {
+static SmallVector<CallInst *> findIndirectCalls(const Census &All) {
   SmallVector<CallInst *> Calls;
-  for (Function &F : M)
-    for (Instruction &I : instructions(F))
-      if (auto *Call = dyn_cast<CallInst>(&I))
-        if (!Call->getCalledFunction() && !Call->isInlineAsm())
-          Calls.push_back(Call);
+  for (Instruction *I : All.notable())
+    if (auto *Call = dyn_cast<CallInst>(I))
+      if (!Call->getCalledFunction() && !Call->isInlineAsm())
+        Calls.push_back(Call);
   return Calls;
 }
 
-bool IndirectCallsPass::lower(Module &M, ModuleAnalysisManager &) {
-  SmallVector<CallInst *> Calls = findIndirectCalls(M);
+bool IndirectCallsPass::lower(Module &M, ModuleAnalysisManager &AM) {
+  SmallVector<CallInst *> Calls = findIndirectCalls(Census::of(M, AM));
   MapVector<Function *, uint64_t> Addresses = numberFunctions(M);
 
   Dispatchers Switches(M, Addresses);

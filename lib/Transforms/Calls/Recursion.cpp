@@ -26,9 +26,8 @@
 
 #include "CallFrame.h"
 #include "Passes.h"
+#include "ptx2spv/Transforms/CallOrder.h"
 #include "llvm/ADT/DepthFirstIterator.h"
-#include "llvm/ADT/SCCIterator.h"
-#include "llvm/Analysis/CallGraph.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/Module.h"
@@ -259,24 +258,11 @@ void CycleMerger::run() {
       M.F.eraseFromParent();
 }
 
-static std::vector<SmallVector<Function *>> findCycles(Module &M) {
-  CallGraph Graph(M);
-  // Visit the functions that nothing calls, too.
-  for (Function &F : M)
-    Graph.getExternalCallingNode()->addCalledFunction(nullptr, Graph[&F]);
-  std::vector<SmallVector<Function *>> Cycles;
-  for (auto It = scc_begin(&Graph); !It.isAtEnd(); ++It)
-    if (It.hasCycle())
-      Cycles.push_back(to_vector(map_range(
-          *It, [](CallGraphNode *Node) { return Node->getFunction(); })));
-  return Cycles;
-}
-
 bool RecursionPass::lower(Module &M, ModuleAnalysisManager &) {
-  if (all_of(M, [](Function &F) { return F.isDeclaration() || F.use_empty(); }))
-    return false;
-  std::vector<SmallVector<Function *>> Cycles = findCycles(M);
-  for (ArrayRef<Function *> Cycle : Cycles) {
+  std::vector<CallComponent> Cycles = calleesFirst(M);
+  erase_if(Cycles, [](const CallComponent &C) { return !C.IsRecursive; });
+  for (const CallComponent &Component : Cycles) {
+    ArrayRef<Function *> Cycle = Component.Functions;
     const auto *Variadic = find_if(Cycle, std::mem_fn(&Function::isVarArg));
     if (Variadic != Cycle.end())
       refuse(**Variadic, "recursive variadic functions are not supported");

@@ -159,8 +159,8 @@ static Function *addStackParameters(Function &F) {
       F, FunctionType::get(F.getReturnType(), Parameters, F.isVarArg()));
 }
 
-bool StackPass::lower(Module &M, ModuleAnalysisManager &) {
-  auto Users = functionsReaching(M, usesStack).takeVector();
+bool StackPass::lower(Module &M, ModuleAnalysisManager &AM) {
+  auto Users = functionsRunning(Census::of(M, AM).select(usesStack)).takeVector();
 
   // A function that is called from outside keeps its type, and has a stack of
   // its own.

@@ -19,7 +19,6 @@
 #include "Passes.h"
 #include "ptx2spv/Import/PTXCall.h"
 #include "llvm/Analysis/ConstantFolding.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -196,10 +195,18 @@ static Value *expandBitIntrinsic(IRBuilderBase &B, IntrinsicInst &Call) {
   }
 }
 
-bool HalvesPass::lower(Module &M, ModuleAnalysisManager &) {
+static bool isHalfSum(Instruction &I) {
+  return isHalf(I.getType()) && (I.getOpcode() == Instruction::FAdd ||
+                                 I.getOpcode() == Instruction::FSub);
+}
+
+bool HalvesPass::lower(Module &M, ModuleAnalysisManager &AM) {
   bool Changed = expandIntrinsics(M, expandBitIntrinsic);
-  for (Function &F : M)
-    for (Instruction &I : make_early_inc_range(instructions(F)))
-      Changed |= isHalf(I.getType()) && fuseWithProduct(I);
-  return HalfSplitter(M).run() || Changed;
+  if (Changed)
+    AM.invalidate(M, PreservedAnalyses::none());
+  for (Instruction *Sum : Census::of(M, AM).select(isHalfSum))
+    Changed |= fuseWithProduct(*Sum);
+  if (Changed)
+    AM.invalidate(M, PreservedAnalyses::none());
+  return HalfSplitter(M).run(Census::of(M, AM)) || Changed;
 }

@@ -11,15 +11,21 @@
 
 #include "ptx2spv/Import/InlinePTX.h"
 #include "Passes.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
 using namespace ptx2spv;
 
-bool InlinePTXPass::lower(Module &M, ModuleAnalysisManager &) {
-  bool Changed = false;
-  for (Function &F : M)
-    Changed |= importInlinePTX(
-        F, [](Instruction &I, const Twine &Message) { refuse(I, Message); });
-  return Changed;
+bool InlinePTXPass::lower(Module &M, ModuleAnalysisManager &AM) {
+  SetVector<Function *> Users;
+  PTXCallMatcher Canonical;
+  for (Instruction *I : Census::of(M, AM).notable())
+    if (auto *Call = dyn_cast<CallInst>(I);
+        Call && Call->isInlineAsm() && !Canonical.match(*Call))
+      Users.insert(Call->getFunction());
+  for (Function *F : Users)
+    importInlinePTX(
+        *F, [](Instruction &I, const Twine &Message) { refuse(I, Message); });
+  return !Users.empty();
 }

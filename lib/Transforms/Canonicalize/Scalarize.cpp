@@ -15,7 +15,10 @@
 using namespace llvm;
 using namespace ptx2spv;
 
-bool ScalarizePass::lower(Module &M, ModuleAnalysisManager &) {
-  bool Changed = flattenMemoryTypes(M);
-  return scalarizeVectors(M, Scalarize::AllArithmetic) || Changed;
+bool ScalarizePass::lower(Module &M, ModuleAnalysisManager &AM) {
+  bool Changed = flattenMemoryTypes(M, Census::of(M, AM));
+  if (Changed)
+    AM.invalidate(M, PreservedAnalyses::none());
+  return scalarizeVectors(M, Census::of(M, AM), Scalarize::AllArithmetic) ||
+         Changed;
 }

@@ -70,18 +70,19 @@ static void lowerTogether(ArrayRef<Function *> Functions, bool Linkable,
   }
 }
 
-bool MatricesPass::lower(Module &M, ModuleAnalysisManager &) {
+bool MatricesPass::lower(Module &M, ModuleAnalysisManager &AM) {
   Helpers Library(M);
   FunctionSet Kernels;
-  FunctionSet Called = functionsReaching(M, [&](Instruction &I) {
-    std::optional<PTXCall> Call = PTXCall::match(I);
-    if (!Call || !Library.describe(*Call))
-      return false;
-    if (!isKernel(*I.getFunction()))
-      return true;
-    Kernels.insert(I.getFunction());
-    return false;
-  });
+  SmallVector<Instruction *> InCallees;
+  for (const PTXCall &Call : Census::of(M, AM).ptxCalls()) {
+    if (!Library.describe(Call))
+      continue;
+    if (Function *F = Call.Call->getFunction(); isKernel(*F))
+      Kernels.insert(F);
+    else
+      InCallees.push_back(Call.Call);
+  }
+  FunctionSet Called = functionsRunning(InCallees);
 
   lowerTogether(Called.getArrayRef(), Options.Linkable, Library);
   for (Function *Kernel : Kernels)

@@ -261,7 +261,7 @@ static void addRequiredSize(Function &Kernel) {
 template <typename... Passes>
 static void runPasses(Module &M, ModuleAnalysisManager &AM,
                       const LoweringOptions &Options) {
-  (Passes(Options).run(M, AM), ...);
+  (AM.invalidate(M, Passes(Options).run(M, AM)), ...);
 }
 
 bool AddressSpacesPass::lower(Module &M, ModuleAnalysisManager &AM) {

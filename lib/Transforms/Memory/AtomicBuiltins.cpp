@@ -21,7 +21,6 @@
 
 #include "Passes.h"
 #include "ptx2spv/Transforms/Builtins.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/LowerAtomic.h"
 
@@ -177,12 +176,8 @@ static void declareOpenCLCxx(Module &M) {
       MDNode::get(M.getContext(), {Number(Language), Number(Version)}));
 }
 
-bool AtomicBuiltinsPass::lower(Module &M, ModuleAnalysisManager &) {
-  SmallVector<Instruction *> Atomics;
-  for (Function &F : M)
-    for (Instruction &I : instructions(F))
-      if (I.isAtomic())
-        Atomics.push_back(&I);
+bool AtomicBuiltinsPass::lower(Module &M, ModuleAnalysisManager &AM) {
+  SmallVector<Instruction *> Atomics = Census::of(M, AM).select([](Instruction &I) { return I.isAtomic(); });
   if (Atomics.empty())
     return false;
   for (Instruction *I : Atomics)

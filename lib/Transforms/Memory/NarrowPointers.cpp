@@ -25,8 +25,7 @@
 #include "Rewriting.h"
 #include "SpaceInference.h"
 #include "ptx2spv/Support/NVVM.h"
-#include "llvm/ADT/SCCIterator.h"
-#include "llvm/Analysis/CallGraph.h"
+#include "ptx2spv/Transforms/CallOrder.h"
 #include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
@@ -166,18 +165,10 @@ static Function &narrowParameters(Function &F) {
              : changeParameterSpaces(F, Types);
 }
 
-static SmallVector<Function *> calleesFirst(Module &M) {
-  SmallVector<Function *> Order;
-  CallGraph Graph(M);
-  for (auto Component = scc_begin(&Graph); !Component.isAtEnd(); ++Component)
-    for (CallGraphNode *Node : *Component)
-      if (Node->getFunction() && !Node->getFunction()->isDeclaration())
-        Order.push_back(Node->getFunction());
-  return Order;
-}
-
 bool NarrowPointersPass::lower(Module &M, ModuleAnalysisManager &) {
-  SmallVector<Function *> Order = calleesFirst(M);
+  SmallVector<Function *> Order;
+  for (const CallComponent &Component : calleesFirst(M))
+    Order.append(Component.Functions);
   for (Function *F : reverse(Order)) {
     bool KnowsCallers = !isKernel(*F) && !F->hasAddressTaken() &&
                         (F->hasLocalLinkage() || !Options.Linkable);

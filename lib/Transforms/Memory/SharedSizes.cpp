@@ -17,7 +17,6 @@
 #include "ptx2spv/Support/ABI.h"
 #include "ptx2spv/Support/NVVM.h"
 #include "ptx2spv/Transforms/Builtins.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
@@ -52,13 +51,12 @@ static void lowerRead(Instruction &Read, bool CountsStatic) {
   Read.eraseFromParent();
 }
 
-bool SharedSizesPass::lower(Module &M, ModuleAnalysisManager &) {
+bool SharedSizesPass::lower(Module &M, ModuleAnalysisManager &AM) {
   SmallVector<std::pair<Instruction *, bool>> Reads;
-  for (Function &F : M)
-    for (Instruction &I : instructions(F))
-      if (std::optional<std::string> Name = matchSpecialRegister(I);
+  for (Instruction *I : Census::of(M, AM).notable())
+      if (std::optional<std::string> Name = matchSpecialRegister(*I);
           Name && StringRef(*Name).ends_with("_smem_size"))
-        Reads.emplace_back(&I, *Name != "dynamic_smem_size");
+        Reads.emplace_back(I, *Name != "dynamic_smem_size");
   if (Reads.empty())
     return false;
 

@@ -131,40 +131,37 @@ static void tagAddresses(Function &F) {
   }
 }
 
-bool SpaceQueriesPass::lower(Module &M, ModuleAnalysisManager &) {
-  bool Changed = false, NeedsTags = false;
-  for (Function &F : M) {
-    bool HasQueries = false;
-    for (const PTXCall &Query : findPTXCalls(F)) {
-      if (Query.Op.opcode() != ptx::Opcode::Isspacep)
-        continue;
-      IRBuilder<> B(Query.Call);
-      Value *Address = Query.argument(0);
-      if (Address->getType()->isPointerTy())
-        Address = B.CreatePtrToInt(Address, B.getInt64Ty());
-      Value *Found;
-      if (!Address->getType()->isIntegerTy(64)) {
-        refuse(*Query.Call, "32-bit generic addresses are not supported");
-        continue;
-      }
-      if (std::optional<Tag> Known = knownTag(Address)) {
-        Found = B.getInt64(*Known);
-      } else {
-        if (Options.Linkable)
-          refuse(*Query.Call, "a linkable module cannot tell which state space "
-                              "this generic address is in");
-        Found = B.CreateLShr(B.CreateAnd(Address, TagMask), TagShift);
-        NeedsTags = true;
-      }
-      Query.replaceWith(answer(B, Query.Op.space(), Found));
-      HasQueries = true;
+bool SpaceQueriesPass::lower(Module &M, ModuleAnalysisManager &AM) {
+  bool NeedsTags = false;
+  SetVector<Function *> Asking;
+  for (const PTXCall &Query : Census::of(M, AM).ptxCalls()) {
+    if (Query.Op.opcode() != ptx::Opcode::Isspacep)
+      continue;
+    IRBuilder<> B(Query.Call);
+    Value *Address = Query.argument(0);
+    if (Address->getType()->isPointerTy())
+      Address = B.CreatePtrToInt(Address, B.getInt64Ty());
+    Value *Found;
+    if (!Address->getType()->isIntegerTy(64)) {
+      refuse(*Query.Call, "32-bit generic addresses are not supported");
+      continue;
     }
-    if (HasQueries)
-      removeDeadInstructions(F);
-    Changed |= HasQueries;
+    if (std::optional<Tag> Known = knownTag(Address)) {
+      Found = B.getInt64(*Known);
+    } else {
+      if (Options.Linkable)
+        refuse(*Query.Call, "a linkable module cannot tell which state space "
+                            "this generic address is in");
+      Found = B.CreateLShr(B.CreateAnd(Address, TagMask), TagShift);
+      NeedsTags = true;
+    }
+    Asking.insert(Query.Call->getFunction());
+    Query.replaceWith(answer(B, Query.Op.space(), Found));
   }
+  for (Function *F : Asking)
+    removeDeadInstructions(*F);
   if (NeedsTags)
     for (Function &F : M)
       tagAddresses(F);
-  return Changed;
+  return !Asking.empty();
 }

@@ -15,7 +15,6 @@
 
 #include "Legalize.h"
 #include "Passes.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -79,13 +78,14 @@ static void chooseByMember(Instruction &Choice) {
   replaceInstruction(Choice, Whole);
 }
 
-static void mergeReturns(Function &F) {
+/// Gives the phi that is then returned; null if there was one return already.
+static PHINode *mergeReturns(Function &F) {
   SmallVector<ReturnInst *> Returns;
   for (BasicBlock &Block : F)
     if (auto *Return = dyn_cast<ReturnInst>(Block.getTerminator()))
       Returns.push_back(Return);
   if (Returns.size() < 2)
-    return;
+    return nullptr;
   IRBuilder<> B(BasicBlock::Create(F.getContext(), "", &F));
   PHINode *Result = B.CreatePHI(F.getReturnType(), Returns.size());
   B.CreateRet(Result);
@@ -94,18 +94,19 @@ static void mergeReturns(Function &F) {
     replaceInstruction(*Return,
                        IRBuilder<>(Return).CreateBr(Result->getParent()));
   }
+  return Result;
 }
 
-bool AggregatesPass::lower(Module &M, ModuleAnalysisManager &) {
-  SmallVector<Instruction *> Choices;
-  for (Function &F : M) {
-    if (isTakenApart(F.getReturnType(), M.getDataLayout()))
-      mergeReturns(F);
-    for (Instruction &I : instructions(F))
-      if (isa<PHINode, SelectInst>(I) &&
-          isTakenApart(I.getType(), M.getDataLayout()))
-        Choices.push_back(&I);
-  }
+bool AggregatesPass::lower(Module &M, ModuleAnalysisManager &AM) {
+  const DataLayout &DL = M.getDataLayout();
+  SmallVector<Instruction *> Choices =
+      Census::of(M, AM).select([&](Instruction &I) {
+        return isa<PHINode, SelectInst>(I) && isTakenApart(I.getType(), DL);
+      });
+  for (Function &F : M)
+    if (isTakenApart(F.getReturnType(), DL))
+      if (PHINode *Result = mergeReturns(F))
+        Choices.push_back(Result);
   for (Instruction *Choice : Choices)
     chooseByMember(*Choice);
   return !Choices.empty();

@@ -13,9 +13,8 @@
 #include "Legalize.h"
 #include "Passes.h"
 #include "ptx2spv/Transforms/Builtins.h"
-#include "llvm/ADT/SCCIterator.h"
+#include "ptx2spv/Transforms/CallOrder.h"
 #include "llvm/ADT/StringSet.h"
-#include "llvm/Analysis/CallGraph.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
@@ -280,19 +279,14 @@ void Checker::check(Function &F) {
   }
 }
 
-static void checkForRecursion(Module &M) {
-  CallGraph Calls(M);
-  for (auto Cycle = scc_begin(&Calls); !Cycle.isAtEnd(); ++Cycle)
-    if (Function *F = Cycle->front()->getFunction(); F && Cycle.hasCycle())
-      refuse(*F, "recursion is not supported here");
-}
-
 bool CheckPass::lower(Module &M, ModuleAnalysisManager &) {
   Checker Native(Options);
   for (GlobalVariable &Variable : M.globals())
     Native.check(Variable);
   for (Function &F : M)
     Native.check(F);
-  checkForRecursion(M);
+  for (const CallComponent &Component : calleesFirst(M))
+    if (Component.IsRecursive)
+      refuse(*Component.Functions.front(), "recursion is not supported here");
   return false;
 }

@@ -317,6 +317,6 @@ std::optional<TypeSplitter::Parts> IntegerSplitter::rewrite(Instruction &I) {
   return Parts();
 }
 
-bool IntegersPass::lower(Module &M, ModuleAnalysisManager &) {
-  return IntegerSplitter(M).run();
+bool IntegersPass::lower(Module &M, ModuleAnalysisManager &AM) {
+  return IntegerSplitter(M).run(Census::of(M, AM));
 }

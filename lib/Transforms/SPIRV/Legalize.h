@@ -11,26 +11,11 @@
 #ifndef PTX2SPV_LIB_TRANSFORMS_SPIRV_LEGALIZE_H
 #define PTX2SPV_LIB_TRANSFORMS_SPIRV_LEGALIZE_H
 
+#include "ptx2spv/Transforms/Census.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 namespace ptx2spv {
-
-/// An integer whose width is not 1, 8, 16, 32 or 64.
-inline bool isOddInteger(llvm::Type *Ty) {
-  if (!Ty->isIntegerTy())
-    return false;
-  unsigned Width = Ty->getIntegerBitWidth();
-  return Width != 32 && Width != 64 && Width != 1 && Width != 16 && Width != 8;
-}
-
-/// The types that nearly all values have, and that no pass needs to look at.
-inline bool isPlainType(llvm::Type *Ty) {
-  if (Ty->isIntegerTy())
-    return !isOddInteger(Ty);
-  return Ty->isFloatTy() || Ty->isVoidTy() || Ty->isDoubleTy() ||
-         Ty->isLabelTy() || Ty->isPointerTy();
-}
 
 /// A vector of a length that SPIR-V lacks, or of booleans, pointers or odd
 /// integers.
@@ -58,10 +43,10 @@ llvm::Value *createStruct(llvm::IRBuilderBase &B, llvm::Type *Ty,
 bool dropHints(llvm::Module &M);
 
 /// Describes as bytes all memory whose type SPIR-V lacks or lays out otherwise.
-bool flattenMemoryTypes(llvm::Module &M);
+bool flattenMemoryTypes(llvm::Module &M, const Census &All);
 
 enum class Scalarize { OddVectors, AllArithmetic };
-bool scalarizeVectors(llvm::Module &M, Scalarize What);
+bool scalarizeVectors(llvm::Module &M, const Census &All, Scalarize What);
 
 /// Whether \p Call works on each lane of its vectors alone.
 bool isLaneWise(llvm::IntrinsicInst &Call);

@@ -16,7 +16,6 @@
 #include "Legalize.h"
 #include "Passes.h"
 #include "llvm/Analysis/Utils/Local.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -161,17 +160,16 @@ bool Flattener::visit(Instruction &I) {
   return true;
 }
 
-bool ptx2spv::flattenMemoryTypes(Module &M) {
+bool ptx2spv::flattenMemoryTypes(Module &M, const Census &All) {
   Flattener Types(M);
   bool Changed = false;
-  for (Function &F : M) {
+  for (Function &F : M)
     Changed |= Types.visitSignature(F);
-    for (Instruction &I : make_early_inc_range(instructions(F)))
-      Changed |= Types.visit(I);
-  }
+  for (Instruction *I : All.notable())
+    Changed |= Types.visit(*I);
   return Changed;
 }
 
-bool MemoryTypesPass::lower(Module &M, ModuleAnalysisManager &) {
-  return flattenMemoryTypes(M);
+bool MemoryTypesPass::lower(Module &M, ModuleAnalysisManager &AM) {
+  return flattenMemoryTypes(M, Census::of(M, AM));
 }

@@ -10,7 +10,6 @@
 #include "ptx2spv/Transforms/LoweringPass.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/InstructionSimplify.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -292,9 +291,9 @@ bool TypeSplitter::isAffected(Instruction &I) {
                  [&](Value *Operand) { return isSplit(Operand->getType()); }));
 }
 
-bool TypeSplitter::runOnBody(Function &F) {
-  if (none_of(instructions(F), [&](Instruction &I) { return isAffected(I); }))
-    return false;
+void TypeSplitter::runOnBody(Function &F) {
+  if (F.isDeclaration())
+    return;
   EliminateUnreachableBlocks(F);
   SmallVector<Instruction *> Affected;
   for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F))
@@ -315,7 +314,7 @@ bool TypeSplitter::runOnBody(Function &F) {
       refuseUntranslated(*I);
       // Leave valid IR behind.
       F.deleteBody();
-      return true;
+      return;
     }
     if (isSplit(I->getType()))
       Replacements[I] = std::move(*Result);
@@ -333,15 +332,19 @@ bool TypeSplitter::runOnBody(Function &F) {
   for (Instruction *I : Affected)
     I->eraseFromParent();
   cleanUp();
-  return true;
 }
 
-bool TypeSplitter::run() {
-  bool Changed = false;
+bool TypeSplitter::run(const Census &All) {
+  SmallPtrSet<Function *, 8> Affected;
+  for (Instruction *I : All.notable())
+    if (isAffected(*I))
+      Affected.insert(I->getFunction());
+  bool Changed = !Affected.empty();
   for (Function &F : make_early_inc_range(M)) {
     Replacements.clear();
     if (!hasSplitSignature(F)) {
-      Changed |= runOnBody(F);
+      if (Affected.contains(&F))
+        runOnBody(F);
     } else if (Function *New = replaceSignature(F)) {
       runOnBody(*New);
       F.eraseFromParent();

@@ -13,6 +13,7 @@
 #ifndef PTX2SPV_LIB_TRANSFORMS_SPIRV_TYPESPLITTER_H
 #define PTX2SPV_LIB_TRANSFORMS_SPIRV_TYPESPLITTER_H
 
+#include "ptx2spv/Transforms/Census.h"
 #include "llvm/IR/IRBuilder.h"
 
 namespace ptx2spv {
@@ -22,7 +23,7 @@ public:
   explicit TypeSplitter(llvm::Module &M);
   virtual ~TypeSplitter() = default;
 
-  bool run();
+  bool run(const Census &All);
 
 protected:
   using Parts = llvm::SmallVector<llvm::Value *, 4>;
@@ -75,7 +76,7 @@ private:
   bool hasSplitSignature(llvm::Function &F);
   llvm::Function *replaceSignature(llvm::Function &F);
 
-  bool runOnBody(llvm::Function &F);
+  void runOnBody(llvm::Function &F);
   std::optional<Parts> rewriteCommon(llvm::Instruction &I);
   Parts rewriteCall(llvm::CallInst &Call);
   Parts rewriteMemberAccess(llvm::Instruction &I,

@@ -291,10 +291,10 @@ std::optional<TypeSplitter::Parts> VectorSplitter::rewrite(Instruction &I) {
   return Parts{Result};
 }
 
-bool ptx2spv::scalarizeVectors(Module &M, Scalarize What) {
-  return VectorSplitter(M, What).run();
+bool ptx2spv::scalarizeVectors(Module &M, const Census &All, Scalarize What) {
+  return VectorSplitter(M, What).run(All);
 }
 
-bool VectorsPass::lower(Module &M, ModuleAnalysisManager &) {
-  return scalarizeVectors(M, Scalarize::OddVectors);
+bool VectorsPass::lower(Module &M, ModuleAnalysisManager &AM) {
+  return scalarizeVectors(M, Census::of(M, AM), Scalarize::OddVectors);
 }

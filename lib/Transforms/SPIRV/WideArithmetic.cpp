@@ -13,7 +13,6 @@
 #include "Legalize.h"
 #include "Passes.h"
 #include "ptx2spv/Transforms/Builtins.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/IntegerDivision.h"
 
@@ -86,12 +85,8 @@ static Value *convert(IRBuilderBase &B, Instruction &Cast) {
                         Negated, Magnitude);
 }
 
-bool WideArithmeticPass::lower(Module &M, ModuleAnalysisManager &) {
-  SmallVector<Instruction *> Work;
-  for (Function &F : M)
-    for (Instruction &I : instructions(F))
-      if (needsExpansion(I))
-        Work.push_back(&I);
+bool WideArithmeticPass::lower(Module &M, ModuleAnalysisManager &AM) {
+  SmallVector<Instruction *> Work = Census::of(M, AM).select(needsExpansion);
   for (Instruction *I : Work) {
     IRBuilder<> B(I);
     if (isa<CastInst>(I))

@@ -16,7 +16,6 @@
 
 #include "Passes.h"
 #include "ScalarBuilder.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
@@ -108,12 +107,9 @@ static Value *lowerOperation(Instruction &I) {
   return Result;
 }
 
-bool GenericArithmeticPass::lower(Module &M, ModuleAnalysisManager &) {
-  SmallVector<Instruction *> Work;
-  for (Function &F : M)
-    for (Instruction &I : instructions(F))
-      if (needsLowering(I, Options))
-        Work.push_back(&I);
+bool GenericArithmeticPass::lower(Module &M, ModuleAnalysisManager &AM) {
+  SmallVector<Instruction *> Work = Census::of(M, AM).select(
+      [&](Instruction &I) { return needsLowering(I, Options); });
   for (Instruction *I : Work) {
     I->replaceAllUsesWith(lowerOperation(*I));
     I->eraseFromParent();

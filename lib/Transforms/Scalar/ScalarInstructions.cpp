@@ -51,10 +51,9 @@ static bool lowerCall(const PTXCall &Call, const LoweringOptions &Options) {
   return false;
 }
 
-bool ScalarInstructionsPass::lower(Module &M, ModuleAnalysisManager &) {
+bool ScalarInstructionsPass::lower(Module &M, ModuleAnalysisManager &AM) {
   bool Changed = false;
-  for (Function &F : M)
-    for (const PTXCall &Call : findPTXCalls(F))
-      Changed |= lowerCall(Call, Options);
+  for (const PTXCall &Call : Census::of(M, AM).ptxCalls())
+    Changed |= lowerCall(Call, Options);
   return Changed;
 }

@@ -15,7 +15,6 @@
 #include "Passes.h"
 #include "ServiceCalls.h"
 #include "ptx2spv/Import/PTXCall.h"
-#include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
 using namespace ptx2spv;
@@ -45,15 +44,13 @@ static void lowerRead(Instruction &Read, StringRef Name) {
   Read.eraseFromParent();
 }
 
-bool ClocksPass::lower(Module &M, ModuleAnalysisManager &) {
+bool ClocksPass::lower(Module &M, ModuleAnalysisManager &AM) {
   bool Changed = false;
-  for (Function &F : M) {
-    for (Instruction &I : make_early_inc_range(instructions(F))) {
-      std::optional<std::string> Name = matchSpecialRegister(I);
-      if (Name && isClock(*Name)) {
-        lowerRead(I, *Name);
-        Changed = true;
-      }
+  for (Instruction *I : Census::of(M, AM).notable()) {
+    std::optional<std::string> Name = matchSpecialRegister(*I);
+    if (Name && isClock(*Name)) {
+      lowerRead(*I, *Name);
+      Changed = true;
     }
   }
   return Changed;

@@ -17,6 +17,7 @@
 #include "Passes.h"
 #include "Stop.h"
 #include "ptx2spv/Import/PTXCall.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -42,35 +43,31 @@ static std::optional<Status> trapStatus(Instruction &I) {
       return std::nullopt;
     }
   }
-  std::optional<PTXCall> Call = PTXCall::match(I);
-  if (Call && Call->Op.opcode() == ptx::Opcode::Trap)
+  if (PTXCall::is(I, ptx::Opcode::Trap))
     return Status::Trap;
-  if (Call && Call->Op.opcode() == ptx::Opcode::Brkpt)
+  if (PTXCall::is(I, ptx::Opcode::Brkpt))
     return Status::Breakpoint;
   return std::nullopt;
 }
 
-static bool lowerFirstTrap(BasicBlock &Block) {
+static void lowerFirstTrap(BasicBlock &Block) {
   for (Instruction &I : Block) {
     if (std::optional<Status> Why = trapStatus(I)) {
       IRBuilder<> B(&I);
       emitStop(B, *Why);
       changeToUnreachable(&I);
-      return true;
+      return;
     }
   }
-  return false;
 }
 
-bool TrapsPass::lower(Module &M, ModuleAnalysisManager &) {
-  bool Changed = false;
-  for (Function &F : M) {
-    bool Traps = false;
-    for (BasicBlock &Block : F)
-      Traps |= lowerFirstTrap(Block);
-    if (Traps)
-      EliminateUnreachableBlocks(F);
-    Changed |= Traps;
+bool TrapsPass::lower(Module &M, ModuleAnalysisManager &AM) {
+  SetVector<Function *> Trapping;
+  for (Instruction *Trap : Census::of(M, AM).select(trapStatus))
+    Trapping.insert(Trap->getFunction());
+  for (Function *F : Trapping) {
+    for_each(*F, lowerFirstTrap);
+    EliminateUnreachableBlocks(*F);
   }
-  return Changed;
+  return !Trapping.empty();
 }

@@ -7,7 +7,6 @@
 #include "Block.h"
 #include "ptx2spv/Support/NVVM.h"
 #include "ptx2spv/Transforms/Builtins.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -78,13 +77,10 @@ GlobalVariable *ptx2spv::createScratch(Module &M, const Twine &Name,
   return Scratch;
 }
 
-FunctionSet
-ptx2spv::functionsReaching(Module &M,
-                           function_ref<bool(Instruction &)> Matches) {
+FunctionSet ptx2spv::functionsRunning(ArrayRef<Instruction *> Instructions) {
   FunctionSet Found;
-  for (Function &F : M)
-    if (any_of(instructions(F), Matches))
-      Found.insert(&F);
+  for (Instruction *I : Instructions)
+    Found.insert(I->getFunction());
   for (size_t I = 0; I != Found.size(); ++I)
     for (User *U : Found[I]->users())
       if (auto *Call = dyn_cast<CallInst>(U))

@@ -36,11 +36,8 @@ llvm::GlobalVariable *createScratch(llvm::Module &M, const llvm::Twine &Name,
 
 using FunctionSet = llvm::SetVector<llvm::Function *>;
 
-/// The functions that hold an instruction that \p Matches, or call one that
-/// does.
-FunctionSet
-functionsReaching(llvm::Module &M,
-                  llvm::function_ref<bool(llvm::Instruction &)> Matches);
+/// The functions that hold one of \p Instructions, or call one that does.
+FunctionSet functionsRunning(llvm::ArrayRef<llvm::Instruction *> Instructions);
 
 } // namespace ptx2spv
 

@@ -27,8 +27,7 @@ using namespace llvm;
 using namespace ptx2spv;
 
 static bool isExit(Instruction &I) {
-  std::optional<PTXCall> Call = PTXCall::match(I);
-  return Call && Call->Op.opcode() == ptx::Opcode::Exit;
+  return PTXCall::is(I, ptx::Opcode::Exit);
 }
 
 /// Removes what no longer holds once a function returns the flag.
@@ -164,9 +163,9 @@ static void lowerExits(Function &F, const FunctionSet &Exiting) {
   }
 }
 
-bool ExitsPass::lower(Module &M, ModuleAnalysisManager &) {
+bool ExitsPass::lower(Module &M, ModuleAnalysisManager &AM) {
   FunctionSet Exiting;
-  for (Function *F : functionsReaching(M, isExit)) {
+  for (Function *F : functionsRunning(Census::of(M, AM).select(isExit))) {
     if (Options.Linkable && !isKernel(*F) && !F->hasLocalLinkage())
       refuse(*F, "a function that may exit or trap cannot be exported; "
                  "translate it together with its callers");

@@ -240,12 +240,14 @@ bool MeetingFormer::rewrite(const PTXCall &Call) {
   return true;
 }
 
-bool FormMeetingsPass::lower(Module &M, ModuleAnalysisManager &) {
+bool FormMeetingsPass::lower(Module &M, ModuleAnalysisManager &AM) {
   bool Changed = false;
-  for (Function &F : M) {
-    MeetingFormer Former(F);
-    for (const PTXCall &Call : findPTXCalls(F))
-      Changed |= Former.rewrite(Call);
+  std::optional<MeetingFormer> Former;
+  Function *Current = nullptr;
+  for (const PTXCall &Call : Census::of(M, AM).ptxCalls()) {
+    if (Function *F = Call.Call->getFunction(); F != Current)
+      Former.emplace(*(Current = F));
+    Changed |= Former->rewrite(Call);
   }
   return Changed;
 }

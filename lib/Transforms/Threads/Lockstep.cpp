@@ -20,6 +20,7 @@
 #include "Meeting.h"
 #include "Passes.h"
 #include "ptx2spv/Support/NVVM.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Module.h"
 
@@ -89,15 +90,16 @@ static bool addMeetings(BasicBlock &BB) {
   return Changed;
 }
 
-bool LockstepPass::lower(Module &M, ModuleAnalysisManager &) {
+bool LockstepPass::lower(Module &M, ModuleAnalysisManager &AM) {
   if (none_of(M.globals(), [](GlobalVariable &G) {
         return G.getAddressSpace() == nvvm::Shared;
       }))
     return false;
   bool Changed = false;
-  for (Function &F : M)
-    if (runsInLockstep(F))
-      for (BasicBlock &BB : F)
-        Changed |= addMeetings(BB);
+  SetVector<BasicBlock *> Blocks;
+  for (Instruction *Access : Census::of(M, AM).select(isVolatileShared))
+    Blocks.insert(Access->getParent());
+  for (BasicBlock *BB : Blocks)
+    Changed |= runsInLockstep(*BB->getParent()) && addMeetings(*BB);
   return Changed;
 }

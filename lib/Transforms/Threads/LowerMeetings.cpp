@@ -185,23 +185,26 @@ static void lowerKernel(Function &Kernel, const Choice &C) {
   }
 }
 
-bool LowerMeetingsPass::lower(Module &M, ModuleAnalysisManager &) {
+bool LowerMeetingsPass::lower(Module &M, ModuleAnalysisManager &AM) {
   SmallVector<Function *> Kernels;
   for (Function &F : M)
     if (isKernel(F) && !F.isDeclaration())
       Kernels.push_back(&F);
 
-  std::optional<FunctionSet> Varying;
+  const Census &All = Census::of(M, AM);
+  FunctionSet Meet = functionsRunning(All.select(isMeeting));
+  FunctionSet Varying = Meet.empty() ? Meet : findVaryingFunctions(All);
   for (Function *Kernel : Kernels) {
-    EliminateUnreachableBlocks(*Kernel);
-    SmallVector<Meeting> Meetings = findMeetings(*Kernel);
+    SmallVector<Meeting> Meetings;
+    if (Meet.contains(Kernel)) {
+      EliminateUnreachableBlocks(*Kernel);
+      Meetings = findMeetings(*Kernel);
+    }
     Choice C;
     if (!Meetings.empty() && Options.ForceResumable) {
       C = {Way::Resumable, Meetings.front(), "is made resumable on request"};
     } else if (!Meetings.empty()) {
-      if (!Varying)
-        Varying = findVaryingFunctions(M);
-      C = Chooser(*Kernel, *Varying).choose(Meetings, Options.Device);
+      C = Chooser(*Kernel, Varying).choose(Meetings, Options.Device);
     }
     report(*Kernel, C);
     // A resumable kernel's loop is of the right shape by itself.

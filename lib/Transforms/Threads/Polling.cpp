@@ -41,8 +41,7 @@ static bool watchesMemory(Instruction &I) {
 }
 
 static bool isSleep(Instruction &I) {
-  std::optional<PTXCall> Call = PTXCall::match(I);
-  return Call && Call->Op.opcode() == ptx::Opcode::Nanosleep;
+  return PTXCall::is(I, ptx::Opcode::Nanosleep);
 }
 
 /// Whether \p I keeps a compiler from hoisting plain loads, which old code
@@ -238,9 +237,9 @@ static void addYields(Function &F, const FunctionSet &Watching) {
   }
 }
 
-bool PollingPass::lower(Module &M, ModuleAnalysisManager &) {
-  FunctionSet Watching = functionsReaching(M, watchesMemory);
-  FunctionSet Candidates = functionsReaching(M, refreshesLoads);
+bool PollingPass::lower(Module &M, ModuleAnalysisManager &AM) {
+  FunctionSet Watching = functionsRunning(Census::of(M, AM).select(watchesMemory));
+  FunctionSet Candidates = functionsRunning(Census::of(M, AM).select(refreshesLoads));
   Candidates.set_union(Watching);
   for (Function *F : Candidates) {
     // The device library is lock-free.

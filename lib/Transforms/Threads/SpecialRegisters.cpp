@@ -19,7 +19,6 @@
 #include "ptx2spv/Import/PTXCall.h"
 #include "ptx2spv/Transforms/Builtins.h"
 #include "llvm/ADT/StringSwitch.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -89,27 +88,26 @@ static bool hasEffect(Instruction &Read) {
   return false;
 }
 
-bool SpecialRegistersPass::lower(Module &M, ModuleAnalysisManager &) {
+bool SpecialRegistersPass::lower(Module &M, ModuleAnalysisManager &AM) {
   bool Changed = false;
-  for (Function &F : M)
-    for (Instruction &I : make_early_inc_range(instructions(F))) {
-      std::optional<std::string> Register = matchSpecialRegister(I);
-      // The sizes of shared memory are known once it is laid out.
-      if (!Register || StringRef(*Register).ends_with("_smem_size"))
-        continue;
-      IRBuilder<> B(&I);
-      Value *V = valueOf(B, *Register);
-      if (!V && hasEffect(I)) {
-        refuse(I, "'%" + *Register +
-                      "' is valid PTX, but an OpenCL kernel cannot know it");
-        continue;
-      }
-      if (StringRef(*Register).ends_with("smid"))
-        noteEmulation(F, "smid");
-      I.replaceAllUsesWith(
-          B.CreateZExtOrTrunc(V ? V : B.getInt32(0), I.getType()));
-      I.eraseFromParent();
-      Changed = true;
+  for (Instruction *Read : Census::of(M, AM).notable()) {
+    std::optional<std::string> Register = matchSpecialRegister(*Read);
+    // The sizes of shared memory are known once it is laid out.
+    if (!Register || StringRef(*Register).ends_with("_smem_size"))
+      continue;
+    IRBuilder<> B(Read);
+    Value *V = valueOf(B, *Register);
+    if (!V && hasEffect(*Read)) {
+      refuse(*Read, "'%" + *Register +
+                    "' is valid PTX, but an OpenCL kernel cannot know it");
+      continue;
     }
+    if (StringRef(*Register).ends_with("smid"))
+      noteEmulation(*Read->getFunction(), "smid");
+    Read->replaceAllUsesWith(
+        B.CreateZExtOrTrunc(V ? V : B.getInt32(0), Read->getType()));
+    Read->eraseFromParent();
+    Changed = true;
+  }
   return Changed;
 }

@@ -50,8 +50,8 @@ static bool varies(Instruction &I) {
          spirv::builtinName(*Callee).starts_with("BuiltIn");
 }
 
-FunctionSet ptx2spv::findVaryingFunctions(Module &M) {
-  return functionsReaching(M, varies);
+FunctionSet ptx2spv::findVaryingFunctions(const Census &All) {
+  return functionsRunning(All.select(varies));
 }
 
 /// Whether a thread's own copy of a parameter, or its own variable, may come to

@@ -9,11 +9,12 @@
 
 #include "Dependence.h"
 #include "Meeting.h"
+#include "ptx2spv/Transforms/Census.h"
 
 namespace ptx2spv {
 
 /// The functions whose result may differ between threads for equal arguments.
-FunctionSet findVaryingFunctions(llvm::Module &M);
+FunctionSet findVaryingFunctions(const Census &All);
 
 /// What may differ between the threads of a block. A plain load from one
 /// address gives all of them one value, since anything else is a data race.

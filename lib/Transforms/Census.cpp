@@ -1,0 +1,79 @@
+//===- Census.cpp - The instructions worth a look -------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "ptx2spv/Transforms/Census.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+using namespace ptx2spv;
+
+static bool isPlainInMemory(Type *Ty) {
+  return isPlainType(Ty) && !Ty->isIntegerTy(1);
+}
+
+static bool isOrdinary(Instruction &I) {
+  switch (I.getOpcode()) {
+  case Instruction::Br:
+    return true;
+  case Instruction::Load:
+    return cast<LoadInst>(I).isSimple() && isPlainInMemory(I.getType());
+  case Instruction::Store: {
+    auto &Store = cast<StoreInst>(I);
+    return Store.isSimple() &&
+           isPlainInMemory(Store.getValueOperand()->getType());
+  }
+  case Instruction::GetElementPtr: {
+    auto &GEP = cast<GetElementPtrInst>(I);
+    return GEP.getNumIndices() == 1 && I.getType()->isPointerTy() &&
+           isPlainInMemory(GEP.getSourceElementType()) &&
+           isPlainType(GEP.getOperand(1)->getType());
+  }
+  case Instruction::ICmp:
+  case Instruction::FCmp:
+    return isPlainType(cast<CmpInst>(I).getOperand(0)->getType());
+  case Instruction::UDiv:
+  case Instruction::SDiv:
+  case Instruction::FDiv:
+  case Instruction::URem:
+  case Instruction::SRem:
+  case Instruction::FRem:
+  case Instruction::FPToSI:
+  case Instruction::FPToUI:
+    return false;
+  default:
+    if (auto *Cast = dyn_cast<CastInst>(&I))
+      return isPlainType(Cast->getSrcTy()) && isPlainType(I.getType());
+    return isa<BinaryOperator, UnaryOperator, PHINode, SelectInst>(I) &&
+           isPlainType(I.getType());
+  }
+}
+
+Census::Census(Module &M) {
+  PTXCallMatcher Matcher;
+  for (Function &F : M)
+    for (BasicBlock &Block : F)
+      for (Instruction &I : Block) {
+        if (isOrdinary(I))
+          continue;
+        Notable.push_back(&I);
+        if (std::optional<PTXCall> Call = Matcher.match(I))
+          PTXCalls.push_back(*Call);
+      }
+}
+
+namespace {
+struct CensusAnalysis : AnalysisInfoMixin<CensusAnalysis> {
+  using Result = Census;
+  static inline AnalysisKey Key;
+  static Census run(Module &M, ModuleAnalysisManager &) { return Census(M); }
+};
+} // namespace
+
+const Census &Census::of(Module &M, ModuleAnalysisManager &AM) {
+  // The manager may be that of any program which runs one of our passes.
+  AM.registerPass([] { return CensusAnalysis(); });
+  return AM.getResult<CensusAnalysis>(M);
+}
