@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Workloads.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"

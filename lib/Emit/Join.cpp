@@ -93,8 +93,12 @@ SPIRVJoiner::Section SPIRVJoiner::Appender::sectionOf(size_t At) const {
 }
 
 void SPIRVJoiner::Appender::copy(Section To, size_t Begin, size_t End) {
-  for (size_t At : seq(Begin, End))
-    Out[To].push_back(Shard.IsId[At] ? renumber(Words[At]) : Words[At]);
+  std::vector<uint32_t> &Copy = Out[To];
+  Copy.insert(Copy.end(), Words.begin() + Begin, Words.begin() + End);
+  uint32_t *Word = Copy.data() + Copy.size() - (End - Begin);
+  for (size_t At = Begin; At != End; ++At, ++Word)
+    if (Shard.IsId[At])
+      *Word = renumber(*Word);
 }
 
 /// Looks the instruction up by its operands, its decorations and, for a

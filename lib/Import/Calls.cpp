@@ -196,7 +196,7 @@ Value *FunctionImporter::readResult(const ptx::Variable &V) {
 }
 
 void FunctionImporter::importReturn(SMLoc Loc) {
-  if (!Line.Text && F.getCallingConv() != CallingConv::PTX_Kernel)
+  if (!Line.Start && F.getCallingConv() != CallingConv::PTX_Kernel)
     return refuse(Loc, "'ret'", "returns from a device function's inline PTX");
 
   SmallVector<Value *> Results;

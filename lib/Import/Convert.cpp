@@ -37,9 +37,9 @@ static Value *convert(IRBuilderBase &B, const ptx::Operation &Op, Value *X) {
   if (!isScalarInteger(From) || !hasOnly(Op, {Mod::Rn}) ||
       !(isScalarInteger(To) || isF32OrF64(To)))
     return nullptr;
-  X = B.CreateTrunc(X, exactType(B.getContext(), From));
+  X = reinterpret(B, X, exactType(B.getContext(), From));
   if (isScalarInteger(To))
-    return B.CreateIntCast(X, T, isSigned(From));
+    return reinterpret(B, X, T, isSigned(From));
   return isSigned(From) ? B.CreateSIToFP(X, T) : B.CreateUIToFP(X, T);
 }
 

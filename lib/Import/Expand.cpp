@@ -20,17 +20,32 @@ Type *ptx2spv::exactType(LLVMContext &Context, ptx::Type T) {
   return Type::getIntNTy(Context, std::max(8U, llvm::bit_ceil(bitsOf(T))));
 }
 
+/// Casts an integer. Narrow values live in wider registers, so most chains of
+/// casts come down to one, or none.
+static Value *resize(IRBuilderBase &B, Value *V, Type *To, bool IsSigned) {
+  unsigned Bits = V->getType()->getIntegerBitWidth();
+  if (V->getType() == To || Bits > 64 || !isa<ZExtInst, SExtInst, TruncInst>(V))
+    return B.CreateIntCast(V, To, IsSigned);
+  Value *Origin = cast<CastInst>(V)->getOperand(0);
+  if (To->getIntegerBitWidth() < Bits || isa<ZExtInst>(V) ||
+      (IsSigned && isa<SExtInst>(V)))
+    return B.CreateIntCast(Origin, To, isa<SExtInst>(V));
+  return B.CreateIntCast(V, To, IsSigned);
+}
+
 Value *ptx2spv::reinterpret(IRBuilderBase &B, Value *V, Type *To,
                             bool IsSigned) {
   if (V->getType() == To)
     return V;
   if (auto *Cast = dyn_cast<BitCastInst>(V); Cast && Cast->getSrcTy() == To)
     return Cast->getOperand(0);
+  if (V->getType()->isIntegerTy() && To->isIntegerTy())
+    return resize(B, V, To, IsSigned);
   auto IntegerLike = [&](Type *T) {
     return B.getIntNTy(T->isPointerTy() ? 64 : T->getPrimitiveSizeInBits());
   };
   V = B.CreateBitOrPointerCast(V, IntegerLike(V->getType()));
-  V = B.CreateIntCast(V, IntegerLike(To), IsSigned);
+  V = resize(B, V, IntegerLike(To), IsSigned);
   return B.CreateBitOrPointerCast(V, To);
 }
 
@@ -83,12 +98,17 @@ bool ptx2spv::expand(IRBuilderBase &B, const ptx::Operation &Op, Arguments Args,
 
 bool ptx2spv::isPure(const ptx::Operation &Op) {
   using enum Opcode;
-  static constexpr Opcode Pure[] = {
-      Add,  Mul,      Mad,   Fma,      Cvt,   Setp, Selp, Sub,  And,   Or,
+  static constexpr auto IsPure = [] {
+    std::array<bool, 256> Table = {};
+    for (Opcode Code :
+      {Add,  Mul,      Mad,   Fma,      Cvt,   Setp, Selp, Sub,  And,   Or,
       Xor,  Not,      Shl,   Shr,      Abs,   Addc, Bfe,  Bfi,  Bfind, Bmsk,
       Brev, Clz,      Cnot,  Copysign, Cos,   Cvta, Div,  Dp2a, Dp4a,  Ex2,
       Fns,  Isspacep, Lg2,   Lop3,     Mad24, Madc, Max,  Min,  Mul24, Neg,
       Popc, Prmt,     Rcp,   Rem,      Rsqrt, Sad,  Set,  Shf,  Sin,   Slct,
-      Sqrt, Subc,     Szext, Tanh,     Testp};
-  return is_contained(Pure, Op.opcode());
+      Sqrt, Subc,     Szext, Tanh,     Testp})
+      Table[uint8_t(Code)] = true;
+    return Table;
+  }();
+  return IsPure[uint8_t(Op.opcode())];
 }

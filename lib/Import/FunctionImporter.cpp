@@ -31,15 +31,16 @@ FunctionImporter::FunctionImporter(ModuleImporter &Symbols,
   findBranchTargets();
 }
 
-void FunctionImporter::importBody(LineStart Header) {
-  Line = Header;
-  Scanned = Header.Text;
+void FunctionImporter::importBody(Locations Wanted) {
+  Line = Source.Line;
+  LocatesAll = Wanted == Locations::All;
   // The entry block holds the stack slots and nothing that reads them.
   BasicBlock *Entry = addBlock();
   BasicBlock *Start = addBlock();
   BranchInst::Create(Start, Entry);
   B.SetInsertPoint(Start);
-  locate(Source.Loc);
+  Unlocated = Source.Loc;
+  locate();
   Registers.beginRun();
 
   receiveParameters();
@@ -51,16 +52,13 @@ void FunctionImporter::importBody(LineStart Header) {
   MergeBlockIntoPredecessor(Start);
 }
 
-void FunctionImporter::locate(SMLoc Loc) {
-  if (!Line.Text)
+void FunctionImporter::locate() {
+  if (!Unlocated.isValid())
     return;
-  const char *At = Loc.getPointer();
-  for (; Scanned < At; ++Scanned)
-    if (*Scanned == '\n')
-      Line = {Scanned + 1, Line.Number + 1};
+  Line.advanceTo(std::exchange(Unlocated, {}));
   // No two statements share a place, so looking for an equal node is wasted.
   B.SetCurrentDebugLocation(DILocation::getDistinct(
-      F.getContext(), Line.Number, At - Line.Text + 1, F.getSubprogram()));
+      F.getContext(), Line.Number, Line.column(), F.getSubprogram()));
 }
 
 void FunctionImporter::importRange(unsigned Begin, unsigned End) {
@@ -106,6 +104,13 @@ bool FunctionImporter::checkSupported(const ptx::Instruction &I) {
   return false;
 }
 
+/// Whether a message may name \p I, even if it makes no call.
+static bool mayBeNamed(const ptx::Instruction &I) {
+  Opcode Code = I.Op.opcode();
+  return Code == Opcode::Cvta ||
+         !(Code == Opcode::Mov || Code == Opcode::Bra || isPure(I.Op));
+}
+
 void FunctionImporter::import(const ptx::Instruction &I) {
   if (I.Op.support() == ptx::Support::Hint) {
     // A cache policy is only ever read by other hints.
@@ -116,7 +121,13 @@ void FunctionImporter::import(const ptx::Instruction &I) {
   }
   if (!checkSupported(I))
     return;
-  locate(I.Loc);
+  if (Line.Start) {
+    Unlocated = I.Loc;
+    if (LocatesAll || mayBeNamed(I))
+      locate();
+    else
+      B.SetCurrentDebugLocation({});
+  }
   if (I.Op.opcode() == Opcode::Bra)
     return importBranch(I);
   if (!I.Guard)
@@ -208,8 +219,10 @@ void FunctionImporter::importByTable(const ptx::Instruction &I,
     else if (!O.IsDestination)
       readAll(O, Args);
 
-  if (!expand(B, Op, Args, Results))
+  if (!expand(B, Op, Args, Results)) {
+    locate();
     Results.append(emitAsCall(B, Source, I, Op, Args, Results.Wanted));
+  }
 
   Arguments Unwritten = Results;
   for (const ptx::Operand &O : I.Operands)

@@ -19,19 +19,13 @@
 
 namespace ptx2spv {
 
-/// The start of a line of the source, and its number.
-struct LineStart {
-  const char *Text = nullptr;
-  unsigned Number = 0;
-};
-
 class FunctionImporter {
 public:
   FunctionImporter(ModuleImporter &Symbols, const ptx::Function &Source,
                    llvm::Function &F);
 
-  /// Fills the empty function. \p Header is the line of its name.
-  void importBody(LineStart Header);
+  /// Fills the empty function.
+  void importBody(Locations Wanted);
 
   // Inline PTX is imported a statement at a time, into a function that exists.
   llvm::IRBuilderBase &builder() { return B; }
@@ -43,7 +37,8 @@ public:
 
 private:
   // FunctionImporter.cpp
-  void locate(llvm::SMLoc Loc);
+  /// Gives what follows the place of the statement being imported.
+  void locate();
   void import(const ptx::Instruction &I);
   void importUnguarded(const ptx::Instruction &I);
   void importByTable(const ptx::Instruction &I, const ptx::Operation &Op);
@@ -108,10 +103,11 @@ private:
   std::vector<llvm::BasicBlock *> BlockAt;
   /// The memory of `.local` and `.param` variables.
   llvm::DenseMap<const ptx::Symbol *, llvm::Value *> Storage;
-  /// The line last located, and how far the text has been scanned. Inline PTX
-  /// has none: it keeps the location of its call.
-  LineStart Line;
-  const char *Scanned = nullptr;
+  /// Inline PTX has no line: it keeps the location of its call.
+  ptx::SourceLine Line;
+  /// The statement being imported, until it has been located.
+  llvm::SMLoc Unlocated;
+  bool LocatesAll = true;
   /// The range being imported.
   unsigned RangeBegin = 0, RangeEnd = 0;
   /// Each unsupported feature is reported once a function.

@@ -149,7 +149,7 @@ void InlineImporter::importAll(const ptx::Function &Source) {
     return OnError(*Statements.front().Call,
                    "inline PTX must stay within its function's body");
 
-  ModuleImporter Symbols(*F.getParent(), Diags);
+  ModuleImporter Symbols(*F.getParent(), Diags, Locations::All);
   FunctionImporter Importer(Symbols, Source, F);
   std::vector<WeakTrackingVH> Results;
   for (auto [Number, S] : enumerate(Statements))

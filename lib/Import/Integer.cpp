@@ -17,8 +17,8 @@ Value *ptx2spv::multiply(IRBuilderBase &B, const ptx::Operation &Op, Value *X,
     return B.CreateMul(X, Y);
   unsigned Bits = bitsOf(Op.type());
   Type *Wide = B.getIntNTy(2 * Bits);
-  X = B.CreateIntCast(X, Wide, isSigned(Op.type()));
-  Y = B.CreateIntCast(Y, Wide, isSigned(Op.type()));
+  X = reinterpret(B, X, Wide, isSigned(Op.type()));
+  Y = reinterpret(B, Y, Wide, isSigned(Op.type()));
   Value *Product = B.CreateMul(X, Y);
   if (Op.has(Mod::Wide))
     return Product;

@@ -134,7 +134,7 @@ void ModuleImporter::define(const ptx::Function &Source, Function &F) {
 
   SourceMgr &Sources = Diags.sources();
   unsigned Buffer = Sources.FindBufferContainingLoc(Source.Loc);
-  auto [Line, Column] = Sources.getLineAndColumn(Source.Loc, Buffer);
+  unsigned Line = Source.Line.Number;
   bool IsFirst = !Debug;
   if (IsFirst)
     Debug.emplace(M);
@@ -150,7 +150,7 @@ void ModuleImporter::define(const ptx::Function &Source, Function &F) {
       DINode::FlagZero, DISubprogram::SPFlagDefinition));
 
   FunctionImporter(*this, Bodies.read(Source), F)
-      .importBody({Source.Loc.getPointer() - (Column - 1), Line});
+      .importBody(Wanted);
 }
 
 void ModuleImporter::defineReached() {
@@ -180,14 +180,14 @@ void ModuleImporter::finish() {
 
 std::unique_ptr<Module> ptx2spv::importPTX(ArrayRef<const ptx::Symbol *> Roots,
                                            LLVMContext &Context,
-                                           DiagnosticEngine &Diags) {
+                                           DiagnosticEngine &Diags, Locations Wanted) {
   auto M = std::make_unique<Module>("", Context);
   M->setTargetTriple(nvvm::Triple);
   M->setDataLayout(nvvm::DataLayout);
   M->getOrInsertNamedMetadata(ImportedMarker);
 
   unsigned EarlierErrors = Diags.errorCount();
-  ModuleImporter Importer(*M, Diags);
+  ModuleImporter Importer(*M, Diags, Wanted);
   for (const ptx::Symbol *Root : Roots)
     Importer.importFrom(*Root);
   Importer.finish();

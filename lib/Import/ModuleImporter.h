@@ -7,6 +7,7 @@
 #ifndef PTX2SPV_LIB_IMPORT_MODULEIMPORTER_H
 #define PTX2SPV_LIB_IMPORT_MODULEIMPORTER_H
 
+#include "ptx2spv/Import/Import.h"
 #include "ptx2spv/Support/Diagnostics.h"
 #include "ptx2spv/Syntax/Parser.h"
 #include "llvm/IR/DIBuilder.h"
@@ -31,8 +32,8 @@ llvm::AttributeList attributesOf(llvm::LLVMContext &Context,
 
 class ModuleImporter {
 public:
-  ModuleImporter(llvm::Module &M, DiagnosticEngine &Diags)
-      : M(M), Diags(Diags) {}
+  ModuleImporter(llvm::Module &M, DiagnosticEngine &Diags, Locations Wanted)
+      : M(M), Diags(Diags), Wanted(Wanted) {}
 
   /// The function or variable, which is declared now and defined later.
   llvm::Constant *get(const ptx::Symbol &S);
@@ -56,6 +57,7 @@ private:
 
   llvm::Module &M;
   DiagnosticEngine &Diags;
+  Locations Wanted;
   std::optional<llvm::DIBuilder> Debug;
   ptx::BodyReader Bodies;
   llvm::DenseMap<const ptx::Symbol *, llvm::GlobalObject *> Imported;

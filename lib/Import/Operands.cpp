@@ -60,11 +60,15 @@ Value *FunctionImporter::read(const ptx::Operand &O, Type *T,
       Name +=
           {'.',
            "xyzw"[O.Component == ptx::Operand::Whole ? Element : O.Component]};
+    locate();
     V = readSpecialRegister(B, Name);
     break;
   }
   case Kind::Integer:
-    V = T->isIntegerTy(1) ? B.getInt1(O.Value) : B.getInt64(O.Value);
+    if (T->isIntegerTy(1))
+      V = B.getInt1(O.Value);
+    else
+      V = ConstantInt::get(T->isIntegerTy() ? T : B.getInt64Ty(), O.Value);
     break;
   case Kind::Float32:
   case Kind::Float64:
@@ -72,6 +76,7 @@ Value *FunctionImporter::read(const ptx::Operand &O, Type *T,
     break;
   case Kind::Symbol:
   case Kind::Address:
+    locate();
     V = B.CreatePtrToInt(takeAddress(O), B.getInt64Ty());
     break;
   default:

@@ -131,6 +131,17 @@ char ptx2spv::constraintFor(Type *T) {
   }
 }
 
+static AttributeList canonicalAttributes(LLVMContext &Context, bool IsPure) {
+  AttrBuilder Attributes(Context);
+  Attributes.addAttribute(CanonicalAttr).addAttribute(Attribute::NoUnwind);
+  if (IsPure)
+    Attributes.addMemoryAttr(MemoryEffects::none())
+        .addAttribute(Attribute::WillReturn);
+  else
+    Attributes.addAttribute(Attribute::Convergent);
+  return AttributeList::get(Context, AttributeList::FunctionIndex, Attributes);
+}
+
 Values ptx2spv::createPTXCall(IRBuilderBase &B, const ptx::Operation &Op,
                               ArrayRef<Type *> Results, Arguments Args,
                               StringRef Operands, StringRef Constraints) {
@@ -143,19 +154,13 @@ Values ptx2spv::createPTXCall(IRBuilderBase &B, const ptx::Operation &Op,
       /*isVarArg=*/false);
 
   bool Pure = isPure(Op);
-  std::string Text = Op.str() + (Operands.empty() ? "" : " ") + Operands.str();
-  CallInst *Call = B.CreateCall(
-      InlineAsm::get(Signature, Text + ";", Constraints, !Pure), Args);
-
-  AttrBuilder Attributes(B.getContext());
-  Attributes.addAttribute(CanonicalAttr).addAttribute(Attribute::NoUnwind);
-  if (Pure)
-    Attributes.addMemoryAttr(MemoryEffects::none())
-        .addAttribute(Attribute::WillReturn);
-  else
-    Attributes.addAttribute(Attribute::Convergent);
-  Call->setAttributes(AttributeList::get(
-      B.getContext(), AttributeList::FunctionIndex, Attributes));
+  SmallString<128> Text({Op.str(), Operands.empty() ? "" : " ", Operands, ";"});
+  InlineAsm *Asm = InlineAsm::get(Signature, Text, Constraints, !Pure);
+  // Building attributes takes longer than all the rest.
+  CallInst *Twin = Asm->use_empty() ? nullptr : asCanonicalCall(*Asm->user_back());
+  CallInst *Call = B.CreateCall(Asm, Args);
+  Call->setAttributes(Twin ? Twin->getAttributes()
+                           : canonicalAttributes(B.getContext(), Pure));
 
   Values Parts;
   for (unsigned I : seq(Results.size()))

@@ -81,6 +81,8 @@ bool Parser::parseFunction(Linkage Link) {
   if (!declareGlobal(F, /*IsDefinition=*/true))
     return false;
   F.HasBody = true;
+  LastDefinition.advanceTo(F.Loc);
+  F.Line = LastDefinition;
   return parseAndSummarizeBody(F);
 }
 

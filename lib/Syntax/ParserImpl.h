@@ -226,6 +226,7 @@ private:
   Lexer Lex;
   Token Tok;
   const char *PreviousEnd;
+  SourceLine LastDefinition;
   Scopes Names;
 
   /// The function whose body is being read.

@@ -6,6 +6,7 @@
 
 #include "Source.h"
 #include "Lexer.h"
+#include "ptx2spv/Syntax/AST.h"
 #include "ptx2spv/Support/Limits.h"
 #include "ptx2spv/Support/ReadInput.h"
 #include "llvm/Support/ConvertUTF.h"
@@ -90,6 +91,16 @@ std::optional<StringRef> loadSource(MemoryBufferRef File,
     return Refuse(Problem);
   Diags.sources().AddNewSourceBuffer(std::move(Copy), SMLoc());
   return Text;
+}
+
+void SourceLine::advanceTo(SMLoc Loc) {
+  StringRef Passed(Position, Loc.getPointer() - Position);
+  Position = Passed.end();
+  size_t Last = Passed.rfind('\n');
+  if (Last == StringRef::npos)
+    return;
+  Start = Passed.data() + Last + 1;
+  Number += Passed.count('\n');
 }
 
 } // namespace ptx2spv::ptx

@@ -1,6 +1,7 @@
 ptx2spv_add_library(Transforms
   CallOrder.cpp
   Census.cpp
+  DeadInstructions.cpp
   LoweringPass.cpp
   Pipeline.cpp
   LINK PTX2SPVImport PTX2SPVDeviceLib

@@ -14,7 +14,7 @@ static bool isPlainInMemory(Type *Ty) {
   return isPlainType(Ty) && !Ty->isIntegerTy(1);
 }
 
-static bool isOrdinary(Instruction &I) {
+bool ptx2spv::isOrdinary(Instruction &I) {
   switch (I.getOpcode()) {
   case Instruction::Br:
     return true;

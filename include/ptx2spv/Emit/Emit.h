@@ -33,11 +33,11 @@ struct KernelReflection {
   void append(KernelReflection Other);
 };
 
-KernelReflection reflectKernels(const llvm::Module &M);
+KernelReflection reflectKernels(llvm::Module &M);
 
 /// The reflection of a lowered module, as JSON. \p Others are the kernels of
 /// the shards before it.
-std::string reflect(const llvm::Module &M, SkippedKernels Skipped = {},
+std::string reflect(llvm::Module &M, SkippedKernels Skipped = {},
                     KernelReflection Others = {});
 
 } // namespace ptx2spv

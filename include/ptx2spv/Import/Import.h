@@ -14,12 +14,18 @@
 
 namespace ptx2spv {
 
+/// Which instructions get their place in the PTX as their debug location.
+enum class Locations {
+  /// All but branches and LLVM's own arithmetic, which no message ever names.
+  ForMessages,
+  All,
+};
+
 /// Imports \p Roots, and whatever they reach, from modules that are linked.
-/// Every instruction gets its place in the PTX as its debug location. Returns
-/// null after reporting errors.
+/// Returns null after reporting errors.
 std::unique_ptr<llvm::Module>
 importPTX(llvm::ArrayRef<const ptx::Symbol *> Roots, llvm::LLVMContext &Context,
-          DiagnosticEngine &Diags);
+          DiagnosticEngine &Diags, Locations Wanted = Locations::ForMessages);
 
 /// Replaces each place in the PTX with the one that its `.loc` names.
 void applySourcePositions(llvm::Module &M,

@@ -210,6 +210,17 @@ struct Directive {
   llvm::StringRef Text;
 };
 
+/// Follows a position through the source. A SourceMgr would first index every
+/// line of the file.
+struct SourceLine {
+  const char *Start = nullptr;
+  const char *Position = nullptr;
+  unsigned Number = 1;
+
+  unsigned column() const { return Position - Start + 1; }
+  void advanceTo(llvm::SMLoc Loc);
+};
+
 struct Module;
 
 struct Function : Symbol {
@@ -219,6 +230,8 @@ struct Function : Symbol {
   }
 
   const Module *Parent = nullptr;
+  /// Where a definition's name stands.
+  SourceLine Line;
   bool IsKernel = false;
   bool HasBody = false;
   bool NoReturn = false;

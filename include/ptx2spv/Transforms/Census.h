@@ -35,6 +35,11 @@ inline bool isPlainType(llvm::Type *Ty) {
          Ty->isLabelTy() || Ty->isPointerTy();
 }
 
+/// Whether \p I is one of these, on plain types: a branch, phi, select or
+/// comparison; arithmetic other than division; a cast other than from float to
+/// integer; a simple access or a one-index address, not of a boolean.
+bool isOrdinary(llvm::Instruction &I);
+
 class Census {
 public:
   explicit Census(llvm::Module &M);
@@ -43,10 +48,7 @@ public:
   /// erased since is still listed.
   static const Census &of(llvm::Module &M, llvm::ModuleAnalysisManager &AM);
 
-  /// Every instruction, in order, but for these on plain types: branches, phis,
-  /// selects, comparisons, arithmetic other than division, casts other than
-  /// from float to integer, and simple accesses and address arithmetic that are
-  /// not on booleans.
+  /// The instructions that are not ordinary, in order.
   llvm::ArrayRef<llvm::Instruction *> notable() const { return Notable; }
 
   /// The notable instructions that \p Match.

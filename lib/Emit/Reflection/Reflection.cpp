@@ -12,9 +12,9 @@
 #include "ptx2spv/Emit/Emit.h"
 #include "ptx2spv/Support/ABI.h"
 #include "ptx2spv/Support/NVVM.h"
+#include "ptx2spv/Transforms/CallOrder.h"
 #include "ptx2spv/Transforms/LoweringPass.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/Support/JSON.h"
 
 using namespace llvm;
@@ -27,62 +27,40 @@ struct Summary {
   std::set<StringRef> Emulated;
 };
 
-class Summaries {
-public:
-  const Summary &of(const Function &Root);
-
-private:
-  Summary summarize(const Function &F) const;
-
-  DenseMap<const Function *, Summary> Done;
-};
 } // namespace
 
-static const Function *definedCallee(const Instruction &I) {
-  const auto *Call = dyn_cast<CallInst>(&I);
-  const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
-  return Callee && !Callee->isDeclaration() ? Callee : nullptr;
-}
-
-Summary Summaries::summarize(const Function &F) const {
+static void addOwnNeeds(const Function &F, Summary &S) {
   const DataLayout &DL = F.getDataLayout();
-  Summary S;
   for (StringRef What : emulationsOf(F))
     S.Emulated.insert(What);
+  uint64_t Bytes = 0;
   for (const Argument &Parameter : F.args())
-    S.PrivateBytes += Parameter.getPassPointeeByValueCopySize(DL);
-
-  uint64_t Deepest = 0;
-  for (const Instruction &I : instructions(F)) {
-    if (const auto *Object = dyn_cast<AllocaInst>(&I)) {
-      S.PrivateBytes =
-          alignTo(S.PrivateBytes, Object->getAlign()) +
-          Object->getAllocationSize(DL).value_or(TypeSize::getZero());
-    } else if (const Function *Callee = definedCallee(I)) {
-      const Summary &Inner = Done.at(Callee);
-      Deepest = std::max(Deepest, Inner.PrivateBytes);
-      S.Emulated.insert(Inner.Emulated.begin(), Inner.Emulated.end());
-    }
+    Bytes += Parameter.getPassPointeeByValueCopySize(DL);
+  // SPIR-V has a function's variables first.
+  for (const Instruction &I : F.getEntryBlock()) {
+    const auto *Object = dyn_cast<AllocaInst>(&I);
+    if (!Object)
+      break;
+    Bytes = alignTo(Bytes, Object->getAlign()) +
+            Object->getAllocationSize(DL).value_or(TypeSize::getZero());
   }
-  S.PrivateBytes += Deepest;
-  return S;
+  S.PrivateBytes += Bytes;
 }
 
-const Summary &Summaries::of(const Function &Root) {
-  // Chains of calls may be longer than our own stack.
-  SmallVector<std::pair<const Function *, bool>> Stack = {{&Root, false}};
-  while (!Stack.empty()) {
-    auto [F, HasCallees] = Stack.pop_back_val();
-    if (HasCallees) {
-      Done[F] = summarize(*F);
-    } else if (Done.try_emplace(F).second) {
-      Stack.emplace_back(F, true);
-      for (const Instruction &I : instructions(*F))
-        if (const Function *Callee = definedCallee(I))
-          Stack.emplace_back(Callee, false);
+static DenseMap<const Function *, Summary> summarize(Module &M) {
+  DenseMap<const Function *, Summary> Summaries;
+  for (const CallComponent &Component : calleesFirst(M))
+    for (const Function *F : Component.Functions) {
+      addOwnNeeds(*F, Summaries[F]);
+      const Summary Whole = Summaries[F];
+      for (const User *U : F->users())
+        if (const auto *Call = dyn_cast<CallInst>(U)) {
+          Summary &Caller = Summaries[Call->getFunction()];
+          Caller.PrivateBytes = std::max(Caller.PrivateBytes, Whole.PrivateBytes);
+          Caller.Emulated.insert(Whole.Emulated.begin(), Whole.Emulated.end());
+        }
     }
-  }
-  return Done.at(&Root);
+  return Summaries;
 }
 
 /// Names in LLVM IR may be any bytes.
@@ -155,15 +133,15 @@ void KernelReflection::append(KernelReflection Other) {
   move(Other.Kernels, std::back_inserter(Kernels));
 }
 
-KernelReflection ptx2spv::reflectKernels(const Module &M) {
+KernelReflection ptx2spv::reflectKernels(Module &M) {
   KernelReflection Result = {requirementsOf(M)};
-  Summaries Calls;
+  DenseMap<const Function *, Summary> Summaries = summarize(M);
   for (const Function &F : M)
     if (isKernel(F) && !F.isDeclaration() &&
         !F.hasFnAttribute(abi::VariableKernelAttr)) {
       raw_string_ostream OS(Result.Kernels.emplace_back());
       json::OStream J(OS, /*IndentSize=*/2);
-      J.object([&] { writeKernel(J, F, Calls.of(F)); });
+      J.object([&] { writeKernel(J, F, Summaries[&F]); });
     }
   return Result;
 }
@@ -172,7 +150,7 @@ static void writeIndented(raw_ostream &OS, StringRef Text) {
   interleave(split(Text, '\n'), OS, "\n    ");
 }
 
-std::string ptx2spv::reflect(const Module &M, SkippedKernels Skipped,
+std::string ptx2spv::reflect(Module &M, SkippedKernels Skipped,
                              KernelReflection Others) {
   Others.append(reflectKernels(M));
   std::string Text;

@@ -94,6 +94,10 @@ Names ptx2spv::requirementsOf(const Module &M) {
       Needs.insert("module-variables");
   }
 
+  auto Note = [&](const Type *Ty) {
+    if (!Ty->isIntegerTy() && !Ty->isFloatTy() && !Ty->isVoidTy())
+      Types.insert(Ty);
+  };
   bool UsesFloats = false;
   for (const Function &F : M) {
     if (F.isDeclaration() && F.use_empty())
@@ -101,12 +105,12 @@ Names ptx2spv::requirementsOf(const Module &M) {
     Types.insert(F.getFunctionType());
     addBuiltin(Needs, F);
     for (const Instruction &I : instructions(F)) {
-      Types.insert(I.getType());
+      Note(I.getType());
       if (isa<StoreInst, CmpInst, CastInst>(I))
-        Types.insert(I.getOperand(0)->getType());
+        Note(I.getOperand(0)->getType());
       else if (const auto *Call = dyn_cast<CallInst>(&I))
         for (const Value *Argument : Call->args())
-          Types.insert(Argument->getType());
+          Note(Argument->getType());
       UsesFloats = UsesFloats || computesOnFloats(I);
     }
   }

@@ -45,7 +45,11 @@ public:
   void run(Module &M);
 
 private:
-  Type *map(Type *Ty);
+  Type *map(Type *Ty) {
+    return Ty->isPointerTy() || Ty->getNumContainedTypes() ? mapCompound(Ty)
+                                                           : Ty;
+  }
+  Type *mapCompound(Type *Ty);
   Constant *map(Constant *C);
   void mapSignature(Function &F);
   void mapCall(CallInst &Call);
@@ -69,9 +73,7 @@ static unsigned mapSpace(unsigned Space) {
   }
 }
 
-Type *Renumbering::map(Type *Ty) {
-  if (!Ty->isPointerTy() && !Ty->getNumContainedTypes())
-    return Ty;
+Type *Renumbering::mapCompound(Type *Ty) {
   if (Type *Known = Types.lookup(Ty))
     return Known;
 
@@ -190,9 +192,11 @@ void Renumbering::mapBody(Function &F) {
     I.mutateType(map(I.getType()));
     auto *Call = dyn_cast<CallInst>(&I);
     for (Use &U : Call ? Call->args() : I.operands()) {
+      if (!isa<Constant>(U) || isa<ConstantInt, ConstantFP>(U))
+        continue;
       if (isa<ConstantData, ConstantAggregate>(U))
         U = map(cast<Constant>(U));
-      else if (isa<Constant>(U) && !isa<GlobalVariable>(U))
+      else if (!isa<GlobalVariable>(U))
         refuse(I, "the address of '" + U->getName() + "' cannot be used here");
     }
     if (isa<CallInst, AddrSpaceCastInst>(I))

@@ -5,7 +5,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "Rewriting.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -142,12 +141,4 @@ bool ptx2spv::isPlainData(Type *Ty) {
       return false;
   return Ty->isFloatTy() || Ty->isIntegerTy(8) || Ty->isIntegerTy(16) ||
          Ty->isIntegerTy(32) || Ty->isIntegerTy(64);
-}
-
-void ptx2spv::removeDeadInstructions(Function &F) {
-  SmallVector<WeakTrackingVH> Dead;
-  for (Instruction &I : instructions(F))
-    if (isInstructionTriviallyDead(&I))
-      Dead.emplace_back(&I);
-  RecursivelyDeleteTriviallyDeadInstructions(Dead);
 }

@@ -7,6 +7,7 @@
 #ifndef PTX2SPV_LIB_TRANSFORMS_MEMORY_REWRITING_H
 #define PTX2SPV_LIB_TRANSFORMS_MEMORY_REWRITING_H
 
+#include "ptx2spv/Transforms/DeadInstructions.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
@@ -61,8 +62,6 @@ inline constexpr uint64_t MaxPlainElements = 32768;
 /// Whether \p Ty is a number that every device has, or an array of those that
 /// one SPIR-V instruction can initialise.
 bool isPlainData(llvm::Type *Ty);
-
-void removeDeadInstructions(llvm::Function &F);
 
 } // namespace ptx2spv
 

@@ -23,7 +23,6 @@
 #include "Passes.h"
 #include "ptx2spv/Transforms/Builtins.h"
 #include "llvm/IR/PatternMatch.h"
-#include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
@@ -174,7 +173,7 @@ static Type *elementAt(GetElementPtrInst &Address) {
 }
 
 bool Indexer::run() {
-  SmallVector<WeakTrackingVH> Offsets;
+  bool Changed = false;
   // Backwards, so that an address knows what those made from it point to.
   for (BasicBlock &Block : reverse(F))
     for (Instruction &I : make_early_inc_range(reverse(Block))) {
@@ -185,13 +184,11 @@ bool Indexer::run() {
         continue;
       Type *Element = elementAt(*Address);
       if (Value *Indexed = Element ? rewrite(*Address, Element) : nullptr) {
-        Offsets.push_back(Address->getOperand(1));
+        Changed = true;
         Address->replaceAllUsesWith(Indexed);
         Address->eraseFromParent();
       }
     }
-  bool Changed = !Offsets.empty();
-  RecursivelyDeleteTriviallyDeadInstructionsPermissive(Offsets);
   return Changed;
 }
 

@@ -70,6 +70,18 @@ static bool isNativeOpcode(Instruction &I) {
              InsertElementInst, ShuffleVectorInst>(I);
 }
 
+/// A short way to pass most instructions. Pointers among the operands are
+/// judged where they are defined.
+static bool isPlainlyNative(Instruction &I) {
+  if (!isOrdinary(I) || isa<AddrSpaceCastInst, PHINode>(I) ||
+      (I.getType()->isPointerTy() &&
+       I.getType()->getPointerAddressSpace() > spirv::Generic))
+    return false;
+  return all_of(I.operand_values(), [](Value *V) {
+    return !isa<Constant>(V) || isa<ConstantInt, ConstantFP>(V);
+  });
+}
+
 /// Whether the translator would take a function of this name for a built-in.
 static bool isTranslatorBuiltin(StringRef Name) {
   return Name == "printf" || Name.starts_with("spcv.") ||
@@ -262,6 +274,8 @@ void Checker::check(Function &F) {
   StringSet<> Reported;
   SmallPtrSet<Value *, 4> ReportedCallees;
   for (Instruction &I : instructions(F)) {
+    if (isPlainlyNative(I))
+      continue;
     auto *Call = dyn_cast<CallInst>(&I);
     Function *Callee = Call ? Call->getCalledFunction() : nullptr;
     if (!isNativeOpcode(I)) {

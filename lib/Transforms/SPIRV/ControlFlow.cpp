@@ -27,7 +27,10 @@ using namespace ptx2spv;
 
 static void mergeParallelEdges(BasicBlock &From) {
   Instruction *Branch = From.getTerminator();
-  if (!isa<SwitchInst, BranchInst>(Branch) || Branch->getNumSuccessors() < 2)
+  auto *Fork = dyn_cast<BranchInst>(Branch);
+  if (Fork ? Fork->isUnconditional() ||
+                 Fork->getSuccessor(0) != Fork->getSuccessor(1)
+           : !isa<SwitchInst>(Branch))
     return;
   SmallMapVector<BasicBlock *, SmallVector<unsigned, 1>, 2> Edges;
   for (auto [Index, To] : enumerate(successors(Branch)))
@@ -80,7 +83,6 @@ static void hoistVariable(AllocaInst &Slot, BasicBlock::iterator Top) {
 }
 
 static void reshape(Function &F) {
-  EliminateUnreachableBlocks(F);
   SmallVector<AllocaInst *> Variables;
   SmallVector<IntrinsicInst *> Traps;
   for (Instruction &I : instructions(F)) {
@@ -108,6 +110,8 @@ static void reshape(Function &F) {
       Block->moveAfter(Last);
     Last = Block;
   }
+  if (Last != &F.back())
+    EliminateUnreachableBlocks(F);
 }
 
 bool ControlFlowPass::lower(Module &M, ModuleAnalysisManager &) {

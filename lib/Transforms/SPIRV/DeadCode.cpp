@@ -11,8 +11,8 @@
 
 #include "Legalize.h"
 #include "Passes.h"
+#include "ptx2spv/Transforms/DeadInstructions.h"
 #include "llvm/ADT/SetVector.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -31,23 +31,36 @@ static bool isRoot(GlobalValue &G, bool KeepExports, Unreached What) {
          Variable->isExternallyInitialized() || !G.isDiscardableIfUnused();
 }
 
+/// For each function and constant, the symbols and constants that it names.
+/// Use lists give that without a look at every instruction.
+static DenseMap<Constant *, SmallVector<Constant *>> findReferences(Module &M) {
+  DenseMap<Constant *, SmallVector<Constant *>> References;
+  SetVector<Constant *> Named;
+  for (GlobalValue &G : M.global_values())
+    Named.insert(&G);
+  for (size_t Next = 0; Next != Named.size(); ++Next) {
+    Constant *C = Named[Next], *Previous = nullptr;
+    for (User *U : C->users()) {
+      auto *I = dyn_cast<Instruction>(U);
+      Constant *Holder = I ? I->getFunction() : cast<Constant>(U);
+      if (std::exchange(Previous, Holder) == Holder)
+        continue;
+      References[Holder].push_back(C);
+      Named.insert(Holder);
+    }
+  }
+  return References;
+}
+
 bool ptx2spv::eraseUnreached(Module &M, bool KeepExports, Unreached What) {
+  DenseMap<Constant *, SmallVector<Constant *>> References = findReferences(M);
   SetVector<Constant *> Live;
-  auto Reach = [&](User &U) {
-    for (Value *Operand : U.operand_values())
-      if (isa_and_nonnull<Constant>(Operand) && !isa<ConstantData>(Operand))
-        Live.insert(cast<Constant>(Operand));
-  };
   for (GlobalValue &G : M.global_values())
     if (isRoot(G, KeepExports, What))
       Live.insert(&G);
-  for (size_t Next = 0; Next != Live.size(); ++Next) {
-    Constant *C = Live[Next];
-    Reach(*C);
-    if (auto *F = dyn_cast<Function>(C))
-      for (Instruction &I : instructions(*F))
-        Reach(I);
-  }
+  for (size_t Next = 0; Next != Live.size(); ++Next)
+    for (Constant *C : References[Live[Next]])
+      Live.insert(C);
 
   SmallVector<GlobalObject *> Dead;
   for (GlobalObject &G : concat<GlobalObject>(M.functions(), M.globals())) {
@@ -67,31 +80,25 @@ bool ptx2spv::eraseUnreached(Module &M, bool KeepExports, Unreached What) {
 }
 
 /// SPIR-V forbids a constant size of 0.
-static bool movesNothing(Instruction &I) {
+static bool movesNothing(User &I) {
   auto *Access = dyn_cast<MemIntrinsic>(&I);
   return Access &&
          PatternMatch::match(Access->getLength(), PatternMatch::m_Zero());
 }
 
-static bool eraseDeadInstructions(Function &F) {
-  bool Changed = false;
-  SmallVector<WeakTrackingVH> Dead;
-  for (Instruction &I : make_early_inc_range(instructions(F)))
-    if (movesNothing(I)) {
-      I.eraseFromParent();
-      Changed = true;
-    } else if (I.use_empty() && isInstructionTriviallyDead(&I)) {
-      Dead.emplace_back(&I);
-    }
-  return RecursivelyDeleteTriviallyDeadInstructionsPermissive(Dead) || Changed;
-}
-
 bool DeadCodePass::lower(Module &M, ModuleAnalysisManager &) {
   bool Changed = false;
   for (Function &F : M)
+    if (F.isIntrinsic())
+      for (User *Call : make_early_inc_range(F.users()))
+        if (movesNothing(*Call)) {
+          cast<Instruction>(Call)->eraseFromParent();
+          Changed = true;
+        }
+  for (Function &F : M)
     if (!F.isDeclaration()) {
       Changed |= EliminateUnreachableBlocks(F);
-      Changed |= eraseDeadInstructions(F);
+      Changed |= removeDeadInstructions(F);
     }
   return eraseUnreached(M, Options.Linkable, Unreached::Functions) || Changed;
 }

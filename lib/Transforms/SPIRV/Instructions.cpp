@@ -100,24 +100,27 @@ static Value *rewrite(Instruction &I) {
 
 static void defineOperands(Instruction &I) {
   for (Use &Operand : I.operands()) {
-    auto *C = dyn_cast<Constant>(Operand);
-    if (!C || C->getType()->isTargetExtTy())
+    if (!isa<UndefValue, ConstantVector>(Operand) ||
+        Operand->getType()->isTargetExtTy())
       continue;
+    auto *C = cast<Constant>(Operand);
     if (isa<UndefValue>(C))
       Operand = Constant::getNullValue(C->getType());
-    else if (isa<ConstantVector>(C))
+    else
       Operand = Constant::replaceUndefsWith(
           C, Constant::getNullValue(C->getType()->getScalarType()));
   }
 }
 
 static void dropAnnotations(Instruction &I) {
+  if (I.hasMetadataOtherThanDebugLoc())
+    I.dropUnknownNonDebugMetadata(LLVMContext::MD_nontemporal);
+  if (!I.getRawSubclassOptionalData())
+    return;
   if (isa<FPMathOperator>(I))
     I.copyFastMathFlags(FastMathFlags());
   else if (!isa<GetElementPtrInst>(I))
     I.dropPoisonGeneratingFlags();
-  if (I.hasMetadataOtherThanDebugLoc())
-    I.dropUnknownNonDebugMetadata(LLVMContext::MD_nontemporal);
 }
 
 bool InstructionsPass::lower(Module &M, ModuleAnalysisManager &) {

@@ -229,15 +229,16 @@ static void emitRounds(Function &Kernel, Function &Resume, const Area &Frame,
   Value *State =
       createScratch(*Kernel.getParent(), "scheduler",
                     sizeof(BlockState) + maxWarps(Kernel) * sizeof(WarpState));
-  auto Step = [&](StringRef Name, Type *Result) {
-    return callDeviceLib(B, Name, Result, {State, readThreadIndex(B)});
-  };
   SmallVector<Value *> Arguments(make_pointer_range(Kernel.args()));
   Arguments.push_back(allocate(B, Frame, "frame"));
   Arguments.push_back(allocate(B, Locals, "locals"));
+  Value *Thread = readThreadIndex(B);
+  auto Step = [&](StringRef Name, Type *Result) {
+    return callDeviceLib(B, Name, Result, {State, Thread});
+  };
   callDeviceLib(
       B, "start_thread", B.getVoidTy(),
-      {State, readThreadIndex(B), readBlockSize(B), B.getInt32(Patience)});
+      {State, Thread, readBlockSize(B), B.getInt32(Patience)});
   emitBlockBarrier(B);
   B.CreateBr(Round);
 
@@ -246,7 +247,7 @@ static void emitRounds(Function &Kernel, Function &Resume, const Area &Frame,
 
   B.SetInsertPoint(Run);
   Arguments.push_back(Step("post_of", State->getType()));
-  Arguments.push_back(B.CreateAnd(readThreadIndex(B), WarpSize - 1));
+  Arguments.push_back(B.CreateAnd(Thread, WarpSize - 1));
   B.CreateCall(&Resume, Arguments);
   B.CreateBr(Meet);
 
@@ -269,7 +270,7 @@ static void emitRounds(Function &Kernel, Function &Resume, const Area &Frame,
   Step("schedule_warp", B.getVoidTy());
   emitBlockBarrier(B);
   callDeviceLib(B, "schedule_block", B.getVoidTy(),
-                {State, readThreadIndex(B),
+                {State, Thread,
                  Kernel.getParent()->getNamedGlobal(StatusVariable)});
   emitBlockBarrier(B);
   B.CreateCondBr(Is(Outcome::Finished), Done, Round);

@@ -20,6 +20,7 @@
 #include "ptx2spv/Transforms/Builtins.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/Module.h"
+#include <map>
 
 using namespace llvm;
 using namespace ptx2spv;
@@ -90,22 +91,27 @@ static bool hasEffect(Instruction &Read) {
 
 bool SpecialRegistersPass::lower(Module &M, ModuleAnalysisManager &AM) {
   bool Changed = false;
+  // No register changes, so a function reads each once, at its entry.
+  std::map<std::tuple<Function *, std::string, Type *>, Value *> Known;
   for (Instruction *Read : Census::of(M, AM).notable()) {
     std::optional<std::string> Register = matchSpecialRegister(*Read);
     // The sizes of shared memory are known once it is laid out.
     if (!Register || StringRef(*Register).ends_with("_smem_size"))
       continue;
-    IRBuilder<> B(Read);
-    Value *V = valueOf(B, *Register);
+    Function &F = *Read->getFunction();
+    IRBuilder<> B(&*F.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+    Value *&V = Known[{&F, *Register, Read->getType()}];
+    if (!V)
+      if (Value *New = valueOf(B, *Register))
+        V = B.CreateZExtOrTrunc(New, Read->getType());
     if (!V && hasEffect(*Read)) {
       refuse(*Read, "'%" + *Register +
                     "' is valid PTX, but an OpenCL kernel cannot know it");
       continue;
     }
     if (StringRef(*Register).ends_with("smid"))
-      noteEmulation(*Read->getFunction(), "smid");
-    Read->replaceAllUsesWith(
-        B.CreateZExtOrTrunc(V ? V : B.getInt32(0), Read->getType()));
+      noteEmulation(F, "smid");
+    Read->replaceAllUsesWith(V ? V : Constant::getNullValue(Read->getType()));
     Read->eraseFromParent();
     Changed = true;
   }

@@ -50,7 +50,8 @@ private:
   Value *combine(const Meeting &M);
   Value *count(const Meeting &M);
 
-  unsigned post(Value *V, Value *Thread);
+  Value *thread();
+  unsigned post(Value *V);
   Value *slot(unsigned Buffer, Value *Thread);
   Value *read(unsigned Buffer, Value *Thread);
   void waitForScratch();
@@ -58,12 +59,21 @@ private:
   Function &Kernel;
   IRBuilder<> B;
   GlobalVariable *Scratch = nullptr;
+  Value *ThreadIndex = nullptr;
   /// One bit for each buffer that some thread may yet read.
   unsigned Busy = 0;
 };
 } // namespace
 
 static constexpr unsigned BothBuffers = 3;
+
+Value *TogetherLowering::thread() {
+  if (!ThreadIndex) {
+    IRBuilder<> Entry(&*Kernel.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+    ThreadIndex = readThreadIndex(Entry);
+  }
+  return ThreadIndex;
+}
 
 Value *TogetherLowering::slot(unsigned Buffer, Value *Thread) {
   unsigned Threads = maxWarps(Kernel) * WarpSize;
@@ -79,11 +89,11 @@ void TogetherLowering::waitForScratch() {
 }
 
 /// Shows \p V to the other threads, and returns the buffer that holds it.
-unsigned TogetherLowering::post(Value *V, Value *Thread) {
+unsigned TogetherLowering::post(Value *V) {
   if (Busy == BothBuffers)
     waitForScratch();
   unsigned Buffer = Busy & 1;
-  B.CreateStore(V, slot(Buffer, Thread));
+  B.CreateStore(V, slot(Buffer, thread()));
   waitForScratch();
   return Buffer;
 }
@@ -94,21 +104,21 @@ Value *TogetherLowering::read(unsigned Buffer, Value *Thread) {
 }
 
 Value *TogetherLowering::shuffle(const Meeting &M) {
-  unsigned Buffer = post(M.value(), readThreadIndex(B));
-  Value *First = B.CreateAnd(readThreadIndex(B), ~(WarpSize - 1));
+  unsigned Buffer = post(M.value());
+  Value *First = B.CreateAnd(thread(), ~(WarpSize - 1));
   return read(Buffer, B.CreateOr(First, M.operand()));
 }
 
 /// The first member works out the results of all.
 Value *TogetherLowering::combine(const Meeting &M) {
-  Value *Thread = readThreadIndex(B);
+  Value *Thread = thread();
   Value *Members = readExistingLanes(B, Thread);
   if (M.hasMembers())
     Members = B.CreateAnd(Members, M.members());
   if (M.Kind == MeetingKind::Ballot && match(M.value(), PatternMatch::m_One()))
     return Members;
 
-  unsigned Buffer = post(M.value(), Thread);
+  unsigned Buffer = post(M.value());
   callDeviceLib(B, "combine_lanes", B.getVoidTy(),
                 {B.getInt32(unsigned(M.Kind)), Members, Thread,
                  slot(Buffer, B.getInt32(0)), slot(1 - Buffer, B.getInt32(0))});
@@ -117,9 +127,9 @@ Value *TogetherLowering::combine(const Meeting &M) {
 }
 
 Value *TogetherLowering::count(const Meeting &M) {
-  Value *Thread = readThreadIndex(B);
+  Value *Thread = thread();
   Value *First = B.getInt32(0);
-  unsigned Buffer = post(M.value(), Thread);
+  unsigned Buffer = post(M.value());
   callDeviceLib(
       B, "sum_warps", B.getVoidTy(),
       {Thread, readBlockSize(B), slot(Buffer, First), slot(1 - Buffer, First)});
