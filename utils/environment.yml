@@ -15,6 +15,7 @@ dependencies:
   - llvm-spirv-19=19.1.13
   - libllvmspirv19=19.1.13
   - spirv-tools=2024.3
+  - mimalloc=3.4
   # Newer C++ library headers warn under LLVM 19's.
   - libgcc-devel_linux-64=14.4
   - libstdcxx-devel_linux-64=14.4

@@ -5,6 +5,7 @@ ptx2spv_add_executable(translation-bench
   Workloads.cpp
   LINK PTX2SPVDriver benchmark::benchmark
 )
+ptx2spv_use_fast_allocator(translation-bench)
 # Their kernels, compiled by Clang, are workloads here.
 add_dependencies(translation-bench ptx2spv kernels-bench threads-bench)
 target_compile_definitions(translation-bench PRIVATE

@@ -1,16 +1,15 @@
-find_program(PTX2SPV_LLVM_LINK llvm-link HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
+find_program(PTX2SPV_LLVM_NM llvm-nm HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
 
 # ptx2spv_add_device_sources(SOURCE...)
-# Adds freestanding C++ from the calling folder to the device library.
+# Adds freestanding C++ from the calling folder to the device library. Each
+# source is linked by itself, so it cannot call what another defines.
 function(ptx2spv_add_device_sources)
   list(TRANSFORM ARGN PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
   set_property(GLOBAL APPEND PROPERTY PTX2SPV_DEVICE_SOURCES ${ARGN})
 endfunction()
 
-file(GLOB parts CONFIGURE_DEPENDS */CMakeLists.txt)
-foreach(part ${parts})
-  cmake_path(GET part PARENT_PATH folder)
-  add_subdirectory(${folder})
+foreach(part Arithmetic Async Services Threads)
+  add_subdirectory(${part})
 endforeach()
 
 # compile_flags.txt, which Clang's tools read too, keeps each operation in the
@@ -33,12 +32,10 @@ foreach(source ${sources})
 endforeach()
 
 add_custom_command(OUTPUT DeviceLib.inc
-  COMMAND ${PTX2SPV_LLVM_LINK} ${units} -o DeviceLib.bc
-  COMMAND ${CMAKE_COMMAND} -DINPUT=DeviceLib.bc -DOUTPUT=DeviceLib.inc
-          -P ${CMAKE_CURRENT_SOURCE_DIR}/Embed.cmake
+  COMMAND ${CMAKE_COMMAND} "-DUNITS=${units}" -DNM=${PTX2SPV_LLVM_NM}
+          -DOUTPUT=DeviceLib.inc -P ${CMAKE_CURRENT_SOURCE_DIR}/Embed.cmake
   DEPENDS ${units} Embed.cmake
-  BYPRODUCTS DeviceLib.bc
-  COMMENT "Linking the device library"
+  COMMENT "Embedding the device library"
   VERBATIM)
 
 ptx2spv_add_library(DeviceLib DeviceLib.cpp DeviceLib.inc LINK PTX2SPVSupport)

@@ -16,9 +16,16 @@ using namespace ptx2spv;
 
 static constexpr StringLiteral Prefix = "__ptx2spv_";
 
-alignas(4) static constexpr uint8_t Bitcode[] = {
-#include "DeviceLib.inc"
+namespace {
+/// One source file of the library. Even a file's prototypes take time to read,
+/// so only the files that a module needs are opened.
+struct Unit {
+  ArrayRef<uint8_t> Bitcode;
+  ArrayRef<StringLiteral> Defines;
 };
+} // namespace
+
+#include "DeviceLib.inc"
 
 CallInst *ptx2spv::callDeviceLib(IRBuilderBase &B, const Twine &Name,
                                  Type *Result, ArrayRef<Value *> Arguments) {
@@ -33,15 +40,15 @@ CallInst *ptx2spv::callDeviceLib(IRBuilderBase &B, const Twine &Name,
 }
 
 namespace {
-/// Moves what a module needs out of a fresh copy of the library. llvm::Linker
+/// Moves what a module needs out of a fresh copy of one unit. llvm::Linker
 /// would do too, but starts by walking every instruction of the module.
 class Importer {
 public:
-  explicit Importer(Module &M)
+  Importer(Module &M, const Unit &Source)
       : M(M), Library(cantFail(getLazyBitcodeModule(
-                  MemoryBufferRef(toStringRef(ArrayRef(Bitcode)), "DeviceLib"),
+                  MemoryBufferRef(toStringRef(Source.Bitcode), "DeviceLib"),
                   M.getContext()))) {}
-  bool run();
+  void run();
 
 private:
   GlobalValue *counterpart(const GlobalValue &G) const {
@@ -101,7 +108,7 @@ void Importer::transfer(GlobalObject &G) {
   }
 }
 
-bool Importer::run() {
+void Importer::run() {
   for (GlobalObject &G : Library->global_objects())
     if (counterpart(G) && !isProvided(G))
       Needed.insert(&G);
@@ -122,12 +129,16 @@ bool Importer::run() {
 
   for (GlobalObject *G : Needed)
     transfer(*G);
-  return !Needed.empty();
 }
 
 bool ptx2spv::linkDeviceLib(Module &M) {
-  auto IsWanted = [](const Function &F) {
-    return F.isDeclaration() && F.getName().starts_with(Prefix);
-  };
-  return any_of(M, IsWanted) && Importer(M).run();
+  SmallSetVector<const Unit *, 4> Wanted;
+  for (const Function &F : M)
+    if (F.isDeclaration() && F.getName().starts_with(Prefix))
+      for (const Unit &U : Units)
+        if (is_contained(U.Defines, F.getName()))
+          Wanted.insert(&U);
+  for (const Unit *U : Wanted)
+    Importer(M, *U).run();
+  return !Wanted.empty();
 }

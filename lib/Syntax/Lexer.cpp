@@ -9,6 +9,7 @@
 #include <array>
 #include <bit>
 #include <charconv>
+#include <limits>
 
 using namespace llvm;
 
@@ -168,7 +169,7 @@ void Lexer::lex(Token &T) {
 }
 
 LLVM_ATTRIBUTE_NOINLINE void Lexer::lexComplex(Token &T) {
-  if (char First = peek(); SimpleTokens[uint8_t(First)] != Token::Invalid)
+  if (!isDigit(*Next) && SimpleTokens[uint8_t(peek())] != Token::Invalid)
     return lex(T);
   const char *Start = Next = std::min(Next, End);
   T.Text = StringRef(Start, 0);
@@ -255,7 +256,24 @@ Token::Kind Lexer::lexString(Token &T) {
                      : invalid(T, "this string has no closing '\"'");
 }
 
+/// Most numbers are such, and need none of the other checks.
+inline bool Lexer::lexSmallDecimal(Token &T) {
+  constexpr ptrdiff_t MaxDigits = std::numeric_limits<int64_t>::digits10;
+  uint64_t Value = 0;
+  const char *Stop = Next;
+  for (; isDigit(*Stop); ++Stop)
+    Value = 10 * Value + (*Stop - '0');
+  if (Stop - Next > (*Next == '0' ? 1 : MaxDigits) || *Stop == '.' ||
+      isWordCharacter(*Stop))
+    return false;
+  Next = Stop;
+  T.Value = Value;
+  return true;
+}
+
 Token::Kind Lexer::lexNumber(Token &T) {
+  if (lexSmallDecimal(T))
+    return Token::Signed;
   Token::Kind Kind;
   char Prefix = *Next == '0' ? toLower(Next[1]) : 0;
   if (Prefix == 'x' || Prefix == 'b') {

@@ -75,6 +75,8 @@ struct Token {
 
   bool is(Kind K) const { return TokenKind == K; }
   bool isInteger() const { return is(Signed) || is(Unsigned); }
+  /// Whether \p C follows, with no blank between.
+  bool touches(char C) const { return *Text.end() == C; }
   llvm::SMLoc loc() const { return llvm::SMLoc::getFromPointer(Text.data()); }
 };
 
@@ -91,8 +93,6 @@ public:
   /// Reads a run of modifiers, such as `.shared::cta.2d.b32`, which do not
   /// follow the rules for tokens. The next character is a dot.
   llvm::StringRef lexModifiers();
-  /// The character right after the last token, which may be a blank.
-  char adjacent() const { return *Next; }
   /// The bytes of \p Word, a token of this text, as a number; 0 if they do not
   /// fit.
   uint64_t shortKey(llvm::StringRef Word) const {
@@ -116,6 +116,7 @@ private:
   Token::Kind lexDotWord(Token &T);
   Token::Kind lexString(Token &T);
   Token::Kind lexNumber(Token &T);
+  bool lexSmallDecimal(Token &T);
   Token::Kind lexInteger(Token &T, unsigned Radix);
   Token::Kind lexDecimalFloat(Token &T);
   Token::Kind lexHexFloat(Token &T, unsigned Digits);

@@ -70,22 +70,21 @@ bool Parser::parseInstruction() {
 }
 
 StringRef Parser::parseMnemonic() {
-  SMLoc Loc = Tok.loc();
+  const char *Start = Tok.Text.begin();
+  if (Tok.touches('.'))
+    Tok.Text = StringRef(Start, Lex.lexModifiers().end() - Start);
   StringRef Mnemonic = Tok.Text;
-  // White space may stand between the words, but the table wants none.
-  SmallString<64> Joined;
-  while (Lex.peek() == '.') {
-    StringRef Modifiers = Lex.lexModifiers();
-    if (Modifiers.begin() == Mnemonic.end())
-      Mnemonic = StringRef(Mnemonic.data(), Mnemonic.size() + Modifiers.size());
-    else
-      Joined += Modifiers;
-    Tok.Text = Modifiers;
-  }
   advance();
-  return Joined.empty()
-             ? Mnemonic
-             : Diags.addRewrittenText((Mnemonic + Joined).str(), Loc);
+  if (!Tok.Text.starts_with('.'))
+    return Mnemonic;
+
+  // White space may stand between the words, but the table wants none.
+  SmallString<64> Joined(Mnemonic);
+  Lex.rewind(Tok.Text.begin());
+  while (Lex.peek() == '.')
+    Joined += Tok.Text = Lex.lexModifiers();
+  advance();
+  return Diags.addRewrittenText(std::string(Joined), SMLoc::getFromPointer(Start));
 }
 
 /// Without `.address_size`, a 32-bit address of global memory gives it away.
@@ -106,12 +105,19 @@ void Parser::inferAddressSize(const Instruction &I) {
   }
 }
 
-inline bool Parser::parseBareName(Operand &O) {
-  uint32_t Index = Names.recall(Lex.shortKey(Tok.Text));
-  if (Index == Binding::None)
-    return parseName(O);
-  O.OperandKind = Kind::Register;
-  O.Index = Index;
+/// An operand whose first token is followed at once by `,` or `;`. Most are
+/// such, and are an integer or a register that was mentioned lately.
+inline bool Parser::parseLoneOperand(Operand &O) {
+  if (Tok.isInteger()) {
+    O.OperandKind = Kind::Integer;
+    O.Value = Tok.Value;
+  } else if (uint32_t Index = Names.recall(Lex.shortKey(Tok.Text));
+             Index != Binding::None) {
+    O.OperandKind = Kind::Register;
+    O.Index = Index;
+  } else {
+    return Tok.is(Token::Identifier) ? parseName(O) : parseOperand(O);
+  }
   O.Loc = Tok.loc();
   advance();
   return true;
@@ -122,7 +128,8 @@ bool Parser::parseOperands(OperandList &Operands) {
     return true;
   do {
     Operand &O = Operands.emplace_back();
-    if (!(startsBareName() ? parseBareName(O) : parseOperand(O)))
+    bool IsLone = Tok.touches(',') || Tok.touches(';');
+    if (!(IsLone ? parseLoneOperand(O) : parseOperand(O)))
       return false;
   } while (accept(Token::Comma));
   return true;

@@ -199,12 +199,7 @@ private:
   // ParseInstruction.cpp.
   bool parseInstruction();
   llvm::StringRef parseMnemonic();
-  /// Whether the next operand is a name and nothing more, as most are.
-  bool startsBareName() const {
-    return Tok.is(Token::Identifier) &&
-           (Lex.adjacent() == ',' || Lex.adjacent() == ';');
-  }
-  bool parseBareName(Operand &O);
+  bool parseLoneOperand(Operand &O);
   bool parseOperands(OperandList &Operands);
   bool parseCallOperands(OperandList &Operands);
   void inferAddressSize(const Instruction &I);

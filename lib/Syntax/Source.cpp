@@ -100,7 +100,11 @@ void SourceLine::advanceTo(SMLoc Loc) {
   if (Last == StringRef::npos)
     return;
   Start = Passed.data() + Last + 1;
-  Number += Passed.count('\n');
+  // A 32-bit count vectorises much better than StringRef::count() does.
+  unsigned Breaks = 0;
+  for (char C : Passed)
+    Breaks += C == '\n';
+  Number += Breaks;
 }
 
 } // namespace ptx2spv::ptx

@@ -3,3 +3,4 @@ ptx2spv_add_executable(ptx2spv
   ptx2spv.cpp
   LINK PTX2SPVDriver PTX2SPVToolsCommon
 )
+ptx2spv_use_fast_allocator(ptx2spv)

@@ -53,3 +53,16 @@ function(ptx2spv_add_executable name)
   target_link_libraries(${name} PRIVATE PTX2SPVCommon ${ARG_LINK})
   ptx2spv_use_precompiled_header(${name})
 endfunction()
+
+# ptx2spv_use_fast_allocator(TARGET)
+# LLVM and the Khronos translator allocate each instruction by itself, so a
+# program that only translates takes its C++ allocations from mimalloc, if that
+# is installed. Sanitizers need their own allocator.
+function(ptx2spv_use_fast_allocator target)
+  if(TARGET mimalloc AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+    set(source ${CMAKE_CURRENT_BINARY_DIR}/Allocator.cpp)
+    file(CONFIGURE OUTPUT ${source} CONTENT "#include <mimalloc-new-delete.h>\n")
+    target_sources(${target} PRIVATE ${source})
+    target_link_libraries(${target} PRIVATE mimalloc)
+  endif()
+endfunction()

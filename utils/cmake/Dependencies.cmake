@@ -9,3 +9,4 @@ find_library(PTX2SPV_TRANSLATOR NAMES libLLVMSPIRVLib.so.19.1 LLVMSPIRVLib
              HINTS ${LLVM_LIBRARY_DIR} REQUIRED)
 find_program(PTX2SPV_CLANG NAMES clang++ clang++-19
              HINTS ${LLVM_TOOLS_BINARY_DIR} NAMES_PER_DIR REQUIRED)
+find_package(mimalloc CONFIG QUIET)

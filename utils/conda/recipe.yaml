@@ -28,6 +28,7 @@ requirements:
     - libllvmspirv19
     # The release that PoCL's own dependencies are built with.
     - spirv-tools 2024.*
+    - mimalloc
     - ocl-icd
     - opencl-headers
   run:

@@ -7,6 +7,7 @@
 #include "ptx2spv/Syntax/Checker.h"
 #include "Operands.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/Support/Endian.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -42,6 +43,28 @@ std::optional<Mod> impliedModifier(const Mnemonic &M, Platform P) {
 Platform platformOf(const Module &M) {
   return {M.Version, {M.Target, M.TargetSuffix}};
 }
+
+/// The two ends of a text, which are all of it if it has 4 to 16 bytes.
+struct ShortText {
+  ShortText() = default;
+  explicit ShortText(StringRef Text) : Size(Text.size()) {
+    using namespace support::endian;
+    if (Size >= 8) {
+      Head = read64le(Text.begin());
+      Tail = read64le(Text.end() - 8);
+    } else if (Size >= 4) {
+      Head = read32le(Text.begin());
+      Tail = read32le(Text.end() - 4);
+    }
+  }
+
+  bool isWhole() const { return Size >= 4 && Size <= 16; }
+  unsigned hash() const { return (Head + 3 * Tail) * 0x9e3779b97f4a7c15 >> 56; }
+  bool operator==(const ShortText &) const = default;
+
+  uint64_t Head = 0, Tail = 0;
+  size_t Size = 0;
+};
 
 /// How well operands fit a signature that rejects them; more is better.
 using Fit = std::pair<unsigned, unsigned>;
@@ -87,7 +110,18 @@ private:
     if (Platform P = platformOf(M); P != Current) {
       Current = P;
       Cache.clear();
+      Recent = {};
     }
+    ShortText Key(Text);
+    auto &[Known, Candidates] = Recent[Key.hash() % Recent.size()];
+    if (Key != Known || !Key.isWhole()) {
+      Known = Key;
+      Candidates = lookUp(Text);
+    }
+    return Candidates;
+  }
+
+  ArrayRef<Candidate> lookUp(StringRef Text) {
     auto [Entry, IsNew] = Cache.try_emplace(Text);
     if (IsNew)
       if (std::optional<Mnemonic> Parsed = Mnemonic::parse(Text))
@@ -157,6 +191,8 @@ private:
   DiagnosticEngine &Diags;
   Platform Current;
   StringMap<std::vector<Candidate>> Cache;
+  /// Spares most instructions the hashing of their mnemonic.
+  std::array<std::pair<ShortText, ArrayRef<Candidate>>, 128> Recent;
 };
 
 InstructionChecker::InstructionChecker(const Module &M, DiagnosticEngine &Diags)

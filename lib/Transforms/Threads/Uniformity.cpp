@@ -88,6 +88,8 @@ static void addSources(Dependence &D, Function &Kernel,
     if (Parameter.hasByValAttr() && mayBeChanged(Parameter))
       D.add(Parameter);
   for (Instruction &I : instructions(Kernel)) {
+    if (isa<BinaryOperator, CastInst>(I))
+      continue;
     auto *Call = dyn_cast<CallInst>(&I);
     auto *Load = dyn_cast<LoadInst>(&I);
     bool IsPrivate = (isa<AllocaInst>(I) && mayBeChanged(I)) ||
