@@ -43,13 +43,14 @@ struct Contender {
 };
 } // namespace
 
+static constexpr unsigned CompileTries = 3;
 static constexpr size_t Elements = 1 << 22;
 static const Kernel Kernels[] = {
     {"saxpy", {{Elements / 256}, {256}}, Elements, 1e-6},
     {"stencil", {{64, 256}, {32, 8}}, 2048, 1e-6},
     {"matmul", {{24, 24}, {16, 16}}, 384, 1e-3},
     {"reduction", {{4096}, {256}}, 1 << 20, 1e-3},
-    {"histogram", {{64}, {256}}, 1 << 20, 0},
+    {"histogram", {{256}, {256}}, Elements, 0},
     {"nbody", {{16}, {128}}, 2048, 0.1},
     {"sha256", {{512}, {128}}, 0, 0},
     {"softmax", {{512}, {128}}, 512, 1e-7},
@@ -70,10 +71,10 @@ static double cpuSeconds() {
   return Total;
 }
 
-static void keepLeast(double &Least, function_ref<void()> Work) {
+static double secondsOf(function_ref<void()> Work) {
   double Start = cpuSeconds();
   Work();
-  Least = std::min(Least, cpuSeconds() - Start);
+  return cpuSeconds() - Start;
 }
 
 static std::string readFile(const char *Path) {
@@ -110,34 +111,33 @@ static void compare(benchmark::State &S, const Device &D, const Kernel &K) {
     Number = std::generate_canonical<float, 24>(Random);
   Buffer Input = Exit(D.upload(Numbers));
 
-  // A runtime may compile at the first launch, so what that takes beyond the
-  // second counts too.
-  std::vector<Program> Programs;
-  std::vector<std::vector<float>> Results;
-  for (Contender &C : Both) {
-    Buffer Output = Exit(D.allocate(4 * Elements));
-    std::optional<Program> P;
-    double FirstLaunch = HUGE_VAL, Launched = HUGE_VAL;
-    auto Launch = [&] {
-      Exit(P->launch(K.Name, K.Shape, {Input, Output, K.Size}));
-    };
-    keepLeast(C.CompileSeconds, [&] { P = C.Build(); });
-    keepLeast(FirstLaunch, Launch);
-    Results.push_back(Exit(Output.read<float>()));
-    keepLeast(Launched, Launch);
-    C.CompileSeconds += std::max(FirstLaunch - Launched, 0.0);
-    Programs.push_back(*P);
-  }
+  std::array<std::optional<Program>, 2> Programs;
+  std::array<std::vector<float>, 2> Results;
+  for (unsigned Try = 0; Try != CompileTries; ++Try)
+    for (auto [C, P, Result] : zip(Both, Programs, Results)) {
+      Buffer Output = Exit(D.allocate(4 * Elements));
+      auto Launch = [&] {
+        Exit(P->launch(K.Name, K.Shape, {Input, Output, K.Size}));
+      };
+      double Seconds = secondsOf([&] { P = C.Build(); });
+      // A runtime may compile at the first launch, so what that takes beyond
+      // the second counts too.
+      double FirstLaunch = secondsOf(Launch);
+      Result = Exit(Output.read<float>());
+      Seconds += std::max(FirstLaunch - secondsOf(Launch), 0.0);
+      C.CompileSeconds = std::min(C.CompileSeconds, Seconds);
+    }
   if (!agree(K, Results[0], Results[1]))
     return S.SkipWithError("the twins disagree");
 
   // Taking turns gives both the same machine.
   Buffer Output = Exit(D.allocate(4 * Elements));
   for (auto _ : S) {
-    for (auto [C, P] : zip(Both, Programs))
-      keepLeast(C.RunSeconds, [&] {
-        Exit(P.launch(K.Name, K.Shape, {Input, Output, K.Size}));
-      });
+    for (auto [C, P] : zip(Both, Programs)) {
+      double Seconds = secondsOf(
+          [&] { Exit(P->launch(K.Name, K.Shape, {Input, Output, K.Size})); });
+      C.RunSeconds = std::min(C.RunSeconds, Seconds);
+    }
   }
 
   auto Report = [&](const std::string &Name, double Contender::*Seconds) {
@@ -171,7 +171,7 @@ int main(int Argc, char **Argv) {
       benchmark::RegisterBenchmark(
           formatv("{0}/{1}", K.Name, Info.Platform).str(),
           [D, &K](benchmark::State &S) { compare(S, D, K); })
-          ->Iterations(15)
+          ->Iterations(30)
           ->Unit(benchmark::kMillisecond);
   }
   benchmark::RunSpecifiedBenchmarks();

@@ -44,6 +44,7 @@ static void runKernel(benchmark::State &State, const Case &C) {
   Options.ForceResumable = C.Way == "resumable";
   if (C.Way == "sub-groups")
     Options.Device = C.Target.Best;
+  Options.Device.CheapBarriers = false;
   auto Source = Exit(errorOrToExpected(MemoryBuffer::getFile(KERNELS)));
   Translation T = translate(Source->getMemBufferRef(), Options);
   if (!StringRef(T.Reflection).contains(formatv("\"{0}\"", C.Way).str()))

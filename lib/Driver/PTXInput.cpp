@@ -132,7 +132,9 @@ std::unique_ptr<Module> PTXInput::load(Selection Kernels,
                                        LLVMContext &Context) {
   const ptx::Module *Narrow = uses32BitAddresses();
   if (!Narrow)
-    return importPTX(rootsOf(Kernels), Context, Diags, Options.LineInfo ? Locations::All : Locations::ForMessages);
+    return importPTX(rootsOf(Kernels), Context, Diags,
+                     Options.LineInfo ? Locations::All
+                                      : Locations::ForMessages);
   Diags.error(Narrow->Addresses32,
               "32-bit addressing is valid PTX, but is not supported; "
               "compile for 64 bits (nvcc -m64, or Clang's nvptx64 target)");

@@ -149,8 +149,7 @@ void ModuleImporter::define(const ptx::Function &Source, Function &F) {
       Debug->createSubroutineType(Debug->getOrCreateTypeArray({})), Line,
       DINode::FlagZero, DISubprogram::SPFlagDefinition));
 
-  FunctionImporter(*this, Bodies.read(Source), F)
-      .importBody(Wanted);
+  FunctionImporter(*this, Bodies.read(Source), F).importBody(Wanted);
 }
 
 void ModuleImporter::defineReached() {
@@ -180,7 +179,8 @@ void ModuleImporter::finish() {
 
 std::unique_ptr<Module> ptx2spv::importPTX(ArrayRef<const ptx::Symbol *> Roots,
                                            LLVMContext &Context,
-                                           DiagnosticEngine &Diags, Locations Wanted) {
+                                           DiagnosticEngine &Diags,
+                                           Locations Wanted) {
   auto M = std::make_unique<Module>("", Context);
   M->setTargetTriple(nvvm::Triple);
   M->setDataLayout(nvvm::DataLayout);

@@ -157,7 +157,8 @@ Values ptx2spv::createPTXCall(IRBuilderBase &B, const ptx::Operation &Op,
   SmallString<128> Text({Op.str(), Operands.empty() ? "" : " ", Operands, ";"});
   InlineAsm *Asm = InlineAsm::get(Signature, Text, Constraints, !Pure);
   // Building attributes takes longer than all the rest.
-  CallInst *Twin = Asm->use_empty() ? nullptr : asCanonicalCall(*Asm->user_back());
+  CallInst *Twin =
+      Asm->use_empty() ? nullptr : asCanonicalCall(*Asm->user_back());
   CallInst *Call = B.CreateCall(Asm, Args);
   Call->setAttributes(Twin ? Twin->getAttributes()
                            : canonicalAttributes(B.getContext(), Pure));

@@ -41,6 +41,10 @@ private:
   bool isIntelRuntime() const {
     return StringRef(Info.PlatformVendor).starts_with("Intel");
   }
+  bool roundsDivision() const {
+    return hasBits(CL_DEVICE_SINGLE_FP_CONFIG,
+                   CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT);
+  }
   bool hasWarpWideSubGroups() const;
 
   const DeviceInfo &Info;
@@ -80,6 +84,8 @@ Features Prober::features() const {
   Result.FloatAtomics =
       hasBits(CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT, AtomicAdd) &&
       hasBits(CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT, AtomicAdd);
+  Result.RoundedDivideSqrt = Info.IsCPU && roundsDivision();
+  Result.CheapBarriers = Info.IsCPU;
   return Result;
 }
 
@@ -96,6 +102,7 @@ StringSet<> Prober::capabilities() const {
       {"f64", has("cl_khr_fp64")},
       {"f16", has("cl_khr_fp16")},
       {"f32-denormals", hasBits(CL_DEVICE_SINGLE_FP_CONFIG, CL_FP_DENORM)},
+      {"rounded-divide-sqrt", roundsDivision()},
       {"int64-atomics", has("cl_khr_int64_base_atomics") &&
                             has("cl_khr_int64_extended_atomics")},
       {"float-atomics", Info.Best.FloatAtomics},

@@ -63,8 +63,11 @@ Expected<Program> Program::create(const Device &D, StringRef Text,
                                         : "clCreateProgramWithIL"))
     return E;
   cl_program CL = Result.Built->CL.get();
+  const char *Flags = is_contained(Result.Info.Requires, "rounded-divide-sqrt")
+                          ? "-cl-fp32-correctly-rounded-divide-sqrt"
+                          : "";
   if (Error E = check(clBuildProgram(CL, 1, &D.Ctx->Id,
-                                     SourceFlags ? SourceFlags : "", nullptr,
+                                     SourceFlags ? SourceFlags : Flags, nullptr,
                                      nullptr),
                       "clBuildProgram")) {
     std::string Log =

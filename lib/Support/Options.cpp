@@ -15,6 +15,8 @@ static constexpr std::pair<StringLiteral, bool Features::*> FeatureNames[] = {
     {"independent-sub-groups", &Features::IndependentSubGroups},
     {"f16", &Features::F16},
     {"float-atomics", &Features::FloatAtomics},
+    {"rounded-divide-sqrt", &Features::RoundedDivideSqrt},
+    {"cheap-barriers", &Features::CheapBarriers},
 };
 
 bool Features::enable(StringRef Name) {

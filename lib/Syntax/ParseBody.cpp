@@ -102,7 +102,8 @@ void Parser::resolveLabels(size_t FirstUse) {
 
 bool Parser::parseStatement() {
   if (Tok.is(Token::Identifier))
-    return !Tok.touches('.') && Lex.peek() == ':' ? parseLabel() : parseInstruction();
+    return !Tok.touches('.') && Lex.peek() == ':' ? parseLabel()
+                                                  : parseInstruction();
   if (Tok.is(Token::At))
     return parseInstruction();
   if (Tok.is(Token::LBrace)) {

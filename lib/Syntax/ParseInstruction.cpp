@@ -84,7 +84,8 @@ StringRef Parser::parseMnemonic() {
   while (Lex.peek() == '.')
     Joined += Tok.Text = Lex.lexModifiers();
   advance();
-  return Diags.addRewrittenText(std::string(Joined), SMLoc::getFromPointer(Start));
+  return Diags.addRewrittenText(std::string(Joined),
+                                SMLoc::getFromPointer(Start));
 }
 
 /// Without `.address_size`, a 32-bit address of global memory gives it away.

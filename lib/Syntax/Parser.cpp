@@ -27,8 +27,8 @@ std::unique_ptr<Module> parse(MemoryBufferRef Source, DiagnosticEngine &Diags,
 Parser::Parser(StringRef Text, Module &M, DiagnosticEngine &Diags,
                Bodies Policy)
     : M(M), Diags(Diags), Checker(M, Diags), Lex(Text),
-      PreviousEnd(Text.begin()), LastDefinition{Text.begin(), Text.begin()}, Policy(Policy), Arena(&M.Allocator),
-      EarlierErrors(Diags.errorCount()) {
+      PreviousEnd(Text.begin()), LastDefinition{Text.begin(), Text.begin()},
+      Policy(Policy), Arena(&M.Allocator), EarlierErrors(Diags.errorCount()) {
   Lex.lex(Tok);
 }
 

@@ -6,9 +6,9 @@
 
 #include "Source.h"
 #include "Lexer.h"
-#include "ptx2spv/Syntax/AST.h"
 #include "ptx2spv/Support/Limits.h"
 #include "ptx2spv/Support/ReadInput.h"
+#include "ptx2spv/Syntax/AST.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/MemoryBuffer.h"
 

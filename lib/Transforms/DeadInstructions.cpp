@@ -21,13 +21,7 @@ static bool isDead(Instruction &I) {
          wouldInstructionBeTriviallyDead(&I);
 }
 
-bool ptx2spv::removeDeadInstructions(Function &F) {
-  SmallVector<Instruction *> Dead;
-  for (BasicBlock &Block : F)
-    for (Instruction &I : Block)
-      if (isDead(I))
-        Dead.push_back(&I);
-
+static bool eraseWithInputs(SmallVector<Instruction *> Dead) {
   bool Changed = !Dead.empty();
   while (!Dead.empty()) {
     Instruction *I = Dead.pop_back_val();
@@ -40,4 +34,24 @@ bool ptx2spv::removeDeadInstructions(Function &F) {
     I->eraseFromParent();
   }
   return Changed;
+}
+
+bool ptx2spv::removeDeadInstructions(Function &F) {
+  SmallVector<Instruction *> Dead;
+  for (BasicBlock &Block : F)
+    for (Instruction &I : Block)
+      if (isDead(I))
+        Dead.push_back(&I);
+  return eraseWithInputs(std::move(Dead));
+}
+
+bool ptx2spv::removeDeadInstructions(ArrayRef<Value *> Suspects) {
+  SmallVector<Instruction *> Dead;
+  for (Value *V : Suspects)
+    if (auto *I = dyn_cast_or_null<Instruction>(V); I && isDead(*I))
+      Dead.push_back(I);
+  // The order in which they go leaves no trace.
+  sort(Dead);
+  Dead.erase(unique(Dead), Dead.end());
+  return eraseWithInputs(std::move(Dead));
 }

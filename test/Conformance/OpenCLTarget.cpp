@@ -96,9 +96,12 @@ Expected<Targets> conformance::openOpenCL(ArrayRef<std::string> Platforms,
     Opened.push_back(
         std::make_unique<OpenCLTarget>(*Device, Features(), FastMath));
     Features Best = Device->info().Best;
-    if (Best.F16 || Best.FloatAtomics)
+    if (Best.F16 || Best.FloatAtomics || Best.RoundedDivideSqrt)
       Opened.push_back(std::make_unique<OpenCLTarget>(
-          *Device, Features{.F16 = Best.F16, .FloatAtomics = Best.FloatAtomics},
+          *Device,
+          Features{.F16 = Best.F16,
+                   .FloatAtomics = Best.FloatAtomics,
+                   .RoundedDivideSqrt = Best.RoundedDivideSqrt},
           FastMath));
   }
   return Opened;

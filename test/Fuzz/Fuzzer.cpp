@@ -28,7 +28,8 @@ static TranslateOptions chooseOptions(uint64_t Choice, std::string &Flags) {
       Flags += (" " + Flag).str();
     return IsChosen;
   };
-  if (Choose("--features=sub-groups,independent-sub-groups,f16,float-atomics",
+  if (Choose("--features=sub-groups,independent-sub-groups,f16,float-atomics,"
+             "rounded-divide-sqrt",
              1))
     Options.Device = {true, true, true, true};
   Options.ForceResumable = Choose("--force-resumable", 2);

@@ -109,6 +109,7 @@ void Tester::test(ArrayRef<Kernel> Kernels) {
 
   std::array<TranslateOptions, 3> Variants;
   Variants[1].Device = Device.info().Best;
+  Variants[1].Device.CheapBarriers = false;
   Variants[2].ForceResumable = true;
   std::set<std::pair<std::string, std::string>> Tested;
   for (TranslateOptions &Options : Variants) {

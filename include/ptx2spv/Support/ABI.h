@@ -45,6 +45,8 @@ inline constexpr llvm::StringLiteral ThreadsReasonAttr =
 inline constexpr llvm::StringLiteral IndependentSubGroupsMarker =
     "ptx2spv.independent-sub-groups";
 inline constexpr llvm::StringLiteral FastMathMarker = "ptx2spv.fast-math";
+inline constexpr llvm::StringLiteral RoundedDivideSqrtMarker =
+    "ptx2spv.rounded-divide-sqrt";
 
 /// Reads a launch bound such as "16,16". Sizes that are left out are 1.
 inline std::array<unsigned, 3> parseBlockShape(llvm::StringRef Text) {

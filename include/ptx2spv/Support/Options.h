@@ -26,6 +26,10 @@ struct Features {
   bool F16 = false;
   /// Atomic addition on `float` and `double`.
   bool FloatAtomics = false;
+  /// Correctly rounded division and square root of `float`.
+  bool RoundedDivideSqrt = false;
+  /// Barriers and local memory cost less than shuffles, as on a CPU.
+  bool CheapBarriers = false;
 
   /// Sets one feature by its name, as in `sub-groups`; false if there is none.
   bool enable(llvm::StringRef Name);

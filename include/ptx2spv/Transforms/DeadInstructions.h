@@ -7,8 +7,11 @@
 #ifndef PTX2SPV_TRANSFORMS_DEADINSTRUCTIONS_H
 #define PTX2SPV_TRANSFORMS_DEADINSTRUCTIONS_H
 
+#include "llvm/ADT/ArrayRef.h"
+
 namespace llvm {
 class Function;
+class Value;
 } // namespace llvm
 
 namespace ptx2spv {
@@ -16,6 +19,9 @@ namespace ptx2spv {
 /// Erases each instruction that has no effect and whose result is not needed.
 /// Returns whether there were any.
 bool removeDeadInstructions(llvm::Function &F);
+
+/// The same, for \p Suspects and what only they need.
+bool removeDeadInstructions(llvm::ArrayRef<llvm::Value *> Suspects);
 
 } // namespace ptx2spv
 

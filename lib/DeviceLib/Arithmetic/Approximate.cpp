@@ -39,7 +39,10 @@ DEVICE_FUNCTION(float, div_approx_f32)(float A, float B) {
 
 DEVICE_FUNCTION(float, ex2_approx_f32)(float A) {
   float Clamped = A > -160 ? min(A, 130.0f) : -160;
-  float Whole = __builtin_rintf(Clamped), Fraction = Clamped - Whole;
+  // The sum has no bits below 1, so it rounds as rint does, which on PoCL is
+  // slower than all the rest.
+  constexpr float Shift = 0x1.8p23f;
+  float Shifted = Clamped + Shift, Fraction = Clamped - (Shifted - Shift);
   // The Taylor series of 2^x, whose remainder on [-1/2, 1/2] is 0.1 ulp.
   float Power = 1.5252734e-5f;
   Power = fma(Power, Fraction, 1.5403530e-4f);
@@ -50,7 +53,7 @@ DEVICE_FUNCTION(float, ex2_approx_f32)(float A) {
   Power = fma(Power, Fraction, 6.9314718e-1f);
   Power = fma(Power, Fraction, 1.0f);
   // Two factors reach both infinity and the subnormal numbers.
-  int Exponent = int(Whole), Half = Exponent >> 1;
+  int Exponent = int(bitsOf(Shifted) - bitsOf(Shift)), Half = Exponent >> 1;
   Power = Power * powerOfTwo<float>(Half) * powerOfTwo<float>(Exponent - Half);
   return isNaN(A) ? A : Power;
 }

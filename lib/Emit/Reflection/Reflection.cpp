@@ -56,7 +56,8 @@ static DenseMap<const Function *, Summary> summarize(Module &M) {
       for (const User *U : F->users())
         if (const auto *Call = dyn_cast<CallInst>(U)) {
           Summary &Caller = Summaries[Call->getFunction()];
-          Caller.PrivateBytes = std::max(Caller.PrivateBytes, Whole.PrivateBytes);
+          Caller.PrivateBytes =
+              std::max(Caller.PrivateBytes, Whole.PrivateBytes);
           Caller.Emulated.insert(Whole.Emulated.begin(), Whole.Emulated.end());
         }
     }

@@ -118,5 +118,7 @@ Names ptx2spv::requirementsOf(const Module &M) {
     addType(Needs, Ty);
   if (UsesFloats && !M.getNamedMetadata(abi::FastMathMarker))
     Needs.insert("f32-denormals");
+  if (M.getNamedMetadata(abi::RoundedDivideSqrtMarker))
+    Needs.insert("rounded-divide-sqrt");
   return Needs;
 }

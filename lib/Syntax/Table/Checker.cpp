@@ -166,7 +166,8 @@ private:
         Counts.push_back(C.Operands.size());
       if (C.Operands.size() != I.Operands.size())
         continue;
-      Fit This = {countResembling(Checker, I, C), Checker.countValid(I.Operands, C.Operands)};
+      Fit This = {countResembling(Checker, I, C),
+                  Checker.countValid(I.Operands, C.Operands)};
       if (This.second != C.Operands.size() && (!Best || This > *Best)) {
         Best = This;
         Problem = Checker.Problem;

@@ -160,7 +160,8 @@ static Function *addStackParameters(Function &F) {
 }
 
 bool StackPass::lower(Module &M, ModuleAnalysisManager &AM) {
-  auto Users = functionsRunning(Census::of(M, AM).select(usesStack)).takeVector();
+  auto Users =
+      functionsRunning(Census::of(M, AM).select(usesStack)).takeVector();
 
   // A function that is called from outside keeps its type, and has a stack of
   // its own.

@@ -60,7 +60,8 @@ static void simplifyFunction(Function &F) {
   const unsigned KeptMetadata[] = {LLVMContext::MD_nontemporal,
                                    F.getContext().getMDKindID("ptx2spv.param")};
   for (Instruction &I : instructions(F)) {
-    I.dropUnknownNonDebugMetadata(KeptMetadata);
+    if (I.hasMetadataOtherThanDebugLoc())
+      I.dropUnknownNonDebugMetadata(KeptMetadata);
     if (auto *Call = dyn_cast<CallInst>(&I); Call && !Call->isInlineAsm()) {
       Call->setAttributes(filter(F.getContext(), Call->getAttributes()));
       Call->setCallingConv(CallingConv::C);

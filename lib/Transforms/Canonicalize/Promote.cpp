@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Passes.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Scalar/SROA.h"
 
@@ -18,19 +19,18 @@ using namespace ptx2spv;
 
 /// Import only ever casts the address of a variable that must stay in memory.
 static bool mayBePromoted(Instruction &I) {
-  return isa<AllocaInst>(I) && any_of(I.users(), [](User *U) {
+  return isa<AllocaInst>(I) && I.getParent()->isEntryBlock() &&
+         any_of(I.users(), [](User *U) {
            return !isa<PtrToIntInst, AddrSpaceCastInst>(U);
          });
 }
 
 bool PromoteVariablesPass::lower(Module &M, ModuleAnalysisManager &AM) {
   auto &FAM = AM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
-  bool Changed = false;
-  for (Function &F : M) {
-    if (F.isDeclaration() || none_of(F.getEntryBlock(), mayBePromoted))
-      continue;
-    FAM.invalidate(F, SROAPass(SROAOptions::PreserveCFG).run(F, FAM));
-    Changed = true;
-  }
-  return Changed;
+  SetVector<Function *> Functions;
+  for (Instruction *Variable : Census::of(M, AM).select(mayBePromoted))
+    Functions.insert(Variable->getFunction());
+  for (Function *F : Functions)
+    FAM.invalidate(*F, SROAPass(SROAOptions::PreserveCFG).run(*F, FAM));
+  return !Functions.empty();
 }

@@ -177,7 +177,8 @@ static void declareOpenCLCxx(Module &M) {
 }
 
 bool AtomicBuiltinsPass::lower(Module &M, ModuleAnalysisManager &AM) {
-  SmallVector<Instruction *> Atomics = Census::of(M, AM).select([](Instruction &I) { return I.isAtomic(); });
+  SmallVector<Instruction *> Atomics =
+      Census::of(M, AM).select([](Instruction &I) { return I.isAtomic(); });
   if (Atomics.empty())
     return false;
   for (Instruction *I : Atomics)

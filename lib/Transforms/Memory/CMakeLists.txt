@@ -12,7 +12,6 @@ target_sources(PTX2SPVTransforms PRIVATE
   SharedAddresses.cpp
   SharedBlock.cpp
   SharedLayout.cpp
-  SharedSizes.cpp
   SpaceInference.cpp
   SpaceQueries.cpp
   TruncatedOffsets.cpp

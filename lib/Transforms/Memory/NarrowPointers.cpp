@@ -76,10 +76,9 @@ static void retypeConstants(User &I, Type *Ty) {
 }
 
 /// Folds the casts that an earlier `cvta` of an unknown address leaves.
-static void foldGlobalCasts(Function &F) {
-  for (Instruction &I : instructions(F)) {
-    auto *Source =
-        isa<CastInst>(I) ? dyn_cast<IntToPtrInst>(I.getOperand(0)) : nullptr;
+static void foldGlobalCasts(ArrayRef<Instruction *> Casts) {
+  for (Instruction &I : make_pointee_range(Casts)) {
+    auto *Source = dyn_cast<IntToPtrInst>(I.getOperand(0));
     if (!Source || !Source->getSrcTy()->isIntegerTy(64) ||
         !isSameAddress(Source->getAddressSpace(), nvvm::Global))
       continue;
@@ -95,9 +94,13 @@ static void foldGlobalCasts(Function &F) {
 
 static void narrowBody(Function &F) {
   SpaceMap Origins;
-  for (Instruction &I : instructions(F))
+  SmallVector<Instruction *> Casts;
+  for (Instruction &I : instructions(F)) {
+    if (isa<AddrSpaceCastInst, PtrToIntInst>(I))
+      Casts.push_back(&I);
     if (isa<AddrSpaceCastInst>(I) && isGeneric(I.getType()))
       Origins[&I] = cast<AddrSpaceCastInst>(I).getSrcAddressSpace();
+  }
   SpaceMap Spaces = inferSpaces(std::move(Origins), isInput, fitsNull);
 
   // Each use is judged before any operand changes.
@@ -137,8 +140,8 @@ static void narrowBody(Function &F) {
     else if (isa<AddrSpaceCastInst>(I) && I->getType() == U->get()->getType())
       I->replaceAllUsesWith(*U);
   }
-  foldGlobalCasts(F);
-  removeDeadInstructions(F);
+  foldGlobalCasts(Casts);
+  removeDeadInstructions(to_vector_of<Value *>(Casts));
 }
 
 /// The type that every call casts \p Parameter from, or else its own.

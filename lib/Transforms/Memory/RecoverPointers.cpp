@@ -41,11 +41,13 @@ namespace {
 class PointerRecovery {
 public:
   explicit PointerRecovery(Function &F) : F(F), Bits(F), B(F.getContext()) {}
-  void run(ArrayRef<IntToPtrInst *> Casts);
+
+  /// \p Starts are the function's `ptrtoint`, `phi` and `select` instructions.
+  void run(ArrayRef<IntToPtrInst *> Casts, ArrayRef<Instruction *> Starts);
 
 private:
   bool isInput(const Use &U) const;
-  SpaceMap findOrigins() const;
+  SpaceMap findOrigins(ArrayRef<Instruction *> Starts) const;
   void buildPointers();
   Value *build(Instruction &I, unsigned Space);
   Value *pointerFor(Value *Address, unsigned Space);
@@ -109,13 +111,13 @@ bool PointerRecovery::isInput(const Use &U) const {
   }
 }
 
-SpaceMap PointerRecovery::findOrigins() const {
+SpaceMap PointerRecovery::findOrigins(ArrayRef<Instruction *> Starts) const {
   SpaceMap Origins;
-  for (Instruction &I : instructions(F)) {
+  for (Instruction &I : make_pointee_range(Starts)) {
     if (auto *Cast = dyn_cast<PtrToIntInst>(&I)) {
       if (hasAddressWidth(I) && !Bits.isOffset(&I))
         Origins[&I] = Cast->getPointerAddressSpace();
-    } else if (isa<PHINode, SelectInst>(I) && Bits.mayBeWhole(&I) &&
+    } else if (Bits.mayBeWhole(&I) &&
                any_of(I.operand_values(), [&](Value *Input) {
                  return !Bits.isOffset(Input) && !Bits.mayBeWhole(Input);
                })) {
@@ -210,9 +212,10 @@ static bool isWindowed(unsigned Space) {
   return Space == nvvm::Local || Space == nvvm::Param || Space == nvvm::Const;
 }
 
-void PointerRecovery::run(ArrayRef<IntToPtrInst *> Casts) {
+void PointerRecovery::run(ArrayRef<IntToPtrInst *> Casts,
+                          ArrayRef<Instruction *> Starts) {
   Spaces = inferSpaces(
-      findOrigins(), [&](const Use &U) { return isInput(U); },
+      findOrigins(Starts), [&](const Use &U) { return isInput(U); },
       [](unsigned) { return true; });
   buildPointers();
 
@@ -255,12 +258,16 @@ bool RecoverPointersPass::lower(Module &M, ModuleAnalysisManager &) {
   bool Changed = false;
   for (Function &F : M) {
     SmallVector<IntToPtrInst *> Casts;
-    for (Instruction &I : instructions(F))
+    SmallVector<Instruction *> Starts;
+    for (Instruction &I : instructions(F)) {
       if (isa<IntToPtrInst>(I) && I.getType()->isPointerTy())
         Casts.push_back(cast<IntToPtrInst>(&I));
+      else if (isa<PtrToIntInst, PHINode, SelectInst>(I))
+        Starts.push_back(&I);
+    }
     if (Casts.empty())
       continue;
-    PointerRecovery(F).run(Casts);
+    PointerRecovery(F).run(Casts, Starts);
     Changed = true;
   }
   return Changed;

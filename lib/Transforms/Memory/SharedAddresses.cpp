@@ -9,7 +9,6 @@
 #include "Rewriting.h"
 #include "ptx2spv/Support/NVVM.h"
 #include "llvm/Analysis/Utils/Local.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
@@ -76,17 +75,19 @@ static void split(Instruction &Access, SmallVectorImpl<Instruction *> &Parts) {
   Access.eraseFromParent();
 }
 
-void ptx2spv::exposeStoredSharedPointers(Function &F) {
-  SmallVector<Instruction *> Accesses;
-  for (Instruction &I : instructions(F))
-    if (isa<LoadInst, StoreInst>(I) && getLoadStoreType(&I)->isAggregateType())
-      Accesses.push_back(&I);
+bool ptx2spv::exposeStoredSharedPointers(const Census &All) {
+  SmallVector<Instruction *> Accesses =
+      All.select(IsaPred<LoadInst, StoreInst>);
+  bool Changed = false;
   while (!Accesses.empty()) {
     Instruction *Access = Accesses.pop_back_val();
     Type *Ty = getLoadStoreType(Access);
-    if (Ty->isAggregateType() && holdsSharedPointer(Ty))
+    if (Ty->isAggregateType() && holdsSharedPointer(Ty)) {
       split(*Access, Accesses);
+      Changed = true;
+    }
   }
+  return Changed;
 }
 
 bool ptx2spv::convertsSharedAddress(const Instruction &I) {

@@ -7,6 +7,7 @@
 #ifndef PTX2SPV_LIB_TRANSFORMS_MEMORY_SHAREDADDRESSES_H
 #define PTX2SPV_LIB_TRANSFORMS_MEMORY_SHAREDADDRESSES_H
 
+#include "ptx2spv/Transforms/Census.h"
 #include "llvm/IR/Function.h"
 
 namespace ptx2spv {
@@ -15,7 +16,7 @@ namespace ptx2spv {
 bool isShared(const llvm::Value *V);
 
 /// Splits the loads and stores of aggregates that hold shared pointers.
-void exposeStoredSharedPointers(llvm::Function &F);
+bool exposeStoredSharedPointers(const Census &All);
 
 /// Whether \p I turns a shared pointer into a number or into bytes, or back.
 bool convertsSharedAddress(const llvm::Instruction &I);

@@ -134,7 +134,6 @@ static std::vector<Client> findClients(Module &M, const SharedLayout &Layout) {
   SmallVector<Value *> Direct;
   for (Function &F : M) {
     Client C{&F, Layout.blockOf(F), {}};
-    exposeStoredSharedPointers(F);
     for (Instruction &I : instructions(F))
       if (convertsSharedAddress(I))
         C.Conversions.push_back(&I);
@@ -149,7 +148,8 @@ static std::vector<Client> findClients(Module &M, const SharedLayout &Layout) {
   return Clients;
 }
 
-bool SharedBlockPass::lower(Module &M, ModuleAnalysisManager &) {
+bool SharedBlockPass::lower(Module &M, ModuleAnalysisManager &AM) {
+  bool Split = exposeStoredSharedPointers(Census::of(M, AM));
   SmallVector<GlobalVariable *> Variables;
   for (GlobalVariable &Variable : M.globals())
     if (isShared(&Variable))
@@ -191,5 +191,5 @@ bool SharedBlockPass::lower(Module &M, ModuleAnalysisManager &) {
         passBlock(*Call, *C.F, Bases.lookup(Call->getFunction()));
   for (Client &C : Clients)
     removeDeadInstructions(*C.F);
-  return !Variables.empty() || !Clients.empty();
+  return Split || !Variables.empty() || !Clients.empty();
 }

@@ -22,6 +22,7 @@
 
 #include "Passes.h"
 #include "ptx2spv/Transforms/Builtins.h"
+#include "ptx2spv/Transforms/DeadInstructions.h"
 #include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
@@ -173,7 +174,7 @@ static Type *elementAt(GetElementPtrInst &Address) {
 }
 
 bool Indexer::run() {
-  bool Changed = false;
+  SmallVector<Value *> Offsets;
   // Backwards, so that an address knows what those made from it point to.
   for (BasicBlock &Block : reverse(F))
     for (Instruction &I : make_early_inc_range(reverse(Block))) {
@@ -184,12 +185,13 @@ bool Indexer::run() {
         continue;
       Type *Element = elementAt(*Address);
       if (Value *Indexed = Element ? rewrite(*Address, Element) : nullptr) {
-        Changed = true;
+        Offsets.push_back(Address->getOperand(1));
         Address->replaceAllUsesWith(Indexed);
         Address->eraseFromParent();
       }
     }
-  return Changed;
+  removeDeadInstructions(Offsets);
+  return !Offsets.empty();
 }
 
 bool ElementIndicesPass::lower(Module &M, ModuleAnalysisManager &) {

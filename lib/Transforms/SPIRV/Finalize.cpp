@@ -15,6 +15,7 @@
 #include "ptx2spv/Transforms/Builtins.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/ValueSymbolTable.h"
 
 using namespace llvm;
 using namespace ptx2spv;
@@ -63,23 +64,20 @@ static void finalizeFunction(Function &F, bool Linkable) {
   F.setCallingConv(isKernel(F) ? CallingConv::SPIR_KERNEL
                                : CallingConv::SPIR_FUNC);
   // Only a kernel's parameters are ever looked up by name.
-  for (Argument &Parameter : F.args())
-    if (!isKernel(F))
-      Parameter.setName("");
-  for (BasicBlock &Block : F) {
-    Block.setName("");
-    for (Instruction &I : Block) {
-      if (I.hasName())
-        I.setName("");
-      auto *Call = dyn_cast<CallInst>(&I);
-      if (!Call || isa<IntrinsicInst>(Call))
-        continue;
+  if (ValueSymbolTable *Names = F.getValueSymbolTable())
+    for (ValueName &Name : make_early_inc_range(*Names))
+      if (!isKernel(F) || !isa<Argument>(Name.second))
+        Name.second->setName("");
+  if (!IsVisible && !F.getName().starts_with(ReservedPrefix))
+    F.setName(ReservedPrefix + F.getName().str());
+}
+
+static void finalizeCalls(Function &Callee) {
+  for (User *U : Callee.users())
+    if (auto *Call = dyn_cast<CallInst>(U)) {
       Call->setCallingConv(CallingConv::SPIR_FUNC);
       Call->setTailCall(false);
     }
-  }
-  if (!IsVisible && !F.getName().starts_with(ReservedPrefix))
-    F.setName(ReservedPrefix + F.getName().str());
 }
 
 static bool needsVersion13(Function &F) {
@@ -89,9 +87,13 @@ static bool needsVersion13(Function &F) {
 }
 
 bool FinalizePass::lower(Module &M, ModuleAnalysisManager &) {
-  for (Function &F : M)
-    if (!F.isIntrinsic() && spirv::builtinName(F).empty())
+  for (Function &F : M) {
+    if (F.isIntrinsic())
+      continue;
+    finalizeCalls(F);
+    if (spirv::builtinName(F).empty())
       finalizeFunction(F, Options.Linkable);
+  }
   for (GlobalVariable &Variable : M.globals())
     finalizeLinkage(Variable, !Variable.hasLocalLinkage());
   M.setTargetTriple(any_of(M, needsVersion13) ? "spirv64v1.3-unknown-unknown"

@@ -6,7 +6,8 @@
 //
 // The device's own function serves where OpenCL's error bound is within PTX's:
 // for sin and cos, and for an ex2 that is then rounded to 16 bits.
-// The others are refined in the device library.
+// The others are refined in the device library, unless the device rounds its
+// division and square root correctly.
 //
 //===----------------------------------------------------------------------===//
 
@@ -32,6 +33,29 @@ static Value *callDevice(ScalarBuilder &B, ArrayRef<Value *> X) {
   }
 }
 
+/// The two roundings of `rsqrt` come to 2^-23, and PTX allows 2^-22.9.
+static Value *computeRounded(ScalarBuilder &B, ArrayRef<Value *> X) {
+  const Features &Device = B.Options.Device;
+  Type *Ty = X[0]->getType();
+  Constant *One = ConstantFP::get(Ty, 1);
+  switch (B.Op.opcode()) {
+  case Opcode::Rcp:
+    return createDivide(B, Device, One, X[0]);
+  case Opcode::Sqrt:
+    return createSquareRoot(B, Device, X[0]);
+  case Opcode::Rsqrt:
+    return createDivide(B, Device, One, createSquareRoot(B, Device, X[0]));
+  default:
+    // A divisor above 2^126 counts as infinite, and this makes it so.
+    Value *IsHuge =
+        B.CreateFCmpOGT(B.CreateUnaryIntrinsic(Intrinsic::fabs, X[1]),
+                        ConstantFP::get(Ty, 0x1p126));
+    Value *Infinite = B.CreateFMul(X[1], ConstantFP::get(Ty, 4));
+    return createDivide(B, Device, X[0],
+                        B.CreateSelect(IsHuge, Infinite, X[1]));
+  }
+}
+
 static Value *approximateF32(ScalarBuilder &B, ArrayRef<Value *> X) {
   Opcode Code = B.Op.opcode();
   bool Divides = is_contained(
@@ -41,7 +65,9 @@ static Value *approximateF32(ScalarBuilder &B, ArrayRef<Value *> X) {
       (Code == Opcode::Ex2 && isNarrowFloat(B.Op.type())))
     return callDevice(B, X);
   if (B.Op.has(Mod::Full))
-    return createDivide(B, X[0], X[1]);
+    return createDivide(B, B.Options.Device, X[0], X[1]);
+  if (Divides && B.Options.Device.RoundedDivideSqrt)
+    return computeRounded(B, X);
   return B.callTyped(spelling(Code) + "_approx", X);
 }
 
@@ -52,7 +78,7 @@ static Value *approximateF64(ScalarBuilder &B) {
   };
   Value *V = Keep(B.argument(0));
   if (B.Op.opcode() == Opcode::Rsqrt)
-    V = createSquareRoot(B, V);
+    V = createSquareRoot(B, B.Options.Device, V);
   return Keep(B.CreateFDiv(ConstantFP::get(V->getType(), 1), V));
 }
 

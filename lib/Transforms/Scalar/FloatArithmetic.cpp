@@ -13,6 +13,7 @@
 
 #include "ScalarBuilder.h"
 #include "ptx2spv/DeviceLib/DeviceLib.h"
+#include "ptx2spv/Support/ABI.h"
 #include "ptx2spv/Transforms/LoweringPass.h"
 #include "llvm/IR/PatternMatch.h"
 
@@ -20,7 +21,17 @@ using namespace llvm;
 using namespace ptx2spv;
 using namespace ptx2spv::scalar;
 
-Value *scalar::createDivide(IRBuilderBase &B, Value *Dividend, Value *Divisor) {
+/// Whether the device's own f32 division and square root will do. The
+/// reflection then has to say that they must.
+static bool relyOnRounding(IRBuilderBase &B, const Features &Device) {
+  if (Device.RoundedDivideSqrt)
+    B.GetInsertBlock()->getModule()->getOrInsertNamedMetadata(
+        abi::RoundedDivideSqrtMarker);
+  return Device.RoundedDivideSqrt;
+}
+
+Value *scalar::createDivide(IRBuilderBase &B, const Features &Device,
+                            Value *Dividend, Value *Divisor) {
   Type *Ty = Dividend->getType();
   if (!Ty->isFloatTy() ||
       (isa<ConstantFP>(Dividend) && isa<ConstantFP>(Divisor)))
@@ -29,12 +40,15 @@ Value *scalar::createDivide(IRBuilderBase &B, Value *Dividend, Value *Divisor) {
   if (auto *Number = dyn_cast<ConstantFP>(Divisor))
     if (Number->getValue().getExactInverse(&Inverse))
       return B.CreateFMul(Dividend, ConstantFP::get(Ty, Inverse));
+  if (relyOnRounding(B, Device))
+    return B.CreateFDiv(Dividend, Divisor);
   noteEmulation(*B.GetInsertBlock()->getParent(), "correctly rounded division");
   return callDeviceLib(B, "div_rn_f32", Ty, {Dividend, Divisor});
 }
 
-Value *scalar::createSquareRoot(IRBuilderBase &B, Value *V) {
-  if (!V->getType()->isFloatTy())
+Value *scalar::createSquareRoot(IRBuilderBase &B, const Features &Device,
+                                Value *V) {
+  if (!V->getType()->isFloatTy() || relyOnRounding(B, Device))
     return B.CreateUnaryIntrinsic(Intrinsic::sqrt, V);
   noteEmulation(*B.GetInsertBlock()->getParent(),
                 "correctly rounded square root");
@@ -75,10 +89,11 @@ static Value *computeToNearest(ScalarBuilder &B, Opcode Code, Values X) {
   case Opcode::Fma:
     return B.CreateIntrinsic(X[0]->getType(), Intrinsic::fma, X);
   case Opcode::Div:
-    return Fast ? B.CreateFDiv(X[0], X[1]) : createDivide(B, X[0], X[1]);
+    return Fast ? B.CreateFDiv(X[0], X[1])
+                : createDivide(B, B.Options.Device, X[0], X[1]);
   default:
     return Fast ? B.CreateUnaryIntrinsic(Intrinsic::sqrt, X[0])
-                : createSquareRoot(B, X[0]);
+                : createSquareRoot(B, B.Options.Device, X[0]);
   }
 }
 

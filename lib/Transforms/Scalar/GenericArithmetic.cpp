@@ -66,11 +66,12 @@ static bool needsLowering(Instruction &I, const LoweringOptions &Options) {
          !I.hasApproxFunc();
 }
 
-static Value *lowerLane(IRBuilderBase &B, Instruction &I, ArrayRef<Value *> X) {
+static Value *lowerLane(IRBuilderBase &B, const Features &Device,
+                        Instruction &I, ArrayRef<Value *> X) {
   Type *Ty = I.getType()->getScalarType();
   if (Ty->isFloatTy())
-    return isa<CallInst>(I) ? createSquareRoot(B, X[0])
-                            : createDivide(B, X[0], X[1]);
+    return isa<CallInst>(I) ? createSquareRoot(B, Device, X[0])
+                            : createDivide(B, Device, X[0], X[1]);
 
   bool Signed = isSignedOperation(I);
   unsigned Width =
@@ -89,20 +90,21 @@ static Value *lowerLane(IRBuilderBase &B, Instruction &I, ArrayRef<Value *> X) {
   return B.CreateTrunc(Result, Ty);
 }
 
-static Value *lowerOperation(Instruction &I) {
+static Value *lowerOperation(Instruction &I, const Features &Device) {
   IRBuilder<> B(&I);
   Values Operands(I.operand_values());
   Operands.truncate(isa<BinaryOperator>(I) ? 2 : 1);
   auto *Vector = dyn_cast<FixedVectorType>(I.getType());
   if (!Vector)
-    return lowerLane(B, I, Operands);
+    return lowerLane(B, Device, I, Operands);
 
   Value *Result = PoisonValue::get(Vector);
   for (unsigned Lane = 0; Lane < Vector->getNumElements(); ++Lane) {
     Values Elements;
     for (Value *Operand : Operands)
       Elements.push_back(B.CreateExtractElement(Operand, Lane));
-    Result = B.CreateInsertElement(Result, lowerLane(B, I, Elements), Lane);
+    Result =
+        B.CreateInsertElement(Result, lowerLane(B, Device, I, Elements), Lane);
   }
   return Result;
 }
@@ -111,7 +113,7 @@ bool GenericArithmeticPass::lower(Module &M, ModuleAnalysisManager &AM) {
   SmallVector<Instruction *> Work = Census::of(M, AM).select(
       [&](Instruction &I) { return needsLowering(I, Options); });
   for (Instruction *I : Work) {
-    I->replaceAllUsesWith(lowerOperation(*I));
+    I->replaceAllUsesWith(lowerOperation(*I, Options.Device));
     I->eraseFromParent();
   }
   return !Work.empty();

@@ -86,9 +86,10 @@ private:
 };
 
 /// Correctly rounded division and square root of scalars, in \p B's function.
-llvm::Value *createDivide(llvm::IRBuilderBase &B, llvm::Value *Dividend,
-                          llvm::Value *Divisor);
-llvm::Value *createSquareRoot(llvm::IRBuilderBase &B, llvm::Value *V);
+llvm::Value *createDivide(llvm::IRBuilderBase &B, const Features &Device,
+                          llvm::Value *Dividend, llvm::Value *Divisor);
+llvm::Value *createSquareRoot(llvm::IRBuilderBase &B, const Features &Device,
+                              llvm::Value *V);
 
 /// Truncates an f32 or f64 to an integer of \p Width 8, 16, 32 or 64, as `cvt`
 /// does. The result has at least 32 bits.

@@ -11,6 +11,7 @@ target_sources(PTX2SPVTransforms PRIVATE
   PoCL.cpp
   Polling.cpp
   Resumable.cpp
+  SharedSizes.cpp
   SpecialRegisters.cpp
   SubGroups.cpp
   Together.cpp

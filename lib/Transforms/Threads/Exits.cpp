@@ -26,9 +26,7 @@
 using namespace llvm;
 using namespace ptx2spv;
 
-static bool isExit(Instruction &I) {
-  return PTXCall::is(I, ptx::Opcode::Exit);
-}
+static bool isExit(Instruction &I) { return PTXCall::is(I, ptx::Opcode::Exit); }
 
 /// Removes what no longer holds once a function returns the flag.
 static AttributeList withFlag(LLVMContext &Context, AttributeList List,

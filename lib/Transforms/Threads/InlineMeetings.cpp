@@ -79,7 +79,8 @@ static void inlineInto(Function &Kernel, const FunctionSet &Cooperating) {
 }
 
 bool InlineMeetingsPass::lower(Module &M, ModuleAnalysisManager &AM) {
-  FunctionSet Cooperating = functionsRunning(Census::of(M, AM).select(isMeeting));
+  FunctionSet Cooperating =
+      functionsRunning(Census::of(M, AM).select(isMeeting));
   SmallVector<Function *> Callees;
   for (Function *F : Cooperating) {
     if (isKernel(*F))

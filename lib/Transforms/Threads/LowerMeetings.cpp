@@ -112,8 +112,9 @@ Choice Chooser::choose(ArrayRef<Meeting> Meetings,
 
   // Waiting alone is not worth a second copy of the kernel.
   bool Exchanges = any_of(InWarps, [](auto &M) { return M.passesValue(); });
-  return {Device.SubGroups && Exchanges ? Way::SubGroups : Way::LocalMemory,
-          InWarps.front(), "is reached by the whole block"};
+  bool Shuffles = Device.SubGroups && !Device.CheapBarriers && Exchanges;
+  return {Shuffles ? Way::SubGroups : Way::LocalMemory, InWarps.front(),
+          "is reached by the whole block"};
 }
 
 static void report(Function &Kernel, const Choice &C) {
@@ -217,5 +218,5 @@ bool LowerMeetingsPass::lower(Module &M, ModuleAnalysisManager &AM) {
 
   if (eraseMeetingDeclarations(M))
     linkDeviceLib(M);
-  return !Kernels.empty();
+  return !Meet.empty();
 }

@@ -238,8 +238,10 @@ static void addYields(Function &F, const FunctionSet &Watching) {
 }
 
 bool PollingPass::lower(Module &M, ModuleAnalysisManager &AM) {
-  FunctionSet Watching = functionsRunning(Census::of(M, AM).select(watchesMemory));
-  FunctionSet Candidates = functionsRunning(Census::of(M, AM).select(refreshesLoads));
+  FunctionSet Watching =
+      functionsRunning(Census::of(M, AM).select(watchesMemory));
+  FunctionSet Candidates =
+      functionsRunning(Census::of(M, AM).select(refreshesLoads));
   Candidates.set_union(Watching);
   for (Function *F : Candidates) {
     // The device library is lock-free.

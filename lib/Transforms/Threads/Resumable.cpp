@@ -236,9 +236,8 @@ static void emitRounds(Function &Kernel, Function &Resume, const Area &Frame,
   auto Step = [&](StringRef Name, Type *Result) {
     return callDeviceLib(B, Name, Result, {State, Thread});
   };
-  callDeviceLib(
-      B, "start_thread", B.getVoidTy(),
-      {State, Thread, readBlockSize(B), B.getInt32(Patience)});
+  callDeviceLib(B, "start_thread", B.getVoidTy(),
+                {State, Thread, readBlockSize(B), B.getInt32(Patience)});
   emitBlockBarrier(B);
   B.CreateBr(Round);
 
@@ -269,9 +268,9 @@ static void emitRounds(Function &Kernel, Function &Resume, const Area &Frame,
   B.SetInsertPoint(Schedule);
   Step("schedule_warp", B.getVoidTy());
   emitBlockBarrier(B);
-  callDeviceLib(B, "schedule_block", B.getVoidTy(),
-                {State, Thread,
-                 Kernel.getParent()->getNamedGlobal(StatusVariable)});
+  callDeviceLib(
+      B, "schedule_block", B.getVoidTy(),
+      {State, Thread, Kernel.getParent()->getNamedGlobal(StatusVariable)});
   emitBlockBarrier(B);
   B.CreateCondBr(Is(Outcome::Finished), Done, Round);
 

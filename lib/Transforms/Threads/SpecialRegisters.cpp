@@ -95,7 +95,7 @@ bool SpecialRegistersPass::lower(Module &M, ModuleAnalysisManager &AM) {
   std::map<std::tuple<Function *, std::string, Type *>, Value *> Known;
   for (Instruction *Read : Census::of(M, AM).notable()) {
     std::optional<std::string> Register = matchSpecialRegister(*Read);
-    // The sizes of shared memory are known once it is laid out.
+    // The sizes of shared memory have a pass of their own.
     if (!Register || StringRef(*Register).ends_with("_smem_size"))
       continue;
     Function &F = *Read->getFunction();
@@ -106,7 +106,7 @@ bool SpecialRegistersPass::lower(Module &M, ModuleAnalysisManager &AM) {
         V = B.CreateZExtOrTrunc(New, Read->getType());
     if (!V && hasEffect(*Read)) {
       refuse(*Read, "'%" + *Register +
-                    "' is valid PTX, but an OpenCL kernel cannot know it");
+                        "' is valid PTX, but an OpenCL kernel cannot know it");
       continue;
     }
     if (StringRef(*Register).ends_with("smid"))

@@ -6,6 +6,13 @@
 // RUN: ptx2spv %t.ptx -o %t.spv --validate --reflect=%t.2.json --features=sub-groups,independent-sub-groups
 // RUN: %python %S/Inputs/ways.py %t.0.json %t.1.json %t.2.json | FileCheck %s --match-full-lines
 
+// Where barriers are cheap, sub-groups are left to the warps that go apart.
+// RUN: ptx2spv %t.ptx -o %t.spv --reflect=%t.3.json --features=sub-groups,independent-sub-groups,cheap-barriers
+// RUN: %python %S/Inputs/ways.py %t.0.json %t.2.json %t.3.json | FileCheck %s --check-prefix=CHEAP \
+// RUN:   --implicit-check-not='local-memory sub-groups sub-groups'
+// CHEAP-DAG: local-memory sub-groups local-memory
+// CHEAP-DAG: resumable sub-groups sub-groups
+
 #include "../../Execute/Threads/Inputs/warp.h"
 
 // CHECK: alone none none none

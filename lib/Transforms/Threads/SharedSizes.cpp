@@ -10,9 +10,9 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "../Memory/Rewriting.h"
+#include "../Memory/SharedLayout.h"
 #include "Passes.h"
-#include "Rewriting.h"
-#include "SharedLayout.h"
 #include "ptx2spv/Import/PTXCall.h"
 #include "ptx2spv/Support/ABI.h"
 #include "ptx2spv/Support/NVVM.h"
@@ -54,9 +54,9 @@ static void lowerRead(Instruction &Read, bool CountsStatic) {
 bool SharedSizesPass::lower(Module &M, ModuleAnalysisManager &AM) {
   SmallVector<std::pair<Instruction *, bool>> Reads;
   for (Instruction *I : Census::of(M, AM).notable())
-      if (std::optional<std::string> Name = matchSpecialRegister(*I);
-          Name && StringRef(*Name).ends_with("_smem_size"))
-        Reads.emplace_back(I, *Name != "dynamic_smem_size");
+    if (std::optional<std::string> Name = matchSpecialRegister(*I);
+        Name && StringRef(*Name).ends_with("_smem_size"))
+      Reads.emplace_back(I, *Name != "dynamic_smem_size");
   if (Reads.empty())
     return false;
 
