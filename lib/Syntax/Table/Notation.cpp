@@ -51,8 +51,8 @@ private:
   }
 
   bool atEnd() {
-    while ((Rest = Rest.ltrim()).starts_with("//"))
-      Rest = Rest.split('\n').second;
+    while (!Rest.empty() && (isSpace(Rest.front()) || Rest.starts_with("//")))
+      Rest = Rest.front() == '/' ? Rest.split('\n').second : Rest.drop_front();
     return Rest.empty();
   }
   bool at(StringRef Text) { return !atEnd() && Rest.starts_with(Text); }
@@ -65,8 +65,9 @@ private:
   /// Letters, digits and the characters in \p Others.
   StringRef name(StringRef Others = "_") {
     atEnd();
-    StringRef Name = Rest.take_while(
-        [&](char C) { return isAlnum(C) || Others.contains(C); });
+    const char *End = find_if_not(
+        Rest, [&](char C) { return isAlnum(C) || is_contained(Others, C); });
+    StringRef Name = Rest.take_front(End - Rest.begin());
     if (Name.empty())
       fail("a name");
     Rest = Rest.drop_front(Name.size());
