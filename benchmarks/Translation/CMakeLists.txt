@@ -1,6 +1,8 @@
 ptx2spv_add_executable(translation-bench
   Main.cpp
+  Measure.cpp
   Phases.cpp
+  Processes.cpp
   Summary.cpp
   Workloads.cpp
   LINK PTX2SPVDriver benchmark::benchmark

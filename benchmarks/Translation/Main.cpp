@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Phases.h"
+#include "Processes.h"
 #include "Summary.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
@@ -20,7 +21,7 @@ static cl::list<std::string>
     Folders("inputs", cl::value_desc("folder"), cl::cat(Category),
             cl::desc("Translate the PTX files here, not generated modules"));
 
-static cl::opt<uint64_t> MinBytes("min-bytes", cl::init(100000),
+static cl::opt<uint64_t> MinBytes("min-bytes", cl::init(LargeBytes),
                                   cl::cat(Category),
                                   cl::desc("The smallest file to take"));
 
@@ -47,11 +48,20 @@ int main(int Argc, char **Argv) {
     append_range(Workloads, workloadsIn(Folder, MinBytes));
 
   std::string Self = sys::fs::getMainExecutable(Argv[0], &Category);
-  std::string Tool = findProgram("ptx2spv", sys::path::parent_path(Self));
-  for (const Workload &W : Workloads)
-    registerPhases(W, Tool, findProgram("ptxas"));
+  Programs Paths = {findProgram("ptx2spv", sys::path::parent_path(Self)),
+                    findProgram("llvm-spirv-19"), findProgram("ptxas")};
   if (Folders.empty())
-    registerSpecialCases(Tool, findProgram("llvm-spirv-19"));
+    registerTranslatorStartUp(Paths);
+  std::vector<Workload> BySize = Workloads;
+  std::ranges::stable_sort(BySize, {}, &Workload::Bytes);
+  for (const Workload &W : BySize)
+    registerProcess(W, Paths);
+  for (const Workload &W : Workloads) {
+    registerPhases(W);
+    registerPeers(W, Paths);
+  }
+  if (Folders.empty())
+    registerThousandKernels();
 
   SummaryReporter Reporter;
   benchmark::RunSpecifiedBenchmarks(&Reporter);

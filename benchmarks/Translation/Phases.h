@@ -1,4 +1,4 @@
-//===- Phases.h - The benchmarks of one workload ----------------*- C++ -*-===//
+//===- Phases.h - Time translations in this process -------------*- C++ -*-===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -11,17 +11,12 @@
 
 namespace ptx2spv::bench {
 
-/// Registers `PHASE/WORKLOAD` for parse, import, lower, emit and whole; for
-/// `process`, which also gives the peak memory; and for `ptxas-O0` and
-/// `ptxas-O3` if \p Ptxas is not empty.
-void registerPhases(const Workload &W, const std::string &Tool,
-                    const std::string &Ptxas);
+/// Registers `PHASE/WORKLOAD` for parse, import, lower, emit and whole.
+void registerPhases(const Workload &W);
 
-/// Registers one kernel out of 1,000 against all of them, two threads against
-/// one, and the start-up of
-/// \p Tool against that of \p Translator.
-void registerSpecialCases(const std::string &Tool,
-                          const std::string &Translator);
+/// Registers one kernel out of 1,000 against all of them, and two threads
+/// against one.
+void registerThousandKernels();
 
 } // namespace ptx2spv::bench
 

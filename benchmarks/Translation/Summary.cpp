@@ -1,10 +1,11 @@
-//===- Summary.cpp - Ratios within one run --------------------------------===//
+//===- Summary.cpp - The ratios that are targets --------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
 #include "Summary.h"
+#include "Workloads.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <cmath>
 
@@ -14,27 +15,43 @@ using namespace ptx2spv::bench;
 void SummaryReporter::ReportRuns(const std::vector<Run> &Runs) {
   ConsoleReporter::ReportRuns(Runs);
   for (const Run &R : Runs) {
-    auto Rate = R.counters.find("bytes_per_second");
-    if (R.skipped || R.run_type != Run::RT_Iteration ||
-        Rate == R.counters.end())
+    if (R.skipped || R.run_type != Run::RT_Iteration)
       continue;
-    double Each = R.real_accumulated_time / double(R.iterations);
-    auto [Phase, Workload] = StringRef(R.run_name.function_name).split('/');
-    if (std::round(Rate->second * Each) >= 100000)
-      Seconds[Workload.str()][Phase.str()] = Each;
+    auto CounterOr0 = [&](const char *Name) {
+      auto Found = R.counters.find(Name);
+      return Found == R.counters.end() ? 0 : Found->second.value;
+    };
+    auto [Phase, Name] = StringRef(R.run_name.function_name).split('/');
+    Figures &Workload = Results[Name.str()];
+    Workload[Phase.str()] = R.real_accumulated_time;
+    if (double Peak = CounterOr0("peak_bytes"); Peak > 0)
+      Workload["memory"] = Peak;
+    if (double Rate = CounterOr0("bytes_per_second"); Rate > 0)
+      Workload["bytes"] = std::round(Rate * R.real_accumulated_time);
   }
 }
 
-void SummaryReporter::Finalize() {
+std::optional<double> SummaryReporter::find(const std::string &Workload,
+                                            const std::string &Figure) const {
+  auto Found = Results.find(Workload);
+  if (Found == Results.end() || !Found->second.contains(Figure))
+    return std::nullopt;
+  return Found->second.at(Figure);
+}
+
+void SummaryReporter::printMeans() {
   static constexpr std::pair<const char *, const char *> Ratios[] = {
-      {"ptxas-O3", "whole"}, {"ptxas-O0", "whole"},   {"whole", "emit"},
-      {"ptxas-O0", "parse"}, {"whole", "one-kernel"}, {"wall-j1", "wall-j2"}};
+      {"ptxas-O3", "ptx2spv"}, {"ptxas-O0", "ptx2spv"},
+      {"ptxas-O0", "parse"},   {"ptx2spv", "llvm-spirv"},
+      {"whole", "emit"},       {"whole", "one-kernel"},
+      {"wall-j1", "wall-j2"}};
   for (auto [Over, Under] : Ratios) {
     double LogSum = 0;
     unsigned Count = 0;
-    for (auto &[Workload, Phases] : Seconds)
-      if (Phases.contains(Over) && Phases.contains(Under)) {
-        LogSum += std::log(Phases[Over] / Phases[Under]);
+    for (auto &[Name, Workload] : Results)
+      if (Workload.contains(Over) && Workload.contains(Under) &&
+          find(Name, "bytes") >= LargeBytes) {
+        LogSum += std::log(Workload[Over] / Workload[Under]);
         ++Count;
       }
     if (Count)
@@ -42,4 +59,23 @@ void SummaryReporter::Finalize() {
                                    Over, Under, std::exp(LogSum / Count), Count)
                                .str();
   }
+}
+
+void SummaryReporter::compare(const std::string &Over, const std::string &Under,
+                              const std::string &Figure) {
+  std::optional<double> Larger = find(Over, Figure);
+  std::optional<double> Smaller = find(Under, Figure);
+  if (Larger && Smaller)
+    GetOutputStream() << formatv("{0} / {1}, {2}: {3:f2}\n", Over, Under,
+                                 Figure, *Larger / *Smaller)
+                             .str();
+}
+
+void SummaryReporter::Finalize() {
+  printMeans();
+  compare("kernels-1KB", "llvm-spirv-version", "process");
+  for (const auto &Entry : Results)
+    if (StringRef Shape = Entry.first; Shape.consume_back("-1MB"))
+      for (const char *Figure : {"ptx2spv", "whole", "emit", "memory"})
+        compare(Entry.first, Shape.str() + "-100KB", Figure);
 }

@@ -9,11 +9,12 @@
 
 #include <benchmark/benchmark.h>
 #include <map>
+#include <optional>
 
 namespace ptx2spv::bench {
 
 /// Prints the usual table, then each ratio's geometric mean over the workloads
-/// of 100 KB and more that both sides translated.
+/// of 100 KB and more that both sides translated, and how costs grow with size.
 class SummaryReporter : public benchmark::ConsoleReporter {
 public:
   SummaryReporter() : ConsoleReporter(OO_Tabular) {}
@@ -21,8 +22,16 @@ public:
   void Finalize() override;
 
 private:
-  /// Seconds by workload, then by phase.
-  std::map<std::string, std::map<std::string, double>> Seconds;
+  /// Seconds by phase or program; also `bytes` of input and peak `memory`.
+  using Figures = std::map<std::string, double>;
+
+  std::optional<double> find(const std::string &Workload,
+                             const std::string &Figure) const;
+  void printMeans();
+  void compare(const std::string &Over, const std::string &Under,
+               const std::string &Figure);
+
+  std::map<std::string, Figures> Results;
 };
 
 } // namespace ptx2spv::bench

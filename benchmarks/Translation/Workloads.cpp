@@ -127,8 +127,8 @@ std::vector<Workload> ptx2spv::bench::generatedWorkloads(size_t MaxBytes) {
     std::string Size = Bytes < 1000000 ? formatv("{0}KB", Bytes / 1000)
                                        : formatv("{0}MB", Bytes / 1000000);
     if (Bytes <= MaxBytes)
-      All.push_back(
-          {(Name + "-" + Size).str(), [=] { return generate(Kind, Bytes); }});
+      All.push_back({(Name + "-" + Size).str(), Bytes,
+                     [=] { return generate(Kind, Bytes); }});
   };
   for (size_t Bytes = 1000; Bytes <= 100000000; Bytes *= 10)
     Add("kernels", Shape::Kernels, Bytes);
@@ -153,6 +153,7 @@ std::vector<Workload> ptx2spv::bench::workloadsIn(StringRef Folder,
     auto Buffer = MemoryBuffer::getFile(Path);
     if (Buffer && (*Buffer)->getBufferSize() >= MinBytes)
       All.push_back({Path.drop_front(Folder.size()).ltrim('/').str(),
+                     (*Buffer)->getBufferSize(),
                      [Text = (*Buffer)->getBuffer().str()] { return Text; }});
   }
   sort(All,

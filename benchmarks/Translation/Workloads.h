@@ -14,8 +14,12 @@
 
 namespace ptx2spv::bench {
 
+/// Below this, a program's start-up hides its work.
+inline constexpr size_t LargeBytes = 100'000;
+
 struct Workload {
   std::string Name;
+  size_t Bytes;
   /// Made on demand, since the largest are 100 MB.
   std::function<std::string()> Text;
 };

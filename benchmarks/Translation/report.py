@@ -8,9 +8,10 @@ from collections import defaultdict
 from html import escape
 from pathlib import Path
 
-COLUMNS = ["parse", "import", "lower", "emit", "whole", "ptxas-O0", "ptxas-O3"]
+COLUMNS = ["parse", "import", "lower", "emit", "whole", "ptx2spv", "llvm-spirv", "ptxas-O0", "ptxas-O3"]
 SERIES = {
-    "whole": ("ptx2spv", "#1f77b4"),
+    "ptx2spv": ("ptx2spv", "#1f77b4"),
+    "llvm-spirv": ("llvm-spirv alone", "#2c9a4b"),
     "ptxas-O0": ("ptxas -O0", "#e08a1e"),
     "ptxas-O3": ("ptxas -O3", "#b03030"),
 }

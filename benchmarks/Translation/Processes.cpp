@@ -1,0 +1,157 @@
+//===- Processes.cpp - Time the tool and its peers ------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Processes.h"
+#include "Measure.h"
+#include "ptx2spv/Driver/Translate.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/AsmParser/Parser.h"
+#include "llvm/Bitcode/BitcodeWriter.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FileUtilities.h"
+#include "llvm/Support/Program.h"
+#include "llvm/Support/SourceMgr.h"
+
+using namespace llvm;
+using namespace ptx2spv;
+using namespace ptx2spv::bench;
+using benchmark::State;
+
+/// The peers hold a whole module in memory, at hundreds of times its size.
+static constexpr size_t MaxPeerBytes = 20'000'000;
+
+namespace {
+struct ScratchFile {
+  explicit ScratchFile(StringRef Text, StringRef Suffix = "ptx") {
+    int FD = -1;
+    if (!sys::fs::createTemporaryFile("bench", Suffix, FD, Path))
+      raw_fd_ostream(FD, /*shouldClose=*/true) << Text;
+    Remover.setFile(Path);
+  }
+
+  SmallString<64> Path;
+  FileRemover Remover;
+};
+} // namespace
+
+static std::optional<sys::ProcessStatistics> run(ArrayRef<StringRef> Command) {
+  std::optional<sys::ProcessStatistics> Statistics;
+  const std::optional<StringRef> Silent[] = {"", "", ""};
+  if (sys::ExecuteAndWait(Command[0], Command, std::nullopt, Silent, 0, 0,
+                          nullptr, nullptr, &Statistics))
+    return std::nullopt;
+  return Statistics;
+}
+
+static double secondsOf(const sys::ProcessStatistics &Statistics) {
+  return std::chrono::duration<double>(Statistics.TotalTime).count();
+}
+
+static void timeProcess(State &S, ArrayRef<StringRef> Command) {
+  reportFastest(S, [&]() -> std::optional<double> {
+    std::optional<sys::ProcessStatistics> Statistics = run(Command);
+    if (!Statistics)
+      return std::nullopt;
+    S.counters["peak_bytes"] = 1024.0 * double(Statistics->PeakMemory);
+    return secondsOf(*Statistics);
+  });
+}
+
+/// Times \p Command, less the time of \p StartUp.
+static void timeWork(State &S, ArrayRef<StringRef> Command,
+                     ArrayRef<StringRef> StartUp) {
+  double Idle = HUGE_VAL;
+  for (int Try = 0; Try != 10; ++Try)
+    if (std::optional<sys::ProcessStatistics> Statistics = run(StartUp))
+      Idle = std::min(Idle, secondsOf(*Statistics));
+  reportFastest(S, [&]() -> std::optional<double> {
+    std::optional<sys::ProcessStatistics> Statistics = run(Command);
+    if (!Statistics || secondsOf(*Statistics) <= Idle)
+      return std::nullopt;
+    return secondsOf(*Statistics) - Idle;
+  });
+}
+
+static constexpr StringLiteral EmptyKernel =
+    ".version 6.3 .target sm_75 .address_size 64\n"
+    ".visible .entry k() { ret; }\n";
+
+/// Empty if \p Text is refused.
+static std::string loweredBitcode(StringRef Text) {
+  TranslateOptions Options;
+  Options.Emit = Stage::LLVM;
+  Translation Lowered = translate(MemoryBufferRef(Text, "bench.ptx"), Options);
+  LLVMContext Context;
+  SMDiagnostic Problem;
+  std::string Bitcode;
+  raw_string_ostream OS(Bitcode);
+  if (Lowered.Succeeded)
+    if (auto M = parseAssemblyString(Lowered.Output, Problem, Context))
+      WriteBitcodeToFile(*M, OS);
+  return Bitcode;
+}
+
+static void timeTool(State &S, StringRef Tool, StringRef Text) {
+  ScratchFile Input(Text), Empty(EmptyKernel);
+  timeWork(S, {Tool, "-j1", Input.Path, "-o", "/dev/null"},
+           {Tool, "-j1", Empty.Path, "-o", "/dev/null"});
+}
+
+static void timeTranslator(State &S, StringRef Translator, StringRef Text) {
+  ScratchFile Input(loweredBitcode(Text), "bc");
+  ScratchFile Empty(loweredBitcode(EmptyKernel), "bc");
+  timeWork(S, {Translator, Input.Path, "-o", "/dev/null"},
+           {Translator, Empty.Path, "-o", "/dev/null"});
+}
+
+static void timePtxas(State &S, StringRef Ptxas, StringRef Level,
+                      StringRef Text) {
+  std::optional<std::pair<unsigned, char>> Target = targetOf(Text);
+  if (!Target)
+    return S.SkipWithMessage("refused");
+  // Recent releases of ptxas compile for nothing older.
+  std::string Arch = "-arch=sm_" + utostr(std::max(Target->first, 75U));
+  if (Target->second)
+    Arch += Target->second;
+  ScratchFile Input(Text), Empty(EmptyKernel);
+  timeWork(S, {Ptxas, Level, Arch, Input.Path, "-o", "/dev/null"},
+           {Ptxas, Level, Empty.Path, "-o", "/dev/null"});
+}
+
+void bench::registerProcess(const Workload &W, const Programs &Paths) {
+  add("process/" + W.Name, [=](State &S) {
+    ScratchFile Input(W.Text());
+    timeProcess(S, {Paths.Tool, "-j1", Input.Path, "-o", "/dev/null"});
+  });
+}
+
+void bench::registerTranslatorStartUp(const Programs &Paths) {
+  if (!Paths.Translator.empty())
+    add("process/llvm-spirv-version",
+        [=](State &S) { timeProcess(S, {Paths.Translator, "--version"}); });
+}
+
+void bench::registerPeers(const Workload &W, const Programs &Paths) {
+  if (W.Bytes < LargeBytes || W.Bytes > MaxPeerBytes)
+    return;
+  auto Add = [&](const Twine &Name, StringRef Path, auto Time) {
+    if (Path.empty())
+      return;
+    add(Name + "/" + W.Name, [W, Time, Program = Path.str()](State &S) {
+      std::string Text = W.Text();
+      Time(S, Program, Text);
+      countWork(S, Text);
+    });
+  };
+  Add("ptx2spv", Paths.Tool, timeTool);
+  Add("llvm-spirv", Paths.Translator, timeTranslator);
+  for (StringRef Level : {"-O0", "-O3"})
+    Add("ptxas" + Level, Paths.Ptxas,
+        [Level](State &S, StringRef Ptxas, StringRef Text) {
+          timePtxas(S, Ptxas, Level, Text);
+        });
+}
