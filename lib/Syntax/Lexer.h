@@ -88,6 +88,12 @@ public:
   explicit Lexer(llvm::StringRef Text) : Next(Text.begin()), End(Text.end()) {}
 
   void lex(Token &T);
+  /// Like lex(), where the next token is the one character that touches \p T.
+  void lexTouching(Token &T, Token::Kind Kind) {
+    T.TokenKind = Kind;
+    T.Text = llvm::StringRef(T.Text.end(), 1);
+    Next = T.Text.end();
+  }
   /// The first character of the next token.
   char peek();
   /// Reads a run of modifiers, such as `.shared::cta.2d.b32`, which do not

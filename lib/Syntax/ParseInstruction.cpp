@@ -120,7 +120,8 @@ inline bool Parser::parseLoneOperand(Operand &O) {
     return Tok.is(Token::Identifier) ? parseName(O) : parseOperand(O);
   }
   O.Loc = Tok.loc();
-  advance();
+  PreviousEnd = Tok.Text.end();
+  Lex.lexTouching(Tok, Tok.touches(',') ? Token::Comma : Token::Semicolon);
   return true;
 }
 

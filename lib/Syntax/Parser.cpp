@@ -37,9 +37,7 @@ bool Parser::expectName(StringRef &Name, const char *What) {
   return expect(Token::Identifier, What);
 }
 
-bool Parser::expectSemicolon() {
-  if (accept(Token::Semicolon))
-    return true;
+bool Parser::missingSemicolon() {
   if (Tok.is(Token::Invalid) || !(startsLine() || Tok.is(Token::RBrace)))
     return expected("';'");
   // The statement is whole, so the next one can be read as it stands.

@@ -67,7 +67,10 @@ private:
     return accept(K) || expected(What);
   }
   bool expectName(llvm::StringRef &Name, const char *What);
-  bool expectSemicolon();
+  bool expectSemicolon() {
+    return accept(Token::Semicolon) || missingSemicolon();
+  }
+  bool missingSemicolon();
   /// Reads an integer literal in [Min, Max].
   bool expectCount(uint64_t &Value, uint64_t Min, uint64_t Max,
                    const llvm::Twine &What);

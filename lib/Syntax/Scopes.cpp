@@ -6,6 +6,7 @@
 
 #include "Scopes.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 
@@ -22,6 +23,12 @@ static StringRef stemOf(StringRef Name) {
   return Name;
 }
 
+/// The names of labels and parameters differ only at their ends, and a key that
+/// holds its hash is told from another without comparing them.
+static CachedHashStringRef hashed(StringRef Name) {
+  return CachedHashStringRef(Name, xxh3_64bits(Name));
+}
+
 /// Saturates at a number that is in no range.
 static uint32_t numberOf(StringRef Digits) {
   uint64_t Number = 0;
@@ -32,7 +39,7 @@ static uint32_t numberOf(StringRef Digits) {
 
 LLVM_ATTRIBUTE_NOINLINE uint64_t Scopes::keyOfLong(StringRef StemName) {
   uint64_t Unused = FirstLongKey + LongStemKeys.size();
-  return LongStemKeys.try_emplace(StemName, Unused).first->second;
+  return LongStemKeys.try_emplace(hashed(StemName), Unused).first->second;
 }
 
 /// Nearly every look-up is of a stem such as `%rd`, which is its own key.
@@ -55,9 +62,9 @@ void Scopes::leave() {
       continue;
     }
     if (B.Shadowed == None)
-      Names.erase(B.Name);
+      Names.erase(hashed(B.Name));
     else
-      Names[B.Name] = B.Shadowed;
+      Names[hashed(B.Name)] = B.Shadowed;
     if (isDigit(B.Name.back()))
       Stems[keyOf(stemOf(B.Name))].LastNumbered = B.PreviousNumbered;
   }
@@ -96,7 +103,7 @@ Binding *Scopes::declare(Binding B) {
       ++Epoch;
     }
     B.Shadowed =
-        std::exchange(Names.try_emplace(B.Name, None).first->second, Position);
+        std::exchange(Names.try_emplace(hashed(B.Name), None).first->second, Position);
     if (isDigit(B.Name.back()))
       B.PreviousNumbered =
           std::exchange(Stems[keyOf(stemOf(B.Name))].LastNumbered, Position);
@@ -122,7 +129,7 @@ Scopes::Match Scopes::find(StringRef Name) {
 
 /// The binding of \p Name itself, unless \p InRange shadows it.
 Scopes::Match Scopes::findWhole(StringRef Name, Match InRange) {
-  if (auto It = Names.find(Name); It != Names.end())
+  if (auto It = Names.find(hashed(Name)); It != Names.end())
     if (Binding *Whole = &Bindings[It->second];
         !InRange.Found || Whole > InRange.Found)
       return {Whole};

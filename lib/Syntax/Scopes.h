@@ -15,6 +15,7 @@
 #define PTX2SPV_LIB_SYNTAX_SCOPES_H
 
 #include "ptx2spv/Syntax/AST.h"
+#include "llvm/ADT/CachedHashString.h"
 #include "llvm/ADT/DenseMap.h"
 #include <array>
 
@@ -112,9 +113,9 @@ private:
 
   std::vector<Binding> Bindings;
   llvm::SmallVector<uint32_t> Starts;
-  llvm::DenseMap<llvm::StringRef, uint32_t> Names;
+  llvm::DenseMap<llvm::CachedHashStringRef, uint32_t> Names;
   llvm::DenseMap<uint64_t, Stem, KeyInfo> Stems;
-  llvm::DenseMap<llvm::StringRef, uint64_t> LongStemKeys;
+  llvm::DenseMap<llvm::CachedHashStringRef, uint64_t> LongStemKeys;
   /// The indices of the registers of ranges, in pages of neighbouring numbers.
   std::vector<uint32_t> Members;
   /// From a range's serial and a page's number to its start in Members.

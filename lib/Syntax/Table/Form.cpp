@@ -11,9 +11,8 @@ using namespace llvm;
 namespace ptx2spv::ptx {
 
 bool Condition::holds(const WordSet &Present) const {
-  return (Present & Without).none() && all_of(With, [&](const WordSet &Set) {
-           return (Present & Set).any();
-         });
+  auto Meets = [&](const WordSet &Set) { return (Present & Set).any(); };
+  return all_of(With, Meets) && !Meets(Without);
 }
 
 std::optional<Operation> Form::choose(ArrayRef<Word> Chosen) const {

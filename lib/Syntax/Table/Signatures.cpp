@@ -70,15 +70,16 @@ static std::vector<Signature> expand(ArrayRef<OperandPattern> Patterns,
                                      const Operation &Op) {
   WordSet Present = setOf(wordsOf(Op));
   std::vector<Signature> Lists(1);
+  Lists.front().reserve(Patterns.size());
   for (const OperandPattern &P : Patterns) {
     if (!P.When.holds(Present))
       continue;
-    std::vector<OperandShape> Shapes = alternatives(P, Op);
-    if (Shapes.size() == 1 && !P.IsOptional) {
+    if (P.Elements.empty() && !P.IsOptional) {
       for (Signature &List : Lists)
-        List.push_back(Shapes.front());
+        List.push_back(fillIn(P, Op));
       continue;
     }
+    std::vector<OperandShape> Shapes = alternatives(P, Op);
     std::vector<Signature> Longer;
     if (P.IsOptional)
       Longer = Lists;
