@@ -18,11 +18,16 @@
 // there only the thread's own index is taken out. That is small, and so is a
 // valid offset, which leaves a rest that cannot have wrapped.
 //
+// SPIR-V's pointers have types, and the translator casts a base again for each
+// use that disagrees with it. So such uses share one address of their own type.
+//
 //===----------------------------------------------------------------------===//
 
+#include "../Memory/Rewriting.h"
 #include "Passes.h"
 #include "ptx2spv/Transforms/Builtins.h"
 #include "ptx2spv/Transforms/DeadInstructions.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
@@ -70,11 +75,13 @@ private:
   Stride strideOf(Value *Offset, unsigned Depth = 0);
   Value *restOf(Value *Offset);
   Value *rewrite(GetElementPtrInst &Address, Type *Element);
+  void shareCasts();
 
   Function &F;
   IRBuilder<> B;
   DenseMap<Value *, Stride> Strides;
   DenseMap<Value *, Value *> Rests;
+  SmallVector<GetElementPtrInst *> Indexed;
 };
 } // namespace
 
@@ -121,7 +128,8 @@ Value *Indexer::rewrite(GetElementPtrInst &Address, Type *Element) {
   Value *Base = Address.getPointerOperand();
   Value *Offset = Address.getOperand(1);
   auto Index = [&](Value *From, Value *Number) {
-    return B.Insert(GetElementPtrInst::Create(Element, From, Number));
+    return Indexed.emplace_back(
+        B.Insert(GetElementPtrInst::Create(Element, From, Number)));
   };
   B.SetInsertPoint(&Address);
 
@@ -155,7 +163,8 @@ Value *Indexer::rewrite(GetElementPtrInst &Address, Type *Element) {
 /// Whether \p T is of more than a byte, and later passes keep it as it is.
 static bool isPlainElement(Type *T) {
   auto *Vector = dyn_cast<FixedVectorType>(T);
-  return is_contained({16U, 32U, 64U}, T->getScalarSizeInBits()) &&
+  unsigned Bits = T->getScalarSizeInBits();
+  return (is_contained({16U, 32U, 64U}, Bits) || (Vector && Bits == 8)) &&
          (!Vector || is_contained({2U, 4U}, Vector->getNumElements()));
 }
 
@@ -173,6 +182,35 @@ static Type *elementAt(GetElementPtrInst &Address) {
   return nullptr;
 }
 
+/// Whether the translator is likely to give \p Base a type other than
+/// \p Element. A parameter takes the type of its first use.
+static bool needsCast(Value *Base, Type *Element) {
+  if (auto *Address = dyn_cast<GetElementPtrInst>(Base))
+    return Address->getSourceElementType() != Element;
+  return isa<GlobalVariable, AllocaInst, PHINode>(Base);
+}
+
+void Indexer::shareCasts() {
+  MapVector<std::pair<Value *, Type *>, SmallVector<Instruction *, 4>> Uses;
+  for (GetElementPtrInst *Address : Indexed) {
+    std::pair Key(Address->getPointerOperand(),
+                  Address->getSourceElementType());
+    if (needsCast(Key.first, Key.second))
+      Uses[Key].push_back(Address);
+  }
+  for (auto &[Key, Addresses] : Uses) {
+    // The shared address is itself two instructions.
+    if (Addresses.size() < 3)
+      continue;
+    auto [Base, Element] = Key;
+    moveAfterDefinition(B, *Base, F);
+    Value *Typed =
+        B.Insert(GetElementPtrInst::Create(Element, Base, B.getInt64(0)));
+    for (Instruction *Address : Addresses)
+      Address->setOperand(0, Typed);
+  }
+}
+
 bool Indexer::run() {
   SmallVector<Value *> Offsets;
   // Backwards, so that an address knows what those made from it point to.
@@ -184,12 +222,13 @@ bool Indexer::run() {
           Address->getOperand(1)->getType()->getIntegerBitWidth() > 64)
         continue;
       Type *Element = elementAt(*Address);
-      if (Value *Indexed = Element ? rewrite(*Address, Element) : nullptr) {
+      if (Value *New = Element ? rewrite(*Address, Element) : nullptr) {
         Offsets.push_back(Address->getOperand(1));
-        Address->replaceAllUsesWith(Indexed);
+        Address->replaceAllUsesWith(New);
         Address->eraseFromParent();
       }
     }
+  shareCasts();
   removeDeadInstructions(Offsets);
   return !Offsets.empty();
 }

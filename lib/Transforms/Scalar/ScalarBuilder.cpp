@@ -7,8 +7,10 @@
 #include "ScalarBuilder.h"
 #include "ptx2spv/DeviceLib/DeviceLib.h"
 #include "ptx2spv/Transforms/LoweringPass.h"
+#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 using namespace ptx2spv;
 using namespace ptx2spv::scalar;
 
@@ -104,12 +106,19 @@ Value *ScalarBuilder::decode(Value *V, ptx::Type T, unsigned Lane) {
   if (Format == "f16" && Options.Device.F16)
     return CreateFPExt(CreateBitCast(CreateTrunc(V, getInt16Ty()), getHalfTy()),
                        getFloatTy());
+  // What lies above a narrow number is ignored, so it need not be cut off.
+  Value *Word = nullptr;
+  if (match(V, m_Trunc(m_Value(Word))) && Word->getType()->isIntegerTy(32))
+    V = Word;
   V = CreateZExtOrTrunc(V, getInt32Ty());
   if (Format == "f32" || Format == "tf32")
     return CreateBitCast(V, getFloatTy());
   note(Format);
   if (Format == "bf16")
-    return CreateBitCast(CreateShl(V, 16), getFloatTy());
+    return CreateBitCast(match(V, m_LShr(m_Value(Word), m_SpecificInt(16)))
+                             ? CreateAnd(Word, 0xffff0000)
+                             : CreateShl(V, 16),
+                         getFloatTy());
   return callDeviceLib(*this, "decode_" + Format, getFloatTy(), V);
 }
 

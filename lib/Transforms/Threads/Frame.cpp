@@ -56,8 +56,8 @@ namespace {
 class Spiller {
 public:
   Spiller(Function &F, const BlockOrder &Order, Value *Frame)
-      : Order(Order), Frame(Frame), Layout(F.getDataLayout()), Dominators(F),
-        B(F.getContext()) {}
+      : Order(Order), Frame(Frame), Entry(F.getEntryBlock().getTerminator()),
+        Layout(F.getDataLayout()), Dominators(F), B(F.getContext()) {}
   Area run();
 
 private:
@@ -70,12 +70,12 @@ private:
   Type *storedType(Type *Ty) const;
   void store(Value *V, uint64_t Offset);
   Value *load(Type *Ty, uint64_t Offset);
-  Value *address(uint64_t Offset) {
-    return B.CreateConstGEP1_64(B.getInt8Ty(), Frame, Offset);
-  }
+  Value *address(uint64_t Offset);
 
   const BlockOrder &Order;
   Value *Frame;
+  IRBuilder<> Entry;
+  DenseMap<uint64_t, Value *> Addresses;
   const DataLayout &Layout;
   DominatorTree Dominators;
   IRBuilder<> B;
@@ -115,6 +115,13 @@ Type *Spiller::storedType(Type *Ty) const {
   if (Ty->isPtrOrPtrVectorTy())
     return Layout.getIntPtrType(Ty);
   return Ty->isIntOrIntVectorTy(1) ? Ty->getWithNewBitWidth(8) : Ty;
+}
+
+Value *Spiller::address(uint64_t Offset) {
+  Value *&Address = Addresses[Offset];
+  if (!Address)
+    Address = Entry.CreateConstGEP1_64(B.getInt8Ty(), Frame, Offset);
+  return Address;
 }
 
 void Spiller::store(Value *V, uint64_t Offset) {

@@ -46,6 +46,11 @@ struct Place {
   unsigned Number;
   bool InPollingLoop;
 };
+
+/// The addresses of the thread's words in the arrays of its WarpState.
+struct Post {
+  Value *Key, *Members, *Passed;
+};
 } // namespace
 
 static Argument *hidden(Function &Resume, Hidden Which) {
@@ -130,10 +135,12 @@ numberPlaces(const BlockOrder &Order, ArrayRef<Meeting> Meetings,
   return Places;
 }
 
-/// The thread's word in one of the arrays of its WarpState.
-static Value *field(IRBuilderBase &B, size_t Offset) {
-  Function &Resume = *B.GetInsertBlock()->getParent();
-  return B.CreateConstGEP1_32(B.getInt8Ty(), hidden(Resume, PostArg), Offset);
+static Post findPost(IRBuilderBase &B, Function &Resume) {
+  auto Field = [&](size_t Offset) {
+    return B.CreateConstGEP1_32(B.getInt8Ty(), hidden(Resume, PostArg), Offset);
+  };
+  return {Field(offsetof(WarpState, Keys)), Field(offsetof(WarpState, Members)),
+          Field(offsetof(WarpState, Values))};
 }
 
 static uint32_t keyOf(MeetingKind Kind) {
@@ -141,7 +148,7 @@ static uint32_t keyOf(MeetingKind Kind) {
 }
 
 /// Ends the block with a post, and returns the block that goes on from it.
-static BasicBlock *suspendAt(const Place &P) {
+static BasicBlock *suspendAt(const Place &P, const Post &Own) {
   const Meeting &M = P.At;
   Instruction *Branch = M.Call->getParent()->getTerminator();
   BasicBlock *Rest = Branch->getSuccessor(0);
@@ -149,19 +156,16 @@ static BasicBlock *suspendAt(const Place &P) {
   IRBuilder<> B(M.Call);
   uint32_t Key = (P.Number << key::PlaceShift) | keyOf(M.Kind) |
                  (P.InPollingLoop ? key::Polling : 0);
-  B.CreateStore(B.CreateOr(M.operand(), Key),
-                field(B, offsetof(WarpState, Keys)));
-  B.CreateStore(M.members(), field(B, offsetof(WarpState, Members)));
+  B.CreateStore(B.CreateOr(M.operand(), Key), Own.Key);
+  B.CreateStore(M.members(), Own.Members);
   if (M.passesValue())
-    B.CreateStore(M.value(), field(B, offsetof(WarpState, Values)));
+    B.CreateStore(M.value(), Own.Passed);
   B.CreateRetVoid();
   Branch->eraseFromParent();
 
   B.SetInsertPoint(Rest, Rest->begin());
-  M.replaceWith(
-      M.passesValue()
-          ? B.CreateLoad(B.getInt32Ty(), field(B, offsetof(WarpState, Members)))
-          : nullptr);
+  M.replaceWith(M.passesValue() ? B.CreateLoad(B.getInt32Ty(), Own.Members)
+                                : nullptr);
   return Rest;
 }
 
@@ -303,8 +307,8 @@ void ptx2spv::lowerResumable(Function &Kernel) {
   IRBuilder<> B(
       BasicBlock::Create(Resume.getContext(), "dispatch", &Resume, Start));
   Area Locals = bindToKernel(Resume, B);
-  Value *Key =
-      B.CreateLoad(B.getInt32Ty(), field(B, offsetof(WarpState, Keys)));
+  Post Own = findPost(B, Resume);
+  Value *Key = B.CreateLoad(B.getInt32Ty(), Own.Key);
   SwitchInst *Dispatch = B.CreateSwitch(B.CreateLShr(Key, key::PlaceShift),
                                         Start, Meetings.size());
 
@@ -312,14 +316,13 @@ void ptx2spv::lowerResumable(Function &Kernel) {
     if (isa<ReturnInst, UnreachableInst>(BB->getTerminator())) {
       BB->getTerminator()->eraseFromParent();
       B.SetInsertPoint(BB);
-      B.CreateStore(B.getInt32(keyOf(MeetingKind::Exit)),
-                    field(B, offsetof(WarpState, Keys)));
+      B.CreateStore(B.getInt32(keyOf(MeetingKind::Exit)), Own.Key);
       B.CreateRetVoid();
     }
   SmallVector<Place> Places = numberPlaces(Order, Meetings, Turns);
   unsigned Patience = patienceFor(Places);
   for (const Place &P : Places)
-    Dispatch->addCase(B.getInt32(P.Number), suspendAt(P));
+    Dispatch->addCase(B.getInt32(P.Number), suspendAt(P, Own));
 
   Area Frame = spillToFrame(Resume, Order, hidden(Resume, FrameArg));
   emitRounds(Kernel, Resume, Frame, Locals, Patience);

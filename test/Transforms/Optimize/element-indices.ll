@@ -47,3 +47,21 @@ define float @may_wrap(ptr addrspace(3) %block, i32 %i) {
   %x = load float, ptr addrspace(3) %p
   ret float %x
 }
+
+; Three uses of one base as floats share a cast.
+; CHECK-LABEL: @fields(
+; CHECK-NEXT: %base = getelementptr i8, ptr addrspace(1) %a, i64 %bytes
+; CHECK-NEXT: [[FLOATS:%.*]] = getelementptr float, ptr addrspace(1) %base, i64 0
+; CHECK-NEXT: getelementptr float, ptr addrspace(1) [[FLOATS]], i64 1
+; CHECK-NEXT: getelementptr float, ptr addrspace(1) [[FLOATS]], i64 2
+; CHECK-NEXT: getelementptr float, ptr addrspace(1) [[FLOATS]], i64 3
+define void @fields(ptr addrspace(1) %a, i64 %bytes) {
+  %base = getelementptr i8, ptr addrspace(1) %a, i64 %bytes
+  %p = getelementptr i8, ptr addrspace(1) %base, i64 4
+  %q = getelementptr i8, ptr addrspace(1) %base, i64 8
+  %r = getelementptr i8, ptr addrspace(1) %base, i64 12
+  store float 1.0, ptr addrspace(1) %p
+  store float 2.0, ptr addrspace(1) %q
+  store float 3.0, ptr addrspace(1) %r
+  ret void
+}
