@@ -139,7 +139,8 @@ bool IRInput::read() {
 }
 
 std::unique_ptr<Input> ptx2spv::readIR(MemoryBufferRef Source,
+                                       bool ListsKernels,
                                        DiagnosticEngine &Diags) {
   auto Result = std::make_unique<IRInput>(Source, Diags);
-  return Result->read() ? std::move(Result) : nullptr;
+  return !ListsKernels || Result->read() ? std::move(Result) : nullptr;
 }

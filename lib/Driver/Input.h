@@ -7,8 +7,8 @@
 #ifndef PTX2SPV_LIB_DRIVER_INPUT_H
 #define PTX2SPV_LIB_DRIVER_INPUT_H
 
+#include "ShardPlan.h"
 #include "ptx2spv/Driver/Translate.h"
-#include "ptx2spv/Syntax/AST.h"
 #include "llvm/IR/Module.h"
 #include <memory>
 
@@ -23,9 +23,6 @@ struct KernelSummary {
 /// The kernels to translate; the whole input if absent.
 using Selection = std::optional<llvm::ArrayRef<std::string>>;
 
-/// The symbols that one shard starts from.
-using Shard = std::vector<const ptx::Symbol *>;
-
 /// Sources that have been read and checked.
 class Input {
 public:
@@ -38,9 +35,8 @@ public:
   virtual std::unique_ptr<llvm::Module> load(Selection Kernels,
                                              llvm::LLVMContext &Context) = 0;
 
-  /// Parts of a large selection that can be translated apart, the last being
-  /// its variables. Empty if it must stay whole.
-  virtual std::vector<Shard> split(Selection Kernels) const { return {}; }
+  /// The parts of a large selection that can be translated apart.
+  virtual ShardPlan split(Selection Kernels) const { return {}; }
 
   /// Makes the locations in \p M point at the program that the input was
   /// compiled from, where the input says.
@@ -56,7 +52,9 @@ bool isLLVMIR(llvm::MemoryBufferRef Source);
 std::unique_ptr<Input> readPTX(llvm::ArrayRef<llvm::MemoryBufferRef> Sources,
                                const TranslateOptions &Options,
                                DiagnosticEngine &Diags);
-std::unique_ptr<Input> readIR(llvm::MemoryBufferRef Source,
+/// Listing the kernels costs IR a second reading, so kernels() is empty unless
+/// \p ListsKernels.
+std::unique_ptr<Input> readIR(llvm::MemoryBufferRef Source, bool ListsKernels,
                               DiagnosticEngine &Diags);
 
 } // namespace ptx2spv

@@ -5,7 +5,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "Input.h"
-#include "ShardPlan.h"
 #include "ptx2spv/Import/Import.h"
 #include "ptx2spv/Syntax/Parser.h"
 #include "llvm/ADT/StringExtras.h"
@@ -25,9 +24,8 @@ public:
   std::vector<KernelSummary> kernels() const override;
   std::unique_ptr<Module> load(Selection Kernels,
                                LLVMContext &Context) override;
-  std::vector<Shard> split(Selection Kernels) const override {
-    return uses32BitAddresses() ? std::vector<Shard>()
-                                : planShards(rootsOf(Kernels));
+  ShardPlan split(Selection Kernels) const override {
+    return uses32BitAddresses() ? ShardPlan() : planShards(rootsOf(Kernels));
   }
   void pointAtOriginalSource(Module &M) const override {
     applySourcePositions(M, Modules, Diags.sources());

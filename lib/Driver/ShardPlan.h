@@ -7,14 +7,24 @@
 #ifndef PTX2SPV_LIB_DRIVER_SHARDPLAN_H
 #define PTX2SPV_LIB_DRIVER_SHARDPLAN_H
 
-#include "Input.h"
+#include "ptx2spv/Syntax/AST.h"
 
 namespace ptx2spv {
 
-/// Divides \p Roots into runs of kernels, and then their variables. The plan
-/// depends on the input alone. It is empty if the input is small, or if some
-/// decision of the lowering needs to see all of it.
-std::vector<Shard> planShards(llvm::ArrayRef<const ptx::Symbol *> Roots);
+/// The symbols that one shard starts from.
+using Shard = std::vector<const ptx::Symbol *>;
+
+struct ShardPlan {
+  /// Runs of kernels. The last shard has the variables, and the kernels that
+  /// must be lowered together with them. Empty if there is nothing to cut.
+  std::vector<Shard> Shards;
+  /// For each kernel of those in turn, its place among the input's.
+  std::vector<size_t> KernelPlaces;
+};
+
+/// Divides \p Roots, which are kernels and then variables. The plan depends on
+/// the input alone.
+ShardPlan planShards(llvm::ArrayRef<const ptx::Symbol *> Roots);
 
 } // namespace ptx2spv
 

@@ -50,10 +50,10 @@ struct Worker {
 
 class ShardRunner {
 public:
-  ShardRunner(ArrayRef<Shard> Shards, const TranslateOptions &Options,
+  ShardRunner(const ShardPlan &Plan, const TranslateOptions &Options,
               SkippedKernels Skipped, DiagnosticEngine &Diags)
-      : Shards(Shards), Options(Options), Skipped(Skipped), Diags(Diags),
-        Finished(Shards.size()) {}
+      : Shards(Plan.Shards), KernelPlaces(Plan.KernelPlaces), Options(Options),
+        Skipped(Skipped), Diags(Diags), Finished(Shards.size()) {}
 
   bool run(PhaseClock &Clock, Translation &Result);
 
@@ -63,6 +63,7 @@ private:
   void finish(size_t Index, Worker &W);
 
   ArrayRef<Shard> Shards;
+  ArrayRef<size_t> KernelPlaces;
   const TranslateOptions &Options;
   SkippedKernels Skipped;
   DiagnosticEngine &Diags;
@@ -77,6 +78,14 @@ private:
   std::string Reflection;
 };
 } // namespace
+
+static void restoreOrder(std::vector<std::string> &Kernels,
+                         ArrayRef<size_t> Places) {
+  std::vector<std::string> Ordered(Places.size());
+  for (auto [Kernel, Place] : zip(Kernels, Places))
+    Ordered[Place] = std::move(Kernel);
+  Kernels = std::move(Ordered);
+}
 
 Error ShardRunner::translate(size_t Index, Worker &W, Outcome &Out) {
   bool HoldsVariables = Index + 1 == Shards.size();
@@ -95,7 +104,12 @@ Error ShardRunner::translate(size_t Index, Worker &W, Outcome &Out) {
     return Error::success();
 
   if (HoldsVariables) {
-    Reflection = reflect(*M, Skipped, std::move(Kernels));
+    // After an error, some shard's kernels are missing.
+    if (Diags.errorCount())
+      return Error::success();
+    Kernels.append(reflectKernels(*M));
+    restoreOrder(Kernels.Kernels, KernelPlaces);
+    Reflection = reflect(*M, Kernels, Skipped);
   } else {
     if (M->getNamedGlobal(StatusVariable))
       NeedsStatus = true;
@@ -183,9 +197,9 @@ bool ShardRunner::run(PhaseClock &Clock, Translation &Result) {
   return true;
 }
 
-bool ptx2spv::translateShards(ArrayRef<Shard> Shards,
+bool ptx2spv::translateShards(const ShardPlan &Plan,
                               const TranslateOptions &Options,
                               SkippedKernels Skipped, DiagnosticEngine &Diags,
                               PhaseClock &Clock, Translation &Result) {
-  return ShardRunner(Shards, Options, Skipped, Diags).run(Clock, Result);
+  return ShardRunner(Plan, Options, Skipped, Diags).run(Clock, Result);
 }

@@ -15,10 +15,9 @@ namespace ptx2spv {
 
 /// Fills in the SPIR-V and the reflection of \p Result. False after reporting
 /// errors.
-bool translateShards(llvm::ArrayRef<Shard> Shards,
-                     const TranslateOptions &Options, SkippedKernels Skipped,
-                     DiagnosticEngine &Diags, PhaseClock &Clock,
-                     Translation &Result);
+bool translateShards(const ShardPlan &Plan, const TranslateOptions &Options,
+                     SkippedKernels Skipped, DiagnosticEngine &Diags,
+                     PhaseClock &Clock, Translation &Result);
 
 } // namespace ptx2spv
 

@@ -27,7 +27,7 @@ public:
   bool list();
 
 private:
-  bool read();
+  bool read(bool ListsKernels);
   bool runPipeline(Selection Kernels, Stage Last);
   bool runWhole(Selection Kernels, Stage Last);
   bool runInShards(Selection Kernels);
@@ -70,7 +70,7 @@ bool Translator::runWhole(Selection Kernels, Stage Last) {
   } else {
     if (!lowerModule(*M, Options) || Diags.errorCount())
       return false;
-    Result.Reflection = reflect(*M, Skipped);
+    Result.Reflection = reflect(*M, reflectKernels(*M), Skipped);
   }
   if (Options.LineInfo)
     In->pointAtOriginalSource(*M);
@@ -89,10 +89,10 @@ bool Translator::runWhole(Selection Kernels, Stage Last) {
 }
 
 bool Translator::runInShards(Selection Kernels) {
-  std::vector<Shard> Shards = In->split(Kernels);
-  if (Shards.empty())
+  ShardPlan Plan = In->split(Kernels);
+  if (Plan.Shards.empty())
     return runWhole(Kernels, Stage::SPIRV);
-  return translateShards(Shards, Options, Skipped, Diags, Clock, Result);
+  return translateShards(Plan, Options, Skipped, Diags, Clock, Result);
 }
 
 bool Translator::finishSPIRV() {
@@ -109,18 +109,18 @@ bool Translator::finishSPIRV() {
   return true;
 }
 
-bool Translator::read() {
+bool Translator::read(bool ListsKernels) {
   if (Sources.empty())
     return fail("there is no input");
   if (none_of(Sources, isLLVMIR))
     In = readPTX(Sources, Options, Diags);
   else if (Sources.size() == 1)
-    In = readIR(Sources.front(), Diags);
+    In = readIR(Sources.front(), ListsKernels, Diags);
   else
     return fail("LLVM IR must be the only input; llvm-link joins modules");
   Clock.endPhase("parse");
-  if (!In)
-    return false;
+  if (!In || Options.Kernels.empty())
+    return In != nullptr;
 
   std::vector<KernelSummary> Kernels = chosenKernels();
   for (const std::string &Name : Options.Kernels)
@@ -199,7 +199,8 @@ bool Translator::fail(const Twine &Message) {
 }
 
 Translation Translator::run(bool (Translator::*Job)()) && {
-  if (read()) {
+  if (read(Job == &Translator::list || Options.KeepGoing ||
+           !Options.Kernels.empty())) {
     Result.Diagnostics = Diags.take();
     Result.Succeeded = (this->*Job)();
   }

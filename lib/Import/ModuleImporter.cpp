@@ -47,6 +47,17 @@ static GlobalValue::LinkageTypes linkageOf(const ptx::Symbol &S) {
   llvm_unreachable("unknown linkage");
 }
 
+/// Of two symbols with one name, the one with the higher claim keeps it. Hosts
+/// ask for some by name, and shards know every variable in memory by it.
+static int claimOf(const GlobalValue &G) {
+  if (!G.hasLocalLinkage())
+    return 3;
+  const auto *Variable = dyn_cast<GlobalVariable>(&G);
+  if (!Variable || Variable->getAddressSpace() == nvvm::Shared)
+    return 0;
+  return Variable->isExternallyInitialized() ? 2 : 1;
+}
+
 void ModuleImporter::name(GlobalValue &G, const ptx::Symbol &S,
                           bool IsDefined) {
   if (S.Name.starts_with("__ptx2spv_"))
@@ -55,19 +66,15 @@ void ModuleImporter::name(GlobalValue &G, const ptx::Symbol &S,
   if (IsDefined && !(F && F->IsKernel))
     G.setLinkage(linkageOf(S));
 
-  // Of two symbols with one name, the one that hosts can ask for keeps it.
-  auto Rank = [](const GlobalValue &V) {
-    const auto *Variable = dyn_cast<GlobalVariable>(&V);
-    return V.hasLocalLinkage()
-               ? int(Variable && Variable->isExternallyInitialized())
-               : 2;
-  };
   GlobalValue *Other = M.getNamedValue(S.Name);
-  if (Other && Rank(*Other) < Rank(G)) {
+  if (Other && (Renamed.contains(Other) || claimOf(*Other) < claimOf(G))) {
     G.takeName(Other);
     Other->setName(S.Name);
+    Renamed.insert(Other);
     return;
   }
+  if (Other)
+    Renamed.insert(&G);
   if (Other && F && F->IsKernel)
     Diags.error(S.Loc,
                 "another input also has a symbol named '" + S.Name + "'");
@@ -149,7 +156,10 @@ void ModuleImporter::define(const ptx::Function &Source, Function &F) {
       Debug->createSubroutineType(Debug->getOrCreateTypeArray({})), Line,
       DINode::FlagZero, DISubprogram::SPFlagDefinition));
 
-  FunctionImporter(*this, Bodies.read(Source), F).importBody(Wanted);
+  if (const ptx::Function *Whole = Bodies.read(Source))
+    FunctionImporter(*this, *Whole, F).importBody(Wanted);
+  else
+    refuse(Source.Loc, "internal error: this body could not be read again");
 }
 
 void ModuleImporter::defineReached() {

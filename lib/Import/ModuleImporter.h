@@ -61,6 +61,8 @@ private:
   std::optional<llvm::DIBuilder> Debug;
   ptx::BodyReader Bodies;
   llvm::DenseMap<const ptx::Symbol *, llvm::GlobalObject *> Imported;
+  /// Those whose names have been given a number to make them unique.
+  llvm::SmallPtrSet<llvm::GlobalValue *, 4> Renamed;
   std::deque<const ptx::Symbol *> Undefined;
   const ptx::Function *Kernel = nullptr;
 };

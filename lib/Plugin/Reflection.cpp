@@ -20,7 +20,7 @@ bool ptx2spv::writeReflection(Module &M) {
   if (ReflectionFile.empty())
     return true;
   if (Error E = writeToOutput(ReflectionFile, [&](raw_ostream &OS) {
-        OS << reflect(M);
+        OS << reflect(M, reflectKernels(M));
         return Error::success();
       }))
     refuse(M, toString(std::move(E)));

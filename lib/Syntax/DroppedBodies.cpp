@@ -54,7 +54,7 @@ bool Parser::parseAndSummarizeBody(Function &F) {
   Arena = &M.Allocator;
 
   F.InstructionCount = F.Instructions.size();
-  F.TakesFunctionAddress = FunctionAddresses;
+  F.UsesFunctionAddress = FunctionAddresses;
   F.Mentions = keep(Mentions.getArrayRef());
   if (!MayDrop)
     return Parsed;
@@ -107,15 +107,13 @@ struct BodyReader::State {
 BodyReader::BodyReader() = default;
 BodyReader::~BodyReader() = default;
 
-const Function &BodyReader::read(const Function &F) {
+const Function *BodyReader::read(const Function &F) {
   if (F.DroppedBody.empty())
-    return F;
+    return &F;
   if (!Reader)
     Reader = std::make_unique<State>();
   auto &Copy = *new (Reader->Storage.FunctionAllocator.Allocate()) Function(F);
-  if (!Reader->Reader.parseAgain(Copy))
-    report_fatal_error("a body that was valid no longer is");
-  return Copy;
+  return Reader->Reader.parseAgain(Copy) ? &Copy : nullptr;
 }
 
 } // namespace ptx2spv::ptx

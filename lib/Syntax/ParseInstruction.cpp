@@ -150,7 +150,8 @@ bool Parser::parseCallOperands(OperandList &Operands) {
     return expected("a function, or a register that holds its address");
   if (!parseName(Operands[1]))
     return false;
-  FunctionAddresses -= isa_and_present<Function>(Operands[1].Target);
+  // parseName() has counted the callee of a direct call.
+  FunctionAddresses += isa_and_present<Function>(Operands[1].Target) ? -1 : 1;
   Operands[2].Loc = Operands[1].Loc;
   if (!accept(Token::Comma))
     return true;

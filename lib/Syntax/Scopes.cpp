@@ -102,8 +102,8 @@ Binding *Scopes::declare(Binding B) {
         return Other;
       ++Epoch;
     }
-    B.Shadowed =
-        std::exchange(Names.try_emplace(hashed(B.Name), None).first->second, Position);
+    B.Shadowed = std::exchange(
+        Names.try_emplace(hashed(B.Name), None).first->second, Position);
     if (isDigit(B.Name.back()))
       B.PreviousNumbered =
           std::exchange(Stems[keyOf(stemOf(B.Name))].LastNumbered, Position);

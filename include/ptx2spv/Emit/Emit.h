@@ -35,10 +35,10 @@ struct KernelReflection {
 
 KernelReflection reflectKernels(llvm::Module &M);
 
-/// The reflection of a lowered module, as JSON. \p Others are the kernels of
-/// the shards before it.
-std::string reflect(llvm::Module &M, SkippedKernels Skipped = {},
-                    KernelReflection Others = {});
+/// The reflection of a lowered module, as JSON. \p All are its kernels, and
+/// those of the shards before it.
+std::string reflect(const llvm::Module &M, const KernelReflection &All,
+                    SkippedKernels Skipped = {});
 
 } // namespace ptx2spv
 

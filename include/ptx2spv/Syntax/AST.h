@@ -250,8 +250,8 @@ struct Function : Symbol {
 
   // These describe the body even after it has been dropped.
   uint32_t InstructionCount = 0;
-  /// Whether an instruction names a function other than to call it.
-  bool TakesFunctionAddress = false;
+  /// Whether it takes the address of a function, or calls through one.
+  bool UsesFunctionAddress = false;
   /// The symbols of the module that it names, and its own `.global` and
   /// `.const` variables, in order of first mention.
   llvm::ArrayRef<const Symbol *> Mentions;

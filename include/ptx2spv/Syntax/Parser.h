@@ -33,8 +33,9 @@ public:
   BodyReader();
   ~BodyReader();
 
-  /// \p F with its body, which lives as long as this reader.
-  const Function &read(const Function &F);
+  /// \p F with its body, which lives as long as this reader. Null only if
+  /// the parser is at fault, since it has taken that body before.
+  const Function *read(const Function &F);
 
 private:
   struct State;

@@ -151,17 +151,16 @@ static void writeIndented(raw_ostream &OS, StringRef Text) {
   interleave(split(Text, '\n'), OS, "\n    ");
 }
 
-std::string ptx2spv::reflect(Module &M, SkippedKernels Skipped,
-                             KernelReflection Others) {
-  Others.append(reflectKernels(M));
+std::string ptx2spv::reflect(const Module &M, const KernelReflection &All,
+                             SkippedKernels Skipped) {
   std::string Text;
   raw_string_ostream OS(Text);
   json::OStream J(OS, /*IndentSize=*/2);
   J.object([&] {
     J.attribute("abi_version", abi::Version);
-    J.attribute("requires", json::Array(Others.Requires));
+    J.attribute("requires", json::Array(All.Requires));
     J.attributeArray("kernels", [&] {
-      for (const std::string &Kernel : Others.Kernels)
+      for (const std::string &Kernel : All.Kernels)
         J.rawValue([&](raw_ostream &Out) { writeIndented(Out, Kernel); });
     });
     writeVariables(J, M);
