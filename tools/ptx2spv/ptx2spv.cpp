@@ -4,13 +4,13 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Job.h"
 #include "LoweringFlags.h"
-#include "OutputFiles.h"
 #include "ptx2spv/Driver/Translate.h"
-#include "ptx2spv/Support/ReadInput.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/PrettyStackTrace.h"
+#include "llvm/Support/ThreadPool.h"
 #include "llvm/Support/WithColor.h"
 
 using namespace llvm;
@@ -26,6 +26,9 @@ static cl::opt<std::string>
     OutputPath("o", cl::init("-"), cl::value_desc("file"), cl::cat(Category),
                cl::desc("Where to write; standard output by default"));
 
+static cl::opt<std::string> OutputFolder(
+    "out-dir", cl::value_desc("folder"), cl::cat(Category),
+    cl::desc("Translate each input by itself, to NAME.spv and NAME.json here"));
 static cl::opt<Stage> Emit(
     "emit", cl::init(Stage::SPIRV), cl::desc("What to write"),
     cl::cat(Category),
@@ -70,9 +73,12 @@ static constexpr StringLiteral Overview =
 
   ptx2spv kernel.ptx -o kernel.spv --reflect=kernel.json
 
-Several PTX files are linked into one module; '-' is a standard stream.
+Several PTX files are linked into one module, unless --out-dir is given.
+'-' is a standard stream.
 The exit status is 0 when done, and 1 when anything is refused.
 )";
+
+static void clearProgress() { errs() << "\r\033[K"; }
 
 /// Keeps one line of the terminal up to date, once a run has taken a second.
 static void showProgress(size_t Done, size_t Total) {
@@ -80,13 +86,65 @@ static void showProgress(size_t Done, size_t Total) {
   static const steady_clock::time_point Start = steady_clock::now();
   if (steady_clock::now() - Start < seconds(1))
     return;
-  errs() << "\r\033[K";
+  clearProgress();
   if (Done < Total)
     errs() << "translating: " << 100 * Done / Total << '%';
 }
 
-/// False if the translator refused the input, and has said why.
-static Expected<bool> run() {
+static bool tell(const JobReport &Report) {
+  for (const Diagnostic &D : Report.Diagnostics)
+    D.print(errs());
+  if (TimeReport)
+    for (const PhaseTime &Time : Report.Times)
+      errs() << formatv("{0,-9}{1,10:f3} ms\n", Time.Phase, 1e3 * Time.Seconds);
+  if (!Report.FileError.empty())
+    WithColor::error(errs(), "ptx2spv") << Report.FileError << '\n';
+  return Report.Succeeded;
+}
+
+static Expected<bool> runTogether(const TranslateOptions &Options) {
+  if (!ReflectionPath.empty() && (Emit < Stage::LLVM || ListKernels))
+    return createStringError(
+        "--reflect needs --emit=llvm, spirv or spirv-text");
+  if (Emit == Stage::SPIRV && !ListKernels && OutputPath == "-" &&
+      outs().is_displayed())
+    return createStringError("SPIR-V is binary; name a file with -o, or ask "
+                             "for --emit=spirv-text");
+  return tell(run({InputPaths, OutputPath, ReflectionPath},
+                  ListKernels ? listKernels : translate, Options));
+}
+
+/// The threads share out the inputs, and are told of in the inputs' order.
+static Expected<bool> runSeparately(TranslateOptions Options) {
+  if (OutputPath.getNumOccurrences() || !ReflectionPath.empty() || ListKernels)
+    return createStringError(
+        "--out-dir cannot be combined with -o, --reflect or --list-kernels");
+  Expected<std::vector<Job>> Jobs =
+      separateJobs(InputPaths, OutputFolder, Emit);
+  if (!Jobs)
+    return Jobs.takeError();
+
+  DefaultThreadPool Pool(hardware_concurrency(Threads));
+  Options.Threads = divideCeil(Pool.getMaxConcurrency(), Jobs->size());
+  auto OnProgress = std::exchange(Options.OnProgress, nullptr);
+  std::vector<std::shared_future<JobReport>> Reports;
+  for (const Job &J : *Jobs)
+    Reports.push_back(Pool.async([&] { return run(J, translate, Options); }));
+
+  bool Succeeded = true;
+  for (auto [Index, Report] : enumerate(Reports)) {
+    Report.wait();
+    if (OnProgress)
+      clearProgress();
+    Succeeded &= tell(Report.get());
+    if (OnProgress)
+      OnProgress(Index + 1, Reports.size());
+  }
+  return Succeeded;
+}
+
+/// False if an input was refused, and the user has been told why.
+static Expected<bool> runAll() {
   TranslateOptions Options;
   if (Error E = applyLoweringFlags(Options))
     return E;
@@ -98,39 +156,7 @@ static Expected<bool> run() {
   Options.Threads = Threads;
   if (errs().is_displayed())
     Options.OnProgress = showProgress;
-  if (!ReflectionPath.empty() && (Emit < Stage::LLVM || ListKernels))
-    return createStringError(
-        "--reflect needs --emit=llvm, spirv or spirv-text");
-  if (Emit == Stage::SPIRV && !ListKernels && OutputPath == "-" &&
-      outs().is_displayed())
-    return createStringError("SPIR-V is binary; name a file with -o, or ask "
-                             "for --emit=spirv-text");
-
-  SmallVector<std::unique_ptr<MemoryBuffer>> Buffers;
-  SmallVector<MemoryBufferRef> Sources;
-  for (const std::string &Path : InputPaths) {
-    Expected<std::unique_ptr<MemoryBuffer>> Buffer = readInput(Path);
-    if (!Buffer)
-      return createFileError(Path, Buffer.takeError());
-    Sources.push_back(*Buffers.emplace_back(std::move(*Buffer)));
-  }
-
-  Translation Result =
-      (ListKernels ? listKernels : translate)(Sources, Options);
-  for (const Diagnostic &D : Result.Diagnostics)
-    D.print(errs());
-  if (TimeReport)
-    for (const PhaseTime &Time : Result.Times)
-      errs() << formatv("{0,-9}{1,10:f3} ms\n", Time.Phase, 1e3 * Time.Seconds);
-  if (!Result.Succeeded)
-    return false;
-
-  SmallVector<OutputFile, 2> Files = {{OutputPath, Result.Output}};
-  if (!ReflectionPath.empty())
-    Files.push_back({ReflectionPath, Result.Reflection});
-  if (Error E = writeFiles(Files))
-    return E;
-  return true;
+  return OutputFolder.empty() ? runTogether(Options) : runSeparately(Options);
 }
 
 int main(int Argc, char **Argv) {
@@ -138,7 +164,7 @@ int main(int Argc, char **Argv) {
   setBugReportMsg("ptx2spv crashed; please report this with the input.\n");
   if (!parseCommandLine(Argc, Argv, Category, Overview))
     return 1;
-  Expected<bool> Done = run();
+  Expected<bool> Done = runAll();
   if (!Done) {
     WithColor::error(errs(), "ptx2spv") << toString(Done.takeError()) << '\n';
     return 1;

@@ -1,0 +1,43 @@
+//===- Job.h - One translation, from files to files -------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTX2SPV_TOOLS_PTX2SPV_JOB_H
+#define PTX2SPV_TOOLS_PTX2SPV_JOB_H
+
+#include "ptx2spv/Driver/Translate.h"
+
+namespace ptx2spv {
+
+struct Job {
+  std::vector<std::string> Inputs;
+  std::string Output;
+  /// Empty if none is wanted.
+  std::string Reflection;
+};
+
+/// What there is to tell the user about a job.
+struct JobReport {
+  bool Succeeded = false;
+  std::vector<Diagnostic> Diagnostics;
+  std::vector<PhaseTime> Times;
+  /// Why a file could not be read or written, if one could not.
+  std::string FileError;
+};
+
+/// translate() or listKernels().
+using Action = Translation(llvm::ArrayRef<llvm::MemoryBufferRef>,
+                           const TranslateOptions &);
+
+JobReport run(const Job &J, Action *Act, const TranslateOptions &Options);
+
+/// A job for each of \p Inputs, which writes under its name into \p Folder.
+llvm::Expected<std::vector<Job>>
+separateJobs(llvm::ArrayRef<std::string> Inputs, llvm::StringRef Folder,
+             Stage Emit);
+
+} // namespace ptx2spv
+
+#endif // PTX2SPV_TOOLS_PTX2SPV_JOB_H
