@@ -71,6 +71,14 @@ static StringSet<> findContestedStems(const SymbolSet &Reached) {
   return Stems;
 }
 
+/// Whether one caller's use of \p S can make another caller's parameter a
+/// pointer, by the rule of the ABI.
+static bool mayPassAddress(const ptx::Symbol &S) {
+  const auto *F = dyn_cast<ptx::Function>(&S);
+  auto IsWide = [](const ptx::Variable *V) { return V->Size == 8; };
+  return F && any_of(F->Results, IsWide) && any_of(F->Parameters, IsWide);
+}
+
 static SymbolSet findTied(const SymbolSet &Reached) {
   SymbolSet Tied;
   StringSet<> Contested = findContestedStems(Reached);
@@ -84,6 +92,11 @@ static SymbolSet findTied(const SymbolSet &Reached) {
         (V && (!V->Relocations.empty() || Contested.contains(stemOf(*V)))))
       Tied.insert(S);
   }
+  // Such a module gets the parameters that it would have whole; see abi.md.
+  if (!Tied.empty())
+    for (const ptx::Symbol *S : Reached)
+      if (mayPassAddress(*S))
+        Tied.insert(S);
   for (size_t Next = 0; Next != Tied.size(); ++Next)
     for (const ptx::Symbol *User : Users[Tied[Next]])
       Tied.insert(User);

@@ -10,6 +10,7 @@
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include <mutex>
 
 using namespace llvm;
 using namespace ptx2spv;
@@ -34,6 +35,9 @@ static Error runInto(JobReport &Report, const Job &J, Action *Act,
   SmallVector<OutputFile, 2> Files = {{J.Output, Result.Output}};
   if (!J.Reflection.empty())
     Files.push_back({J.Reflection, Result.Reflection});
+  // Temporary files are listed in state that the whole process shares.
+  static std::mutex Writing;
+  std::scoped_lock Lock(Writing);
   if (Error E = writeFiles(Files))
     return E;
   Report.Succeeded = true;
@@ -65,6 +69,8 @@ static StringRef extensionFor(Stage Emit) {
 
 Expected<std::vector<Job>> ptx2spv::separateJobs(ArrayRef<std::string> Inputs,
                                                  StringRef Folder, Stage Emit) {
+  if (Folder.empty())
+    return createStringError("--out-dir needs the name of a folder");
   std::vector<Job> Jobs;
   StringMap<StringRef> InputOf;
   for (const std::string &Input : Inputs) {
@@ -79,11 +85,14 @@ Expected<std::vector<Job>> ptx2spv::separateJobs(ArrayRef<std::string> Inputs,
     if (auto [Other, IsNew] = InputOf.try_emplace(Stem, Input); !IsNew)
       return createStringError("'" + Other->second + "' and '" + Input +
                                "' would both become '" + J.Output + "'");
-    if (sys::fs::equivalent(Input, J.Output))
-      return createStringError("'" + Input + "' would be overwritten");
     Jobs.push_back(std::move(J));
   }
   if (std::error_code Failure = sys::fs::create_directories(Folder))
     return createFileError(Folder, Failure);
+  for (const Job &J : Jobs)
+    for (const std::string &Written : {J.Output, J.Reflection})
+      if (sys::fs::equivalent(J.Inputs.front(), Written))
+        return createStringError("'" + J.Inputs.front() +
+                                 "' would be overwritten");
   return Jobs;
 }

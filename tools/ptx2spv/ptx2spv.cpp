@@ -114,7 +114,7 @@ static Expected<bool> runTogether(const TranslateOptions &Options) {
                   ListKernels ? listKernels : translate, Options));
 }
 
-/// The threads share out the inputs, and are told of in the inputs' order.
+/// Threads share out the inputs; the messages still come in the inputs' order.
 static Expected<bool> runSeparately(TranslateOptions Options) {
   if (OutputPath.getNumOccurrences() || !ReflectionPath.empty() || ListKernels)
     return createStringError(
@@ -156,7 +156,8 @@ static Expected<bool> runAll() {
   Options.Threads = Threads;
   if (errs().is_displayed())
     Options.OnProgress = showProgress;
-  return OutputFolder.empty() ? runTogether(Options) : runSeparately(Options);
+  return OutputFolder.getNumOccurrences() ? runSeparately(Options)
+                                          : runTogether(Options);
 }
 
 int main(int Argc, char **Argv) {

@@ -25,6 +25,7 @@
 #define PTX2SPV_IMPORT_PTXCALL_H
 
 #include "ptx2spv/Syntax/Operation.h"
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/IR/IRBuilder.h"
 
 namespace ptx2spv {

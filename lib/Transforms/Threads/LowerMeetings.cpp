@@ -187,20 +187,27 @@ static void lowerKernel(Function &Kernel, const Choice &C) {
 }
 
 bool LowerMeetingsPass::lower(Module &M, ModuleAnalysisManager &AM) {
+  // From here on, passes follow values to their origins, and only unreachable
+  // code can compute one from itself.
+  bool Changed = false;
   SmallVector<Function *> Kernels;
-  for (Function &F : M)
-    if (isKernel(F) && !F.isDeclaration())
+  for (Function &F : M) {
+    if (F.isDeclaration())
+      continue;
+    Changed |= EliminateUnreachableBlocks(F);
+    if (isKernel(F))
       Kernels.push_back(&F);
+  }
+  if (Changed)
+    AM.invalidate(M, PreservedAnalyses::none());
 
   const Census &All = Census::of(M, AM);
   FunctionSet Meet = functionsRunning(All.select(isMeeting));
   FunctionSet Varying = Meet.empty() ? Meet : findVaryingFunctions(All);
   for (Function *Kernel : Kernels) {
     SmallVector<Meeting> Meetings;
-    if (Meet.contains(Kernel)) {
-      EliminateUnreachableBlocks(*Kernel);
+    if (Meet.contains(Kernel))
       Meetings = findMeetings(*Kernel);
-    }
     Choice C;
     if (!Meetings.empty() && Options.ForceResumable) {
       C = {Way::Resumable, Meetings.front(), "is made resumable on request"};
@@ -218,5 +225,6 @@ bool LowerMeetingsPass::lower(Module &M, ModuleAnalysisManager &AM) {
 
   if (eraseMeetingDeclarations(M))
     linkDeviceLib(M);
-  return !Meet.empty();
+  // No analysis reads the attributes that report() adds.
+  return Changed || !Meet.empty();
 }
