@@ -56,6 +56,8 @@ public:
         Skipped(Skipped), Diags(Diags), Finished(Shards.size()) {}
 
   bool run(PhaseClock &Clock, Translation &Result);
+  /// Those before the last that were written without an error.
+  ArrayRef<size_t> soundShards() const { return Sound; }
 
 private:
   void translateKernels(Worker &W);
@@ -73,11 +75,14 @@ private:
   std::mutex Joining;
   std::vector<std::optional<Outcome>> Finished;
   size_t NextToJoin = 0;
+  std::vector<size_t> Sound;
   SPIRVJoiner Joiner;
   KernelReflection Kernels;
   std::string Reflection;
 };
 } // namespace
+
+static bool isError(const Diagnostic &D) { return D.Level == Severity::Error; }
 
 static void restoreOrder(std::vector<std::string> &Kernels,
                          ArrayRef<size_t> Places) {
@@ -144,6 +149,9 @@ void ShardRunner::finish(size_t Index, Worker &W) {
   Finished[Index] = std::move(Out);
   for (; NextToJoin < Shards.size() && Finished[NextToJoin]; ++NextToJoin) {
     Outcome Next = *std::exchange(Finished[NextToJoin], std::nullopt);
+    if (Next.Code && none_of(Next.Messages, isError) &&
+        NextToJoin + 1 != Shards.size())
+      Sound.push_back(NextToJoin);
     for (Diagnostic &D : Next.Messages)
       if (Diags.errorCount() < limits::Errors)
         Diags.report(std::move(D));
@@ -200,6 +208,13 @@ bool ShardRunner::run(PhaseClock &Clock, Translation &Result) {
 bool ptx2spv::translateShards(const ShardPlan &Plan,
                               const TranslateOptions &Options,
                               SkippedKernels Skipped, DiagnosticEngine &Diags,
-                              PhaseClock &Clock, Translation &Result) {
-  return ShardRunner(Plan, Options, Skipped, Diags).run(Clock, Result);
+                              PhaseClock &Clock, Translation &Result,
+                              StringSet<> &Sound) {
+  ShardRunner Runner(Plan, Options, Skipped, Diags);
+  if (Runner.run(Clock, Result))
+    return true;
+  for (size_t Index : Runner.soundShards())
+    for (const ptx::Symbol *Kernel : Plan.Shards[Index])
+      Sound.insert(Kernel->Name);
+  return false;
 }

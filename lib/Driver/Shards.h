@@ -10,14 +10,16 @@
 #include "Input.h"
 #include "PhaseClock.h"
 #include "ptx2spv/Emit/Emit.h"
+#include "llvm/ADT/StringSet.h"
 
 namespace ptx2spv {
 
 /// Fills in the SPIR-V and the reflection of \p Result. False after reporting
-/// errors.
+/// errors; \p Sound then has the kernels of the shards that had none.
 bool translateShards(const ShardPlan &Plan, const TranslateOptions &Options,
                      SkippedKernels Skipped, DiagnosticEngine &Diags,
-                     PhaseClock &Clock, Translation &Result);
+                     PhaseClock &Clock, Translation &Result,
+                     llvm::StringSet<> &Sound);
 
 } // namespace ptx2spv
 

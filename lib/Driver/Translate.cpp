@@ -44,6 +44,9 @@ private:
   DiagnosticEngine Diags;
   std::unique_ptr<Input> In;
   std::vector<std::pair<std::string, std::string>> Skipped;
+  /// Kernels that are known to translate, so that one bad kernel in a large
+  /// module does not have each of the others tried alone.
+  StringSet<> Sound;
   Translation Result;
   PhaseClock Clock;
 };
@@ -92,7 +95,7 @@ bool Translator::runInShards(Selection Kernels) {
   ShardPlan Plan = In->split(Kernels);
   if (Plan.Shards.empty())
     return runWhole(Kernels, Stage::SPIRV);
-  return translateShards(Plan, Options, Skipped, Diags, Clock, Result);
+  return translateShards(Plan, Options, Skipped, Diags, Clock, Result, Sound);
 }
 
 bool Translator::finishSPIRV() {
@@ -141,6 +144,8 @@ std::vector<KernelSummary> Translator::chosenKernels() const {
 
 /// The first error that \p Kernel gives by itself.
 std::optional<Diagnostic> Translator::whyRefused(const std::string &Kernel) {
+  if (Sound.contains(Kernel))
+    return std::nullopt;
   runPipeline(ArrayRef(Kernel), std::min(Options.Emit, Stage::SPIRV));
   for (Diagnostic &D : Diags.take())
     if (D.Level == Severity::Error)
