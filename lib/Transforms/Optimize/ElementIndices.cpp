@@ -20,6 +20,7 @@
 //
 // SPIR-V's pointers have types, and the translator casts a base again for each
 // use that disagrees with it. So such uses share one address of their own type.
+// That, and constant indices, save more time than they take, so -O0 has them.
 //
 //===----------------------------------------------------------------------===//
 
@@ -60,7 +61,8 @@ static bool isScaled(Value *V, Value *&X, uint64_t &Factor) {
 namespace {
 class Indexer {
 public:
-  explicit Indexer(Function &F) : F(F), B(F.getContext()) {}
+  Indexer(Function &F, OptLevel Level)
+      : F(F), Level(Level), B(F.getContext()) {}
   bool run();
 
 private:
@@ -78,6 +80,7 @@ private:
   void shareCasts();
 
   Function &F;
+  OptLevel Level;
   IRBuilder<> B;
   DenseMap<Value *, Stride> Strides;
   DenseMap<Value *, Value *> Rests;
@@ -138,6 +141,8 @@ Value *Indexer::rewrite(GetElementPtrInst &Address, Type *Element) {
                ? nullptr
                : Index(Base, B.getInt64(Bytes->getSExtValue() / Size));
 
+  if (Level == OptLevel::O0)
+    return nullptr;
   if (Offset->getType()->isIntegerTy(64)) {
     Value *Number = nullptr;
     uint64_t Factor = 0;
@@ -235,8 +240,7 @@ bool Indexer::run() {
 
 bool ElementIndicesPass::lower(Module &M, ModuleAnalysisManager &) {
   bool Changed = false;
-  if (Options.Optimize >= OptLevel::O1)
-    for (Function &F : M)
-      Changed |= Indexer(F).run();
+  for (Function &F : M)
+    Changed |= Indexer(F, Options.Optimize).run();
   return Changed;
 }
