@@ -1,11 +1,16 @@
 ; RUN: %opt -passes=ptx2spv-element-indices -S %s | FileCheck %s
-; RUN: %opt -passes='ptx2spv-element-indices<O0>' -S %s | not grep 'getelementptr float'
+; RUN: %opt -passes='ptx2spv-element-indices<O0>' -S %s \
+; RUN:   | FileCheck %s --check-prefix=O0 --implicit-check-not='getelementptr float'
 
 declare spir_func i64 @_Z32__spirv_BuiltInLocalInvocationIdi(i32)
 
 ; CHECK-LABEL: @scaled(
 ; CHECK-NEXT: [[P:%.*]] = getelementptr float, ptr addrspace(1) %a, i64 %i
 ; CHECK-NEXT: getelementptr float, ptr addrspace(1) [[P]], i64 -2
+; At -O0 only constant offsets become indices.
+; O0-LABEL: @scaled(
+; O0: %p = getelementptr i8, ptr addrspace(1) %a, i64 %bytes
+; O0-NEXT: getelementptr float, ptr addrspace(1) %p, i64 -2
 define float @scaled(ptr addrspace(1) %a, i64 %i) {
   %bytes = mul i64 %i, 4
   %p = getelementptr i8, ptr addrspace(1) %a, i64 %bytes
@@ -55,6 +60,9 @@ define float @may_wrap(ptr addrspace(3) %block, i32 %i) {
 ; CHECK-NEXT: getelementptr float, ptr addrspace(1) [[FLOATS]], i64 1
 ; CHECK-NEXT: getelementptr float, ptr addrspace(1) [[FLOATS]], i64 2
 ; CHECK-NEXT: getelementptr float, ptr addrspace(1) [[FLOATS]], i64 3
+; O0-LABEL: @fields(
+; O0: [[FLOATS:%.*]] = getelementptr float, ptr addrspace(1) %base, i64 0
+; O0-COUNT-3: getelementptr float, ptr addrspace(1) [[FLOATS]],
 define void @fields(ptr addrspace(1) %a, i64 %bytes) {
   %base = getelementptr i8, ptr addrspace(1) %a, i64 %bytes
   %p = getelementptr i8, ptr addrspace(1) %base, i64 4
