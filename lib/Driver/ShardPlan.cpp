@@ -88,8 +88,9 @@ static SymbolSet findTied(const SymbolSet &Reached) {
         *S, [&](const ptx::Symbol *Named) { Users[Named].push_back(S); });
     const auto *F = dyn_cast<ptx::Function>(S);
     const ptx::Variable *V = asModuleVariable(S);
-    if ((F && F->UsesFunctionAddress) ||
-        (V && (!V->Relocations.empty() || Contested.contains(stemOf(*V)))))
+    bool KeepsName = V || (F && F->IsKernel);
+    if ((F && F->UsesFunctionAddress) || (V && !V->Relocations.empty()) ||
+        (KeepsName && Contested.contains(stemOf(*S))))
       Tied.insert(S);
   }
   // Such a module gets the parameters that it would have whole; see abi.md.

@@ -34,4 +34,5 @@ kernel("counts", "call (%r), bump, ();")
 PASS = "ld.param.u64 %p, [other]; call (%p), identity, (%p);"
 kernel("reads", PASS + "ld.global.u32 %r, [%p];", ", .param .u64 other")
 kernel("keeps", PASS + "cvt.u32.u64 %r, %p;", ", .param .u64 other")
+kernel("twin", "")
 kernel("numbered", "ld.global.u32 %r, [twin1];")
