@@ -31,7 +31,7 @@ static TranslateOptions chooseOptions(uint64_t Choice, std::string &Flags) {
   if (Choose("--features=sub-groups,independent-sub-groups,f16,float-atomics,"
              "rounded-divide-sqrt",
              1))
-    Options.Device = {true, true, true, true};
+    Options.Device = {true, true, true, true, true};
   Options.ForceResumable = Choose("--force-resumable", 2);
   Options.FastMath = Choose("--fast-math", 3);
   Options.Linkable = Choose("--linkable", 3);
