@@ -29,6 +29,27 @@ static cl::opt<uint64_t> MaxBytes("max-bytes", cl::init(1000000),
                                   cl::cat(Category),
                                   cl::desc("The largest module to generate"));
 
+static cl::opt<unsigned>
+    Rounds("rounds", cl::init(5), cl::cat(Category),
+           cl::desc("How often to run every benchmark; the best run counts"));
+
+static void registerRound(ArrayRef<Workload> Workloads, const Programs &Paths) {
+  std::vector<Workload> BySize = Workloads;
+  BySize.push_back(startUpWorkload());
+  std::ranges::stable_sort(BySize, {}, &Workload::Bytes);
+  for (const Workload &W : BySize)
+    registerTool(W, Paths);
+  registerTranslatorVersion(Paths);
+  registerPeers(startUpWorkload(), Paths);
+  for (const Workload &W : Workloads) {
+    registerPhases(W);
+    if (W.Bytes >= LargeBytes)
+      registerPeers(W, Paths);
+  }
+  if (Folders.empty())
+    registerThousandKernels();
+}
+
 static std::string findProgram(StringRef Name, ArrayRef<StringRef> Paths = {}) {
   ErrorOr<std::string> Found = sys::findProgramByName(Name, Paths);
   return Found ? *Found : "";
@@ -50,18 +71,10 @@ int main(int Argc, char **Argv) {
   std::string Self = sys::fs::getMainExecutable(Argv[0], &Category);
   Programs Paths = {findProgram("ptx2spv", sys::path::parent_path(Self)),
                     findProgram("llvm-spirv-19"), findProgram("ptxas")};
-  if (Folders.empty())
-    registerTranslatorStartUp(Paths);
-  std::vector<Workload> BySize = Workloads;
-  std::ranges::stable_sort(BySize, {}, &Workload::Bytes);
-  for (const Workload &W : BySize)
-    registerProcess(W, Paths);
-  for (const Workload &W : Workloads) {
-    registerPhases(W);
-    registerPeers(W, Paths);
-  }
-  if (Folders.empty())
-    registerThousandKernels();
+  // A shared machine changes speed for seconds at a time, so the tries of one
+  // benchmark are spread over the run.
+  for (unsigned Round = 0; Round != Rounds; ++Round)
+    registerRound(Workloads, Paths);
 
   SummaryReporter Reporter;
   benchmark::RunSpecifiedBenchmarks(&Reporter);

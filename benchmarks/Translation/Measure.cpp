@@ -22,8 +22,8 @@ void bench::add(const Twine &Name, std::function<void(State &)> Run) {
 
 void bench::reportFastest(State &S, function_ref<std::optional<double>()> Try) {
   using namespace std::chrono;
-  constexpr unsigned MaxTries = 15;
-  constexpr seconds Patience(4);
+  constexpr unsigned MaxTries = 3;
+  constexpr seconds Patience(1);
   for (auto _ : S) {
     double Least = HUGE_VAL;
     auto Deadline = steady_clock::now() + Patience;

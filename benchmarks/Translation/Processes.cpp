@@ -38,47 +38,18 @@ struct ScratchFile {
 };
 } // namespace
 
-static std::optional<sys::ProcessStatistics> run(ArrayRef<StringRef> Command) {
-  std::optional<sys::ProcessStatistics> Statistics;
-  const std::optional<StringRef> Silent[] = {"", "", ""};
-  if (sys::ExecuteAndWait(Command[0], Command, std::nullopt, Silent, 0, 0,
-                          nullptr, nullptr, &Statistics))
-    return std::nullopt;
-  return Statistics;
-}
-
-static double secondsOf(const sys::ProcessStatistics &Statistics) {
-  return std::chrono::duration<double>(Statistics.TotalTime).count();
-}
-
 static void timeProcess(State &S, ArrayRef<StringRef> Command) {
   reportFastest(S, [&]() -> std::optional<double> {
-    std::optional<sys::ProcessStatistics> Statistics = run(Command);
-    if (!Statistics)
+    std::optional<sys::ProcessStatistics> Statistics;
+    const std::optional<StringRef> Silent[] = {"", "", ""};
+    if (sys::ExecuteAndWait(Command[0], Command, std::nullopt, Silent, 0, 0,
+                            nullptr, nullptr, &Statistics) ||
+        !Statistics)
       return std::nullopt;
     S.counters["peak_bytes"] = 1024.0 * double(Statistics->PeakMemory);
-    return secondsOf(*Statistics);
+    return std::chrono::duration<double>(Statistics->TotalTime).count();
   });
 }
-
-/// Times \p Command, less the time of \p StartUp.
-static void timeWork(State &S, ArrayRef<StringRef> Command,
-                     ArrayRef<StringRef> StartUp) {
-  double Idle = HUGE_VAL;
-  for (int Try = 0; Try != 10; ++Try)
-    if (std::optional<sys::ProcessStatistics> Statistics = run(StartUp))
-      Idle = std::min(Idle, secondsOf(*Statistics));
-  reportFastest(S, [&]() -> std::optional<double> {
-    std::optional<sys::ProcessStatistics> Statistics = run(Command);
-    if (!Statistics || secondsOf(*Statistics) <= Idle)
-      return std::nullopt;
-    return secondsOf(*Statistics) - Idle;
-  });
-}
-
-static constexpr StringLiteral EmptyKernel =
-    ".version 6.3 .target sm_75 .address_size 64\n"
-    ".visible .entry k() { ret; }\n";
 
 /// Empty if \p Text is refused.
 static std::string loweredBitcode(StringRef Text) {
@@ -95,17 +66,9 @@ static std::string loweredBitcode(StringRef Text) {
   return Bitcode;
 }
 
-static void timeTool(State &S, StringRef Tool, StringRef Text) {
-  ScratchFile Input(Text), Empty(EmptyKernel);
-  timeWork(S, {Tool, "-j1", Input.Path, "-o", "/dev/null"},
-           {Tool, "-j1", Empty.Path, "-o", "/dev/null"});
-}
-
 static void timeTranslator(State &S, StringRef Translator, StringRef Text) {
   ScratchFile Input(loweredBitcode(Text), "bc");
-  ScratchFile Empty(loweredBitcode(EmptyKernel), "bc");
-  timeWork(S, {Translator, Input.Path, "-o", "/dev/null"},
-           {Translator, Empty.Path, "-o", "/dev/null"});
+  timeProcess(S, {Translator, Input.Path, "-o", "/dev/null"});
 }
 
 static void timePtxas(State &S, StringRef Ptxas, StringRef Level,
@@ -117,26 +80,25 @@ static void timePtxas(State &S, StringRef Ptxas, StringRef Level,
   std::string Arch = "-arch=sm_" + utostr(std::max(Target->first, 75U));
   if (Target->second)
     Arch += Target->second;
-  ScratchFile Input(Text), Empty(EmptyKernel);
-  timeWork(S, {Ptxas, Level, Arch, Input.Path, "-o", "/dev/null"},
-           {Ptxas, Level, Empty.Path, "-o", "/dev/null"});
+  ScratchFile Input(Text);
+  timeProcess(S, {Ptxas, Level, Arch, Input.Path, "-o", "/dev/null"});
 }
 
-void bench::registerProcess(const Workload &W, const Programs &Paths) {
-  add("process/" + W.Name, [=](State &S) {
+void bench::registerTool(const Workload &W, const Programs &Paths) {
+  add("ptx2spv/" + W.Name, [=](State &S) {
     ScratchFile Input(W.Text());
     timeProcess(S, {Paths.Tool, "-j1", Input.Path, "-o", "/dev/null"});
   });
 }
 
-void bench::registerTranslatorStartUp(const Programs &Paths) {
+void bench::registerTranslatorVersion(const Programs &Paths) {
   if (!Paths.Translator.empty())
-    add("process/llvm-spirv-version",
+    add("llvm-spirv/version",
         [=](State &S) { timeProcess(S, {Paths.Translator, "--version"}); });
 }
 
 void bench::registerPeers(const Workload &W, const Programs &Paths) {
-  if (W.Bytes < LargeBytes || W.Bytes > MaxPeerBytes)
+  if (W.Bytes > MaxPeerBytes)
     return;
   auto Add = [&](const Twine &Name, StringRef Path, auto Time) {
     if (Path.empty())
@@ -147,7 +109,6 @@ void bench::registerPeers(const Workload &W, const Programs &Paths) {
       countWork(S, Text);
     });
   };
-  Add("ptx2spv", Paths.Tool, timeTool);
   Add("llvm-spirv", Paths.Translator, timeTranslator);
   for (StringRef Level : {"-O0", "-O3"})
     Add("ptxas" + Level, Paths.Ptxas,

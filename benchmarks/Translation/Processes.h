@@ -18,16 +18,16 @@ struct Programs {
   std::string Ptxas;
 };
 
-/// Registers `process/WORKLOAD`: the whole run of the tool, with its peak
+/// Registers `ptx2spv/WORKLOAD`: the whole run of the tool, with its peak
 /// memory. Linux counts a parent's peak so far towards its child's, so these
 /// must run first, and the smallest workloads first among them.
-void registerProcess(const Workload &W, const Programs &Paths);
+void registerTool(const Workload &W, const Programs &Paths);
 
-/// Registers `process/llvm-spirv-version`.
-void registerTranslatorStartUp(const Programs &Paths);
+/// Registers `llvm-spirv/version`.
+void registerTranslatorVersion(const Programs &Paths);
 
-/// Registers `PROGRAM/WORKLOAD` for ptx2spv, llvm-spirv, ptxas-O0 and ptxas-O3,
-/// each less its start-up. llvm-spirv is given our lowered IR as bitcode.
+/// Registers `PROGRAM/WORKLOAD` for llvm-spirv, ptxas-O0 and ptxas-O3.
+/// llvm-spirv is given our lowered IR as bitcode.
 void registerPeers(const Workload &W, const Programs &Paths);
 
 } // namespace ptx2spv::bench

@@ -23,9 +23,13 @@ void SummaryReporter::ReportRuns(const std::vector<Run> &Runs) {
     };
     auto [Phase, Name] = StringRef(R.run_name.function_name).split('/');
     Figures &Workload = Results[Name.str()];
-    Workload[Phase.str()] = R.real_accumulated_time;
-    if (double Peak = CounterOr0("peak_bytes"); Peak > 0)
-      Workload["memory"] = Peak;
+    auto KeepLeast = [&](StringRef Figure, double Value) {
+      double &Least = Workload.try_emplace(Figure.str(), Value).first->second;
+      Least = std::min(Least, Value);
+    };
+    KeepLeast(Phase, R.real_accumulated_time);
+    if (Phase == "ptx2spv")
+      KeepLeast("memory", CounterOr0("peak_bytes"));
     if (double Rate = CounterOr0("bytes_per_second"); Rate > 0)
       Workload["bytes"] = std::round(Rate * R.real_accumulated_time);
   }
@@ -49,7 +53,7 @@ void SummaryReporter::printMeans() {
     double LogSum = 0;
     unsigned Count = 0;
     for (auto &[Name, Workload] : Results)
-      if (Workload.contains(Over) && Workload.contains(Under) &&
+      if (find(Name, Over) > 0 && find(Name, Under) > 0 &&
           find(Name, "bytes") >= LargeBytes) {
         LogSum += std::log(Workload[Over] / Workload[Under]);
         ++Count;
@@ -71,9 +75,23 @@ void SummaryReporter::compare(const std::string &Over, const std::string &Under,
                              .str();
 }
 
+void SummaryReporter::leaveOutStartUp() {
+  Figures Idle = Results[StartUp];
+  Idle.erase("bytes");
+  for (auto &[Name, Workload] : Results)
+    for (auto &[Figure, Value] : Workload)
+      Value -= Idle[Figure];
+}
+
 void SummaryReporter::Finalize() {
+  std::optional<double> Small = find("kernels-1KB", "ptx2spv");
+  std::optional<double> Version = find("version", "llvm-spirv");
+  if (Small && Version)
+    GetOutputStream() << formatv("kernels-1KB / llvm-spirv --version: {0:f2}\n",
+                                 *Small / *Version)
+                             .str();
+  leaveOutStartUp();
   printMeans();
-  compare("kernels-1KB", "llvm-spirv-version", "process");
   for (const auto &Entry : Results)
     if (StringRef Shape = Entry.first; Shape.consume_back("-1MB"))
       for (const char *Figure : {"ptx2spv", "whole", "emit", "memory"})

@@ -22,11 +22,13 @@ public:
   void Finalize() override;
 
 private:
-  /// Seconds by phase or program; also `bytes` of input and peak `memory`.
+  /// The least seconds by phase or program; also `bytes` of input, and the
+  /// peak `memory` of ptx2spv.
   using Figures = std::map<std::string, double>;
 
   std::optional<double> find(const std::string &Workload,
                              const std::string &Figure) const;
+  void leaveOutStartUp();
   void printMeans();
   void compare(const std::string &Over, const std::string &Under,
                const std::string &Figure);

@@ -121,6 +121,11 @@ std::string ptx2spv::bench::generate(Shape Kind, size_t Bytes) {
   return Text + KernelEnd;
 }
 
+Workload ptx2spv::bench::startUpWorkload() {
+  std::string Text = Header.str() + ".visible .entry k() { ret; }\n";
+  return {StartUp, Text.size(), [=] { return Text; }};
+}
+
 std::vector<Workload> ptx2spv::bench::generatedWorkloads(size_t MaxBytes) {
   std::vector<Workload> All;
   auto Add = [&](StringRef Name, Shape Kind, size_t Bytes) {
@@ -151,10 +156,13 @@ std::vector<Workload> ptx2spv::bench::workloadsIn(StringRef Folder,
     if (!Path.ends_with(".ptx"))
       continue;
     auto Buffer = MemoryBuffer::getFile(Path);
-    if (Buffer && (*Buffer)->getBufferSize() >= MinBytes)
-      All.push_back({Path.drop_front(Folder.size()).ltrim('/').str(),
-                     (*Buffer)->getBufferSize(),
-                     [Text = (*Buffer)->getBuffer().str()] { return Text; }});
+    if (!Buffer || (*Buffer)->getBufferSize() < MinBytes)
+      continue;
+    // Every benchmark of every round has a copy of the workload.
+    std::shared_ptr<MemoryBuffer> File = std::move(*Buffer);
+    All.push_back({Path.drop_front(Folder.size()).ltrim('/').str(),
+                   File->getBufferSize(),
+                   [File] { return File->getBuffer().str(); }});
   }
   sort(All,
        [](const Workload &A, const Workload &B) { return A.Name < B.Name; });

@@ -31,6 +31,10 @@ enum class Shape { Kernels, Statements, Blocks, Barriers, Initialiser };
 std::string generate(Shape Kind, size_t Bytes);
 std::string generateKernels(size_t Count);
 
+/// An empty kernel, on which a program does little but start.
+Workload startUpWorkload();
+inline constexpr char StartUp[] = "start-up";
+
 /// Many kernels from 1 KB up to \p MaxBytes, and each shape at two sizes.
 std::vector<Workload> generatedWorkloads(size_t MaxBytes);
 

@@ -21,15 +21,21 @@ Milliseconds = dict[str, dict[str, float]]
 
 
 def read(path: Path) -> tuple[Milliseconds, dict[str, float]]:
-    """The times by workload and phase, and each workload's size in bytes."""
+    """The least times by workload and phase, less start-up, and each workload's size in bytes."""
     times: Milliseconds = defaultdict(dict)
     sizes = {}
     for run in json.loads(path.read_text())["benchmarks"]:
-        if "bytes_per_second" in run and run["run_type"] == "iteration":
+        if run["run_type"] == "iteration" and not run.get("skipped"):
             phase, workload = run["name"].rsplit("/iterations:", 1)[0].split("/", 1)
-            times[workload][phase] = run["real_time"]
-            sizes[workload] = run["bytes_per_second"] * run["real_time"] / 1000
-    return {name: phases for name, phases in times.items() if "whole" in phases}, sizes
+            times[workload][phase] = min(run["real_time"], times[workload].get(phase, math.inf))
+            if "bytes_per_second" in run:
+                sizes[workload] = run["bytes_per_second"] * run["real_time"] / 1000
+    idle = times.pop("start-up", {})
+    return {
+        name: {phase: time - idle.get(phase, 0) for phase, time in phases.items() if time > idle.get(phase, 0)}
+        for name, phases in times.items()
+        if "whole" in phases
+    }, sizes
 
 
 def table(times: Milliseconds, sizes: dict[str, float]) -> str:
