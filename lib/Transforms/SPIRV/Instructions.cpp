@@ -20,6 +20,7 @@
 #include "llvm/Analysis/InstructionSimplify.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
 using namespace ptx2spv;
@@ -104,7 +105,8 @@ static void defineOperands(Instruction &I) {
         Operand->getType()->isTargetExtTy())
       continue;
     auto *C = cast<Constant>(Operand);
-    if (isa<UndefValue>(C))
+    // Lanes that mix `undef` and `poison` make no UndefValue.
+    if (PatternMatch::match(C, PatternMatch::m_Undef()))
       Operand = Constant::getNullValue(C->getType());
     else
       Operand = Constant::replaceUndefsWith(

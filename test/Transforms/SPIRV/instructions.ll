@@ -11,6 +11,15 @@ define i32 @annotations(ptr %p) {
   ret i32 %r
 }
 
+; CHECK-LABEL: @undefined_lanes(
+; CHECK-NEXT: %all = insertelement <2 x i32> zeroinitializer, i32 %x, i32 1
+; CHECK-NEXT: %some = add <2 x i32> %all, <i32 0, i32 5>
+define <2 x i32> @undefined_lanes(i32 %x) {
+  %all = insertelement <2 x i32> <i32 undef, i32 poison>, i32 %x, i32 1
+  %some = add <2 x i32> %all, <i32 poison, i32 5>
+  ret <2 x i32> %some
+}
+
 ; CHECK-LABEL: @booleans(
 ; CHECK-NEXT: [[WIDE:%.*]] = sext i1 %b to i32
 ; CHECK-NEXT: sitofp i32 [[WIDE]] to float
