@@ -6,6 +6,7 @@
 
 #include "ptx2spv/Emit/Emit.h"
 #include "Binary.h"
+#include "llvm/Support/Compiler.h"
 #include "llvm/Support/Endian.h"
 #include <sstream>
 
@@ -42,7 +43,12 @@ static Error checkExtensions(StringRef Binary) {
 Expected<std::string> ptx2spv::emitSPIRV(Module &M) {
   std::ostringstream OS;
   std::string Message;
-  if (!writeSpirv(&M, OS, Message))
+  // The translator is not instrumented, so ThreadSanitizer sees it fill its
+  // function-local tables, through libc, but not the guards around them.
+  TsanIgnoreWritesBegin();
+  bool Written = writeSpirv(&M, OS, Message);
+  TsanIgnoreWritesEnd();
+  if (!Written)
     return createStringError("the Khronos translator failed: " + Message);
   std::string Binary = std::move(OS).str();
   if (Error E = checkExtensions(Binary))
