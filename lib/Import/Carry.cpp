@@ -4,8 +4,9 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// The carry flag is one more predicate register. After a subtraction it holds
-// the borrow.
+// The carry flag is one more predicate register. The GPU subtracts by adding
+// the complement, so after a subtraction the flag says that nothing was
+// borrowed.
 //
 //===----------------------------------------------------------------------===//
 
@@ -35,12 +36,13 @@ void FunctionImporter::importWithCarry(const ptx::Instruction &I) {
     }
     X = Sum;
   };
+  auto NotIfBorrow = [&](Value *V) { return Subtracts ? B.CreateNot(V) : V; };
 
   Accumulate(Y);
   if (Name == Opcode::Addc || Name == Opcode::Subc || Name == Opcode::Madc)
-    Accumulate(
-        B.CreateZExt(Registers.read(CarryFlag, B.getInt1Ty()), X->getType()));
+    Accumulate(B.CreateZExt(
+        NotIfBorrow(Registers.read(CarryFlag, B.getInt1Ty())), X->getType()));
   write(I.Operands[0], X);
   if (SetsFlag)
-    Registers.write(CarryFlag, Wrapped);
+    Registers.write(CarryFlag, NotIfBorrow(Wrapped));
 }

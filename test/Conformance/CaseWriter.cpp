@@ -131,9 +131,9 @@ std::string CaseWriter::selector(OperandShape::Selector Kind) {
   using enum OperandShape::Selector;
   static constexpr const char *Parts[] = {".b0", ".b1", ".b2",
                                           ".b3", ".h0", ".h1"};
-  if (Kind == None || (Kind != Merge && (Variant == 0 || sometimes(3))))
+  if (Kind == None || Variant == 0 || sometimes(3))
     return "";
-  if (Kind == Part || Kind == Merge)
+  if (Kind == Part)
     return pick(Dice, Parts);
   unsigned Lanes = Kind == Halves || Kind == HalfMask ? 2 : 4;
   unsigned Mask = 1 + Dice() % ((1 << Lanes) - 1);
@@ -214,16 +214,19 @@ std::string CaseWriter::operand(const OperandShape &Shape) {
 }
 
 /// Sets the flag before the statement, and reads it after. Variant 0 does both
-/// with the statement's own kind of carry; the others mix carries and borrows.
+/// with the statement's own kind; the others mix additions and subtractions.
 void CaseWriter::addCarry() {
-  bool Borrows =
-      is_contained({Opcode::Sub, Opcode::Subc}, Op.opcode()) != sometimes(2);
+  auto Subtracts = [&] {
+    return is_contained({Opcode::Sub, Opcode::Subc}, Op.opcode()) !=
+           sometimes(2);
+  };
   Before += formatv(".reg .b32 flag;\nselp.b32 flag, 1, 0, {0};\n{1};\n",
                     addInput(operandOf("pred")),
-                    Borrows ? "sub.cc.u32 flag, 0, flag"
-                            : "add.cc.u32 flag, flag, -1");
-  After += formatv("{0}.u32 flag, 0, 0;\nsetp.ne.u32 {1}, flag, 0;\n",
-                   Borrows ? "subc" : "addc", addOutput(operandOf("pred")));
+                    Subtracts() ? "sub.cc.u32 flag, flag, 1"
+                                : "add.cc.u32 flag, flag, -1");
+  After += formatv("{0};\nsetp.ne.u32 {1}, flag, 0;\n",
+                   Subtracts() ? "subc.u32 flag, 1, 0" : "addc.u32 flag, 0, 0",
+                   addOutput(operandOf("pred")));
 }
 
 Case CaseWriter::write(const ptx::Signature &Operands) {

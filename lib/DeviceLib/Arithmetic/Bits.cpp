@@ -15,10 +15,15 @@ template <typename T> static T lowMask(uint32_t Count) {
   return Count < Width<T> ? (T(1) << Count) - 1 : ~T(0);
 }
 
+/// A position or a length, of which only the 32-bit forms take the low byte.
+template <typename T> static uint32_t fieldCount(uint32_t Count) {
+  return Width<T> == 32 ? Count & 0xff : min(Count, Width<T>);
+}
+
 template <typename T>
 static T extractField(T A, uint32_t Start, uint32_t Length, bool Signed) {
-  Start &= 0xff;
-  Length &= 0xff;
+  Start = fieldCount<T>(Start);
+  Length = fieldCount<T>(Length);
   bool Negative =
       Signed && Length != 0 && (A >> min(Start + Length - 1, Width<T> - 1) & 1);
   // A negative field is the complement of the same field of the complement.
@@ -29,10 +34,10 @@ static T extractField(T A, uint32_t Start, uint32_t Length, bool Signed) {
 
 template <typename T>
 static T insertField(T Field, T Into, uint32_t Start, uint32_t Length) {
-  Start &= 0xff;
+  Start = fieldCount<T>(Start);
   if (Start >= Width<T>)
     return Into;
-  T Mask = lowMask<T>(Length & 0xff) << Start;
+  T Mask = lowMask<T>(fieldCount<T>(Length)) << Start;
   return (Into & ~Mask) | (Field << Start & Mask);
 }
 

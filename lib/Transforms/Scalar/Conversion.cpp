@@ -105,7 +105,7 @@ static Value *randomBits(ScalarBuilder &B, ptx::Type To, unsigned Lane) {
   if (lanesOf(To) == 2)
     return ToTop(Bits, 16 * Lane, To == ptx::Type::F16x2 ? 13 : 16);
 
-  // Two lanes share 16 bits, which the lower reads backwards.
+  // Two lanes share 16 bits, which the upper reads backwards.
   unsigned Pair = Lane / 2;
   Value *Shared = nullptr;
   if (To == ptx::Type::E2m1x4) {
@@ -114,7 +114,7 @@ static Value *randomBits(ScalarBuilder &B, ptx::Type To, unsigned Lane) {
   } else {
     Shared = ToTop(Bits, 16 * Pair, 16);
   }
-  return Lane % 2
+  return Lane % 2 == 0
              ? Shared
              : B.CreateShl(
                    B.CreateUnaryIntrinsic(Intrinsic::bitreverse, Shared), 16);

@@ -13,8 +13,14 @@ static uint64_t eachBit(unsigned Width, auto Bit) {
   return eachLane(Type{1, Width}, Bit);
 }
 
+/// A position or a length.
+static uint64_t fieldCount(const Type &T, uint64_t Operand) {
+  return T.Width == 32 ? Operand & 0xff : Operand;
+}
+
 static uint64_t extractField(const Type &T, Inputs In) {
-  unsigned Top = T.Width - 1, Start = In[1] & 0xff, Length = In[2] & 0xff;
+  uint64_t Top = T.Width - 1, Start = fieldCount(T, In[1]),
+           Length = fieldCount(T, In[2]);
   bool Sign =
       T.Signed && Length != 0 && bit(In[0], std::min(Start + Length - 1, Top));
   return eachBit(T.Width, [&](unsigned Index) {
@@ -24,7 +30,7 @@ static uint64_t extractField(const Type &T, Inputs In) {
 }
 
 static uint64_t insertField(const Type &T, Inputs In) {
-  unsigned Start = In[2] & 0xff, Length = In[3] & 0xff;
+  uint64_t Start = fieldCount(T, In[2]), Length = fieldCount(T, In[3]);
   return eachBit(T.Width, [&](unsigned Index) {
     return Index >= Start && Index < Start + Length ? bit(In[0], Index - Start)
                                                     : bit(In[1], Index);

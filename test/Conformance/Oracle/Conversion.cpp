@@ -50,7 +50,7 @@ static double dither(const Type &To, uint64_t Bits, unsigned Lane) {
     unsigned Position = To.Width == 4 ? Index / 8 * 16 + Pair * 8 + Index % 8
                                       : Pair * 16 + Index;
     Fraction += std::ldexp(bit(Bits, Position),
-                           Lane % 2 ? int(Index) - 16 : -1 - int(Index));
+                           Lane % 2 ? -1 - int(Index) : int(Index) - 16);
   }
   return Fraction;
 }

@@ -22,10 +22,11 @@ static Wide product(const Instruction &I, Inputs In, unsigned Width) {
 
 static void carryChain(const Instruction &I, Inputs In, Outputs Out) {
   unsigned Width = I.Types[0].Width;
-  Wide Carry = I.is("addc") || I.is("subc") || I.is("madc") ? In.back() : 0;
+  Wide Carry =
+      I.is("addc") || I.is("subc") || I.is("madc") ? In.back() : I.is("sub");
   Wide Sum = I.is("add") || I.is("addc") ? Wide(In[0]) + In[1] + Carry
              : I.is("sub") || I.is("subc")
-                 ? Wide(In[0]) - In[1] - Carry
+                 ? Wide(In[0]) + (~In[1] & lowBits(Width)) + Carry
                  : (product(I, In, Width) & lowBits(Width)) + In[2] + Carry;
   Out[0] = Sum;
   Out[1] = I.has("cc") ? Sum >> Width != 0 : In.back();
