@@ -36,13 +36,12 @@ bool Parser::parseInitializer(Variable &V) {
 
   InitialBytes.clear();
   InitialAddresses.clear();
-  FollowsShortList = false;
   SmallVector<uint64_t, 4> Extents(V.Dimensions);
   if (V.VectorWidth != 1)
     Extents.push_back(V.VectorWidth);
   uint64_t Count = 0;
-  if (Extents.empty() ? !parseInitialValue(V, 0)
-                      : !parseInitialList(V, Extents, 0, Count))
+  if (Extents.empty() ? !parseInitialValue(V)
+                      : !parseInitialList(V, Extents, Count))
     return false;
 
   if (!V.Size) {
@@ -73,17 +72,15 @@ bool Parser::parseProperties(Variable &V) {
   return true;
 }
 
-/// Reads `{...}` for the first of \p Extents, and counts its elements.
+/// Reads `{...}` for the first of \p Extents, and counts its elements. Like
+/// ptxas, and unlike C, this leaves no gap after a list that is short.
 bool Parser::parseInitialList(const Variable &V, ArrayRef<uint64_t> Extents,
-                              uint64_t Offset, uint64_t &Count) {
+                              uint64_t &Count) {
   SMLoc Open = Tok.loc();
   if (!expect(Token::LBrace, "'{', one for each dimension"))
     return false;
   uint64_t Extent = Extents.front();
   ArrayRef<uint64_t> Inner = Extents.drop_front();
-  uint64_t Stride = bitsOf(V.ElementType) / 8;
-  for (uint64_t InnerExtent : Inner)
-    Stride *= InnerExtent;
 
   Count = 0;
   if (!Tok.is(Token::RBrace)) {
@@ -91,9 +88,10 @@ bool Parser::parseInitialList(const Variable &V, ArrayRef<uint64_t> Extents,
       if (Extent && Count == Extent)
         return error(Tok.loc(), "too many initial values: there is room for " +
                                     Twine(Extent));
-      uint64_t At = Offset + Count++ * Stride, InnerCount;
-      if (Inner.empty() ? !parseInitialValue(V, At)
-                        : !parseInitialList(V, Inner, At, InnerCount))
+      ++Count;
+      uint64_t InnerCount;
+      if (Inner.empty() ? !parseInitialValue(V)
+                        : !parseInitialList(V, Inner, InnerCount))
         return false;
     } while (accept(Token::Comma));
   }
@@ -103,19 +101,16 @@ bool Parser::parseInitialList(const Variable &V, ArrayRef<uint64_t> Extents,
   if (Inner.empty() && V.VectorWidth != 1 && Count != Extent)
     return error(Open, "a vector needs all its " + Twine(Extent) +
                            " initial values, but has " + Twine(Count));
-  FollowsShortList |= Count < Extent;
   return true;
 }
 
-bool Parser::parseInitialValue(const Variable &V, uint64_t Offset) {
+bool Parser::parseInitialValue(const Variable &V) {
   SMLoc Loc = Tok.loc();
+  uint64_t Offset = InitialBytes.size();
   unsigned Size = bitsOf(V.ElementType) / 8;
   if (InitializedBytes + Offset + Size > limits::InitializedBytes)
     return error(Loc, "the initial values of this file exceed the limit of " +
                           Twine(limits::InitializedBytes >> 20) + " MiB");
-  if (std::exchange(FollowsShortList, false))
-    warning(Loc, "the list before this value is filled up with zeros, as the "
-                 "PTX manual says; ptxas 13.0 leaves them out");
 
   uint64_t Bits = 0;
   if (Tok.is(Token::Identifier)) {

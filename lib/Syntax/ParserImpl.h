@@ -182,8 +182,8 @@ private:
   bool parseInitializer(Variable &V);
   bool parseProperties(Variable &V);
   bool parseInitialList(const Variable &V, llvm::ArrayRef<uint64_t> Extents,
-                        uint64_t Offset, uint64_t &Count);
-  bool parseInitialValue(const Variable &V, uint64_t Offset);
+                        uint64_t &Count);
+  bool parseInitialValue(const Variable &V);
   bool parseMaskedValue(uint64_t Offset, uint64_t &Bits);
   bool parseInitialAddress(Relocation &R);
   bool parseInitialNumber(Type T, uint64_t &Bits);
@@ -257,7 +257,6 @@ private:
   /// The initialiser being read.
   std::vector<uint8_t> InitialBytes;
   std::vector<Relocation> InitialAddresses;
-  bool FollowsShortList = false;
 
   // What counts against the limits.
   unsigned ExpressionDepth = 0;
