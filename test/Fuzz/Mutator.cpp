@@ -127,8 +127,7 @@ std::string Mutator::makeOperand(const OperandShape &Shape) {
   }
 
   if (Shape.ShapeKind != Kind::Constant && (Shape.IsDestination || pick(4)))
-    return makeRegister(Shape.ValueType) +
-           (Shape.Selects == OperandShape::Selector::Merge ? ".b1" : "");
+    return makeRegister(Shape.ValueType);
   if (!Shape.Values.empty()) {
     auto [First, Last] = pickFrom(Shape.Values);
     return utostr(First + pick(uint64_t(Last) - First + 1));

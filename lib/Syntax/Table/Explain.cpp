@@ -231,6 +231,11 @@ Mistake explainMismatch(StringRef Text) {
 }
 
 Mistake explainUnavailable(StringRef Text, const Operation &Op, Platform P) {
+  if (unsigned Removed = Op.form().RemovedIn; P.Version >= Removed)
+    return {
+        locate(Text),
+        formatv("'{0}' was removed in .version {1}, and this module has {2}",
+                Text, versionText(Removed), versionText(P.Version))};
   unsigned Version = 0;
   const Requirement *Unmet = nullptr;
   Architecture Oldest = oldestPlatform(Op).Target;

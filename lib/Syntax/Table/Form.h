@@ -89,6 +89,8 @@ struct Form {
   std::vector<Condition> Forbidden;
   std::vector<Requirement> Requirements;
   std::optional<Demand> Later;
+  /// The first version of PTX that no longer has the form.
+  unsigned RemovedIn = ~0U;
   std::vector<Refusal> Refusals;
   bool IsHint = false;
 

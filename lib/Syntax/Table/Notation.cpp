@@ -33,6 +33,8 @@ public:
         F.Requirements.push_back(requirement());
       else if (take("demands"))
         F.Later = demand();
+      else if (take("removed"))
+        F.RemovedIn = version();
       else if (take("never"))
         F.Forbidden.push_back(condition());
       else if (take("refused"))
@@ -300,7 +302,6 @@ private:
     if (take("~"))
       S.Selects = StringSwitch<Selector>(name())
                       .Case("part", Selector::Part)
-                      .Case("merge", Selector::Merge)
                       .Case("halves", Selector::Halves)
                       .Case("bytes", Selector::Bytes)
                       .Case("halfmask", Selector::HalfMask)
@@ -315,8 +316,9 @@ private:
 } // namespace
 
 bool isRule(StringRef Line) {
-  return is_contained({"needs", "demands", "never", "refused", "hint"},
-                      Line.take_while(isAlpha));
+  return is_contained(
+      {"needs", "demands", "removed", "never", "refused", "hint"},
+      Line.take_while(isAlpha));
 }
 
 void readNotation(StringRef Text, const NamedSets &Sets, Form &F) {

@@ -21,6 +21,7 @@
 //
 //   needs VERSION [TARGET...] [CONDITION]  any one of the targets will do
 //   demands .WORD since VERSION TARGET     only older PTX may leave it out
+//   removed VERSION                        only older PTX has the form
 //   never CONDITION
 //   refused "FEATURE" [CONDITION]
 //   hint

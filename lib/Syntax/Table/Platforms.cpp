@@ -64,6 +64,8 @@ Platform oldestPlatform(const Operation &Op) {
 }
 
 bool isAvailable(const Operation &Op, Platform P) {
+  if (P.Version >= Op.form().RemovedIn)
+    return false;
   const std::optional<Demand> &Later = Op.form().Later;
   if (Later && !Op.has(Later->Modifier) && P.Version >= Later->Since.Version &&
       P.Target.includes(Later->Since.Target))

@@ -57,7 +57,10 @@ private:
   Values addTerms(IRBuilderBase &B, const LaneView &View, Position Origin,
                   Value *K, ArrayRef<PHINode *> Sums) const;
   Value *multiplyAdd(IRBuilderBase &B, Value *X, Value *Y, Value *Sum) const;
-  Value *finish(IRBuilderBase &B, Value *Sum, Value *Addend) const;
+  Values sumRange(IRBuilderBase &B, const LaneView &View, unsigned Begin,
+                  unsigned End, ArrayRef<Value *> Starts) const;
+  Values integerResults(IRBuilderBase &B, const LaneView &View) const;
+  Values floatResults(IRBuilderBase &B, const LaneView &View) const;
 
   ptx::Operation Op;
   bool Sparse;
@@ -240,19 +243,9 @@ Values Product::addTerms(IRBuilderBase &B, const LaneView &View,
   return Next;
 }
 
-/// Turns a sum into the bits of an element of D. Integer products cannot
-/// overflow until C is added, so that comes last.
-Value *Product::finish(IRBuilderBase &B, Value *Sum, Value *Addend) const {
-  if (MatrixD.Type == ptx::Type::S32)
-    return emitPTX(B, Op.has(Mod::Satfinite) ? "add.sat.s32" : "add.s32",
-                   Sum->getType(), {Sum, Addend});
-  if (MatrixD.Type == ptx::Type::F16)
-    return emitPTX(B, "cvt.rn.f16.f32", B.getInt16Ty(), {Sum});
-  return Sum;
-}
-
-Values Product::operator()(IRBuilderBase &B, const LaneView &View) const {
-  Values Addends = readC(B, View);
+/// Adds to \p Starts the terms from \p Begin up to \p End, in a loop.
+Values Product::sumRange(IRBuilderBase &B, const LaneView &View, unsigned Begin,
+                         unsigned End, ArrayRef<Value *> Starts) const {
   Position Origin = MatrixD.Cells.position(B, View.Lane, 0);
   BasicBlock *Entry = B.GetInsertBlock();
   BasicBlock *Loop =
@@ -267,20 +260,61 @@ Values Product::operator()(IRBuilderBase &B, const LaneView &View) const {
     Phi->addIncoming(Start, Entry);
     return Phi;
   };
-  PHINode *K = StartAt(B.getInt32(0));
-  SmallVector<PHINode *> Sums;
-  for (Value *Addend : Addends)
-    Sums.push_back(StartAt(isFloat(MatrixD.Type) ? Addend : B.getInt32(0)));
+  PHINode *K = StartAt(B.getInt32(Begin));
+  SmallVector<PHINode *> Sums(map_range(Starts, StartAt));
   Values Elements = addTerms(B, View, Origin, K, Sums);
   for (auto [Sum, Next] : zip_equal(Sums, Elements))
     Sum->addIncoming(Next, Loop);
   Value *NextK = B.CreateAdd(K, B.getInt32(1));
   K->addIncoming(NextK, Loop);
-  B.CreateCondBr(B.CreateICmpEQ(NextK, B.getInt32(Terms)), Done, Loop);
-
+  B.CreateCondBr(B.CreateICmpEQ(NextK, B.getInt32(End)), Done, Loop);
   B.SetInsertPoint(Done);
-  for (auto [Element, Addend] : zip_equal(Elements, Addends))
-    Element = finish(B, Element, Addend);
+  return Elements;
+}
+
+/// Products alone cannot overflow. With `.satfinite`, the GPU clamps the total
+/// after each block of them.
+Values Product::integerResults(IRBuilderBase &B, const LaneView &View) const {
+  bool Clamps = Op.has(Mod::Satfinite);
+  unsigned Block =
+      Clamps && Op.has(Mod::M16n8k32) && !Sparse && bitsOf(MatrixA.Type) == 8
+          ? Terms / 2
+          : Terms;
+  Values Totals = readC(B, View), Zeros(Totals.size(), B.getInt32(0));
+  for (unsigned K = 0; K < Terms; K += Block)
+    for (auto [Total, Sum] :
+         zip_equal(Totals, sumRange(B, View, K, K + Block, Zeros)))
+      Total = emitPTX(B, Clamps ? "add.sat.s32" : "add.s32", Sum->getType(),
+                      {Sum, Total});
+  return Totals;
+}
+
+/// `.satfinite` makes an infinity the largest number, and a NaN +0.
+static Value *makeFinite(IRBuilderBase &B, Value *Sum, bool IsHalf) {
+  Type *Ty = Sum->getType();
+  double Largest = IsHalf ? 0x1.ffcp15 : 0x1.fffffep127;
+  Value *Clamped =
+      B.CreateMinNum(B.CreateMaxNum(Sum, ConstantFP::get(Ty, -Largest)),
+                     ConstantFP::get(Ty, Largest));
+  return B.CreateSelect(B.CreateFCmpUNO(Sum, Sum), ConstantFP::getZero(Ty),
+                        Clamped);
+}
+
+Values Product::floatResults(IRBuilderBase &B, const LaneView &View) const {
+  bool IsHalf = MatrixD.Type == ptx::Type::F16;
+  Values Sums = sumRange(B, View, 0, Terms, readC(B, View));
+  for (Value *&Sum : Sums) {
+    if (Op.has(Mod::Satfinite))
+      Sum = makeFinite(B, Sum, IsHalf);
+    if (IsHalf)
+      Sum = emitPTX(B, "cvt.rn.f16.f32", B.getInt16Ty(), {Sum});
+  }
+  return Sums;
+}
+
+Values Product::operator()(IRBuilderBase &B, const LaneView &View) const {
+  Values Elements =
+      isFloat(MatrixD.Type) ? floatResults(B, View) : integerResults(B, View);
   Values Registers;
   unsigned Packed = MatrixD.Cells.elementsPerRegister();
   for (unsigned I : seq(MatrixD.Cells.registers()))

@@ -70,6 +70,9 @@ wmma.store.d.sync{.aligned}.layout.m8n8k4{.global|ownShared}.f64
 
 wmma.mma.sync{.aligned}.layout.layout.wmmaShape.f16|f32.f16|f32
     d*C, a:f16*A, b:f16*B, c:2*C
+wmma.mma.sync{.aligned}.layout.layout.wmmaShape.f16|f32.f16|f32.satfinite
+    d*C, a:f16*A, b:f16*B, c:2*C
+  removed 6.5
 wmma.mma.sync{.aligned}.layout.layout.wmmaShape.s32.int8.int8.s32{.satfinite}
     $product
   never with .u8.s8

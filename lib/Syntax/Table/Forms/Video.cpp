@@ -8,7 +8,7 @@
 
 constexpr llvm::StringLiteral ptx2spv::ptx::VideoText = R"(
 = Scalar video instructions
-// A second operation, or else a selector on the destination, brings c.
+// With no second operation and no selector on the destination, c is ignored.
 .second = add|min|max
 needs 2.0 sm_20
 
@@ -16,13 +16,13 @@ vadd|vsub|vabsdiff|vmin|vmax.word.word.word{.sat}  d, a:2~part, b:3~part
 vadd|vsub|vabsdiff|vmin|vmax.word.word.word{.sat}.second
     d, a:2~part, b:3~part, c
 vadd|vsub|vabsdiff|vmin|vmax.word.word.word{.sat}
-    d~merge, a:2~part, b:3~part, c
+    d~part, a:2~part, b:3~part, c
 vshl|vshr.word.word.u32{.sat}.clamp|wrap  d, a:2~part, b:3~part
 vshl|vshr.word.word.u32{.sat}.clamp|wrap.second  d, a:2~part, b:3~part, c
-vshl|vshr.word.word.u32{.sat}.clamp|wrap  d~merge, a:2~part, b:3~part, c
+vshl|vshr.word.word.u32{.sat}.clamp|wrap  d~part, a:2~part, b:3~part, c
 vset.word.word.ordered  d:u32, a~part, b:2~part
 vset.word.word.ordered.second  d:u32, a~part, b:2~part, c:u32
-vset.word.word.ordered  d:u32~merge, a~part, b:2~part, c:u32
+vset.word.word.ordered  d:u32~part, a~part, b:2~part, c:u32
 vmad.word.word.word{.sat}{.shr7|shr15}  d, {-}a:2~part, {-}b:3~part, {-}c
 vmad.word.word.word.po{.sat}{.shr7|shr15}  d, a:2~part, b:3~part, c
 

@@ -27,6 +27,11 @@ def product(a, b, c, options):
     return np.clip(d, -(2**31), 2**31 - 1) if "satfinite" in options else d
 
 
+def product_by_halves(a, b, c, options):
+    half = len(b) // 2
+    return product(a[:, half:], b[half:], product(a[:, :half], b[:half], c, options), options)
+
+
 def random_addend(kind, m, n):
     """Integers lie near the ends of their range, so that many sums overflow."""
     if kind != "s32":
@@ -118,7 +123,8 @@ def dense():
     for bits, shapes in (8, ("m8n8k16", "m16n8k16", "m16n8k32")), (4, ("m8n8k32", "m16n8k32", "m16n8k64")):
         for shape in shapes:
             mma(shape, "s32", f"s{bits}", f"u{bits}")
-            mma(shape, "s32", f"u{bits}", f"s{bits}", ".satfinite")
+            multiply = product_by_halves if (bits, shape) == (8, "m16n8k32") else product
+            mma(shape, "s32", f"u{bits}", f"s{bits}", ".satfinite", multiply=multiply)
     for shape in "m8n8k128", "m16n8k128", "m16n8k256":
         for operation in "xor", "and":
             mma(shape, "s32", "b1", "b1", after=f".{operation}.popc")
