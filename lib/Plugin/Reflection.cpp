@@ -6,6 +6,7 @@
 
 #include "Plugin.h"
 #include "ptx2spv/Emit/Emit.h"
+#include "ptx2spv/Support/OutputFiles.h"
 #include "ptx2spv/Transforms/LoweringPass.h"
 #include "llvm/Support/CommandLine.h"
 
@@ -19,10 +20,10 @@ static cl::opt<std::string>
 bool ptx2spv::writeReflection(Module &M) {
   if (ReflectionFile.empty())
     return true;
-  if (Error E = writeToOutput(ReflectionFile, [&](raw_ostream &OS) {
-        OS << reflect(M, reflectKernels(M));
-        return Error::success();
-      }))
+  Error E = checkOutputs(M.getModuleIdentifier(), ReflectionFile.getValue());
+  if (!E)
+    E = writeFiles(OutputFile{ReflectionFile, reflect(M, reflectKernels(M))});
+  if (E)
     refuse(M, toString(std::move(E)));
   return !isRefused(M);
 }

@@ -1,5 +1,7 @@
 ptx2spv_add_library(Support
   Diagnostics.cpp
-  Options.cpp ReadInput.cpp
+  Options.cpp
+  OutputFiles.cpp
   Parameters.cpp
+  ReadInput.cpp
 )

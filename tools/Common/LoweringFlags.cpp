@@ -6,6 +6,7 @@
 
 #include "LoweringFlags.h"
 #include "llvm/Config/llvm-config.h"
+#include "llvm/Support/VirtualFileSystem.h"
 
 using namespace llvm;
 using namespace ptx2spv;
@@ -74,6 +75,22 @@ Error ptx2spv::applyLoweringFlags(LoweringOptions &Options) {
   return Error::success();
 }
 
+static std::vector<std::string> ResponseFiles;
+
+ArrayRef<std::string> ptx2spv::responseFiles() { return ResponseFiles; }
+
+namespace {
+struct RecordingFileSystem : vfs::ProxyFileSystem {
+  RecordingFileSystem() : ProxyFileSystem(vfs::getRealFileSystem()) {}
+
+  ErrorOr<std::unique_ptr<vfs::File>>
+  openFileForRead(const Twine &Path) override {
+    ResponseFiles.push_back(Path.str());
+    return ProxyFileSystem::openFileForRead(Path);
+  }
+};
+} // namespace
+
 bool ptx2spv::parseCommandLine(int Argc, char **Argv,
                                cl::OptionCategory &Category,
                                StringRef Overview) {
@@ -81,5 +98,15 @@ bool ptx2spv::parseCommandLine(int Argc, char **Argv,
   cl::SetVersionPrinter([](raw_ostream &OS) {
     OS << "ptx2spv " PTX2SPV_VERSION " (LLVM " LLVM_VERSION_STRING ")\n";
   });
-  return cl::ParseCommandLineOptions(Argc, Argv, Overview, &errs());
+  BumpPtrAllocator Arena;
+  RecordingFileSystem Files;
+  SmallVector<const char *> Words(Argv, Argv + Argc);
+  if (Error E = cl::ExpansionContext(Arena, cl::TokenizeGNUCommandLine)
+                    .setVFS(&Files)
+                    .expandResponseFiles(Words)) {
+    logAllUnhandledErrors(std::move(E), errs(), "error: ");
+    return false;
+  }
+  return cl::ParseCommandLineOptions(Words.size(), Words.data(), Overview,
+                                     &errs());
 }

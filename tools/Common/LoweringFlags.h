@@ -23,6 +23,9 @@ llvm::Error applyLoweringFlags(LoweringOptions &Options);
 bool parseCommandLine(int Argc, char **Argv, llvm::cl::OptionCategory &Category,
                       llvm::StringRef Overview);
 
+/// The files that the command line took more arguments from, with `@FILE`.
+llvm::ArrayRef<std::string> responseFiles();
+
 } // namespace ptx2spv
 
 #endif // PTX2SPV_TOOLS_COMMON_LOWERINGFLAGS_H

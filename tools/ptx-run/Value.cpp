@@ -89,7 +89,10 @@ Expected<HostValue> HostValue::parse(StringRef Text) {
     auto File = MemoryBuffer::getFile(Text);
     if (!File)
       return errorCodeToError(File.getError());
-    return readNumPy((*File)->getBuffer());
+    Expected<HostValue> Value = readNumPy((*File)->getBuffer());
+    if (Value)
+      Value->File = Text;
+    return Value;
   }
 
   HostValue Value;

@@ -32,6 +32,8 @@ struct HostValue {
   uint64_t Size = 0;
   /// The first bytes; the rest are zero.
   std::string Bytes;
+  /// Where they were read from, if from a file.
+  std::string File;
 
   /// Parses `u32:7`, `bytes:0a0b`, `f32[4]`, `f32[4]:1,2` or `@file.npy`.
   static llvm::Expected<HostValue> parse(llvm::StringRef Text);

@@ -8,6 +8,7 @@
 #include "NumPy.h"
 #include "ptx2spv/Driver/Translate.h"
 #include "ptx2spv/Runtime/Program.h"
+#include "ptx2spv/Support/OutputFiles.h"
 #include "ptx2spv/Support/ReadInput.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
@@ -111,16 +112,25 @@ static bool hasAllGlobals(const Translation &Module) {
   });
 }
 
-/// The input as SPIR-V for \p D, with its reflection.
-static Translation loadModule(const Device &D) {
-  std::unique_ptr<MemoryBuffer> Input = readFile(InputFile);
-  if (Input->getBuffer().starts_with("\x03\x02\x23\x07")) {
-    SmallString<128> Beside(InputFile);
-    sys::path::replace_extension(Beside, "json");
-    StringRef Path = ReflectionFile.empty() ? Beside.str() : ReflectionFile;
+static bool isSPIRV(const MemoryBuffer &Input) {
+  return Input.getBuffer().starts_with("\x03\x02\x23\x07");
+}
+
+static std::string reflectionPath() {
+  SmallString<128> Beside(InputFile);
+  sys::path::replace_extension(Beside, "json");
+  return ReflectionFile.empty() ? Beside.str().str()
+                                : ReflectionFile.getValue();
+}
+
+/// \p Input as SPIR-V for \p D, with its reflection.
+static Translation loadModule(const MemoryBuffer &Input, const Device &D) {
+  if (isSPIRV(Input)) {
+    std::string JSON = readFile(reflectionPath())->getBuffer().str();
+    require(Reflection::parse(JSON), reflectionPath());
     return {.Succeeded = true,
-            .Output = Input->getBuffer().str(),
-            .Reflection = readFile(Path)->getBuffer().str()};
+            .Output = Input.getBuffer().str(),
+            .Reflection = JSON};
   }
   if (!ReflectionFile.empty())
     ExitOnErr(createStringError("--reflect is only for a .spv file"));
@@ -130,20 +140,19 @@ static Translation loadModule(const Device &D) {
   ExitOnErr(applyLoweringFlags(Options));
   if (!KernelName.empty()) {
     Options.Kernels = {KernelName};
-    Translation Alone = translate(Input->getMemBufferRef(), Options);
+    Translation Alone = translate(Input.getMemBufferRef(), Options);
     if (!Alone.Succeeded || hasAllGlobals(Alone))
       return Alone;
     // --global may name a variable that this kernel does not reach.
     Options.Kernels.clear();
     Options.KeepGoing = true;
   }
-  return translate(Input->getMemBufferRef(), Options);
+  return translate(Input.getMemBufferRef(), Options);
 }
 
-static void writeGlobals(Program &P) {
-  for (StringRef Text : GlobalTexts) {
-    auto [Name, Spelling] = Text.split('=');
-    HostValue Value = require(HostValue::parse(Spelling), Text);
+static void writeGlobals(Program &P, MutableArrayRef<HostValue> Values) {
+  for (auto [Text, Value] : zip(GlobalTexts, Values)) {
+    StringRef Name = StringRef(Text).split('=').first;
     ExitOnErr(P.reflection().checkWrite(Name, Value.Size));
     Value.Bytes.resize(Value.Size);
     ExitOnErr(P.writeVariable(Name, Value.Bytes));
@@ -181,21 +190,57 @@ static void explainFaults() {
   sigaction(SIGBUS, &Action, nullptr);
 }
 
-static void outputBuffer(size_t Index, const HostValue &Value,
-                         const Buffer &Memory) {
-  std::vector<char> Contents = ExitOnErr(Memory.read());
-  StringRef Bytes(Contents.data(), Contents.size());
-  std::string Name = "arg" + std::to_string(Index);
-  if (OutDir.empty()) {
-    outs() << Name << ':';
-    printElements(outs(), Value.Type, Bytes, Hex);
-    outs() << '\n';
-    return;
+static std::string outputPath(size_t Index) {
+  return OutDir + "/arg" + std::to_string(Index) + ".npy";
+}
+
+/// Makes the folder for the results, and exits if one would replace an input.
+static void prepareOutputs(const MemoryBuffer &Input,
+                           ArrayRef<HostValue> Values,
+                           ArrayRef<HostValue> Globals) {
+  std::vector<std::string> Inputs = {InputFile}, Outputs = {"-"};
+  if (isSPIRV(Input))
+    Inputs.push_back(reflectionPath());
+  for (const HostValue &Value : concat<const HostValue>(Values, Globals))
+    if (!Value.File.empty())
+      Inputs.push_back(Value.File);
+  if (!OutDir.empty()) {
+    if (std::error_code Code = sys::fs::create_directories(OutDir))
+      ExitOnErr(createFileError(OutDir, Code));
+    for (auto [Index, Value] : enumerate(Values))
+      if (Value.IsBuffer)
+        Outputs.push_back(outputPath(Index));
   }
-  ExitOnErr(writeToOutput(OutDir + "/" + Name + ".npy", [&](raw_ostream &OS) {
+  ExitOnErr(checkOutputs(Inputs, Outputs));
+}
+
+static void outputBuffers(ArrayRef<HostValue> Values,
+                          ArrayRef<Buffer> Buffers) {
+  BumpPtrAllocator Arena;
+  StringSaver Paths(Arena);
+  std::vector<std::string> Arrays(Values.size());
+  std::vector<OutputFile> Files;
+  for (auto [Index, Value, Memory] : enumerate(Values, Buffers)) {
+    if (!Value.IsBuffer)
+      continue;
+    std::vector<char> Contents = ExitOnErr(Memory.read());
+    StringRef Bytes(Contents.data(), Contents.size());
+    if (OutDir.empty()) {
+      outs() << "arg" << Index << ':';
+      printElements(outs(), Value.Type, Bytes, Hex);
+      outs() << '\n';
+      continue;
+    }
+    raw_string_ostream OS(Arrays[Index]);
     writeNumPy(OS, Value, Bytes);
-    return Error::success();
-  }));
+    Files.push_back({Paths.save(outputPath(Index)), Arrays[Index]});
+  }
+  outs().flush();
+  if (std::error_code Failure = outs().error()) {
+    outs().clear_error();
+    ExitOnErr(createFileError("standard output", Failure));
+  }
+  ExitOnErr(writeFiles(Files));
 }
 
 static void reportTimes(MutableArrayRef<double> Seconds) {
@@ -241,12 +286,15 @@ static int run() {
   Launch Shape{require(parseExtent(GridText), "--grid=" + GridText),
                require(parseExtent(BlockText), "--block=" + BlockText),
                SharedBytes};
-  std::vector<HostValue> Values;
+  std::vector<HostValue> Values, Globals;
   for (StringRef Text : ValueTexts)
     Values.push_back(require(HostValue::parse(Text.ltrim()), Text.ltrim()));
+  for (StringRef Text : GlobalTexts)
+    Globals.push_back(require(HostValue::parse(Text.split('=').second), Text));
+  std::unique_ptr<MemoryBuffer> Input = readFile(InputFile);
 
   Device D = ExitOnErr(Device::open(PlatformText, DeviceText));
-  Translation Module = loadModule(D);
+  Translation Module = loadModule(*Input, D);
   for (const Diagnostic &Message : Module.Diagnostics)
     if (Message.Level != Severity::Remark)
       Message.print(errs());
@@ -257,11 +305,9 @@ static int run() {
 
   for (StringRef Warning : P.exceededLimits(Kernel, Shape))
     WithColor::warning(errs(), "ptx-run") << Warning << '\n';
-  if (!OutDir.empty())
-    if (std::error_code Code = sys::fs::create_directories(OutDir))
-      ExitOnErr(createFileError(OutDir, Code));
+  prepareOutputs(*Input, Values, Globals);
 
-  writeGlobals(P);
+  writeGlobals(P, Globals);
   explainFaults();
   std::vector<Buffer> Buffers(Values.size());
   std::vector<double> Seconds;
@@ -270,9 +316,7 @@ static int run() {
         P.launch(Kernel.Name, Shape, makeArguments(D, Values, Buffers))));
   // What the kernel printed comes first.
   fflush(stdout);
-  for (auto [Index, Value, Memory] : enumerate(Values, Buffers))
-    if (Value.IsBuffer)
-      outputBuffer(Index, Value, Memory);
+  outputBuffers(Values, Buffers);
   if (Repeat.getNumOccurrences())
     reportTimes(Seconds);
   return reportStatus(P);

@@ -1,6 +1,5 @@
 ptx2spv_add_executable(ptx2spv
   Job.cpp
-  OutputFiles.cpp
   ptx2spv.cpp
   LINK PTX2SPVDriver PTX2SPVToolsCommon
 )

@@ -5,12 +5,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "Job.h"
-#include "OutputFiles.h"
+#include "LoweringFlags.h"
+#include "ptx2spv/Support/OutputFiles.h"
 #include "ptx2spv/Support/ReadInput.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include <mutex>
 
 using namespace llvm;
 using namespace ptx2spv;
@@ -35,9 +35,6 @@ static Error runInto(JobReport &Report, const Job &J, Action *Act,
   SmallVector<OutputFile, 2> Files = {{J.Output, Result.Output}};
   if (!J.Reflection.empty())
     Files.push_back({J.Reflection, Result.Reflection});
-  // Temporary files are listed in state that the whole process shares.
-  static std::mutex Writing;
-  std::scoped_lock Lock(Writing);
   if (Error E = writeFiles(Files))
     return E;
   Report.Succeeded = true;
@@ -50,6 +47,17 @@ JobReport ptx2spv::run(const Job &J, Action *Act,
   if (Error E = runInto(Report, J, Act, Options))
     Report.FileError = toString(std::move(E));
   return Report;
+}
+
+Error ptx2spv::checkFiles(ArrayRef<Job> Jobs) {
+  std::vector<std::string> Inputs = responseFiles(), Outputs;
+  for (const Job &J : Jobs) {
+    append_range(Inputs, J.Inputs);
+    Outputs.push_back(J.Output);
+    if (!J.Reflection.empty())
+      Outputs.push_back(J.Reflection);
+  }
+  return checkOutputs(Inputs, Outputs);
 }
 
 static StringRef extensionFor(Stage Emit) {
@@ -89,10 +97,5 @@ Expected<std::vector<Job>> ptx2spv::separateJobs(ArrayRef<std::string> Inputs,
   }
   if (std::error_code Failure = sys::fs::create_directories(Folder))
     return createFileError(Folder, Failure);
-  for (const Job &J : Jobs)
-    for (const std::string &Written : {J.Output, J.Reflection})
-      if (sys::fs::equivalent(J.Inputs.front(), Written))
-        return createStringError("'" + J.Inputs.front() +
-                                 "' would be overwritten");
   return Jobs;
 }

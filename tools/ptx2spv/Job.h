@@ -31,6 +31,9 @@ struct JobReport {
 using Action = Translation(llvm::ArrayRef<llvm::MemoryBufferRef>,
                            const TranslateOptions &);
 
+/// Fails if \p Jobs would write over a file that they read or write.
+llvm::Error checkFiles(llvm::ArrayRef<Job> Jobs);
+
 JobReport run(const Job &J, Action *Act, const TranslateOptions &Options);
 
 /// A job for each of \p Inputs, which writes under its name into \p Folder.

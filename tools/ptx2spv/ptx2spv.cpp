@@ -110,8 +110,10 @@ static Expected<bool> runTogether(const TranslateOptions &Options) {
       outs().is_displayed())
     return createStringError("SPIR-V is binary; name a file with -o, or ask "
                              "for --emit=spirv-text");
-  return tell(run({InputPaths, OutputPath, ReflectionPath},
-                  ListKernels ? listKernels : translate, Options));
+  Job Whole = {InputPaths, OutputPath, ReflectionPath};
+  if (Error E = checkFiles(Whole))
+    return E;
+  return tell(run(Whole, ListKernels ? listKernels : translate, Options));
 }
 
 /// Threads share out the inputs; the messages still come in the inputs' order.
@@ -123,6 +125,8 @@ static Expected<bool> runSeparately(TranslateOptions Options) {
       separateJobs(InputPaths, OutputFolder, Emit);
   if (!Jobs)
     return Jobs.takeError();
+  if (Error E = checkFiles(*Jobs))
+    return E;
 
   DefaultThreadPool Pool(hardware_concurrency(Threads));
   Options.Threads = divideCeil(Pool.getMaxConcurrency(), Jobs->size());

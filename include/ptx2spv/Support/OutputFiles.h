@@ -4,13 +4,18 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef PTX2SPV_TOOLS_PTX2SPV_OUTPUTFILES_H
-#define PTX2SPV_TOOLS_PTX2SPV_OUTPUTFILES_H
+#ifndef PTX2SPV_SUPPORT_OUTPUTFILES_H
+#define PTX2SPV_SUPPORT_OUTPUTFILES_H
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 
 namespace ptx2spv {
+
+/// Fails if writing one of \p Outputs would change one of \p Inputs or undo
+/// another output, however they are spelt. `-` is a standard stream.
+llvm::Error checkOutputs(llvm::ArrayRef<std::string> Inputs,
+                         llvm::ArrayRef<std::string> Outputs);
 
 struct OutputFile {
   llvm::StringRef Path;
@@ -18,9 +23,10 @@ struct OutputFile {
 };
 
 /// Replaces the old files only once all of the new ones are written, so that a
-/// failure leaves a module and its reflection whole, and in step.
+/// failure leaves a module and its reflection whole, and in step. `-` and names
+/// such as /dev/stdout add to the stream that is open.
 llvm::Error writeFiles(llvm::ArrayRef<OutputFile> Files);
 
 } // namespace ptx2spv
 
-#endif // PTX2SPV_TOOLS_PTX2SPV_OUTPUTFILES_H
+#endif // PTX2SPV_SUPPORT_OUTPUTFILES_H
