@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "ptx2spv/Runtime/Reflection.h"
+#include "ptx2spv/Support/LinkageName.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
 
@@ -42,6 +43,14 @@ static bool fromJSON(const json::Value &Value, ParameterInfo &Result,
       !Object.map("kind", Kind) || !Object.map("size", Result.Size))
     return false;
   Result.IsPointer = Kind == "pointer";
+  if (!Result.IsPointer && Kind != "value") {
+    Path.field("kind").report("expected \"pointer\" or \"value\"");
+    return false;
+  }
+  if (Result.IsPointer && Result.Size != sizeof(uint64_t)) {
+    Path.field("size").report("expected 8 for a pointer");
+    return false;
+  }
   return true;
 }
 
@@ -84,6 +93,7 @@ static bool fromJSON(const json::Value &Value, Reflection &Result,
 } // namespace ptx2spv::runtime
 
 Expected<Reflection> Reflection::parse(StringRef JSON) {
+  JSON.consume_front("\xEF\xBB\xBF");
   return json::parse<Reflection>(JSON, "reflection");
 }
 
@@ -97,9 +107,10 @@ template <typename T> static std::string listNames(const std::vector<T> &All) {
 template <typename T>
 static Expected<const T &> findNamed(const std::vector<T> &All, StringRef What,
                                      StringRef Name) {
-  for (const T &Entry : All)
-    if (Entry.Name == Name)
-      return Entry;
+  for (const std::string &Spelling : {Name.str(), ptx2spv::linkageName(Name)})
+    for (const T &Entry : All)
+      if (Entry.Name == Spelling)
+        return Entry;
   return createStringError("no " + What + " is named '" + Name +
                            "'; the module has" + listNames(All));
 }

@@ -14,6 +14,7 @@ target_sources(PTX2SPVTransforms PRIVATE
   Integers.cpp
   Legalize.cpp
   LineInfo.cpp
+  LinkageNames.cpp
   MemoryIntrinsics.cpp
   MemoryTypes.cpp
   TypeSplitter.cpp
