@@ -106,6 +106,12 @@ OUT_OF_LINE static void printText(Printer &Out, Conversion C, char Sign,
 }
 
 static void printInteger(Printer &Out, Conversion C, uint64_t Value) {
+  bool IsPointer = C.Kind == 'p';
+  if (IsPointer) {
+    C.Kind = 'x';
+    C.Bits = 64;
+    C.Alternate = true;
+  }
   uint64_t Mask = ~uint64_t(0) >> (64 - C.Bits);
   bool Negative = C.isSigned() && (Value >> (C.Bits - 1) & 1);
   Value = (Negative ? -Value : Value) & Mask;
@@ -115,7 +121,7 @@ static void printInteger(Printer &Out, Conversion C, uint64_t Value) {
     MinDigits =
         max(MinDigits, Value ? (66 - __builtin_clzll(Value)) / 3 + 1 : 1);
   C.Zero &= C.Precision < 0;
-  Out.field(C, C.isSigned() ? signOf(C, Negative) : 0,
+  Out.field(C, C.isSigned() || IsPointer ? signOf(C, Negative) : 0,
             Base == 16 && C.Alternate && Value,
             [&] { Out.number(Value, Base, MinDigits, C.isUpper()); });
 }
@@ -206,13 +212,8 @@ static void print(Printer &Out, Conversion C, uint64_t Value) {
   if (C.Kind == 's')
     return printText(Out, C, 0, Value ? bitCast<const char *>(Value) : "(null)",
                      C.Precision);
-  if (C.Kind == 'p') {
-    if (!Value)
-      return printText(Out, C, 0, "(nil)", Conversion::Absent);
-    C.Kind = 'x';
-    C.Bits = 64;
-    C.Alternate = true;
-  }
+  if (C.Kind == 'p' && !Value)
+    return printText(Out, C, 0, "(nil)", Conversion::Absent);
   printInteger(Out, C, Value);
 }
 

@@ -54,7 +54,8 @@ public:
 
 private:
   Value *text(IRBuilderBase &B, StringRef Text);
-  Value *literal(IRBuilderBase &B, Value *Address, unsigned Depth = 0);
+  Value *literal(IRBuilderBase &B, Value *Address, const Conversion &Field = {},
+                 unsigned Depth = 0);
   std::optional<SmallVector<Piece>> split(IRBuilderBase &B, StringRef &Format,
                                           Value *Buffer);
   std::string convert(IRBuilderBase &B, const Piece &P, Value *Buffer,
@@ -76,16 +77,27 @@ Value *Printer::text(IRBuilderBase &B, StringRef Text) {
   return Variable;
 }
 
-/// The literal at \p Address, or a choice of literals; else null.
-Value *Printer::literal(IRBuilderBase &B, Value *Address, unsigned Depth) {
+/// Cuts and pads \p Text as a `%s` does. PoCL cannot do both.
+static std::string fit(std::string Text, const Conversion &Field) {
+  if (Field.Precision != Conversion::Absent)
+    Text.resize(std::min<size_t>(Text.size(), Field.Precision));
+  if (Field.Width > std::ssize(Text))
+    Text.insert(Field.Left ? Text.size() : 0, Field.Width - Text.size(), ' ');
+  return Text;
+}
+
+/// The literal at \p Address, or a choice of literals, as \p Field shows it;
+/// else null.
+Value *Printer::literal(IRBuilderBase &B, Value *Address,
+                        const Conversion &Field, unsigned Depth) {
   if (std::optional<std::string> Text = findLiteral(Address, layoutOf(B)))
-    return Text->size() <= MaxConverted ? text(B, *Text) : nullptr;
+    return Text->size() <= MaxConverted ? text(B, fit(*Text, Field)) : nullptr;
   auto *Choice = dyn_cast<SelectInst>(Address);
   if (!Choice || Depth == 4)
     return nullptr;
-  Value *True = literal(B, Choice->getTrueValue(), Depth + 1);
+  Value *True = literal(B, Choice->getTrueValue(), Field, Depth + 1);
   Value *False =
-      True ? literal(B, Choice->getFalseValue(), Depth + 1) : nullptr;
+      True ? literal(B, Choice->getFalseValue(), Field, Depth + 1) : nullptr;
   return False ? B.CreateSelect(Choice->getCondition(), True, False) : nullptr;
 }
 
@@ -96,7 +108,8 @@ static bool isPortable(const Conversion &C) {
       std::max(C.Width, C.Precision + MaxWholeDigits) > MaxConverted)
     return false;
   if (C.Kind == 'p')
-    return C.Width == Conversion::Absent && C.Precision == Conversion::Absent;
+    return C.Width == Conversion::Absent && C.Precision == Conversion::Absent &&
+           !C.Plus && !C.Space;
   return C.takesArgument() || C.Kind == '%';
 }
 
@@ -121,11 +134,25 @@ Printer::split(IRBuilderBase &B, StringRef &Format, Value *Buffer) {
     if (P.Spec.Kind != 's')
       continue;
     Value *Stored = findStored(Buffer, P.Offset, *B.GetInsertPoint());
-    P.String = Stored ? literal(B, Stored) : nullptr;
+    P.String = Stored ? literal(B, Stored, P.Spec) : nullptr;
     if (!P.String)
       return std::nullopt;
   }
   return Pieces;
+}
+
+/// \p C without what has no effect in C, and has one on PoCL.
+static Conversion simplify(Conversion C) {
+  if (C.Kind == 's')
+    return {.Kind = 's'};
+  if (C.Kind == 'c')
+    return {.Left = C.Left, .Width = C.Width, .Kind = 'c'};
+  bool HasSign = C.isSigned() || C.isFloat();
+  C.Plus &= HasSign;
+  C.Space &= HasSign && !C.Plus;
+  C.Alternate &= !C.isSigned() && C.Kind != 'u';
+  C.Zero &= !C.Left && (C.isFloat() || C.Precision == Conversion::Absent);
+  return C;
 }
 
 static std::string spell(const Conversion &C) {
@@ -164,7 +191,7 @@ std::string Printer::convert(IRBuilderBase &B, const Piece &P, Value *Buffer,
     V = B.CreateIntCast(B.CreateTrunc(V, B.getIntNTy(C.Bits)), V->getType(),
                         C.isSigned());
   Arguments.push_back(V);
-  return spell(C);
+  return spell(simplify(C));
 }
 
 /// Returns the number of arguments, as vprintf does.

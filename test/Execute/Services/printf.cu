@@ -29,6 +29,7 @@ extern "C" __device__ int printf(const char *, ...);
 
 START {
   const char *volatile Format;
+  volatile int Zero = 0;
   P("no arguments, 100%%, \"quotes\" and \\ \t \xc3\xa9");
   INTEGERS("%d");
   INTEGERS("%+i");
@@ -67,6 +68,17 @@ START {
   EXTREMES("%a");
   P("%c%3c%-3c|", 'a', 'b', 'c');
   P("%s|%8s|%-8s|%.2s|%s|", "100%d", "right", "left", "cut", "");
+  P("%5.2s|%-5.2s|%8.5s|%3.0s|%1.5s|%08s|", "xyz", "xyz", "hello world", "none", "abc", "zero");
+  P("%4.1s|", Zero ? "this" : "other");
+  P("%.2c|%+4.0c|%#c|% -3c|%03c|", 'a', 'b', 'c', 'd', 'e');
+  INTEGERS("%+u");
+  INTEGERS("% x");
+  INTEGERS("%+ d");
+  INTEGERS("%#09.0d");
+  INTEGERS("%-08o");
+  EXTREMES("%+ .1e");
+  P("%+ f", __builtin_inf());
+  P("%+p|% p|", (void *)16, (void *)16);
   P("%s", (char *)0);
   P("%p %p", (void *)0x1234abcd5678, (void *)0);
   P("%10p|%-10p|", (void *)0xbeef, (void *)0);
