@@ -18,6 +18,7 @@
 #include "../SPIRV/TypeSplitter.h"
 #include "Passes.h"
 #include "ptx2spv/Import/PTXCall.h"
+#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/IR/Module.h"
 
@@ -103,6 +104,16 @@ Value *HalfSplitter::computeInFloat(Instruction &I) {
   return isHalf(I.getType()) ? round(Result, I.getType()) : Result;
 }
 
+static StringRef scopeOf(const AtomicRMWInst &Update) {
+  SmallVector<StringRef> Names;
+  Update.getContext().getSyncScopeNames(Names);
+  return StringSwitch<StringRef>(Names[Update.getSyncScopeID()])
+      .Cases("singlethread", "block", "cta")
+      .Case("cluster", "cluster")
+      .Case("sys", "sys")
+      .Default("gpu");
+}
+
 Value *HalfSplitter::rewriteAtomic(AtomicRMWInst &Update) {
   Type *Ty = Update.getType();
   Parts Operands = bitsOf(Update.operands());
@@ -116,8 +127,8 @@ Value *HalfSplitter::rewriteAtomic(AtomicRMWInst &Update) {
   StringRef Order =
       isStrongerThanMonotonic(Update.getOrdering()) ? "acq_rel" : "relaxed";
   Value *Old = emitPTX(B,
-                       "atom." + Order + ".add.noftz." + suffixOf(Ty) +
-                           (Width == 32 ? "x2" : ""),
+                       "atom." + Order + "." + scopeOf(Update) + ".add.noftz." +
+                           suffixOf(Ty) + (Width == 32 ? "x2" : ""),
                        Addend->getType(), {Address, Addend});
   return B.CreateBitCast(Old, bitsType(Ty));
 }
