@@ -61,6 +61,8 @@ static Error applyOption(TranslateOptions &Options, StringRef Text) {
     Options.KeepGoing = true;
   else if (Text == "validate")
     Options.Validate = true;
+  else if (Text == "in-process")
+    Options.InProcess = true;
   else
     return applyParameter(Options, Text);
   return Error::success();

@@ -1,5 +1,6 @@
 ptx2spv_add_library(Driver
   IRInput.cpp
+  Isolation.cpp
   LLVMDiagnostics.cpp
   PhaseClock.cpp
   PTXInput.cpp

@@ -6,6 +6,10 @@
 
 #include "Input.h"
 #include "LLVMDiagnostics.h"
+#include "ptx2spv/Support/Limits.h"
+#include "ptx2spv/Support/ReadInput.h"
+#include "ptx2spv/Transforms/Admit.h"
+#include "ptx2spv/Transforms/LoweringPass.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/AsmParser/LLParser.h"
@@ -41,10 +45,42 @@ static SetVector<Function *> kernelsOf(Module &M) {
             mdconst::dyn_extract_or_null<Function>(Node->getOperand(0)));
   SetVector<Function *> Kernels;
   for (Function &F : M)
-    if (!F.isDeclaration() && (Annotated.contains(&F) ||
-                               F.getCallingConv() == CallingConv::PTX_Kernel))
+    if (!F.isDeclaration() && (Annotated.contains(&F) || isKernel(F)))
       Kernels.insert(&F);
   return Kernels;
+}
+
+/// The first bracket that is nested too deeply for LLVM's recursive parser.
+static const char *findDeepBracket(StringRef Text) {
+  // A packed struct has two brackets, and a function and a call have their own.
+  constexpr unsigned MaxDepth = 2 * limits::Nesting + 8;
+  unsigned Depth = 0;
+  for (size_t At = 0; At < Text.size(); ++At) {
+    switch (Text[At]) {
+    case '"':
+      At = std::min(Text.find('"', At + 1), Text.size());
+      break;
+    case ';':
+      At = std::min(Text.find_first_of("\r\n", At), Text.size());
+      break;
+    case '(':
+    case '[':
+    case '{':
+    case '<':
+      if (++Depth > MaxDepth)
+        return Text.data() + At;
+      break;
+    case ')':
+    case ']':
+    case '}':
+    case '>':
+      Depth -= Depth != 0;
+      break;
+    default:
+      break;
+    }
+  }
+  return nullptr;
 }
 
 namespace {
@@ -69,7 +105,10 @@ private:
         {.File = Source.getBufferIdentifier().str(), .Message = Message.str()});
     return nullptr;
   }
-  std::unique_ptr<Module> parse(LLVMContext &Context) const;
+  std::nullptr_t fail(const SMDiagnostic &Error) const;
+  std::unique_ptr<Module> parseText(LLVMContext &Context) const;
+  std::unique_ptr<Module> parseBitcode(LLVMContext &Context) const;
+  bool verify(Module &M) const;
 
   MemoryBufferRef Source;
   DiagnosticEngine &Diags;
@@ -77,41 +116,74 @@ private:
 };
 } // namespace
 
-std::unique_ptr<Module> IRInput::parse(LLVMContext &Context) const {
-  if (isBitcode(Source)) {
-    Expected<std::unique_ptr<Module>> M = parseBitcodeFile(Source, Context);
-    return M ? std::move(*M) : fail(toString(M.takeError()));
-  }
-
-  StringRef Text = Source.getBuffer().rtrim('\0');
-  Text.consume_front("\xEF\xBB\xBF");
-  SourceMgr Sources;
-  unsigned Buffer = Sources.AddNewSourceBuffer(
-      MemoryBuffer::getMemBufferCopy(Text, Source.getBufferIdentifier()), {});
-  auto M = std::make_unique<Module>("", Context);
-  SMDiagnostic Error;
-  // Upgrading the debug information would abort on a module that is invalid.
-  if (!LLParser(Sources.getMemoryBuffer(Buffer)->getBuffer(), Sources, Error,
-                M.get(), nullptr, Context)
-           .Run(/*UpgradeDebugInfo=*/false))
-    return M;
-  Diags.report({Severity::Error, Error.getFilename().str(),
-                unsigned(Error.getLineNo()), unsigned(Error.getColumnNo() + 1),
-                Error.getMessage().str(), Error.getLineContents().str()});
+std::nullptr_t IRInput::fail(const SMDiagnostic &Error) const {
+  constexpr size_t Context = 160;
+  unsigned Column = std::max(Error.getColumnNo(), 0);
+  unsigned Start = Column - std::min<size_t>(Column, Context);
+  Diags.report(
+      {Severity::Error, Source.getBufferIdentifier().str(),
+       unsigned(Error.getLineNo()), Column + 1, Error.getMessage().str(),
+       Error.getLineContents().slice(Start, Column + Context).str(), Start});
   return nullptr;
 }
 
-std::unique_ptr<Module> IRInput::load(Selection Kernels, LLVMContext &Context) {
-  std::unique_ptr<Module> M = parse(Context);
-  if (!M)
-    return nullptr;
+bool IRInput::verify(Module &M) const {
   std::string Faults;
   raw_string_ostream OS(Faults);
   bool BrokenDebugInfo = false;
-  if (verifyModule(*M, &OS, &BrokenDebugInfo))
-    return fail("invalid LLVM IR: " + StringRef(Faults).rtrim());
+  if (verifyModule(M, &OS, &BrokenDebugInfo)) {
+    fail("invalid LLVM IR: " + StringRef(Faults).rtrim());
+    return false;
+  }
   if (BrokenDebugInfo)
-    StripDebugInfo(*M);
+    StripDebugInfo(M);
+  return true;
+}
+
+std::unique_ptr<Module> IRInput::parseBitcode(LLVMContext &Context) const {
+  std::unique_ptr<Module> M;
+  if (Error E = getLazyBitcodeModule(Source, Context).moveInto(M))
+    return fail(toString(std::move(E)));
+  for (Function &F : *M)
+    if (Error E = F.materialize())
+      return fail(toString(std::move(E)));
+  // The reader's last step aborts if a module with debug information is
+  // invalid.
+  if (getDebugMetadataVersionFromModule(*M) && !verify(*M))
+    return nullptr;
+  if (Error E = M->materializeAll())
+    return fail(toString(std::move(E)));
+  return M;
+}
+
+std::unique_ptr<Module> IRInput::parseText(LLVMContext &Context) const {
+  StringRef Text = Source.getBuffer().rtrim('\0');
+  Text.consume_front("\xEF\xBB\xBF");
+  SourceMgr Sources;
+  unsigned Buffer =
+      Sources.AddNewSourceBuffer(MemoryBuffer::getMemBufferCopy(Text), {});
+  Text = Sources.getMemoryBuffer(Buffer)->getBuffer();
+  if (const char *Bracket = findDeepBracket(Text))
+    return fail(Sources.GetMessage(SMLoc::getFromPointer(Bracket),
+                                   SourceMgr::DK_Error,
+                                   "this is nested deeper than the limit of " +
+                                       Twine(limits::Nesting) + " levels"));
+  auto M = std::make_unique<Module>("", Context);
+  SMDiagnostic Error;
+  // Upgrading the debug information would abort on a module that is invalid.
+  if (LLParser(Text, Sources, Error, M.get(), nullptr, Context)
+          .Run(/*UpgradeDebugInfo=*/false))
+    return fail(Error);
+  return M;
+}
+
+std::unique_ptr<Module> IRInput::load(Selection Kernels, LLVMContext &Context) {
+  if (Source.getBufferSize() > limits::InputSize)
+    return fail(inputSizeMessage());
+  std::unique_ptr<Module> M =
+      isBitcode(Source) ? parseBitcode(Context) : parseText(Context);
+  if (!M || !verify(*M) || !admitModule(*M))
+    return nullptr;
 
   if (Kernels)
     for (Function *F : kernelsOf(*M))

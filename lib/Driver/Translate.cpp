@@ -6,6 +6,7 @@
 
 #include "ptx2spv/Driver/Translate.h"
 #include "Input.h"
+#include "Isolation.h"
 #include "LLVMDiagnostics.h"
 #include "Shards.h"
 #include "ptx2spv/Emit/Emit.h"
@@ -222,12 +223,16 @@ Translation Translator::run(bool (Translator::*Job)()) && {
 
 Translation ptx2spv::translate(ArrayRef<MemoryBufferRef> Sources,
                                const TranslateOptions &Options) {
-  return Translator(Sources, Options).run(&Translator::translate);
+  return isolate(Sources, Options, [&] {
+    return Translator(Sources, Options).run(&Translator::translate);
+  });
 }
 
 Translation ptx2spv::listKernels(ArrayRef<MemoryBufferRef> Sources,
                                  const TranslateOptions &Options) {
   TranslateOptions ToSPIRV = Options;
   ToSPIRV.Emit = Stage::SPIRV;
-  return Translator(Sources, ToSPIRV).run(&Translator::list);
+  return isolate(Sources, Options, [&] {
+    return Translator(Sources, ToSPIRV).run(&Translator::list);
+  });
 }

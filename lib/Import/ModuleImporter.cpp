@@ -7,7 +7,6 @@
 #include "ModuleImporter.h"
 #include "FunctionImporter.h"
 #include "ptx2spv/Import/Import.h"
-#include "ptx2spv/Import/InlinePTX.h"
 #include "ptx2spv/Support/NVVM.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -194,7 +193,6 @@ std::unique_ptr<Module> ptx2spv::importPTX(ArrayRef<const ptx::Symbol *> Roots,
   auto M = std::make_unique<Module>("", Context);
   M->setTargetTriple(nvvm::Triple);
   M->setDataLayout(nvvm::DataLayout);
-  M->getOrInsertNamedMetadata(ImportedMarker);
 
   unsigned EarlierErrors = Diags.errorCount();
   ModuleImporter Importer(*M, Diags, Wanted);

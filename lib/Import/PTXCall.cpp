@@ -6,7 +6,6 @@
 
 #include "ptx2spv/Import/PTXCall.h"
 #include "Expand.h"
-#include "ptx2spv/Import/InlinePTX.h"
 #include "ptx2spv/Syntax/SpecialRegisters.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -106,12 +105,6 @@ SmallVector<PTXCall> ptx2spv::findPTXCalls(Function &F) {
     if (auto Call = Matcher.match(I))
       Calls.push_back(*Call);
   return Calls;
-}
-
-void ptx2spv::distrustPTXCalls(Module &M) {
-  for (Function &F : M)
-    for (const PTXCall &Call : findPTXCalls(F))
-      Call.Call->removeFnAttr(CanonicalAttr);
 }
 
 char ptx2spv::constraintFor(Type *T) {

@@ -12,6 +12,7 @@
 
 #include "llvm/Passes/PassPlugin.h"
 #include "Plugin.h"
+#include "ptx2spv/Transforms/Admit.h"
 #include "ptx2spv/Transforms/LoweringPass.h"
 #include "ptx2spv/Transforms/Pipeline.h"
 #include "llvm/ADT/StringExtras.h"
@@ -20,9 +21,19 @@
 using namespace llvm;
 using namespace ptx2spv;
 
+static constexpr StringLiteral AdmitPassName = "ptx2spv-admit";
 static constexpr StringLiteral ReflectionPassName = "ptx2spv-write-reflection";
 
 namespace ptx2spv {
+/// Not a LoweringPass, which would believe a module that says it was refused.
+struct AdmitPass : PassInfoMixin<AdmitPass> {
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
+    admitModule(M);
+    return PreservedAnalyses::none();
+  }
+  static bool isRequired() { return true; }
+};
+
 PTX2SPV_DECLARE_PASS(WriteReflectionPass)
 } // namespace ptx2spv
 
@@ -44,6 +55,10 @@ static bool parsePass(StringRef Text, ModulePassManager &PM,
       logAllUnhandledErrors(std::move(E), errs(), "error: " + Name + ": ");
       return false;
     }
+  if (Name == AdmitPassName || Name == "ptx2spv-lower")
+    PM.addPass(AdmitPass());
+  if (Name == AdmitPassName)
+    return true;
   if (Name == "ptx2spv-lower")
     addLoweringPasses(PM, Options);
   else if (Name != ReflectionPassName)
@@ -53,6 +68,7 @@ static bool parsePass(StringRef Text, ModulePassManager &PM,
 }
 
 void ptx2spv::registerPassNames(PassInstrumentationCallbacks &Callbacks) {
+  Callbacks.addClassToPassName(AdmitPass::name(), AdmitPassName);
   Callbacks.addClassToPassName(WriteReflectionPass::name(), ReflectionPassName);
 #define PTX2SPV_PASS(NAME, CLASS)                                              \
   Callbacks.addClassToPassName("ptx2spv::" #CLASS, NAME);

@@ -14,6 +14,7 @@
 #include "Plugin.h"
 #include "ptx2spv/Emit/Emit.h"
 #include "ptx2spv/Support/NVVM.h"
+#include "ptx2spv/Transforms/Admit.h"
 #include "ptx2spv/Transforms/LoweringPass.h"
 #include "ptx2spv/Transforms/Pipeline.h"
 #include "llvm/ADT/StringExtras.h"
@@ -84,7 +85,7 @@ private:
     LoweringOptions Options;
     if (Error E = parseOptions(Attributes).moveInto(Options))
       return E;
-    if (!lowerObserved(M, Options) || !writeReflection(M) ||
+    if (!admitModule(M) || !lowerObserved(M, Options) || !writeReflection(M) ||
         Format == CodeGenFileType::Null)
       return Error::success();
     Expected<std::string> Output = emitSPIRV(M);

@@ -1,4 +1,5 @@
 ptx2spv_add_library(Support
+  ChildProcess.cpp
   Diagnostics.cpp
   Options.cpp
   OutputFiles.cpp

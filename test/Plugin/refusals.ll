@@ -50,7 +50,7 @@ define ptx_kernel void @k(ptr %p) {
   ret void
 }
 ;--- huge.ll
-; CHECK: error: {{.*}}this 'load' instruction is not supported
+; CHECK: error: {{.*}}a value of this 'load' has more than the limit of 1024 lanes or 64-bit words
 define ptx_kernel void @k(ptr %p) {
   %x = load i1000000, ptr %p
   %y = add i1000000 %x, 1

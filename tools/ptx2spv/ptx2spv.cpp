@@ -61,6 +61,11 @@ static cl::opt<bool>
 static cl::opt<bool> Validate("validate", cl::cat(Category),
                               cl::desc("Check the result with SPIRV-Tools"));
 
+static cl::opt<bool> InProcess(
+    "in-process", cl::cat(Category),
+    cl::desc(
+        "Trust LLVM IR: use no child process, and no limit on memory or time"));
+
 static cl::opt<unsigned>
     Threads("j", cl::Prefix, cl::value_desc("threads"), cl::cat(Category),
             cl::desc("How many threads to use; all cores by default"));
@@ -157,6 +162,7 @@ static Expected<bool> runAll() {
   Options.KeepGoing = KeepGoing;
   Options.Linkable = Linkable;
   Options.Validate = Validate;
+  Options.InProcess = InProcess;
   Options.Threads = Threads;
   if (errs().is_displayed())
     Options.OnProgress = showProgress;

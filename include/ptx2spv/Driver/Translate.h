@@ -30,6 +30,9 @@ struct TranslateOptions : LoweringOptions {
   bool KeepGoing = false;
   /// Check the SPIR-V with SPIRV-Tools.
   bool Validate = false;
+  /// Translate LLVM IR without a child process, and so without protection
+  /// against input that crashes LLVM or exhausts memory.
+  bool InProcess = false;
   /// Threads for a large module; 0 for all cores. The output is the same.
   unsigned Threads = 1;
   /// Called as parts of a large module are done, by one thread at a time.

@@ -12,13 +12,6 @@
 
 namespace ptx2spv {
 
-/// Named metadata on a module that Import has just made. It is never printed.
-inline constexpr llvm::StringLiteral ImportedMarker = "ptx2spv.imported";
-
-/// Turns the PTX calls of a module that was read from elsewhere back into
-/// inline PTX, so that they are checked before a pass relies on their shape.
-void distrustPTXCalls(llvm::Module &M);
-
 /// Replaces the inline PTX in \p F with what importing it gives. Returns
 /// whether there was any. After a call of \p OnError, \p F is still valid IR
 /// but no longer means the same.

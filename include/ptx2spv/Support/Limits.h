@@ -17,7 +17,8 @@ namespace ptx2spv::limits {
 
 /// Bytes in one input file.
 inline constexpr uint64_t InputSize = 256 << 20;
-/// Levels of blocks, of an expression, or of an array and its initialiser.
+/// Levels of blocks, of an expression or a type, or of an array and its
+/// initialiser.
 inline constexpr unsigned Nesting = 256;
 /// Registers in one `%r<N>`.
 inline constexpr uint64_t RegisterRange = UINT32_MAX;
@@ -31,6 +32,23 @@ inline constexpr uint64_t InitializedBytes = 256 << 20;
 inline constexpr uint64_t Alignment = 1 << 24;
 /// Errors after which the parser stops.
 inline constexpr unsigned Errors = 20;
+
+// For LLVM IR alone.
+
+/// Terms in a type or a constant that is written out, with one element for each
+/// array.
+inline constexpr uint64_t Terms = 1 << 18;
+/// Lanes or 64-bit words that one value is split into.
+inline constexpr uint64_t ValueParts = 1024;
+/// Words in a product, which costs their square.
+inline constexpr uint64_t ProductWords = 64;
+/// Instructions that one module's long vectors and wide integers become.
+inline constexpr uint64_t SplitInstructions = 1 << 19;
+/// Members of the large structs and arrays that one module handles whole.
+inline constexpr uint64_t WholeMembers = 1 << 19;
+/// Memory and CPU time for a translation: so much, and more for a larger file.
+inline constexpr uint64_t IRMemory = 768 << 20, IRMemoryPerByte = 256;
+inline constexpr uint64_t IRSeconds = 30, IRSecondsPerMiB = 30;
 
 } // namespace ptx2spv::limits
 

@@ -6,8 +6,7 @@
 //
 // Later stages give functions new effects and new exits, and turn one thread's
 // memory into another's, so `memory(none)`, `noreturn`, `noalias` and their
-// kind would become false. Metadata that we did not write could mean something
-// to the Khronos translator. Only line tables remain of the debug information.
+// kind would become false. Only line tables remain of the debug information.
 //
 //===----------------------------------------------------------------------===//
 
@@ -22,14 +21,11 @@ using namespace llvm;
 using namespace ptx2spv;
 
 static bool isKept(Attribute A) {
-  if (!A.isStringAttribute())
-    return is_contained({Attribute::AlwaysInline, Attribute::NoInline,
-                         Attribute::Convergent, Attribute::NoUnwind,
-                         Attribute::ByVal, Attribute::Alignment},
-                        A.getKindAsEnum());
-  StringRef Name = A.getKindAsString();
-  return Name == "target-cpu" || Name.starts_with("nvvm.") ||
-         Name.starts_with("ptx2spv") || Name.starts_with("denormal-fp-math");
+  return A.isStringAttribute() ||
+         is_contained({Attribute::AlwaysInline, Attribute::NoInline,
+                       Attribute::Convergent, Attribute::NoUnwind,
+                       Attribute::ByVal, Attribute::Alignment},
+                      A.getKindAsEnum());
 }
 
 static AttributeList filter(LLVMContext &Context, AttributeList All) {
@@ -54,20 +50,12 @@ static void simplifyFunction(Function &F) {
   if (!isKernel(F))
     F.setCallingConv(CallingConv::C);
   F.setPersonalityFn(nullptr);
-  F.eraseMetadataIf(
-      [](unsigned Kind, MDNode *) { return Kind != LLVMContext::MD_dbg; });
-
-  const unsigned KeptMetadata[] = {LLVMContext::MD_nontemporal,
-                                   F.getContext().getMDKindID("ptx2spv.param")};
-  for (Instruction &I : instructions(F)) {
-    if (I.hasMetadataOtherThanDebugLoc())
-      I.dropUnknownNonDebugMetadata(KeptMetadata);
+  for (Instruction &I : instructions(F))
     if (auto *Call = dyn_cast<CallInst>(&I); Call && !Call->isInlineAsm()) {
       Call->setAttributes(filter(F.getContext(), Call->getAttributes()));
       Call->setCallingConv(CallingConv::C);
       Call->setTailCall(false);
     }
-  }
 }
 
 bool AttributesPass::lower(Module &M, ModuleAnalysisManager &) {
@@ -79,12 +67,5 @@ bool AttributesPass::lower(Module &M, ModuleAnalysisManager &) {
   for (Function &F : M)
     if (!F.isIntrinsic())
       simplifyFunction(F);
-  for (GlobalVariable &Variable : M.globals())
-    Variable.clearMetadata();
-  for (NamedMDNode &Node : make_early_inc_range(M.named_metadata()))
-    if (StringRef Name = Node.getName(); Name != "llvm.dbg.cu" &&
-                                         Name != "llvm.module.flags" &&
-                                         !Name.starts_with("ptx2spv"))
-      Node.eraseFromParent();
   return true;
 }

@@ -1,4 +1,5 @@
 target_sources(PTX2SPVTransforms PRIVATE
+  Admit.cpp
   Annotations.cpp
   Attributes.cpp
   FlushToZero.cpp
@@ -9,6 +10,7 @@ target_sources(PTX2SPVTransforms PRIVATE
   Libdevice.cpp
   NVVMIntrinsics.cpp
   NamePattern.cpp
+  Nesting.cpp
   Promote.cpp
   Raise.cpp
   Reflect.cpp

@@ -9,7 +9,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "IntrinsicTable.h"
-#include "ptx2spv/Import/InlinePTX.h"
 #include "ptx2spv/Import/PTXCall.h"
 #include "ptx2spv/Support/NVVM.h"
 #include "ptx2spv/Transforms/Intrinsics.h"
@@ -130,8 +129,6 @@ static void raise(const PTXCall &Call, const Candidate &C) {
 }
 
 void ptx2spv::raiseToIntrinsics(Module &M) {
-  if (NamedMDNode *Marker = M.getNamedMetadata(ImportedMarker))
-    Marker->eraseFromParent();
   StringMap<SmallVector<Candidate, 1>> Candidates = invertTable(M.getContext());
   for (Function &F : M)
     for (const PTXCall &Call : findPTXCalls(F)) {

@@ -11,7 +11,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "Passes.h"
-#include "ptx2spv/Import/InlinePTX.h"
 #include "ptx2spv/Support/NVVM.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
@@ -58,10 +57,6 @@ bool TargetPass::lower(Module &M, ModuleAnalysisManager &) {
     refuseShortPointersInMemory(M);
   if (isRefused(M))
     return false;
-  if (NamedMDNode *Marker = M.getNamedMetadata(ImportedMarker))
-    Marker->eraseFromParent();
-  else
-    distrustPTXCalls(M);
   M.setTargetTriple(nvvm::Triple);
   M.setDataLayout(nvvm::DataLayout);
   return true;

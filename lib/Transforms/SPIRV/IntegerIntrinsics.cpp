@@ -13,6 +13,7 @@
 
 #include "Legalize.h"
 #include "Passes.h"
+#include "ptx2spv/Support/Limits.h"
 
 using namespace llvm;
 using namespace ptx2spv;
@@ -141,7 +142,10 @@ static Value *expandIntegerIntrinsic(IRBuilderBase &B, IntrinsicInst &Call) {
   case Intrinsic::ctpop:
   case Intrinsic::ctlz:
   case Intrinsic::cttz:
-    return IsNative ? nullptr : countBits(B, ID, V);
+    // What is too wide is refused later, and must not be expanded first.
+    return IsNative || widthOf(V) > 64 * limits::ValueParts
+               ? nullptr
+               : countBits(B, ID, V);
   case Intrinsic::bswap:
     return reverseGroups(B, V, 8);
   case Intrinsic::bitreverse:

@@ -19,6 +19,7 @@
 #include "Legalize.h"
 #include "Passes.h"
 #include "TypeSplitter.h"
+#include "ptx2spv/Support/Limits.h"
 #include "ptx2spv/Transforms/Builtins.h"
 #include "llvm/IR/Module.h"
 
@@ -26,8 +27,6 @@ using namespace llvm;
 using namespace ptx2spv;
 
 static constexpr unsigned WordBits = 64;
-/// A product costs the square of its words.
-static constexpr unsigned MaxProductWords = 64;
 
 static unsigned wordCount(Type *Ty) {
   return divideCeil(Ty->getIntegerBitWidth(), WordBits);
@@ -170,9 +169,14 @@ TypeSplitter::Parts IntegerSplitter::shift(Parts Words, Value *Amount,
   }
   for (size_t Step = 1; Step < Words.size(); Step *= 2) {
     Value *Moves = B.CreateIsNotNull(B.CreateAnd(Amount, Step * WordBits));
-    for (size_t I : seq(Words.size()))
-      Words[I] = B.CreateSelect(
-          Moves, I + Step < Words.size() ? Words[I + Step] : Fill, Words[I]);
+    if (isZero(Moves))
+      continue;
+    for (size_t I : seq(Words.size())) {
+      Value *Moved = I + Step < Words.size() ? Words[I + Step] : Fill;
+      Words[I] = isa<ConstantInt>(Moves)
+                     ? Moved
+                     : B.CreateSelect(Moves, Moved, Words[I]);
+    }
   }
   if (IsLeft)
     std::reverse(Words.begin(), Words.end());
@@ -207,7 +211,7 @@ IntegerSplitter::rewriteBinary(BinaryOperator &I) {
       Word = B.CreateBinOp(Opcode, Word, Operand);
   } else if (Opcode == Instruction::Add || Opcode == Instruction::Sub) {
     L = add(L, R, Opcode == Instruction::Sub);
-  } else if (Opcode != Instruction::Mul || L.size() > MaxProductWords) {
+  } else if (Opcode != Instruction::Mul || L.size() > limits::ProductWords) {
     return std::nullopt;
   } else if (L.size() == 2 && all_of(I.operand_values(), isExtendedWord)) {
     L = {B.CreateMul(L[0], R[0]),

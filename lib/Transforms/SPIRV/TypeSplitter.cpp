@@ -6,6 +6,7 @@
 
 #include "TypeSplitter.h"
 #include "Legalize.h"
+#include "ptx2spv/Support/Limits.h"
 #include "ptx2spv/Transforms/Builtins.h"
 #include "ptx2spv/Transforms/LoweringPass.h"
 #include "llvm/ADT/PostOrderIterator.h"
@@ -17,7 +18,12 @@
 using namespace llvm;
 using namespace ptx2spv;
 
-static constexpr uint64_t MaxParts = 1024;
+static constexpr uint64_t MaxParts = limits::ValueParts;
+/// An instruction that becomes no more than this is ordinary, as any in PTX is,
+/// and does not count towards the module's limit.
+static constexpr size_t OrdinaryExpansion = 128;
+/// A list of parts takes memory even if it takes no instruction.
+static constexpr size_t PartsPerInstruction = 16;
 
 static uint64_t memberCount(Type *Ty) {
   return Ty->isArrayTy() ? Ty->getArrayNumElements()
@@ -291,6 +297,34 @@ bool TypeSplitter::isAffected(Instruction &I) {
                  [&](Value *Operand) { return isSplit(Operand->getType()); }));
 }
 
+std::optional<TypeSplitter::Parts>
+TypeSplitter::rewriteOrRefuse(Instruction &I) {
+  auto IsLarge = [&](Value *V) { return countParts(V->getType()) > MaxParts; };
+  if (IsLarge(&I) || any_of(I.operand_values(), IsLarge)) {
+    refuse(I, Twine("a value of this '") + I.getOpcodeName() +
+                  "' has more than the limit of " + Twine(MaxParts) +
+                  " lanes or 64-bit words");
+    return std::nullopt;
+  }
+  B.SetInsertPoint(&I);
+  size_t Before = Created.size();
+  std::optional<Parts> Result = rewriteCommon(I);
+  if (std::exchange(MetOpaqueConstant, false) || !Result) {
+    refuseUntranslated(I);
+    return std::nullopt;
+  }
+  size_t Count = Created.size() - Before;
+  if (std::max(Count, Result->size()) > OrdinaryExpansion)
+    Expanded += Count + Result->size() / PartsPerInstruction;
+  if (Expanded > limits::SplitInstructions) {
+    refuse(I, "long vectors and wide integers would become more than the "
+              "limit of " +
+                  Twine(limits::SplitInstructions) + " instructions");
+    return std::nullopt;
+  }
+  return Result;
+}
+
 void TypeSplitter::runOnBody(Function &F) {
   if (F.isDeclaration())
     return;
@@ -303,15 +337,8 @@ void TypeSplitter::runOnBody(Function &F) {
 
   Created.clear();
   for (Instruction *I : Affected) {
-    B.SetInsertPoint(I);
-    auto IsSmall = [&](Value *V) {
-      return countParts(V->getType()) <= MaxParts;
-    };
-    std::optional<Parts> Result;
-    if (IsSmall(I) && all_of(I->operand_values(), IsSmall))
-      Result = rewriteCommon(*I);
-    if (!Result || std::exchange(MetOpaqueConstant, false)) {
-      refuseUntranslated(*I);
+    std::optional<Parts> Result = rewriteOrRefuse(*I);
+    if (!Result) {
       // Leave valid IR behind.
       F.deleteBody();
       return;
@@ -341,6 +368,8 @@ bool TypeSplitter::run(const Census &All) {
       Affected.insert(I->getFunction());
   bool Changed = !Affected.empty();
   for (Function &F : make_early_inc_range(M)) {
+    if (Expanded > limits::SplitInstructions)
+      break;
     Replacements.clear();
     if (!hasSplitSignature(F)) {
       if (Affected.contains(&F))

@@ -77,6 +77,7 @@ private:
   llvm::Function *replaceSignature(llvm::Function &F);
 
   void runOnBody(llvm::Function &F);
+  std::optional<Parts> rewriteOrRefuse(llvm::Instruction &I);
   std::optional<Parts> rewriteCommon(llvm::Instruction &I);
   Parts rewriteCall(llvm::CallInst &Call);
   Parts rewriteMemberAccess(llvm::Instruction &I,
@@ -87,6 +88,8 @@ private:
   llvm::DenseMap<llvm::Value *, Parts> Replacements;
   llvm::DenseMap<llvm::Type *, bool> SplitAggregates;
   llvm::SmallVector<llvm::Instruction *> Created;
+  /// What the module has used of limits::SplitInstructions.
+  uint64_t Expanded = 0;
   /// Set when partsOf() meets a constant that cannot be taken apart.
   bool MetOpaqueConstant = false;
 };

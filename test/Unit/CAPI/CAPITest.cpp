@@ -6,6 +6,9 @@
 
 #include "ptx2spv-c/ptx2spv.h"
 #include "llvm/ADT/StringRef.h"
+#include "llvm/Bitcode/BitcodeWriter.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/Module.h"
 #include "gtest/gtest.h"
 #include <malloc.h>
 
@@ -89,6 +92,49 @@ TEST(CAPI, LocatesAnErrorWithoutPrinting) {
   EXPECT_TRUE(StringRef(T.diagnostic(0)->message).contains("%in"));
   EXPECT_EQ(T.diagnostic(100), nullptr);
   EXPECT_TRUE(T.log().starts_with("in.ptx:6:16: error: "));
+}
+
+/// A kernel in a module that claims to have debug information, which makes
+/// LLVM's reader verify it.
+std::string bitcode(bool IsValid) {
+  llvm::LLVMContext Context;
+  llvm::Module M("", Context);
+  M.addModuleFlag(llvm::Module::Warning, "Debug Info Version",
+                  llvm::DEBUG_METADATA_VERSION);
+  llvm::IRBuilder<> B(Context);
+  auto *Kernel = llvm::Function::Create(
+      llvm::FunctionType::get(B.getVoidTy(), B.getPtrTy(), false),
+      llvm::Function::ExternalLinkage, "k", M);
+  Kernel->setCallingConv(llvm::CallingConv::PTX_Kernel);
+  B.SetInsertPoint(llvm::BasicBlock::Create(Context, "", Kernel));
+  llvm::LoadInst *Load = B.CreateLoad(B.getPtrTy(), Kernel->getArg(0));
+  if (!IsValid)
+    Load->setOperand(0, Load);
+  B.CreateRetVoid();
+  std::string Bytes;
+  llvm::raw_string_ostream OS(Bytes);
+  WriteBitcodeToFile(M, OS);
+  return Bytes;
+}
+
+TEST(CAPI, RefusesInvalidBitcode) {
+  EXPECT_TRUE(Translated({bitcode(true)}).succeeded());
+  EXPECT_TRUE(Translated({bitcode(false)}).log().contains("invalid LLVM IR"));
+  EXPECT_TRUE(Translated({bitcode(false)}, {"in-process"})
+                  .log()
+                  .contains("invalid LLVM IR"));
+}
+
+TEST(CAPI, OutlivesACrashOfLLVM) {
+  // The parser recurses for each of these words, which have no brackets.
+  std::string IR = "@g = global ptr ";
+  for (int I = 0; I != 200000; ++I)
+    IR += "no_cfi ";
+  testing::internal::CaptureStderr();
+  Translated T({IR});
+  EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
+  EXPECT_FALSE(T.succeeded());
+  EXPECT_TRUE(T.log().contains("this LLVM IR crashed")) << T.log().str();
 }
 
 TEST(CAPI, ChoosesKernels) {

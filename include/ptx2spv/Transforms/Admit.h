@@ -1,0 +1,22 @@
+//===- Admit.h - IR that we did not make ------------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTX2SPV_TRANSFORMS_ADMIT_H
+#define PTX2SPV_TRANSFORMS_ADMIT_H
+
+namespace llvm {
+class Module;
+} // namespace llvm
+
+namespace ptx2spv {
+
+/// Makes \p M, which is valid IR from anywhere, fit for passes that trust their
+/// own markers. False after a refusal, which the module's context is told of.
+bool admitModule(llvm::Module &M);
+
+} // namespace ptx2spv
+
+#endif // PTX2SPV_TRANSFORMS_ADMIT_H

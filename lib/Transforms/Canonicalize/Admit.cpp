@@ -1,0 +1,122 @@
+//===- Admit.cpp - IR that we did not make --------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Passes speak to each other through attributes, metadata and names, and the
+// Khronos translator reads others. Input may spell any of them. So only those
+// that NVPTX gives a meaning come in, and a new marker needs no entry here:
+//
+//   define ptx_kernel void @k() "target-cpu"="sm_80" "ptx2spv-dynamic-shared"
+//     ->   define ptx_kernel void @k() "target-cpu"="sm_80"
+//
+// A PTX call loses its marker too, and is then checked as users' inline PTX is.
+//
+//===----------------------------------------------------------------------===//
+
+#include "ptx2spv/Transforms/Admit.h"
+#include "Nesting.h"
+#include "ptx2spv/Support/NVVM.h"
+#include "ptx2spv/Transforms/LoweringPass.h"
+#include "llvm/ADT/TypeSwitch.h"
+#include "llvm/IR/AttributeMask.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+using namespace ptx2spv;
+
+static constexpr StringLiteral StringAttributes[] = {
+    "target-cpu",         "denormal-fp-math",        "denormal-fp-math-f32",
+    nvvm::MaxThreadsAttr, nvvm::RequiredThreadsAttr, nvvm::MinBlocksAttr};
+static constexpr StringLiteral NamedMetadata[] = {
+    "llvm.dbg.cu", "llvm.module.flags", "nvvm.annotations"};
+static constexpr StringLiteral ModuleFlags[] = {"Debug Info Version",
+                                                "nvvm-reflect-ftz"};
+/// Any other scope becomes the default one, which is the device.
+static constexpr StringLiteral SyncScopes[] = {"singlethread", "block",
+                                               "cluster", "sys"};
+
+static void admitNamedMetadata(Module &M) {
+  SmallVector<Module::ModuleFlagEntry> Flags;
+  M.getModuleFlagsMetadata(Flags);
+  if (NamedMDNode *Node = M.getModuleFlagsMetadata())
+    Node->clearOperands();
+  for (auto [Behavior, Key, Value] : Flags)
+    if (is_contained(ModuleFlags, Key->getString()) &&
+        mdconst::dyn_extract_or_null<ConstantInt>(Value))
+      M.addModuleFlag(Behavior, Key->getString(), Value);
+
+  for (NamedMDNode &Node : make_early_inc_range(M.named_metadata()))
+    if (!is_contained(NamedMetadata, Node.getName()))
+      Node.eraseFromParent();
+}
+
+static AttributeList admitted(LLVMContext &Context, AttributeList All) {
+  AttributeList Kept = All;
+  for (unsigned Index : All.indexes()) {
+    AttributeMask Dropped;
+    for (Attribute A : All.getAttributes(Index))
+      if (A.isStringAttribute() &&
+          (Index != AttributeList::FunctionIndex ||
+           !is_contained(StringAttributes, A.getKindAsString())))
+        Dropped.addAttribute(A);
+    Kept = Kept.removeAttributesAtIndex(Context, Index, Dropped);
+  }
+  return Kept;
+}
+
+static void admitBody(Function &F) {
+  LLVMContext &Context = F.getContext();
+  SmallVector<StringRef> ScopeNames;
+  Context.getSyncScopeNames(ScopeNames);
+  // `--emit=nvvm` says so of the copy of a kernel's parameter, for `isspacep`.
+  unsigned HoldsParameter = Context.getMDKindID("ptx2spv.param");
+  for (Instruction &I : instructions(F)) {
+    if (I.hasMetadataOtherThanDebugLoc())
+      I.dropUnknownNonDebugMetadata(
+          isa<AllocaInst>(I) ? HoldsParameter : LLVMContext::MD_nontemporal);
+    if (auto *Call = dyn_cast<CallBase>(&I))
+      Call->setAttributes(admitted(Context, Call->getAttributes()));
+    TypeSwitch<Instruction *>(&I)
+        .Case<LoadInst, StoreInst, FenceInst, AtomicRMWInst, AtomicCmpXchgInst>(
+            [&](auto *Access) {
+              if (!is_contained(SyncScopes,
+                                ScopeNames[Access->getSyncScopeID()]))
+                Access->setSyncScopeID(SyncScope::System);
+            });
+  }
+}
+
+static void admitFunction(Function &F) {
+  F.setAttributes(admitted(F.getContext(), F.getAttributes()));
+  F.eraseMetadataIf(
+      [](unsigned Kind, MDNode *) { return Kind != LLVMContext::MD_dbg; });
+  if (isKernel(F))
+    F.setCallingConv(CallingConv::PTX_Kernel);
+  admitBody(F);
+}
+
+bool ptx2spv::admitModule(Module &M) {
+  admitNamedMetadata(M);
+  if (!checkNesting(M))
+    return false;
+  for (Function &F : M)
+    admitFunction(F);
+  for (GlobalVariable &Variable : M.globals()) {
+    Variable.setAttributes({});
+    Variable.clearMetadata();
+  }
+  for (GlobalObject &Symbol : M.global_objects())
+    Symbol.setSection("");
+  // The Khronos translator knows images and their kind by the name of a struct.
+  for (StructType *Struct : M.getIdentifiedStructTypes())
+    if (Struct->getName().contains("opencl") ||
+        Struct->getName().contains("spirv"))
+      Struct->setName("");
+  for (GlobalValue &Symbol : M.global_values())
+    if (Symbol.getName().starts_with("__ptx2spv"))
+      refuse(M, "the name '" + Symbol.getName() + "' is reserved");
+  return !isRefused(M);
+}

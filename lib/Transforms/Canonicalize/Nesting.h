@@ -1,0 +1,19 @@
+//===- Nesting.h - Limits on types and constants ----------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTX2SPV_LIB_TRANSFORMS_CANONICALIZE_NESTING_H
+#define PTX2SPV_LIB_TRANSFORMS_CANONICALIZE_NESTING_H
+
+#include "llvm/IR/Module.h"
+
+namespace ptx2spv {
+
+/// False after refusing a type or a constant that is past the limits.
+bool checkNesting(llvm::Module &M);
+
+} // namespace ptx2spv
+
+#endif // PTX2SPV_LIB_TRANSFORMS_CANONICALIZE_NESTING_H

@@ -1,0 +1,1 @@
+ptx2spv_add_unittest(Support ChildProcessTest.cpp LINK PTX2SPVSupport)
