@@ -79,6 +79,24 @@ Expected<Program> Program::create(const Device &D, StringRef Text,
   return Result;
 }
 
+/// Only a device that shares all of the host's memory takes any number as an
+/// SVM pointer.
+static Error checkPointers(cl_device_id Device, const KernelInfo &Kernel,
+                           ArrayRef<KernelArg> Arguments) {
+  for (auto [Index, Parameter, Given] : enumerate(Kernel.Parameters, Arguments))
+    if (Parameter.IsPointer && !Given.isBuffer() &&
+        support::endian::read64le(Given.bytes().data()) &&
+        !(query<cl_device_svm_capabilities>(Device,
+                                            CL_DEVICE_SVM_CAPABILITIES) &
+          CL_DEVICE_SVM_FINE_GRAIN_SYSTEM))
+      return createStringError(
+          "parameter " + Twine(Index) + " of '" + Kernel.Name +
+          "' is a pointer, for which this device takes no number; translate "
+          "with --param=" +
+          Twine(Index) + "=integer");
+  return Error::success();
+}
+
 static Error setArguments(cl_kernel CL, const KernelInfo &Kernel,
                           const Launch &Shape, ArrayRef<KernelArg> Arguments) {
   for (auto [Index, Parameter, Given] :
@@ -145,6 +163,8 @@ Expected<double> Program::launch(StringRef Name, const Launch &Shape,
   if (!Kernel)
     return Kernel.takeError();
   if (Error E = checkLaunch(*Kernel, Shape, Arguments))
+    return E;
+  if (Error E = checkPointers(Owner.Ctx->Id, *Kernel, Arguments))
     return E;
   if (Owner.info().IsCPU &&
       Kernel->PrivateBytes > WorkerPrivateBytes / Shape.Block.volume())

@@ -123,8 +123,20 @@ static std::string reflectionPath() {
                                 : ReflectionFile.getValue();
 }
 
-/// \p Input as SPIR-V for \p D, with its reflection.
-static Translation loadModule(const MemoryBuffer &Input, const Device &D) {
+/// The translator may take an offset for the pointer, but the values show that
+/// it is none. A null may be either.
+static std::vector<ParameterOverride> numbersAmong(ArrayRef<HostValue> Values) {
+  std::vector<ParameterOverride> Numbers;
+  for (auto [Index, Value] : enumerate(Values))
+    if (!Value.IsBuffer && Value.Size == sizeof(uint64_t) &&
+        Value.Bytes.find_first_not_of('\0') != std::string::npos)
+      Numbers.push_back({.Index = unsigned(Index), .IsPointer = false});
+  return Numbers;
+}
+
+/// \p Input as SPIR-V for \p D and \p Values, with its reflection.
+static Translation loadModule(const MemoryBuffer &Input, const Device &D,
+                              ArrayRef<HostValue> Values) {
   if (isSPIRV(Input)) {
     std::string JSON = readFile(reflectionPath())->getBuffer().str();
     require(Reflection::parse(JSON), reflectionPath());
@@ -137,6 +149,7 @@ static Translation loadModule(const MemoryBuffer &Input, const Device &D) {
 
   TranslateOptions Options;
   Options.Device = D.info().Best;
+  Options.Parameters = numbersAmong(Values);
   ExitOnErr(applyLoweringFlags(Options));
   if (!KernelName.empty()) {
     Options.Kernels = {KernelName};
@@ -294,7 +307,7 @@ static int run() {
   std::unique_ptr<MemoryBuffer> Input = readFile(InputFile);
 
   Device D = ExitOnErr(Device::open(PlatformText, DeviceText));
-  Translation Module = loadModule(*Input, D);
+  Translation Module = loadModule(*Input, D, Values);
   for (const Diagnostic &Message : Module.Diagnostics)
     if (Message.Level != Severity::Remark)
       Message.print(errs());

@@ -29,7 +29,9 @@ namespace ptx2spv::runtime {
 class KernelArg {
 public:
   KernelArg(const Buffer &B)
-      : KernelArg(reinterpret_cast<uint64_t>(B.address())) {}
+      : KernelArg(reinterpret_cast<uint64_t>(B.address())) {
+    IsBuffer = true;
+  }
   template <typename T>
     requires std::is_arithmetic_v<T>
   KernelArg(T Number)
@@ -37,9 +39,11 @@ public:
   explicit KernelArg(llvm::StringRef Bytes) : Bytes(Bytes) {}
 
   llvm::StringRef bytes() const { return Bytes; }
+  bool isBuffer() const { return IsBuffer; }
 
 private:
   std::string Bytes;
+  bool IsBuffer = false;
 };
 
 /// A launch, in CUDA's terms.

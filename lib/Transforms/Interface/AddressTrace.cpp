@@ -5,8 +5,11 @@
 //===----------------------------------------------------------------------===//
 //
 // The rule of docs/abi.md, "Which parameters are pointers". Hosts depend on its
-// answers, so it shares nothing with the analyses that may improve: a change
-// here is a new ABI version.
+// answers, so it shares nothing with the analyses that may improve.
+//
+// A trace that enters a function by its result must leave by the same call, or
+// one caller's pointer would make another caller's number one too. So what a
+// function returns is traced apart from what it uses as an address.
 //
 //===----------------------------------------------------------------------===//
 
@@ -23,18 +26,35 @@ namespace {
 /// How much a term of a sum looks like the address in it.
 enum class Rank : uint8_t { Number, Unknown, Address };
 
+/// Where the steps of a trace can lead from a value.
+struct Source {
+  static constexpr unsigned NoParameter = ~0U;
+
+  Rank Best = Rank::Number;
+  unsigned FirstParameter = NoParameter;
+
+  bool operator==(const Source &) const = default;
+};
+
+/// Where a trace began: at an address, or at the function's result.
+enum Goal : bool { Address, Result };
+
 class AddressTrace {
 public:
   DenseSet<const Value *> run(const Module &M);
 
 private:
-  void raise(const Value &V, Rank R);
-  void trace(const Value &V);
-  void stepBack(const Value &V);
+  void raise(const Value &V, Source S);
+  const Value *addressTerm(const Instruction &Sum) const;
+  void trace(const Value &V, Goal G);
+  void leaveFunction(const Argument &Parameter, Goal G);
+  void enterFunction(const CallInst &Call, Goal G);
+  void stepBack(const Value &V, Goal G);
 
-  DenseMap<const Value *, Rank> Ranks;
-  DenseSet<const Value *> Traced;
-  SmallVector<const Value *> Worklist;
+  DenseMap<const Value *, Source> Sources;
+  SmallVector<const Value *> Raised;
+  std::array<DenseSet<const Value *>, 2> Traced;
+  SmallVector<std::pair<const Value *, Goal>> Worklist;
 };
 } // namespace
 
@@ -76,80 +96,116 @@ static bool namesVariable(const Value &V) {
                  [](const Value *Operand) { return namesVariable(*Operand); }));
 }
 
-void AddressTrace::raise(const Value &V, Rank R) {
-  if (!V.getType()->isIntegerTy(64) || Ranks.lookup(&V) >= R)
+void AddressTrace::raise(const Value &V, Source S) {
+  if (!V.getType()->isIntegerTy(64))
     return;
-  Ranks[&V] = R;
-  Worklist.push_back(&V);
+  Source &Known = Sources[&V];
+  Source Both = {std::max(Known.Best, S.Best),
+                 std::min(Known.FirstParameter, S.FirstParameter)};
+  if (std::exchange(Known, Both) != Both)
+    Raised.push_back(&V);
 }
 
-void AddressTrace::trace(const Value &V) {
-  if (V.getType()->isIntegerTy(64) && Traced.insert(&V).second)
-    Worklist.push_back(&V);
+/// Null if there is no telling. A `value` can hold an address, but a `pointer`
+/// cannot hold a number.
+const Value *AddressTrace::addressTerm(const Instruction &Sum) const {
+  const Value *First = Sum.getOperand(0), *Second = Sum.getOperand(1);
+  Source A = Sources.lookup(First), B = Sources.lookup(Second);
+  if (A.Best != B.Best)
+    return A.Best > B.Best ? First : Second;
+  // A base tends to come before its offset, in a sum and in a signature alike.
+  bool OrdersDisagree = A.Best == Rank::Unknown &&
+                        A.FirstParameter != Source::NoParameter &&
+                        B.FirstParameter < A.FirstParameter;
+  return OrdersDisagree ? nullptr : First;
 }
 
-void AddressTrace::stepBack(const Value &V) {
-  if (const auto *Parameter = dyn_cast<Argument>(&V)) {
-    const Function *F = Parameter->getParent();
-    for (const User *U : F->users())
-      if (const auto *Call = dyn_cast<CallInst>(U);
-          Call && Call->getCalledFunction() == F)
-        trace(*Call->getArgOperand(Parameter->getArgNo()));
-    return;
+void AddressTrace::trace(const Value &V, Goal G) {
+  if (V.getType()->isIntegerTy(64) && !isa<Constant>(V) &&
+      Traced[G].insert(&V).second)
+    Worklist.emplace_back(&V, G);
+}
+
+void AddressTrace::leaveFunction(const Argument &Parameter, Goal G) {
+  const Function *F = Parameter.getParent();
+  for (const User *U : F->users()) {
+    const auto *Call = dyn_cast<CallInst>(U);
+    if (!Call || Call->getCalledFunction() != F)
+      continue;
+    const Value &Passed = *Call->getArgOperand(Parameter.getArgNo());
+    if (G == Address)
+      trace(Passed, Address);
+    else
+      for (Goal OfCall : {Address, Result})
+        if (Traced[OfCall].contains(Call))
+          trace(Passed, OfCall);
   }
-  const auto *I = dyn_cast<Instruction>(&V);
-  if (!I)
+}
+
+void AddressTrace::enterFunction(const CallInst &Call, Goal G) {
+  const Function *Callee = Call.getCalledFunction();
+  if (!Callee || Callee->isDeclaration())
     return;
-  if (const auto *Call = dyn_cast<CallInst>(I)) {
-    const Function *Callee = Call->getCalledFunction();
-    if (Callee && Traced.insert(Callee).second)
-      for (const BasicBlock &Block : *Callee)
-        if (const auto *Return = dyn_cast<ReturnInst>(Block.getTerminator()))
-          trace(*Return->getReturnValue());
-  } else if (I->getOpcode() == Instruction::Add) {
-    const Value *First = I->getOperand(0), *Second = I->getOperand(1);
-    trace(Ranks.lookup(Second) > Ranks.lookup(First) ? *Second : *First);
-  } else {
-    for (const Use &U : I->operands())
+  if (Traced[Result].insert(Callee).second)
+    for (const BasicBlock &Block : *Callee)
+      if (const auto *Return = dyn_cast<ReturnInst>(Block.getTerminator()))
+        trace(*Return->getReturnValue(), Result);
+  for (const Argument &Parameter : Callee->args())
+    if (Traced[Result].contains(&Parameter))
+      trace(*Call.getArgOperand(Parameter.getArgNo()), G);
+}
+
+void AddressTrace::stepBack(const Value &V, Goal G) {
+  if (const auto *Parameter = dyn_cast<Argument>(&V))
+    return leaveFunction(*Parameter, G);
+  if (const auto *Call = dyn_cast<CallInst>(&V))
+    return enterFunction(*Call, G);
+  const auto &I = cast<Instruction>(V);
+  if (I.getOpcode() != Instruction::Add) {
+    for (const Use &U : I.operands())
       if (passesAddress(U))
-        trace(*U);
+        trace(*U, G);
+  } else if (const Value *Term = addressTerm(I)) {
+    trace(*Term, G);
   }
 }
 
 DenseSet<const Value *> AddressTrace::run(const Module &M) {
   SmallVector<const Value *> Addresses;
   for (const Function &F : M) {
-    for (const Argument &Parameter : F.args())
-      raise(Parameter, Rank::Unknown);
+    for (const Argument &Parameter : reverse(F.args()))
+      raise(Parameter, {Rank::Unknown, Parameter.getArgNo()});
     for (const Instruction &I : instructions(F)) {
       if (const auto *Cast = dyn_cast<IntToPtrInst>(&I)) {
         if (isDataAddress(*Cast))
           Addresses.push_back(Cast->getOperand(0));
       } else if (isa<PtrToIntInst>(I)) {
-        raise(I, Rank::Address);
+        raise(I, {Rank::Address});
       } else if (isa<LoadInst, CallInst, ExtractValueInst, ExtractElementInst>(
                      I)) {
-        raise(I, Rank::Unknown);
+        raise(I, {Rank::Unknown});
       } else {
         for (const Value *Operand : I.operand_values())
           if (namesVariable(*Operand))
-            raise(*Operand, Rank::Address);
+            raise(*Operand, {Rank::Address});
       }
     }
   }
 
-  while (!Worklist.empty()) {
-    const Value *V = Worklist.pop_back_val();
+  while (!Raised.empty()) {
+    const Value *V = Raised.pop_back_val();
     for (const Use &U : V->uses())
       if (isa<Instruction>(U.getUser()) && passesAddress(U))
-        raise(*U.getUser(), Ranks.lookup(V));
+        raise(*U.getUser(), Sources.lookup(V));
   }
 
-  for (const Value *Address : Addresses)
-    trace(*Address);
-  while (!Worklist.empty())
-    stepBack(*Worklist.pop_back_val());
-  return std::move(Traced);
+  for (const Value *V : Addresses)
+    trace(*V, Address);
+  while (!Worklist.empty()) {
+    auto [V, G] = Worklist.pop_back_val();
+    stepBack(*V, G);
+  }
+  return std::move(Traced[Address]);
 }
 
 DenseSet<const Value *> ptx2spv::traceAddresses(const Module &M) {
