@@ -13,9 +13,9 @@ list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/utils/cmake)
 include(Dependencies)
 include(AddPTX2SPV)
 
-foreach(dir lib/Support lib/Syntax lib/Import lib/DeviceLib lib/Transforms
-            lib/Emit lib/Driver lib/CAPI lib/Plugin lib/Runtime tools/Common
-            tools/ptx2spv tools/ptx-run)
+foreach(dir lib/Support lib/Syntax lib/Layout lib/Import lib/DeviceLib
+            lib/Transforms lib/Emit lib/Driver lib/CAPI lib/Plugin lib/Runtime
+            tools/Common tools/ptx2spv tools/ptx-run)
   add_subdirectory(${dir})
 endforeach()
 include(Package)

@@ -1,4 +1,5 @@
 ptx2spv_add_library(Driver
+  Input.cpp
   IRInput.cpp
   Isolation.cpp
   LLVMDiagnostics.cpp

@@ -9,8 +9,6 @@
 #include "ptx2spv/Support/Limits.h"
 #include "ptx2spv/Support/ReadInput.h"
 #include "ptx2spv/Transforms/Admit.h"
-#include "ptx2spv/Transforms/LoweringPass.h"
-#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/AsmParser/LLParser.h"
 #include "llvm/BinaryFormat/Magic.h"
@@ -33,21 +31,6 @@ bool ptx2spv::isLLVMIR(MemoryBufferRef Source) {
          any_of(ArrayRef<StringRef>{";", "source_filename", "target ",
                                     "define ", "declare ", "@"},
                 [&](StringRef Start) { return Text.starts_with(Start); });
-}
-
-static SetVector<Function *> kernelsOf(Module &M) {
-  SmallPtrSet<const Function *, 8> Annotated;
-  if (NamedMDNode *Annotations = M.getNamedMetadata("nvvm.annotations"))
-    for (MDNode *Node : Annotations->operands())
-      if (any_of(Node->operands(),
-                 [](const MDOperand &O) { return O && O.equalsStr("kernel"); }))
-        Annotated.insert(
-            mdconst::dyn_extract_or_null<Function>(Node->getOperand(0)));
-  SetVector<Function *> Kernels;
-  for (Function &F : M)
-    if (!F.isDeclaration() && (Annotated.contains(&F) || isKernel(F)))
-      Kernels.insert(&F);
-  return Kernels;
 }
 
 /// The first bracket that is nested too deeply for LLVM's recursive parser.
@@ -86,14 +69,15 @@ static const char *findDeepBracket(StringRef Text) {
 namespace {
 class IRInput : public Input {
 public:
-  IRInput(MemoryBufferRef Source, DiagnosticEngine &Diags)
-      : Source(Source), Diags(Diags) {}
+  IRInput(MemoryBufferRef Source, const TranslateOptions &Options,
+          DiagnosticEngine &Diags)
+      : Source(Source), Options(Options), Diags(Diags) {}
 
   bool read();
 
   std::vector<KernelSummary> kernels() const override { return Summaries; }
-  std::unique_ptr<Module> load(Selection Kernels,
-                               LLVMContext &Context) override;
+  std::vector<std::string> otherRoots() const override { return OtherRoots; }
+  std::unique_ptr<Module> load(Selection Roots, LLVMContext &Context) override;
   bool printPTX(raw_ostream &) const override {
     fail("this is LLVM IR; llc turns that into PTX");
     return false;
@@ -109,10 +93,13 @@ private:
   std::unique_ptr<Module> parseText(LLVMContext &Context) const;
   std::unique_ptr<Module> parseBitcode(LLVMContext &Context) const;
   bool verify(Module &M) const;
+  std::unique_ptr<Module> loadWhole(LLVMContext &Context);
 
   MemoryBufferRef Source;
+  const TranslateOptions &Options;
   DiagnosticEngine &Diags;
   std::vector<KernelSummary> Summaries;
+  std::vector<std::string> OtherRoots;
 };
 } // namespace
 
@@ -177,32 +164,38 @@ std::unique_ptr<Module> IRInput::parseText(LLVMContext &Context) const {
   return M;
 }
 
-std::unique_ptr<Module> IRInput::load(Selection Kernels, LLVMContext &Context) {
+std::unique_ptr<Module> IRInput::loadWhole(LLVMContext &Context) {
   if (Source.getBufferSize() > limits::InputSize)
     return fail(inputSizeMessage());
   std::unique_ptr<Module> M =
       isBitcode(Source) ? parseBitcode(Context) : parseText(Context);
-  if (!M || !verify(*M) || !admitModule(*M))
-    return nullptr;
+  return M && verify(*M) && admitModule(*M) ? std::move(M) : nullptr;
+}
 
-  if (Kernels)
-    for (Function *F : kernelsOf(*M))
-      if (!is_contained(*Kernels, F->getName())) {
-        F->deleteBody();
-        F->setComdat(nullptr);
-        if (F->use_empty())
-          F->eraseFromParent();
-      }
+std::unique_ptr<Module> IRInput::load(Selection Roots, LLVMContext &Context) {
+  std::unique_ptr<Module> M = loadWhole(Context);
+  if (!M)
+    return nullptr;
+  ModuleLayout Layout(*M, exportsFor(Options));
+  ModulePart Part = selectPart(Layout, Roots);
+  Part.eraseRest(*M);
+  if (Options.Emit != Stage::NVVM)
+    Part.mark(*M);
   return M;
 }
 
 bool IRInput::read() {
   LLVMContext Context;
   forwardDiagnostics(Context, Diags, Source.getBufferIdentifier());
-  std::unique_ptr<Module> M = load(std::nullopt, Context);
+  std::unique_ptr<Module> M = loadWhole(Context);
   if (!M)
     return false;
-  for (Function *F : kernelsOf(*M)) {
+  ModuleLayout Layout(*M, exportsFor(Options));
+  OtherRoots = otherRootsOf(Layout);
+  for (const LayoutSymbol *S : Layout.roots()) {
+    if (!S->isKernel() || S->Name.empty())
+      continue;
+    Function *F = M->getFunction(S->Name);
     raw_string_ostream OS(
         Summaries.emplace_back(F->getName().str()).Parameters);
     interleaveComma(F->args(), OS, [&](Argument &A) { A.printAsOperand(OS); });
@@ -212,7 +205,8 @@ bool IRInput::read() {
 
 std::unique_ptr<Input> ptx2spv::readIR(MemoryBufferRef Source,
                                        bool ListsKernels,
+                                       const TranslateOptions &Options,
                                        DiagnosticEngine &Diags) {
-  auto Result = std::make_unique<IRInput>(Source, Diags);
+  auto Result = std::make_unique<IRInput>(Source, Options, Diags);
   return !ListsKernels || Result->read() ? std::move(Result) : nullptr;
 }

@@ -20,7 +20,7 @@ struct KernelSummary {
   std::string Parameters;
 };
 
-/// The kernels to translate; the whole input if absent.
+/// The names of the layout's roots to translate; all of them if absent.
 using Selection = std::optional<llvm::ArrayRef<std::string>>;
 
 /// Sources that have been read and checked.
@@ -30,13 +30,16 @@ public:
 
   virtual std::vector<KernelSummary> kernels() const = 0;
 
-  /// NVPTX IR for the whole input, or for \p Kernels and what they reach.
-  /// Null after reporting errors.
-  virtual std::unique_ptr<llvm::Module> load(Selection Kernels,
+  /// The roots that are no kernels: variables, and exported functions.
+  virtual std::vector<std::string> otherRoots() const = 0;
+
+  /// NVPTX IR for \p Roots and what they need, which has the layout's marks if
+  /// it is to be lowered. Null after reporting errors.
+  virtual std::unique_ptr<llvm::Module> load(Selection Roots,
                                              llvm::LLVMContext &Context) = 0;
 
   /// The parts of a large selection that can be translated apart.
-  virtual ShardPlan split(Selection Kernels) const { return {}; }
+  virtual ShardPlan split(Selection Roots) const { return {}; }
 
   /// Makes the locations in \p M point at the program that the input was
   /// compiled from, where the input says.
@@ -46,15 +49,21 @@ public:
   virtual bool printPTX(llvm::raw_ostream &OS) const = 0;
 };
 
+// What both kinds of input do with their layouts.
+Exports exportsFor(const TranslateOptions &Options);
+ModulePart selectPart(const ModuleLayout &Layout, Selection Roots);
+std::vector<std::string> otherRootsOf(const ModuleLayout &Layout);
+
 bool isLLVMIR(llvm::MemoryBufferRef Source);
 
 // These return null after reporting errors.
 std::unique_ptr<Input> readPTX(llvm::ArrayRef<llvm::MemoryBufferRef> Sources,
                                const TranslateOptions &Options,
                                DiagnosticEngine &Diags);
-/// Listing the kernels costs IR a second reading, so kernels() is empty unless
-/// \p ListsKernels.
+/// Listing the kernels costs IR a second reading, so kernels() and otherRoots()
+/// are empty unless \p ListsKernels.
 std::unique_ptr<Input> readIR(llvm::MemoryBufferRef Source, bool ListsKernels,
+                              const TranslateOptions &Options,
                               DiagnosticEngine &Diags);
 
 } // namespace ptx2spv

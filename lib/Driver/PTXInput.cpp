@@ -8,7 +8,6 @@
 #include "ptx2spv/Import/Import.h"
 #include "ptx2spv/Syntax/Parser.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSet.h"
 
 using namespace llvm;
 using namespace ptx2spv;
@@ -22,10 +21,13 @@ public:
   bool read(ArrayRef<MemoryBufferRef> Sources);
 
   std::vector<KernelSummary> kernels() const override;
-  std::unique_ptr<Module> load(Selection Kernels,
-                               LLVMContext &Context) override;
-  ShardPlan split(Selection Kernels) const override {
-    return uses32BitAddresses() ? ShardPlan() : planShards(rootsOf(Kernels));
+  std::vector<std::string> otherRoots() const override {
+    return otherRootsOf(*Layout);
+  }
+  std::unique_ptr<Module> load(Selection Roots, LLVMContext &Context) override;
+  ShardPlan split(Selection Roots) const override {
+    return uses32BitAddresses() ? ShardPlan()
+                                : planShards(selectPart(*Layout, Roots));
   }
   void pointAtOriginalSource(Module &M) const override {
     applySourcePositions(M, Modules, Diags.sources());
@@ -33,16 +35,13 @@ public:
   bool printPTX(raw_ostream &OS) const override;
 
 private:
-  bool isEntryPoint(const ptx::Symbol &S) const;
-  Shard rootsOf(Selection Kernels) const;
   const ptx::Module *uses32BitAddresses() const;
 
   const TranslateOptions &Options;
   DiagnosticEngine &Diags;
   std::vector<std::unique_ptr<ptx::Module>> Owned;
   std::vector<ptx::Module *> Modules;
-  /// The symbols that linking did not replace.
-  std::vector<const ptx::Symbol *> Symbols;
+  std::optional<ModuleLayout> Layout;
 };
 } // namespace
 
@@ -62,15 +61,12 @@ bool PTXInput::read(ArrayRef<MemoryBufferRef> Sources) {
   }
   if (is_contained(Modules, nullptr) || !ptx::link(Modules, Diags))
     return false;
+  std::vector<const ptx::Symbol *> Symbols;
   for (const ptx::Module *M : Modules)
     copy_if(M->Symbols, std::back_inserter(Symbols),
             [](const ptx::Symbol *S) { return !S->ResolvesTo; });
+  Layout.emplace(Symbols, exportsFor(Options));
   return true;
-}
-
-static const ptx::Function *asKernel(const ptx::Symbol &S) {
-  const auto *F = dyn_cast<ptx::Function>(&S);
-  return F && F->IsKernel && F->HasBody ? F : nullptr;
 }
 
 static std::string describe(const ptx::Variable &Parameter) {
@@ -83,8 +79,9 @@ static std::string describe(const ptx::Variable &Parameter) {
 
 std::vector<KernelSummary> PTXInput::kernels() const {
   std::vector<KernelSummary> Kernels;
-  for (const ptx::Symbol *S : Symbols)
-    if (const ptx::Function *F = asKernel(*S)) {
+  for (const LayoutSymbol *S : Layout->roots())
+    if (S->isKernel()) {
+      const auto *F = cast<ptx::Function>(S->Source);
       SmallVector<std::string> Parameters;
       for (const ptx::Variable *V : F->Parameters)
         Parameters.push_back(describe(*V));
@@ -93,50 +90,26 @@ std::vector<KernelSummary> PTXInput::kernels() const {
   return Kernels;
 }
 
-/// Whether a host, or a module linked later, can reach \p S.
-bool PTXInput::isEntryPoint(const ptx::Symbol &S) const {
-  if (const auto *V = dyn_cast<ptx::Variable>(&S))
-    return V->Link != ptx::Linkage::Extern &&
-           kindOf(V->ElementType) != ptx::TypeKind::Opaque &&
-           is_contained({ptx::Space::Global, ptx::Space::Const}, V->StateSpace);
-  const auto &F = cast<ptx::Function>(S);
-  bool Exports = Options.Linkable || Options.Emit == Stage::NVVM;
-  return F.HasBody &&
-         (F.IsKernel || (Exports && F.Link != ptx::Linkage::Internal));
-}
-
-Shard PTXInput::rootsOf(Selection Kernels) const {
-  StringSet<> Chosen;
-  if (Kernels)
-    Chosen.insert(Kernels->begin(), Kernels->end());
-  Shard Roots;
-  // Kernels come first, so that an error names one that reaches it.
-  for (const ptx::Symbol *S : Symbols)
-    if (asKernel(*S) && (!Kernels || Chosen.contains(S->Name)))
-      Roots.push_back(S);
-  for (const ptx::Symbol *S : Symbols)
-    if (!Kernels && !asKernel(*S) && isEntryPoint(*S))
-      Roots.push_back(S);
-  return Roots;
-}
-
 const ptx::Module *PTXInput::uses32BitAddresses() const {
   auto Found = find_if(
       Modules, [](const ptx::Module *M) { return M->Addresses32.isValid(); });
   return Found == Modules.end() ? nullptr : *Found;
 }
 
-std::unique_ptr<Module> PTXInput::load(Selection Kernels,
-                                       LLVMContext &Context) {
-  const ptx::Module *Narrow = uses32BitAddresses();
-  if (!Narrow)
-    return importPTX(rootsOf(Kernels), Context, Diags,
-                     Options.LineInfo ? Locations::All
-                                      : Locations::ForMessages);
-  Diags.error(Narrow->Addresses32,
-              "32-bit addressing is valid PTX, but is not supported; "
-              "compile for 64 bits (nvcc -m64, or Clang's nvptx64 target)");
-  return nullptr;
+std::unique_ptr<Module> PTXInput::load(Selection Roots, LLVMContext &Context) {
+  if (const ptx::Module *Narrow = uses32BitAddresses()) {
+    Diags.error(Narrow->Addresses32,
+                "32-bit addressing is valid PTX, but is not supported; "
+                "compile for 64 bits (nvcc -m64, or Clang's nvptx64 target)");
+    return nullptr;
+  }
+  ModulePart Part = selectPart(*Layout, Roots);
+  std::unique_ptr<Module> M =
+      importPTX(Part, Context, Diags,
+                Options.LineInfo ? Locations::All : Locations::ForMessages);
+  if (M && Options.Emit != Stage::NVVM)
+    Part.mark(*M);
+  return M;
 }
 
 bool PTXInput::printPTX(raw_ostream &OS) const {

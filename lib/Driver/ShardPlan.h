@@ -1,4 +1,4 @@
-//===- ShardPlan.h - Where to cut a large module ----------------*- C++ -*-===//
+//===- ShardPlan.h - Cutting a module into shards ---------------*- C++ -*-===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -7,24 +7,23 @@
 #ifndef PTX2SPV_LIB_DRIVER_SHARDPLAN_H
 #define PTX2SPV_LIB_DRIVER_SHARDPLAN_H
 
-#include "ptx2spv/Syntax/AST.h"
+#include "ptx2spv/Layout/ModulePart.h"
 
 namespace ptx2spv {
 
 /// The symbols that one shard starts from.
-using Shard = std::vector<const ptx::Symbol *>;
+using Shard = std::vector<const LayoutSymbol *>;
 
 struct ShardPlan {
-  /// Runs of kernels. The last shard has the variables, and the kernels that
-  /// must be lowered together with them. Empty if there is nothing to cut.
-  std::vector<Shard> Shards;
-  /// For each kernel of those in turn, its place among the input's.
-  std::vector<size_t> KernelPlaces;
+  const ModuleLayout *Layout = nullptr;
+  /// Runs of kernels, in the input's order. Empty if there is nothing to cut.
+  std::vector<Shard> Kernels;
+  /// Those that the host can reach, for the shard that has the variable kernel.
+  Shard Variables;
 };
 
-/// Divides \p Roots, which are kernels and then variables. The plan depends on
-/// the input alone.
-ShardPlan planShards(llvm::ArrayRef<const ptx::Symbol *> Roots);
+/// The plan depends on the input alone.
+ShardPlan planShards(const ModulePart &Whole);
 
 } // namespace ptx2spv
 

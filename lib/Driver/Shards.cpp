@@ -8,14 +8,17 @@
 // to the others as soon as those before it are. So memory holds the IR of one
 // shard for each thread, and the bytes do not depend on who finished first.
 //
+// The last shard has the variable kernel. It comes last because a host is given
+// the status only if some kernel can fail, which only the lowering shows.
+//
 //===----------------------------------------------------------------------===//
 
 #include "Shards.h"
 #include "LLVMDiagnostics.h"
 #include "ptx2spv/Emit/Emit.h"
 #include "ptx2spv/Emit/Join.h"
+#include "ptx2spv/Emit/JoinIR.h"
 #include "ptx2spv/Import/Import.h"
-#include "ptx2spv/Support/ABI.h"
 #include "ptx2spv/Support/Limits.h"
 #include "ptx2spv/Transforms/LoweringPass.h"
 #include "ptx2spv/Transforms/Pipeline.h"
@@ -28,7 +31,9 @@ using namespace ptx2spv;
 
 namespace {
 struct Outcome {
+  /// One of these, by the stage that is wanted.
   std::optional<SPIRVShard> Code;
+  std::string IR;
   KernelReflection Kernels;
   std::vector<Diagnostic> Messages;
 };
@@ -51,133 +56,143 @@ struct Worker {
 class ShardRunner {
 public:
   ShardRunner(const ShardPlan &Plan, const TranslateOptions &Options,
-              SkippedKernels Skipped, DiagnosticEngine &Diags)
-      : Shards(Plan.Shards), KernelPlaces(Plan.KernelPlaces), Options(Options),
-        Skipped(Skipped), Diags(Diags), Finished(Shards.size()) {}
+              Stage Last, SkippedKernels Skipped, DiagnosticEngine &Diags)
+      : Plan(Plan), Options(Options), Last(Last), Skipped(Skipped),
+        Diags(Diags), Finished(Plan.Kernels.size()) {}
 
   bool run(PhaseClock &Clock, Translation &Result);
-  /// Those before the last that were written without an error.
+  /// The shards of kernels that were written without an error.
   ArrayRef<size_t> soundShards() const { return Sound; }
 
 private:
-  void translateKernels(Worker &W);
-  Error translate(size_t Index, Worker &W, Outcome &Out);
-  void finish(size_t Index, Worker &W);
+  std::unique_ptr<Module> import(const ModulePart &Part, LLVMContext &Context,
+                                 Worker &W);
+  void write(Module &M, Worker &W, Outcome &Out);
+  Outcome translateKernels(const Shard &Roots, Worker &W);
+  Outcome translateVariables(Worker &W, std::string &Reflection);
+  void join(Outcome Next);
+  void takeShards(Worker &W);
+  void reportProgress(size_t Done);
 
-  ArrayRef<Shard> Shards;
-  ArrayRef<size_t> KernelPlaces;
+  const ShardPlan &Plan;
   const TranslateOptions &Options;
+  Stage Last;
   SkippedKernels Skipped;
   DiagnosticEngine &Diags;
   std::atomic<size_t> NextToStart = 0;
-  std::atomic<bool> NeedsStatus = false;
 
   std::mutex Joining;
   std::vector<std::optional<Outcome>> Finished;
   size_t NextToJoin = 0;
   std::vector<size_t> Sound;
   SPIRVJoiner Joiner;
+  std::vector<std::string> SavedIR;
   KernelReflection Kernels;
-  std::string Reflection;
 };
 } // namespace
 
 static bool isError(const Diagnostic &D) { return D.Level == Severity::Error; }
 
-static void restoreOrder(std::vector<std::string> &Kernels,
-                         ArrayRef<size_t> Places) {
-  std::vector<std::string> Ordered(Places.size());
-  for (auto [Kernel, Place] : zip(Kernels, Places))
-    Ordered[Place] = std::move(Kernel);
-  Kernels = std::move(Ordered);
-}
-
-Error ShardRunner::translate(size_t Index, Worker &W, Outcome &Out) {
-  bool HoldsVariables = Index + 1 == Shards.size();
-  LLVMContext Context;
+std::unique_ptr<Module> ShardRunner::import(const ModulePart &Part,
+                                            LLVMContext &Context, Worker &W) {
   forwardDiagnostics(
       Context, W.Diags,
       W.Diags.sources().getMemoryBuffer(1)->getBufferIdentifier());
-
-  std::unique_ptr<Module> M = importPTX(Shards[Index], Context, W.Diags);
+  std::unique_ptr<Module> M = importPTX(Part, Context, W.Diags);
+  if (M)
+    Part.mark(*M);
   W.Clock.endPhase("import");
-  if (!M)
-    return Error::success();
-  if (HoldsVariables && NeedsStatus)
-    getOrCreateStatus(*M);
-  if (!lowerModule(*M, Options))
-    return Error::success();
+  return M;
+}
 
-  if (HoldsVariables) {
-    // After an error, some shard's kernels are missing.
-    if (Diags.errorCount())
-      return Error::success();
-    Kernels.append(reflectKernels(*M));
-    restoreOrder(Kernels.Kernels, KernelPlaces);
-    Reflection = reflect(*M, Kernels, Skipped);
-  } else {
-    if (M->getNamedGlobal(StatusVariable))
-      NeedsStatus = true;
-    // Only the last shard can number the variables for the host.
-    for (Function &F : make_early_inc_range(*M))
-      if (F.hasFnAttribute(abi::VariableKernelAttr))
-        F.eraseFromParent();
-    Out.Kernels = reflectKernels(*M);
-  }
+void ShardRunner::write(Module &M, Worker &W, Outcome &Out) {
   W.Clock.endPhase("lower");
-  if (M->empty() && M->global_empty())
-    return Error::success();
-
-  Expected<std::string> Binary = emitSPIRV(*M);
-  W.Clock.endPhase("emit");
-  if (!Binary)
-    return Binary.takeError();
-  Error E = SPIRVShard::parse(*Binary).moveInto(Out.Code);
-  W.Clock.endPhase("join");
-  return E;
-}
-
-/// Translates one shard, and joins all that are then next in order.
-void ShardRunner::finish(size_t Index, Worker &W) {
-  Outcome Out;
-  if (Error E = translate(Index, W, Out))
-    W.Diags.report({.Message = toString(std::move(E))});
-  Out.Messages = W.Diags.take();
-  W.Clock.endPhase("other");
-
-  std::scoped_lock Lock(Joining);
-  Finished[Index] = std::move(Out);
-  for (; NextToJoin < Shards.size() && Finished[NextToJoin]; ++NextToJoin) {
-    Outcome Next = *std::exchange(Finished[NextToJoin], std::nullopt);
-    if (Next.Code && none_of(Next.Messages, isError) &&
-        NextToJoin + 1 != Shards.size())
-      Sound.push_back(NextToJoin);
-    for (Diagnostic &D : Next.Messages)
-      if (Diags.errorCount() < limits::Errors)
-        Diags.report(std::move(D));
-    if (Diags.errorCount())
-      continue;
-    Kernels.append(std::move(Next.Kernels));
-    if (Next.Code)
-      if (Error E = Joiner.append(*Next.Code))
-        Diags.report({.Message = toString(std::move(E))});
+  if (Last == Stage::LLVM) {
+    Out.IR = saveShard(M);
+    return;
   }
-  if (Options.OnProgress)
-    Options.OnProgress(NextToJoin, Shards.size());
+  Expected<std::string> Binary = emitSPIRV(M);
+  W.Clock.endPhase("emit");
+  if (Error E = Binary ? SPIRVShard::parse(*Binary).moveInto(Out.Code)
+                       : Binary.takeError())
+    W.Diags.report({.Message = toString(std::move(E))});
   W.Clock.endPhase("join");
 }
 
-void ShardRunner::translateKernels(Worker &W) {
-  for (size_t Index = NextToStart++; Index + 1 < Shards.size();
-       Index = NextToStart++)
-    finish(Index, W);
+Outcome ShardRunner::translateKernels(const Shard &Roots, Worker &W) {
+  Outcome Out;
+  LLVMContext Context;
+  std::unique_ptr<Module> M =
+      import({*Plan.Layout, Roots, VariableKernel::No}, Context, W);
+  if (M && lowerModule(*M, Options)) {
+    Out.Kernels = reflectKernels(*M);
+    write(*M, W, Out);
+  }
+  Out.Messages = W.Diags.take();
+  return Out;
+}
+
+Outcome ShardRunner::translateVariables(Worker &W, std::string &Reflection) {
+  Outcome Out;
+  LLVMContext Context;
+  std::unique_ptr<Module> M =
+      import({*Plan.Layout, Plan.Variables}, Context, W);
+  if (M && Kernels.CanFail)
+    getOrCreateStatus(*M);
+  if (M && lowerModule(*M, Options)) {
+    Kernels.append(reflectKernels(*M));
+    Reflection = reflect(*M, Kernels, Skipped);
+    if (!M->empty())
+      write(*M, W, Out);
+  }
+  Out.Messages = W.Diags.take();
+  return Out;
+}
+
+void ShardRunner::join(Outcome Next) {
+  for (Diagnostic &D : Next.Messages)
+    if (Diags.errorCount() < limits::Errors)
+      Diags.report(std::move(D));
+  if (Diags.errorCount())
+    return;
+  Kernels.append(std::move(Next.Kernels));
+  if (!Next.IR.empty())
+    SavedIR.push_back(std::move(Next.IR));
+  if (Next.Code)
+    if (Error E = Joiner.append(*Next.Code))
+      Diags.report({.Message = toString(std::move(E))});
+}
+
+void ShardRunner::reportProgress(size_t Done) {
+  if (Options.OnProgress)
+    Options.OnProgress(Done, Plan.Kernels.size() + 1);
+}
+
+/// Translates shards while there are any, and joins all that are next in order.
+void ShardRunner::takeShards(Worker &W) {
+  size_t Count = Plan.Kernels.size();
+  for (size_t Index = NextToStart++; Index < Count; Index = NextToStart++) {
+    Outcome Out = translateKernels(Plan.Kernels[Index], W);
+    W.Clock.endPhase("other");
+
+    std::scoped_lock Lock(Joining);
+    Finished[Index] = std::move(Out);
+    for (; NextToJoin < Count && Finished[NextToJoin]; ++NextToJoin) {
+      Outcome Next = *std::exchange(Finished[NextToJoin], std::nullopt);
+      if (none_of(Next.Messages, isError))
+        Sound.push_back(NextToJoin);
+      join(std::move(Next));
+    }
+    reportProgress(NextToJoin);
+    W.Clock.endPhase("join");
+  }
 }
 
 bool ShardRunner::run(PhaseClock &Clock, Translation &Result) {
   Clock.endPhase("import");
   size_t Threads = std::min<size_t>(
       hardware_concurrency(Options.Threads).compute_thread_count(),
-      Shards.size() - 1);
+      Plan.Kernels.size());
   std::vector<PhaseClock> HelperClocks(Threads - 1);
   Worker Self(Diags.sources());
   {
@@ -186,35 +201,39 @@ bool ShardRunner::run(PhaseClock &Clock, Translation &Result) {
     for (PhaseClock &HelperClock : HelperClocks)
       Helpers.async([&] {
         Worker Helper(Diags.sources());
-        translateKernels(Helper);
+        takeShards(Helper);
         HelperClock = Helper.Clock;
       });
-    translateKernels(Self);
+    takeShards(Self);
     Helpers.wait();
   }
-  finish(Shards.size() - 1, Self);
+  if (!Diags.errorCount())
+    join(translateVariables(Self, Result.Reflection));
+  reportProgress(Plan.Kernels.size() + 1);
   Clock.add(Self.Clock);
   for (const PhaseClock &HelperClock : HelperClocks)
     Clock.add(HelperClock);
   if (Diags.errorCount())
     return false;
 
-  Result.Output = std::move(Joiner).finish();
-  Result.Reflection = std::move(Reflection);
+  if (Last != Stage::LLVM)
+    Result.Output = std::move(Joiner).finish();
+  else if (Error E = printJoined(SavedIR).moveInto(Result.Output))
+    Diags.report({.Message = toString(std::move(E))});
   Clock.endPhase("join");
-  return true;
+  return !Diags.errorCount();
 }
 
 bool ptx2spv::translateShards(const ShardPlan &Plan,
-                              const TranslateOptions &Options,
+                              const TranslateOptions &Options, Stage Last,
                               SkippedKernels Skipped, DiagnosticEngine &Diags,
                               PhaseClock &Clock, Translation &Result,
                               StringSet<> &Sound) {
-  ShardRunner Runner(Plan, Options, Skipped, Diags);
+  ShardRunner Runner(Plan, Options, Last, Skipped, Diags);
   if (Runner.run(Clock, Result))
     return true;
   for (size_t Index : Runner.soundShards())
-    for (const ptx::Symbol *Kernel : Plan.Shards[Index])
+    for (const LayoutSymbol *Kernel : Plan.Kernels[Index])
       Sound.insert(Kernel->Name);
   return false;
 }

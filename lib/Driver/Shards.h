@@ -14,12 +14,13 @@
 
 namespace ptx2spv {
 
-/// Fills in the SPIR-V and the reflection of \p Result. False after reporting
-/// errors; \p Sound then has the kernels of the shards that had none.
+/// Fills in the reflection of \p Result, and its output for \p Last, which is
+/// LLVM or SPIRV. False after reporting errors; \p Sound then has the kernels
+/// of the shards that had none.
 bool translateShards(const ShardPlan &Plan, const TranslateOptions &Options,
-                     SkippedKernels Skipped, DiagnosticEngine &Diags,
-                     PhaseClock &Clock, Translation &Result,
-                     llvm::StringSet<> &Sound);
+                     Stage Last, SkippedKernels Skipped,
+                     DiagnosticEngine &Diags, PhaseClock &Clock,
+                     Translation &Result, llvm::StringSet<> &Sound);
 
 } // namespace ptx2spv
 

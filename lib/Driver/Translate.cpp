@@ -29,12 +29,14 @@ public:
 
 private:
   bool read(bool ListsKernels);
-  bool runPipeline(Selection Kernels, Stage Last);
-  bool runWhole(Selection Kernels, Stage Last);
-  bool runInShards(Selection Kernels);
+  bool runPipeline(Selection Roots, Stage Last);
+  bool runWhole(Selection Roots, Stage Last);
   bool finishSPIRV();
   bool translateWhatCanBe();
-  std::optional<Diagnostic> whyRefused(const std::string &Kernel);
+  std::optional<Diagnostic> whyRefused(ArrayRef<std::string> Roots);
+  void keepOtherRoots(ArrayRef<std::string> Roots,
+                      std::vector<std::string> &Kept,
+                      std::vector<Diagnostic> &Warnings);
   std::vector<KernelSummary> chosenKernels() const;
 
   bool fail(const Twine &Message);
@@ -53,18 +55,22 @@ private:
 };
 } // namespace
 
-bool Translator::runPipeline(Selection Kernels, Stage Last) {
-  bool Done = Last >= Stage::SPIRV && !Options.LineInfo && !Options.Linkable
-                  ? runInShards(Kernels)
-                  : runWhole(Kernels, Last);
+bool Translator::runPipeline(Selection Roots, Stage Last) {
+  ShardPlan Plan;
+  if (Last >= Stage::LLVM && !Options.LineInfo && !Options.Linkable)
+    Plan = In->split(Roots);
+  bool Done = Plan.Kernels.empty()
+                  ? runWhole(Roots, Last)
+                  : translateShards(Plan, Options, std::min(Last, Stage::SPIRV),
+                                    Skipped, Diags, Clock, Result, Sound);
   return Done && (Last < Stage::SPIRV || finishSPIRV());
 }
 
-bool Translator::runWhole(Selection Kernels, Stage Last) {
+bool Translator::runWhole(Selection Roots, Stage Last) {
   LLVMContext Context;
   forwardDiagnostics(Context, Diags, Sources.front().getBufferIdentifier());
 
-  std::unique_ptr<Module> M = In->load(Kernels, Context);
+  std::unique_ptr<Module> M = In->load(Roots, Context);
   Clock.endPhase("import");
   if (!M)
     return false;
@@ -92,13 +98,6 @@ bool Translator::runWhole(Selection Kernels, Stage Last) {
   return true;
 }
 
-bool Translator::runInShards(Selection Kernels) {
-  ShardPlan Plan = In->split(Kernels);
-  if (Plan.Shards.empty())
-    return runWhole(Kernels, Stage::SPIRV);
-  return translateShards(Plan, Options, Skipped, Diags, Clock, Result, Sound);
-}
-
 bool Translator::finishSPIRV() {
   Clock.endPhase("other");
   if (Options.Validate) {
@@ -119,7 +118,7 @@ bool Translator::read(bool ListsKernels) {
   if (none_of(Sources, isLLVMIR))
     In = readPTX(Sources, Options, Diags);
   else if (Sources.size() == 1)
-    In = readIR(Sources.front(), ListsKernels, Diags);
+    In = readIR(Sources.front(), ListsKernels, Options, Diags);
   else
     return fail("LLVM IR must be the only input; llvm-link joins modules");
   Clock.endPhase("parse");
@@ -143,15 +142,35 @@ std::vector<KernelSummary> Translator::chosenKernels() const {
   return Kernels;
 }
 
-/// The first error that \p Kernel gives by itself.
-std::optional<Diagnostic> Translator::whyRefused(const std::string &Kernel) {
-  if (Sound.contains(Kernel))
+/// The first error that \p Roots give by themselves.
+std::optional<Diagnostic> Translator::whyRefused(ArrayRef<std::string> Roots) {
+  if (all_of(Roots, [&](StringRef Root) { return Sound.contains(Root); }))
     return std::nullopt;
-  runPipeline(ArrayRef(Kernel), std::min(Options.Emit, Stage::SPIRV));
+  runPipeline(Roots, std::min(Options.Emit, Stage::SPIRV));
   for (Diagnostic &D : Diags.take())
     if (D.Level == Severity::Error)
       return std::move(D);
   return std::nullopt;
+}
+
+static Diagnostic asWarning(Diagnostic Why, const Twine &Skipped) {
+  Why.Level = Severity::Warning;
+  Why.Message = ("skipping " + Skipped + ": " + Why.Message).str();
+  return Why;
+}
+
+/// Variables and exports are many and seldom refused, so they are tried by
+/// halves.
+void Translator::keepOtherRoots(ArrayRef<std::string> Roots,
+                                std::vector<std::string> &Kept,
+                                std::vector<Diagnostic> &Warnings) {
+  std::optional<Diagnostic> Why = whyRefused(Roots);
+  if (!Why)
+    return append_range(Kept, Roots);
+  if (Roots.size() == 1)
+    return Warnings.push_back(asWarning(*Why, "'" + Roots.front() + "'"));
+  keepOtherRoots(Roots.take_front(Roots.size() / 2), Kept, Warnings);
+  keepOtherRoots(Roots.drop_front(Roots.size() / 2), Kept, Warnings);
 }
 
 bool Translator::translateWhatCanBe() {
@@ -165,10 +184,10 @@ bool Translator::translateWhatCanBe() {
       continue;
     }
     Skipped.emplace_back(Kernel.Name, Why->Message);
-    Why->Level = Severity::Warning;
-    Why->Message = "skipping kernel '" + Kernel.Name + "': " + Why->Message;
-    Warnings.push_back(std::move(*Why));
+    Warnings.push_back(asWarning(*Why, "kernel '" + Kernel.Name + "'"));
   }
+  if (!Kept.empty() && Options.Kernels.empty())
+    keepOtherRoots(In->otherRoots(), Kept, Warnings);
   // With no kernel left, there is nothing to keep going for.
   append_range(Result.Diagnostics, Kept.empty() ? FirstAttempt : Warnings);
   return !Kept.empty() && runPipeline(Kept, Options.Emit);

@@ -72,6 +72,7 @@ enum Opcode : uint16_t {
 
 enum StorageClass : uint32_t { Workgroup = 4, CrossWorkgroup = 5 };
 inline constexpr uint32_t ConstantDecoration = 22;
+inline constexpr uint32_t UnknownLanguage = 0;
 
 /// OpenCL.std's loads and stores, some of which end with a literal.
 inline constexpr uint32_t FirstVectorAccess = 171, LastVectorAccess = 181;

@@ -1,6 +1,7 @@
 ptx2spv_add_library(Emit
   Emit.cpp
   Join.cpp
+  JoinIR.cpp
   FindIds.cpp
   Tools.cpp
   LINK PTX2SPVTransforms

@@ -42,6 +42,7 @@ private:
     copy(To, At, At + instruction(At).size());
   }
   bool isFirstOfItsKind(size_t At);
+  void addSource(size_t At);
   Error addGlobal(size_t At);
   void addAnnotation(size_t At);
 
@@ -125,6 +126,13 @@ bool SPIRVJoiner::Appender::isFirstOfItsKind(size_t At) {
   return IsNew;
 }
 
+/// Consumers go by the first OpSource. Only a shard that depends on a language
+/// names one, and they all name the same.
+void SPIRVJoiner::Appender::addSource(size_t At) {
+  if (Joined.Source.empty() || Words[At + 1] != UnknownLanguage)
+    Joined.Source = bytesOf(instruction(At));
+}
+
 Error SPIRVJoiner::Appender::addGlobal(size_t At) {
   bool IsVariable = opcode(At) == OpVariable;
   // Each kernel has its own local memory.
@@ -175,6 +183,8 @@ Error SPIRVJoiner::Appender::run() {
       Annotations.push_back(At);
     else if (In == EntryPoints || In == ExecutionModes)
       Entries.push_back(At);
+    else if (opcode(At) == OpSource)
+      addSource(At);
     else if (Error E = addGlobal(At))
       return E;
   }
@@ -200,6 +210,7 @@ Error SPIRVJoiner::append(const SPIRVShard &Shard) {
 
 std::string SPIRVJoiner::finish() && {
   constexpr uint32_t Magic = 0x07230203;
+  Sections[Sources].push_back(std::move(Source));
   std::string Binary = bytesOf({Magic, Version, Generator, Bound, 0}).str();
   size_t Size = Binary.size();
   for (const std::vector<std::string> &Pieces : Sections)

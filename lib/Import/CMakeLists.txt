@@ -22,5 +22,5 @@ ptx2spv_add_library(Import
   Signatures.cpp
   SourcePositions.cpp
   Variables.cpp
-  LINK PTX2SPVSyntax
+  LINK PTX2SPVLayout
 )

@@ -135,30 +135,10 @@ void FunctionImporter::takeResult(const ptx::Operand &O, Value *V) {
       write(O, B.CreateExtractValue(V, I), I);
 }
 
-/// What gives a call its signature: the function, the prototype, or the first
-/// of the listed targets.
-static const ptx::Function *prototypeOf(const ptx::Function &Caller,
-                                        const ptx::Instruction &Call) {
-  const ptx::Symbol *Example = Call.Operands[1].Target;
-  if (Call.Operands.size() > 3) {
-    const ptx::Operand &Candidates = Call.Operands[3];
-    if (const auto *Table =
-            dyn_cast_if_present<ptx::Variable>(Candidates.Target)) {
-      Example =
-          Table->Relocations.empty() ? nullptr : Table->Relocations[0].Target;
-    } else {
-      const ptx::Label &Label = Caller.Labels[Candidates.Index];
-      Example =
-          Label.Targets.empty() ? Label.Prototype : Label.Targets[0].Target;
-    }
-  }
-  return Example ? dyn_cast<ptx::Function>(&Example->resolved()) : nullptr;
-}
-
 void FunctionImporter::importCall(const ptx::Instruction &I) {
   ArrayRef<ptx::Operand> Results = I.Operands[0].Elements;
   ArrayRef<ptx::Operand> Actuals = I.Operands[2].Elements;
-  const ptx::Function *Prototype = prototypeOf(Source, I);
+  const ptx::Function *Prototype = Source.prototypeOf(I);
   if (!Prototype || Prototype->IsKernel ||
       Results.size() != Prototype->Results.size() ||
       Actuals.size() > Prototype->Parameters.size())

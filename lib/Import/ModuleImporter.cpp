@@ -7,6 +7,7 @@
 #include "ModuleImporter.h"
 #include "FunctionImporter.h"
 #include "ptx2spv/Import/Import.h"
+#include "ptx2spv/Layout/ModulePart.h"
 #include "ptx2spv/Support/NVVM.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -31,7 +32,8 @@ Constant *ModuleImporter::get(const ptx::Symbol &Used) {
 }
 
 static GlobalValue::LinkageTypes linkageOf(const ptx::Symbol &S) {
-  if (const auto *V = dyn_cast<ptx::Variable>(&S); V && V->InFunction)
+  if (const auto *V = dyn_cast<ptx::Variable>(&S);
+      V && (V->InFunction || V->looksLikeLiteral()))
     return GlobalValue::PrivateLinkage;
   switch (S.Link) {
   case ptx::Linkage::Internal:
@@ -46,17 +48,6 @@ static GlobalValue::LinkageTypes linkageOf(const ptx::Symbol &S) {
   llvm_unreachable("unknown linkage");
 }
 
-/// Of two symbols with one name, the one with the higher claim keeps it. Hosts
-/// ask for some by name, and shards know every variable in memory by it.
-static int claimOf(const GlobalValue &G) {
-  if (!G.hasLocalLinkage())
-    return 3;
-  const auto *Variable = dyn_cast<GlobalVariable>(&G);
-  if (!Variable || Variable->getAddressSpace() == nvvm::Shared)
-    return 0;
-  return Variable->isExternallyInitialized() ? 2 : 1;
-}
-
 void ModuleImporter::name(GlobalValue &G, const ptx::Symbol &S,
                           bool IsDefined) {
   if (S.Name.starts_with("__ptx2spv_"))
@@ -64,29 +55,34 @@ void ModuleImporter::name(GlobalValue &G, const ptx::Symbol &S,
   const auto *F = dyn_cast<ptx::Function>(&S);
   if (IsDefined && !(F && F->IsKernel))
     G.setLinkage(linkageOf(S));
+  if (!Part)
+    return G.setName(S.Name);
 
-  GlobalValue *Other = M.getNamedValue(S.Name);
-  if (Other && (Renamed.contains(Other) || claimOf(*Other) < claimOf(G))) {
-    G.takeName(Other);
-    Other->setName(S.Name);
-    Renamed.insert(Other);
-    return;
-  }
-  if (Other)
-    Renamed.insert(&G);
-  if (Other && F && F->IsKernel)
-    Diags.error(S.Loc,
-                "another input also has a symbol named '" + S.Name + "'");
-  G.setName(S.Name);
+  const ModuleLayout &Layout = Part->layout();
+  const LayoutSymbol *Known = Layout.find(S);
+  if (auto *Variable = dyn_cast<GlobalVariable>(&G))
+    Variables.emplace_back(Known ? Known : Layout.find(*Defining), Variable);
+  if (Known)
+    return G.setName(Known->Name);
+  // A function's own shared variable must leave the layout its names.
+  std::string Name = S.Name.str();
+  while (Layout.find(Name) || M.getNamedValue(Name))
+    Name = (S.Name + Twine(++NameSuffix)).str();
+  G.setName(Name);
 }
 
-static void annotate(Function &F, const Twine &Key, unsigned Number) {
-  LLVMContext &Context = F.getContext();
-  Metadata *Fields[] = {ValueAsMetadata::get(&F),
+/// A table may hold the address of a function that nothing here can call.
+bool ModuleImporter::isDefinedHere(const ptx::Function &F) const {
+  return F.HasBody && (!Part || Part->contains(Part->layout().find(F)));
+}
+
+static void annotate(GlobalObject &G, const Twine &Key, unsigned Number) {
+  LLVMContext &Context = G.getContext();
+  Metadata *Fields[] = {ValueAsMetadata::get(&G),
                         MDString::get(Context, Key.str()),
                         ValueAsMetadata::get(ConstantInt::get(
                             Type::getInt32Ty(Context), Number))};
-  F.getParent()
+  G.getParent()
       ->getOrInsertNamedMetadata("nvvm.annotations")
       ->addOperand(MDNode::get(Context, Fields));
 }
@@ -109,7 +105,7 @@ Function *ModuleImporter::declare(const ptx::Function &Source) {
   LLVMContext &Context = M.getContext();
   Function *F = Function::Create(signatureOf(Context, Source),
                                  GlobalValue::ExternalLinkage, "", M);
-  name(*F, Source, Source.HasBody);
+  name(*F, Source, isDefinedHere(Source));
   F->setAttributes(attributesOf(Context, Source));
   std::string Target = "sm_" + utostr(Source.Parent->Target);
   if (Source.Parent->TargetSuffix)
@@ -132,7 +128,7 @@ Function *ModuleImporter::declare(const ptx::Function &Source) {
 }
 
 void ModuleImporter::define(const ptx::Function &Source, Function &F) {
-  if (!Source.HasBody)
+  if (!isDefinedHere(Source))
     return;
   if (any_of(Source.ClusterSize, [](uint32_t Extent) { return Extent > 1; }))
     refuse(Source.Loc, "'.reqnctapercluster' is valid PTX, but clusters of "
@@ -163,7 +159,7 @@ void ModuleImporter::define(const ptx::Function &Source, Function &F) {
 
 void ModuleImporter::defineReached() {
   for (; !Undefined.empty(); Undefined.pop_front()) {
-    const ptx::Symbol *S = Undefined.front();
+    const ptx::Symbol *S = Defining = Undefined.front();
     if (const auto *F = dyn_cast<ptx::Function>(S))
       define(*F, *cast<Function>(Imported[S]));
     else
@@ -171,14 +167,34 @@ void ModuleImporter::defineReached() {
   }
 }
 
-void ModuleImporter::importFrom(const ptx::Symbol &Root) {
-  const auto *F = dyn_cast<ptx::Function>(&Root);
-  Kernel = F && F->IsKernel ? F : nullptr;
-  get(Root);
-  defineReached();
+/// Puts them in the input's order, which no choice of kernels changes.
+void ModuleImporter::describeVariables() {
+  stable_sort(Variables, [](const auto &First, const auto &Second) {
+    return First.first->Position < Second.first->Position;
+  });
+  for (auto [S, G] : Variables) {
+    M.removeGlobalVariable(G);
+    M.insertGlobalVariable(G);
+    G->setConstant(S->IsReadOnly);
+    if (G->hasPrivateLinkage())
+      G->setExternallyInitialized(false);
+    if (S->IsManaged)
+      annotate(*G, "managed", 1);
+  }
 }
 
-void ModuleImporter::finish() {
+void ModuleImporter::importPart() {
+  for (const LayoutSymbol *S : Part->members()) {
+    if (Part->isRoot(S)) {
+      Kernel = S->isKernel() ? cast<ptx::Function>(S->Source) : nullptr;
+      get(*S->Source);
+    } else if (S->isGroup()) {
+      for (const LayoutSymbol *Member : S->Needs)
+        get(*Member->Source);
+    }
+    defineReached();
+  }
+  describeVariables();
   if (!Debug)
     return;
   Debug->finalize();
@@ -186,7 +202,7 @@ void ModuleImporter::finish() {
                   DEBUG_METADATA_VERSION);
 }
 
-std::unique_ptr<Module> ptx2spv::importPTX(ArrayRef<const ptx::Symbol *> Roots,
+std::unique_ptr<Module> ptx2spv::importPTX(const ModulePart &Part,
                                            LLVMContext &Context,
                                            DiagnosticEngine &Diags,
                                            Locations Wanted) {
@@ -195,9 +211,6 @@ std::unique_ptr<Module> ptx2spv::importPTX(ArrayRef<const ptx::Symbol *> Roots,
   M->setDataLayout(nvvm::DataLayout);
 
   unsigned EarlierErrors = Diags.errorCount();
-  ModuleImporter Importer(*M, Diags, Wanted);
-  for (const ptx::Symbol *Root : Roots)
-    Importer.importFrom(*Root);
-  Importer.finish();
+  ModuleImporter(*M, Diags, Wanted, &Part).importPart();
   return Diags.errorCount() == EarlierErrors ? std::move(M) : nullptr;
 }

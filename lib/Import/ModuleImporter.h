@@ -16,6 +16,8 @@
 
 namespace ptx2spv {
 
+struct LayoutSymbol;
+
 /// The NVPTX address space. Parameters have generic addresses.
 unsigned addressSpaceOf(ptx::Space S);
 
@@ -32,17 +34,17 @@ llvm::AttributeList attributesOf(llvm::LLVMContext &Context,
 
 class ModuleImporter {
 public:
-  ModuleImporter(llvm::Module &M, DiagnosticEngine &Diags, Locations Wanted)
-      : M(M), Diags(Diags), Wanted(Wanted) {}
+  /// Inline PTX has no \p Part: its symbols are its function's own.
+  ModuleImporter(llvm::Module &M, DiagnosticEngine &Diags, Locations Wanted,
+                 const ModulePart *Part = nullptr)
+      : M(M), Diags(Diags), Wanted(Wanted), Part(Part) {}
 
   /// The function or variable, which is declared now and defined later.
   llvm::Constant *get(const ptx::Symbol &S);
 
-  /// Defines \p Root and whatever it reaches.
-  void importFrom(const ptx::Symbol &Root);
+  void importPart();
   /// Defines whatever has been asked for.
   void defineReached();
-  void finish();
 
   /// Reports an error that names the kernel being imported.
   void refuse(llvm::SMLoc Loc, const llvm::Twine &Message);
@@ -54,17 +56,23 @@ private:
   void define(const ptx::Variable &V, llvm::GlobalVariable &G);
   llvm::Constant *addressIn(const ptx::Variable &V, const ptx::Relocation &R);
   void name(llvm::GlobalValue &G, const ptx::Symbol &S, bool IsDefined);
+  bool isDefinedHere(const ptx::Function &F) const;
+  void describeVariables();
 
   llvm::Module &M;
   DiagnosticEngine &Diags;
   Locations Wanted;
+  const ModulePart *Part;
   std::optional<llvm::DIBuilder> Debug;
   ptx::BodyReader Bodies;
   llvm::DenseMap<const ptx::Symbol *, llvm::GlobalObject *> Imported;
-  /// Those whose names have been given a number to make them unique.
-  llvm::SmallPtrSet<llvm::GlobalValue *, 4> Renamed;
   std::deque<const ptx::Symbol *> Undefined;
+  const ptx::Symbol *Defining = nullptr;
   const ptx::Function *Kernel = nullptr;
+  /// Each with its symbol in the layout, or else with its function's.
+  std::vector<std::pair<const LayoutSymbol *, llvm::GlobalVariable *>>
+      Variables;
+  unsigned NameSuffix = 0;
 };
 
 } // namespace ptx2spv

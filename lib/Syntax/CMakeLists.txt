@@ -1,8 +1,10 @@
 ptx2spv_add_library(Syntax
+  BodySummary.cpp
   Declarations.cpp
   DroppedBodies.cpp
   Lexer.cpp
   Link.cpp
+  Literals.cpp
   ParseBody.cpp
   ParseDebug.cpp
   ParseExpression.cpp

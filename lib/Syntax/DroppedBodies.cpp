@@ -9,6 +9,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "BodySummary.h"
 #include "ParserImpl.h"
 #include "llvm/Support/ErrorHandling.h"
 
@@ -54,8 +55,16 @@ bool Parser::parseAndSummarizeBody(Function &F) {
   Arena = &M.Allocator;
 
   F.InstructionCount = F.Instructions.size();
-  F.UsesFunctionAddress = FunctionAddresses;
   F.Mentions = keep(Mentions.getArrayRef());
+  BodySummary Summary;
+  if (Parsed && !errorCount()) {
+    if (FunctionAddresses)
+      Summary.addFunctionAddresses(F);
+    Summary.addLiterals(F);
+    F.UsesConstAddress = usesConstAddress(F);
+  }
+  F.Escapes = keep(Summary.Escapes.getArrayRef());
+  F.IndirectCalls = keep<uint64_t>(Summary.IndirectCalls);
   if (!MayDrop)
     return Parsed;
 

@@ -153,7 +153,7 @@ bool Parser::parseAttributes(Symbol &S) {
   SMLoc Start = Tok.loc();
   if (!accept(".attribute"))
     return true;
-  const auto *V = dyn_cast<Variable>(&S);
+  auto *V = dyn_cast<Variable>(&S);
   if (V && V->StateSpace != Space::Global)
     return error(Start, "only '.global' variables can have an '.attribute'");
   if (!expect(Token::LParen, "'('"))
@@ -162,6 +162,7 @@ bool Parser::parseAttributes(Symbol &S) {
     SMLoc Loc = Tok.loc();
     if (V && accept(".managed")) {
       require(Loc, "'.managed'", 40, 30);
+      V->IsManaged = true;
       continue;
     }
     if (!accept(".unified"))

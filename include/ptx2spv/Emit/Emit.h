@@ -27,6 +27,8 @@ using SkippedKernels = llvm::ArrayRef<std::pair<std::string, std::string>>;
 /// The part of a reflection that the shards of a module add up to.
 struct KernelReflection {
   std::set<llvm::StringRef> Requires;
+  /// Whether a kernel can set the status.
+  bool CanFail = false;
   /// JSON objects.
   std::vector<std::string> Kernels;
 

@@ -62,6 +62,9 @@ private:
   /// The id of each instruction that may be there only once, by its words.
   llvm::StringMap<uint32_t> Unique;
   llvm::StringSet<> GlobalNames;
+  /// The one OpSource.
+  std::string Source;
+  /// The highest among the shards.
   uint32_t Version = 0;
   uint32_t Generator = 0;
   uint32_t Bound = 1;

@@ -14,6 +14,8 @@
 
 namespace ptx2spv {
 
+class ModulePart;
+
 /// Which instructions get their place in the PTX as their debug location.
 enum class Locations {
   /// All but branches and LLVM's own arithmetic, which no message ever names.
@@ -21,10 +23,10 @@ enum class Locations {
   All,
 };
 
-/// Imports \p Roots, and whatever they reach, from modules that are linked.
-/// Returns null after reporting errors.
+/// Imports a part of PTX modules that are linked. Returns null after reporting
+/// errors.
 std::unique_ptr<llvm::Module>
-importPTX(llvm::ArrayRef<const ptx::Symbol *> Roots, llvm::LLVMContext &Context,
+importPTX(const ModulePart &Part, llvm::LLVMContext &Context,
           DiagnosticEngine &Diags, Locations Wanted = Locations::ForMessages);
 
 /// Replaces each place in the PTX with the one that its `.loc` names.

@@ -19,10 +19,7 @@ namespace ptx2spv::abi {
 
 inline constexpr unsigned Version = 1;
 
-/// On a variable that the host can read and write.
-inline constexpr llvm::StringLiteral HostVariableAttr = "ptx2spv-host";
-/// On such a variable, its index in the variable kernel and its size in bytes.
-inline constexpr llvm::StringLiteral VariableIndexAttr = "ptx2spv-index";
+/// On a variable that the variable kernel copies, its size in bytes.
 inline constexpr llvm::StringLiteral VariableSizeAttr = "ptx2spv-size";
 /// On the kernel that copies variables.
 inline constexpr llvm::StringLiteral VariableKernelAttr = "ptx2spv-copy";

@@ -72,6 +72,8 @@ struct Variable : Symbol {
   /// Declared inside a function, or as one of its parameters.
   bool InFunction = false;
   bool HasInitializer = false;
+  /// Declared with `.attribute(.managed)`.
+  bool IsManaged = false;
   /// Declared with `.align`.
   bool HasAlignment = false;
   /// The array's extents; empty for a scalar.
@@ -91,6 +93,10 @@ struct Variable : Symbol {
   uint32_t RegisterIndex = 0;
   /// The text of a texture's, sampler's or surface's `{ name = value }`.
   llvm::StringRef Properties;
+
+  /// Compilers keep string literals in writable variables, which only their
+  /// names tell from the program's.
+  bool looksLikeLiteral() const;
 };
 
 /// A register that its function mentions. Those of a `%r<N>` range that it
@@ -250,11 +256,16 @@ struct Function : Symbol {
 
   // These describe the body even after it has been dropped.
   uint32_t InstructionCount = 0;
-  /// Whether it takes the address of a function, or calls through one.
-  bool UsesFunctionAddress = false;
+  /// Whether it has a `.const` address in a register, or asks if one is such.
+  bool UsesConstAddress = false;
   /// The symbols of the module that it names, and its own `.global` and
   /// `.const` variables, in order of first mention.
   llvm::ArrayRef<const Symbol *> Mentions;
+  /// Among those, the functions whose addresses it takes, and the literals that
+  /// it may write to or let other code write to.
+  llvm::ArrayRef<const Symbol *> Escapes;
+  /// The parameterSizes() that its indirect calls expect.
+  llvm::ArrayRef<uint64_t> IndirectCalls;
   /// The text of a body that was checked and dropped. The vectors below are
   /// then empty, and a BodyReader gives a copy with them filled in.
   llvm::StringRef DroppedBody;
@@ -266,6 +277,13 @@ struct Function : Symbol {
   std::vector<Instruction> Instructions;
   std::vector<SourcePosition> SourcePositions;
   std::vector<Directive> Directives;
+
+  /// A hash, which is equal for functions that one call could reach.
+  uint64_t parameterSizes() const;
+  /// What gives \p Call, in this body, its signature: the callee, the
+  /// prototype, or the first of the listed targets. Null if that is no
+  /// function.
+  const Function *prototypeOf(const Instruction &Call) const;
 };
 
 struct SourceFile {

@@ -10,6 +10,7 @@
 
 #include "Requirements.h"
 #include "ptx2spv/Emit/Emit.h"
+#include "ptx2spv/Layout/Marks.h"
 #include "ptx2spv/Support/ABI.h"
 #include "ptx2spv/Support/NVVM.h"
 #include "ptx2spv/Transforms/CallOrder.h"
@@ -119,23 +120,26 @@ static void writeVariables(json::OStream &J, const Module &M) {
       J.attribute("variable_kernel", F.getName());
   J.attributeArray("variables", [&] {
     for (const GlobalVariable &V : M.globals())
-      if (V.hasAttribute(abi::VariableIndexAttr))
+      if (V.hasAttribute(abi::VariableSizeAttr))
         J.object([&] {
           J.attribute("name", text(V.getName()));
-          J.attribute("index",
-                      numberIn(V.getAttribute(abi::VariableIndexAttr)));
+          J.attribute("index", *layout::indexOf(V));
           J.attribute("size", numberIn(V.getAttribute(abi::VariableSizeAttr)));
+          if (layout::isManaged(V))
+            J.attribute("managed", true);
         });
   });
 }
 
 void KernelReflection::append(KernelReflection Other) {
   Requires.merge(Other.Requires);
+  CanFail |= Other.CanFail;
   move(Other.Kernels, std::back_inserter(Kernels));
 }
 
 KernelReflection ptx2spv::reflectKernels(Module &M) {
-  KernelReflection Result = {requirementsOf(M)};
+  KernelReflection Result = {requirementsOf(M),
+                             M.getNamedGlobal(StatusVariable) != nullptr};
   DenseMap<const Function *, Summary> Summaries = summarize(M);
   for (const Function &F : M)
     if (isKernel(F) && !F.isDeclaration() &&

@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// SPIR-V has no function pointers. Each function whose address is taken gets a
-// number in its place, and an indirect call goes to a switch:
+// SPIR-V has no function pointers. The layout gives each function whose address
+// is taken a number, and an indirect call goes to a switch:
 //
 //   %r = call i32 %p(i32 %x)   =>   %r = call i32 @dispatch(i64 %p, i32 %x)
 //
@@ -20,16 +20,11 @@
 
 #include "../Services/Stop.h"
 #include "Passes.h"
-#include "llvm/ADT/MapVector.h"
+#include "ptx2spv/Layout/Marks.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace llvm;
 using namespace ptx2spv;
-
-/// C++ tells a virtual member pointer from an address by its low bit, and
-/// programs may keep flags in more of them.
-static constexpr uint64_t AddressStep = 16;
 
 namespace {
 
@@ -49,27 +44,31 @@ struct Signature {
   }
 };
 
+/// A function whose address is taken, here or by another kernel.
+struct Target {
+  uint64_t Address;
+  Function *F;
+};
+
 class Dispatchers {
 public:
-  Dispatchers(Module &M, const MapVector<Function *, uint64_t> &Addresses)
-      : M(M), Layout(M.getDataLayout()), Addresses(Addresses) {}
+  Dispatchers(Module &M, ArrayRef<Target> Targets)
+      : M(M), Layout(M.getDataLayout()), Targets(Targets) {}
 
   void redirect(CallInst &Call);
 
 private:
   bool haveSameSize(Type *A, Type *B) const;
   bool fits(const Signature &Call, const Function &Callee) const;
-  Function *create(const Signature &Call, const MDNode *Targets);
+  Function *create(const Signature &Call);
   Value *spill(IRBuilderBase &B, Value *V, Type *ReadAs) const;
   Value *reinterpret(IRBuilderBase &B, Value *V, Type *To) const;
   void forward(IRBuilderBase &B, const Signature &Call, Function &Callee) const;
 
   Module &M;
   const DataLayout &Layout;
-  const MapVector<Function *, uint64_t> &Addresses;
-  DenseMap<std::tuple<FunctionType *, AttributeList, const MDNode *>,
-           Function *>
-      Known;
+  ArrayRef<Target> Targets;
+  DenseMap<std::pair<FunctionType *, AttributeList>, Function *> Known;
 };
 
 } // namespace
@@ -138,13 +137,7 @@ void Dispatchers::forward(IRBuilderBase &B, const Signature &Call,
     B.CreateRet(reinterpret(B, Result, Dispatcher.getReturnType()));
 }
 
-static bool isListed(const Function &F, const MDNode *Targets) {
-  return !Targets || any_of(Targets->operands(), [&](const MDOperand &Target) {
-    return mdconst::dyn_extract_or_null<Function>(Target) == &F;
-  });
-}
-
-Function *Dispatchers::create(const Signature &Call, const MDNode *Targets) {
+Function *Dispatchers::create(const Signature &Call) {
   LLVMContext &Context = M.getContext();
   IRBuilder<> B(Context);
   SmallVector<Type *> Parameters{B.getInt64Ty()};
@@ -163,8 +156,8 @@ Function *Dispatchers::create(const Signature &Call, const MDNode *Targets) {
 
   B.SetInsertPoint(Entry);
   SwitchInst *Switch = B.CreateSwitch(F->getArg(0), Invalid);
-  for (auto [Callee, Address] : Addresses) {
-    if (!isListed(*Callee, Targets) || !fits(Call, *Callee))
+  for (auto [Address, Callee] : Targets) {
+    if (!fits(Call, *Callee))
       continue;
     B.SetInsertPoint(BasicBlock::Create(Context, "target", F));
     Switch->addCase(B.getInt64(Address), B.GetInsertBlock());
@@ -182,10 +175,9 @@ void Dispatchers::redirect(CallInst &Call) {
       Passed.Attributes = Passed.Attributes.addParamAttribute(
           Context, {I}, Attribute::getWithByValType(Context, Copied));
 
-  const MDNode *Targets = Call.getMetadata(LLVMContext::MD_callees);
-  Function *&Dispatcher = Known[{Passed.Ty, Passed.Attributes, Targets}];
+  Function *&Dispatcher = Known[{Passed.Ty, Passed.Attributes}];
   if (!Dispatcher)
-    Dispatcher = create(Passed, Targets);
+    Dispatcher = create(Passed);
 
   IRBuilder<> B(&Call);
   SmallVector<Value *> Arguments{
@@ -204,15 +196,17 @@ static bool isAddress(Use &U) {
          isa<GlobalVariable>(U.getUser());
 }
 
-static MapVector<Function *, uint64_t> numberFunctions(Module &M) {
-  removeFromUsedLists(M, [](Constant *C) { return isa<Function>(C); });
-  MapVector<Function *, uint64_t> Addresses;
+static SmallVector<Target> findTargets(Module &M) {
+  SmallVector<Target> Targets;
   for (Function &F : M) {
     F.removeDeadConstantUsers();
-    if (any_of(F.uses(), isAddress))
-      Addresses.insert({&F, (Addresses.size() + 1) * AddressStep});
+    if (std::optional<uint64_t> Address = layout::takeAddress(F))
+      Targets.push_back({*Address, &F});
+    else if (any_of(F.uses(), isAddress))
+      refuse(F, "the address of '" + F.getName() + "' cannot be taken here");
   }
-  return Addresses;
+  sort(Targets, [](Target A, Target B) { return A.Address < B.Address; });
+  return Targets;
 }
 
 static SmallVector<CallInst *> findIndirectCalls(const Census &All) {
@@ -226,9 +220,9 @@ static SmallVector<CallInst *> findIndirectCalls(const Census &All) {
 
 bool IndirectCallsPass::lower(Module &M, ModuleAnalysisManager &AM) {
   SmallVector<CallInst *> Calls = findIndirectCalls(Census::of(M, AM));
-  MapVector<Function *, uint64_t> Addresses = numberFunctions(M);
+  SmallVector<Target> Targets = findTargets(M);
 
-  Dispatchers Switches(M, Addresses);
+  Dispatchers Switches(M, Targets);
   for (CallInst *Call : Calls) {
     if (Options.Linkable)
       refuse(*Call, "an indirect call needs the whole program, so it cannot be "
@@ -240,8 +234,8 @@ bool IndirectCallsPass::lower(Module &M, ModuleAnalysisManager &AM) {
   }
 
   Type *Integer = Type::getInt64Ty(M.getContext());
-  for (auto [F, Address] : Addresses) {
-    if (Options.Linkable)
+  for (auto [Address, F] : Targets) {
+    if (Options.Linkable && any_of(F->uses(), isAddress))
       refuse(*F, "a function's address needs the whole program, so it cannot "
                  "be taken in a linkable module");
     F->replaceUsesWithIf(ConstantExpr::getIntToPtr(
@@ -250,5 +244,5 @@ bool IndirectCallsPass::lower(Module &M, ModuleAnalysisManager &AM) {
     if (F->isDeclaration() && F->use_empty())
       F->eraseFromParent();
   }
-  return !Calls.empty() || !Addresses.empty();
+  return !Calls.empty() || !Targets.empty();
 }

@@ -7,6 +7,7 @@ target_sources(PTX2SPVTransforms PRIVATE
   InlinePTX.cpp
   IntrinsicTable.cpp
   KernelParameters.cpp
+  Layout.cpp
   Libdevice.cpp
   NVVMIntrinsics.cpp
   NamePattern.cpp

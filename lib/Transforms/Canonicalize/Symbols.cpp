@@ -4,9 +4,9 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Leaves the kinds of symbol that Import makes: no aliases, no lists such as
-// `llvm.used`, no variadic functions, no variables in the generic address
-// space, and nothing that no kernel or host can reach.
+// Leaves the kinds of symbol that Import makes: no lists such as `llvm.used`,
+// no variadic functions, no variables in the generic address space, and nothing
+// that no kernel or host can reach.
 //
 //===----------------------------------------------------------------------===//
 
@@ -41,10 +41,6 @@ static void eraseList(GlobalVariable &List) {
 }
 
 bool SymbolsPass::lower(Module &M, ModuleAnalysisManager &AM) {
-  for (GlobalAlias &Alias : make_early_inc_range(M.aliases())) {
-    Alias.replaceAllUsesWith(Alias.getAliasee());
-    Alias.eraseFromParent();
-  }
   if (!M.ifunc_empty())
     refuse(M, "indirect functions (ifunc) are not supported");
   for (GlobalVariable &Variable : make_early_inc_range(M.globals()))

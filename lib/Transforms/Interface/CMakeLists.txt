@@ -1,5 +1,4 @@
 target_sources(PTX2SPVTransforms PRIVATE
   AddressTrace.cpp
-  HostVariables.cpp
   KernelSignatures.cpp
 )

@@ -19,6 +19,7 @@
 
 #include "Batch.h"
 #include "Passes.h"
+#include "ptx2spv/Transforms/SeparateKernels.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -72,21 +73,18 @@ static void lowerTogether(ArrayRef<Function *> Functions, bool Linkable,
 
 bool MatricesPass::lower(Module &M, ModuleAnalysisManager &AM) {
   Helpers Library(M);
-  FunctionSet Kernels;
-  SmallVector<Instruction *> InCallees;
-  for (const PTXCall &Call : Census::of(M, AM).ptxCalls()) {
-    if (!Library.describe(Call))
-      continue;
-    if (Function *F = Call.Call->getFunction(); isKernel(*F))
-      Kernels.insert(F);
-    else
-      InCallees.push_back(Call.Call);
-  }
-  FunctionSet Called = functionsRunning(InCallees);
+  SmallVector<Instruction *> Calls;
+  for (const PTXCall &Call : Census::of(M, AM).ptxCalls())
+    if (Library.describe(Call))
+      Calls.push_back(Call.Call);
 
-  lowerTogether(Called.getArrayRef(), Options.Linkable, Library);
-  for (Function *Kernel : Kernels)
-    if (!Called.contains(Kernel))
-      lowerTogether(Kernel, Options.Linkable, Library);
-  return !Kernels.empty() || !Called.empty();
+  FunctionSet Running = functionsRunning(Calls);
+  DenseSet<Function *> Lowered;
+  for (const KernelFunctions &Own : separateKernels(Running.getArrayRef())) {
+    lowerTogether(Own, Options.Linkable, Library);
+    Lowered.insert(Own.begin(), Own.end());
+  }
+  Running.remove_if([&](Function *F) { return Lowered.contains(F); });
+  lowerTogether(Running.getArrayRef(), Options.Linkable, Library);
+  return !Calls.empty();
 }

@@ -14,8 +14,10 @@
 //
 //   @table = addrspace(1) global [8 x i8] c"..."
 //
-// and each kernel that can reach @table starts by calling a function that puts
-// the addresses in, unless a flag says that this is done.
+// and each kernel that can reach @table, in code or through other initialisers,
+// starts by calling a function that puts the addresses in. Each variable has a
+// flag of its own that says when this is done, so shards need not agree on
+// more.
 //
 // Threads of the first launch race there, and an early one may already have
 // stored something else in a slot. So each word is compare-exchanged, from its
@@ -27,6 +29,7 @@
 #include "ByteImage.h"
 #include "Passes.h"
 #include "Rewriting.h"
+#include "ptx2spv/Layout/Marks.h"
 #include "ptx2spv/Support/NVVM.h"
 #include "llvm/ADT/MapVector.h"
 
@@ -52,7 +55,8 @@ static void removeUnusedVariables(Module &M) {
       Variable.eraseFromParent();
   for (GlobalVariable &Variable : make_early_inc_range(M.globals())) {
     Variable.removeDeadConstantUsers();
-    if (Variable.use_empty() &&
+    if (Variable.use_empty() && !layout::indexOf(Variable) &&
+        !layout::isPinned(Variable) &&
         (Variable.isDeclaration() || Variable.isDiscardableIfUnused()))
       Variable.eraseFromParent();
   }
@@ -100,17 +104,21 @@ static void emitRelocations(IRBuilderBase &B, const Rewritten &R) {
   }
 }
 
-static Function &defineRelocator(Module &M, ArrayRef<Rewritten> Variables) {
+/// A function that does what \p Emit emits, unless it is known to have finished
+/// that before. It and its flag are named after \p Owner.
+static Function *defineOnce(GlobalObject &Owner,
+                            function_ref<void(IRBuilderBase &)> Emit) {
+  Module &M = *Owner.getParent();
   LLVMContext &Context = M.getContext();
   InstructionBuilder B(Context);
-  auto *Flag = new GlobalVariable(M, B.getInt32Ty(), /*isConstant=*/false,
-                                  GlobalValue::InternalLinkage, B.getInt32(0),
-                                  "__ptx2spv_relocated", nullptr,
-                                  GlobalValue::NotThreadLocal, nvvm::Global);
+  auto *Flag = new GlobalVariable(
+      M, B.getInt32Ty(), /*isConstant=*/false, GlobalValue::InternalLinkage,
+      B.getInt32(0), "__ptx2spv_relocated." + Owner.getName(), nullptr,
+      GlobalValue::NotThreadLocal, nvvm::Global);
   Flag->setAlignment(Align(4));
-  Function *F =
-      Function::Create(FunctionType::get(B.getVoidTy(), false),
-                       Function::InternalLinkage, "__ptx2spv_relocate", M);
+  Function *F = Function::Create(FunctionType::get(B.getVoidTy(), false),
+                                 Function::InternalLinkage,
+                                 "__ptx2spv_relocate." + Owner.getName(), M);
   BasicBlock *Entry = BasicBlock::Create(Context, "", F);
   BasicBlock *Relocate = BasicBlock::Create(Context, "", F);
   BasicBlock *Done = BasicBlock::Create(Context, "", F);
@@ -121,36 +129,61 @@ static Function &defineRelocator(Module &M, ArrayRef<Rewritten> Variables) {
   B.CreateCondBr(B.CreateIsNotNull(IsDone), Done, Relocate);
 
   B.SetInsertPoint(Relocate);
-  for (const Rewritten &R : Variables)
-    emitRelocations(B, R);
+  Emit(B);
   B.CreateStore(B.getInt32(1), Flag)->setAtomic(AtomicOrdering::Release);
   B.CreateBr(Done);
 
   B.SetInsertPoint(Done);
   B.CreateRetVoid();
-  return *F;
+  return F;
 }
 
-static void relocate(Module &M, ArrayRef<Rewritten> Variables, bool Linkable) {
-  SmallVector<Value *> Holders;
+/// \p Variable, and those from whose initialisers addresses lead to it.
+static SetVector<Value *> variablesLeadingTo(GlobalVariable &Variable) {
+  SetVector<Value *> Found;
+  Found.insert(&Variable);
+  for (size_t Next = 0; Next != Found.size(); ++Next)
+    for (User *U : Found[Next]->users())
+      if (isa<Constant>(U) && !isa<Function>(U))
+        Found.insert(U);
+  Found.remove_if([](Value *V) { return !isa<GlobalVariable>(V); });
+  return Found;
+}
+
+static void relocate(ArrayRef<Rewritten> Variables, bool Linkable) {
+  MapVector<Function *, SmallVector<const Rewritten *>> Reached;
   for (const Rewritten &R : Variables) {
     if (R.Image.slots().empty())
       continue;
-    Holders.push_back(R.Variable);
     if (Linkable && !R.Variable->hasLocalLinkage())
       refuse(*R.Variable, "a linkable module cannot export a variable whose "
                           "initialiser holds an address");
+    for (Function *F :
+         functionsReaching(variablesLeadingTo(*R.Variable).getArrayRef()))
+      if (isKernel(*F) || (Linkable && !F->hasLocalLinkage()))
+        Reached[F].push_back(&R);
   }
-  if (Holders.empty())
-    return;
-  SetVector<Function *> Users = functionsReaching(Holders);
-  Function &Relocator = defineRelocator(M, Variables);
-  IRBuilder<> B(M.getContext());
-  for (Function *F : Users)
-    if (isKernel(*F) || (Linkable && !F->hasLocalLinkage())) {
-      moveToEntry(B, *F);
-      B.CreateCall(&Relocator);
+
+  DenseMap<const Rewritten *, Function *> Relocators;
+  for (auto &[F, Holders] : Reached) {
+    SmallVector<Function *> Callees;
+    for (const Rewritten *R : Holders) {
+      Function *&Relocator = Relocators[R];
+      if (!Relocator)
+        Relocator = defineOnce(
+            *R->Variable, [&](IRBuilderBase &B) { emitRelocations(B, *R); });
+      Callees.push_back(Relocator);
     }
+    // A thread tests one flag, however many variables its kernel reaches.
+    Function *All = Callees.size() == 1 ? Callees.front()
+                                        : defineOnce(*F, [&](IRBuilderBase &B) {
+                                            for (Function *Callee : Callees)
+                                              B.CreateCall(Callee);
+                                          });
+    IRBuilder<> B(F->getContext());
+    moveToEntry(B, *F);
+    B.CreateCall(All);
+  }
 }
 
 /// Puts \p Variable in a state space, and gives it an explicit alignment and an
@@ -221,7 +254,7 @@ bool InitializersPass::lower(Module &M, ModuleAnalysisManager &) {
     return true;
 
   // Replacing a variable destroys the constants that name it, slots included.
-  relocate(M, Variables, Options.Linkable);
+  relocate(Variables, Options.Linkable);
   for (const Rewritten &R : Variables)
     replaceWithBytes(R);
   return true;

@@ -7,7 +7,7 @@
 #include "SharedLayout.h"
 #include "Rewriting.h"
 #include "ptx2spv/Transforms/LoweringPass.h"
-#include "llvm/ADT/IntEqClasses.h"
+#include "ptx2spv/Transforms/SeparateKernels.h"
 
 using namespace llvm;
 using namespace ptx2spv;
@@ -21,80 +21,44 @@ static Align alignmentOf(const GlobalVariable &Variable) {
       Variable.getAlign(), Variable.getValueType());
 }
 
+static bool isDynamic(const GlobalVariable &Variable) {
+  return Variable.isDeclaration() || !sizeOf(Variable);
+}
+
 SharedLayout::SharedLayout(ArrayRef<GlobalVariable *> Variables) {
-  SmallVector<GlobalVariable *> Static, Dynamic;
-  for (GlobalVariable *Variable : Variables)
-    (Variable->isDeclaration() || !sizeOf(*Variable) ? Dynamic : Static)
-        .push_back(Variable);
-  placeStatic(Static);
-  placeDynamic(Dynamic);
+  for (const KernelFunctions &Own : separateKernels(
+           functionsReaching(to_vector_of<Value *>(Variables)).getArrayRef()))
+    for (Function *F : Own)
+      KernelOf[F] = Own.front();
+
+  for (bool Dynamic : {false, true})
+    for (GlobalVariable *Variable : Variables)
+      if (isDynamic(*Variable) == Dynamic)
+        for (Function *F : functionsReaching({Variable}))
+          if (isKernel(*F))
+            place(*Variable, *F);
 }
 
-void SharedLayout::placeStatic(ArrayRef<GlobalVariable *> Variables) {
-  std::vector<std::pair<GlobalVariable *, SmallVector<Function *, 1>>> Users;
-  for (GlobalVariable *Variable : Variables) {
-    auto &Kernels = Users.emplace_back(Variable, 0).second;
-    for (Function *F : functionsReaching({Variable}))
-      if (isKernel(*F))
-        Kernels.push_back(F);
+void SharedLayout::place(const GlobalVariable &Variable,
+                         const Function &Kernel) {
+  Block &B = Blocks[&Kernel];
+  Align Alignment = alignmentOf(Variable);
+  B.Alignment = std::max(B.Alignment, Alignment);
+  if (isDynamic(Variable)) {
+    B.Size = alignTo(B.Size, std::max(Alignment, Block().Alignment));
+    B.IsDynamic = true;
+    return;
   }
-  // What many kernels share goes first, where it leaves no hole in any.
-  stable_sort(Users, [](const auto &First, const auto &Second) {
-    return First.second.size() > Second.second.size();
-  });
-
-  for (auto &[Variable, Kernels] : Users) {
-    Align Alignment = alignmentOf(*Variable);
-    uint64_t Offset = 0;
-    for (Function *Kernel : Kernels)
-      Offset = std::max(Offset, alignTo(Blocks[Kernel].Size, Alignment));
-    StaticOffsets[Variable] = Offset;
-    for (Function *Kernel : Kernels) {
-      Block &B = Blocks[Kernel];
-      B.Size = Offset + sizeOf(*Variable);
-      B.Alignment = std::max(B.Alignment, Alignment);
-    }
-  }
-}
-
-void SharedLayout::placeDynamic(ArrayRef<GlobalVariable *> Variables) {
-  // Kernels that reach dynamic memory through the same function must agree on
-  // where it starts.
-  SetVector<Function *> Users =
-      functionsReaching(to_vector_of<Value *>(Variables));
-  DenseMap<const Function *, unsigned> Numbers;
-  for (auto [Number, F] : enumerate(Users))
-    Numbers[F] = Number;
-  IntEqClasses Groups(Users.size());
-  for (Function *F : Users)
-    for (User *U : F->users())
-      if (auto *Call = dyn_cast<Instruction>(U))
-        Groups.join(Numbers[F], Numbers[Call->getFunction()]);
-  Groups.compress();
-
-  SmallVector<Block> Common(Groups.getNumClasses());
-  SmallVector<Align> StartAlignments(Common.size(), Block().Alignment);
-  for (GlobalVariable *Variable : Variables)
-    for (Function *F : functionsReaching({Variable})) {
-      Align &Start = StartAlignments[Groups[Numbers[F]]];
-      Start = std::max(Start, alignmentOf(*Variable));
-    }
-  for (Function *F : Users) {
-    unsigned Group = Groups[Numbers[F]];
-    Block Own = Blocks.lookup(F), &All = Common[Group];
-    All.Size = std::max(All.Size, alignTo(Own.Size, StartAlignments[Group]));
-    All.Alignment =
-        std::max({All.Alignment, Own.Alignment, StartAlignments[Group]});
-    All.IsDynamic = true;
-  }
-  for (Function *F : Users)
-    Blocks[F] = Common[Groups[Numbers[F]]];
+  uint64_t Offset = alignTo(B.Size, Alignment);
+  StaticOffsets[{&Variable, &Kernel}] = Offset;
+  B.Size = Offset + sizeOf(Variable);
 }
 
 uint64_t SharedLayout::offsetOf(const GlobalVariable &Variable,
                                 const Function &User) const {
-  if (auto It = StaticOffsets.find(&Variable); It != StaticOffsets.end())
-    return It->second;
-  Block B = Blocks.lookup(&User);
+  const Function *Kernel = KernelOf.lookup(&User);
+  if (!isDynamic(Variable))
+    return StaticOffsets.lookup({&Variable, Kernel});
+  Block B = Blocks.lookup(Kernel);
   return Variable.getName() == SharedBytesSymbol ? B.allocatedBytes() : B.Size;
 }

@@ -18,7 +18,8 @@ inline constexpr llvm::StringLiteral SharedBytesSymbol =
     "__ptx2spv_shared_bytes";
 
 /// Places the shared variables of a module in one block for each kernel. A
-/// function that several kernels call finds a variable at one offset in all.
+/// block holds only what its kernel reaches, so a function that reaches a
+/// variable is first copied for each kernel that calls it.
 class SharedLayout {
 public:
   struct Block {
@@ -46,12 +47,14 @@ public:
                     const llvm::Function &User) const;
 
 private:
-  void placeStatic(llvm::ArrayRef<llvm::GlobalVariable *> Variables);
-  void placeDynamic(llvm::ArrayRef<llvm::GlobalVariable *> Variables);
+  void place(const llvm::GlobalVariable &Variable,
+             const llvm::Function &Kernel);
 
-  /// For kernels, and for the functions that reach dynamic shared memory.
+  llvm::DenseMap<const llvm::Function *, const llvm::Function *> KernelOf;
   llvm::DenseMap<const llvm::Function *, Block> Blocks;
-  llvm::DenseMap<const llvm::GlobalVariable *, uint64_t> StaticOffsets;
+  llvm::DenseMap<
+      std::pair<const llvm::GlobalVariable *, const llvm::Function *>, uint64_t>
+      StaticOffsets;
 };
 
 } // namespace ptx2spv

@@ -19,6 +19,7 @@
 
 #include "Passes.h"
 #include "Rewriting.h"
+#include "ptx2spv/Layout/Marks.h"
 #include "ptx2spv/Support/ABI.h"
 #include "ptx2spv/Support/NVVM.h"
 #include "ptx2spv/Transforms/Builtins.h"
@@ -65,13 +66,12 @@ static void defineKernel(Module &M, StringRef Name,
   B.SetInsertPoint(Found);
   PHINode *Start = B.CreatePHI(Pointer, Variables.size());
   PHINode *Size = B.CreatePHI(B.getInt64Ty(), Variables.size());
-  for (auto [Number, Variable] : enumerate(Variables)) {
+  for (GlobalVariable *Variable : Variables) {
     uint64_t Bytes =
         M.getDataLayout().getTypeAllocSize(Variable->getValueType());
-    Variable->addAttribute(abi::VariableIndexAttr, utostr(Number));
     Variable->addAttribute(abi::VariableSizeAttr, utostr(Bytes));
     BasicBlock *Case = BasicBlock::Create(Context, "", Kernel, Found);
-    Switch->addCase(B.getInt32(Number), Case);
+    Switch->addCase(B.getInt32(*layout::indexOf(*Variable)), Case);
     B.SetInsertPoint(Case);
     Start->addIncoming(B.CreateAddrSpaceCast(Variable, Pointer), Case);
     Size->addIncoming(B.getInt64(Bytes), Case);
@@ -100,13 +100,15 @@ static void defineKernel(Module &M, StringRef Name,
 
 bool VariableKernelPass::lower(Module &M, ModuleAnalysisManager &) {
   if (GlobalVariable *Status = M.getNamedGlobal(StatusVariable)) {
-    Status->addAttribute(abi::HostVariableAttr);
+    layout::markStatus(*Status);
     // Every module has its own.
     Status->setLinkage(GlobalValue::InternalLinkage);
   }
+  if (!layout::hasVariableKernel(M))
+    return M.getNamedGlobal(StatusVariable);
   SmallVector<GlobalVariable *> Variables;
   for (GlobalVariable &Variable : M.globals())
-    if (Variable.hasAttribute(abi::HostVariableAttr))
+    if (layout::indexOf(Variable))
       Variables.push_back(&Variable);
   if (Variables.empty())
     return false;

@@ -11,6 +11,7 @@
 
 #include "Legalize.h"
 #include "Passes.h"
+#include "ptx2spv/Layout/Marks.h"
 #include "ptx2spv/Transforms/DeadInstructions.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Module.h"
@@ -22,6 +23,9 @@ using namespace llvm;
 using namespace ptx2spv;
 
 static bool isRoot(GlobalValue &G, bool KeepExports, Unreached What) {
+  if (auto *Object = dyn_cast<GlobalObject>(&G);
+      Object && layout::isPinned(*Object))
+    return true;
   if (G.isDeclaration())
     return false;
   if (auto *F = dyn_cast<Function>(&G))

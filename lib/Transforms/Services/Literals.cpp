@@ -41,25 +41,12 @@ static std::pair<Value *, int64_t> splitAddress(Value *V,
   return {V, Offset};
 }
 
-/// PTX keeps string literals in writable variables. Only their names, which
-/// nvcc, Clang and Triton choose, tell them from the program's.
-static bool isLiteral(const GlobalVariable &Variable) {
-  if (Variable.isConstant() && Variable.hasDefinitiveInitializer())
-    return true;
-  static constexpr StringLiteral Prefixes[] = {
-      "$str",          "_$_str",        "__unnamed_",     "__PRETTY_FUNCTION__",
-      "printfFormat_", "printfPrefix_", "assertMessage_", "assertFile_",
-      "assertFunc_"};
-  return Variable.hasLocalLinkage() && any_of(Prefixes, [&](StringRef Prefix) {
-           return Variable.getName().starts_with(Prefix);
-         });
-}
-
 std::optional<std::string> ptx2spv::findLiteral(Value *Address,
                                                 const DataLayout &Layout) {
   auto [Base, Start] = splitAddress(Address, Layout);
   auto *Variable = dyn_cast<GlobalVariable>(Base);
-  if (!Variable || !isLiteral(*Variable))
+  if (!Variable || !Variable->isConstant() ||
+      !Variable->hasDefinitiveInitializer())
     return std::nullopt;
   std::string Text;
   for (APInt At(64, Start);; ++At) {

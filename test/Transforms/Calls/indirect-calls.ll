@@ -7,17 +7,17 @@ target triple = "nvptx64-nvidia-cuda"
 ; CHECK: @table = addrspace(1) global [4 x ptr] [ptr inttoptr (i64 16 to ptr), ptr inttoptr (i64 32 to ptr), ptr inttoptr (i64 48 to ptr), ptr inttoptr (i64 64 to ptr)]
 @table = addrspace(1) global [4 x ptr] [ptr @same, ptr @same_size, ptr @wider, ptr @__cxa_pure_virtual]
 
-define i32 @same(i32 %x) {
+define i32 @same(i32 %x) "ptx2spv-address"="16" {
   ret i32 %x
 }
-define float @same_size(float %x) {
+define float @same_size(float %x) "ptx2spv-address"="32" {
   ret float %x
 }
-define i32 @wider(i64 %x) {
+define i32 @wider(i64 %x) "ptx2spv-address"="48" {
   ret i32 0
 }
 ; CHECK-NOT: __cxa_pure_virtual
-declare void @__cxa_pure_virtual()
+declare void @__cxa_pure_virtual() "ptx2spv-address"="64"
 define i32 @never_taken(i32 %x) {
   ret i32 %x
 }

@@ -1,4 +1,4 @@
-; RUN: %opt -passes=ptx2spv-admit,ptx2spv-target,ptx2spv-symbols,ptx2spv-attributes -S %s \
+; RUN: %opt -passes=ptx2spv-admit,ptx2spv-target,ptx2spv-layout,ptx2spv-symbols,ptx2spv-attributes -S %s \
 ; RUN:   | FileCheck %s --implicit-check-not='{{alias|llvm.used|unused|opencl|optnone|noinline|tbaa}}'
 
 ; CHECK: target datalayout = "e-i64:64-i128:128-v16:16-v32:32-n16:32:64"

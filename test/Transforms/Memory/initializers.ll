@@ -27,7 +27,7 @@ define ptr @read() {
 }
 
 ; CHECK-LABEL: @reaches(
-; CHECK-NEXT: call void @__ptx2spv_relocate()
+; CHECK-NEXT: call void @__ptx2spv_relocate.holder()
 define ptx_kernel void @reaches() {
   call ptr @read()
   ret void
@@ -40,10 +40,10 @@ define ptx_kernel void @does_not() {
   ret void
 }
 
-; CHECK-LABEL: define internal void @__ptx2spv_relocate()
-; CHECK-NEXT: load atomic i32, ptr addrspace(1) @__ptx2spv_relocated acquire
+; CHECK-LABEL: define internal void @__ptx2spv_relocate.holder()
+; CHECK-NEXT: load atomic i32, ptr addrspace(1) @__ptx2spv_relocated.holder acquire
 ; CHECK-COUNT-2: cmpxchg ptr addrspace(1)
-; CHECK-NEXT: store atomic i32 1, ptr addrspace(1) @__ptx2spv_relocated release
+; CHECK-NEXT: store atomic i32 1, ptr addrspace(1) @__ptx2spv_relocated.holder release
 
 ;--- part.ll
 ; PART: variable 'low': its initialiser holds part of an address

@@ -7,15 +7,15 @@
 ; RUN: not %opt -passes=ptx2spv-shared-block -disable-output %t/huge.ll 2>&1 | FileCheck %s --check-prefix=HUGE
 
 ;--- good.ll
-@own = internal addrspace(3) global [100 x i8] undef, align 8
 @common = internal addrspace(3) global [3 x i8] undef, align 1
+@own = internal addrspace(3) global [100 x i8] undef, align 8
 @aligned = internal addrspace(3) global i32 undef, align 256
 @dynamic = external addrspace(3) global [0 x i8], align 4
 
 ; CHECK: [[FIRST:@.*]] = internal addrspace(3) global [108 x i8] undef, align 16
 ; CHECK: [[SECOND:@.*]] = internal addrspace(3) global [515 x i8] undef, align 16
 
-; What both kernels reach is at the same offset in both.
+; The second kernel gets a copy of this.
 ; CHECK: define internal void @helper(ptr addrspace(3) %shared)
 ; CHECK-NEXT: store i8 0, ptr addrspace(3) %shared
 define internal void @helper() {
@@ -44,6 +44,7 @@ define ptx_kernel void @first(i64 %index) {
 ; CHECK: [[SLACK:%.*]] = and i64 {{%.*}}, 255
 ; CHECK-NEXT: %block = getelementptr i8, ptr addrspace(3) [[SECOND]], i64 [[SLACK]]
 ; CHECK: store i64 256, ptr %out
+; CHECK-NEXT: call void @helper.1(ptr addrspace(3) %block)
 define ptx_kernel void @second(ptr %out) {
   store ptr addrspace(3) @aligned, ptr %out
   call void @helper()

@@ -4,11 +4,15 @@
 @table = addrspace(4) global [3 x i16] zeroinitializer #0
 @scratch = addrspace(1) global i32 0
 @__ptx2spv_status = addrspace(1) global i32 0
-attributes #0 = { "ptx2spv-host" }
+attributes #0 = { "ptx2spv-index"="2" }
+!ptx2spv.layout = !{!0}
+!0 = !{i32 5, i32 1}
 
 ; CHECK: define ptx_kernel void @__ptx2spv_copy(i32 %0, i64 %1, ptr addrspace(1) %2, i32 %3)
+; CHECK: i32 2, label
+; CHECK-NEXT: i32 5, label
 ; CHECK-NOT: @scratch
 ; CHECK: phi i64 [ 6, %{{.*}} ], [ 4, %{{.*}} ]{{$}}
-; CHECK: "ptx2spv-index"="0" "ptx2spv-size"="6"
-; CHECK: "ptx2spv-index"="1" "ptx2spv-size"="4"
+; CHECK: "ptx2spv-index"="2" "ptx2spv-size"="6"
+; CHECK: "ptx2spv-index"="5" "ptx2spv-size"="4"
 ; LINKABLE: define ptx_kernel void @__ptx2spv_copy_{{[0-9A-F]+}}(

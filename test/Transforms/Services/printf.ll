@@ -4,7 +4,7 @@
 
 target datalayout = "e-i64:64-i128:128-v16:16-v32:32-n16:32:64"
 
-@"$str" = internal addrspace(1) externally_initialized global [16 x i8] c"%hd %lld %% %s\0A\00"
+@"$str" = private addrspace(1) constant [16 x i8] c"%hd %lld %% %s\0A\00"
 @yes = private constant [4 x i8] c"yes\00"
 @no = private constant [3 x i8] c"no\00"
 @star = private constant [4 x i8] c"%*d\00"

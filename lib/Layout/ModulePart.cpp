@@ -1,0 +1,43 @@
+//===- ModulePart.cpp - What one LLVM module holds ------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "ptx2spv/Layout/ModulePart.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+using namespace ptx2spv;
+
+ModulePart::ModulePart(const ModuleLayout &Layout,
+                       ArrayRef<const LayoutSymbol *> Roots,
+                       VariableKernel Copies)
+    : Layout(Layout), Roots(Roots.begin(), Roots.end()), Copies(Copies) {
+  size_t Next = 0;
+  for (const LayoutSymbol *Root : Roots)
+    for (Members.insert(Root); Next != Members.size(); ++Next)
+      for (const LayoutSymbol *Needed : Members[Next]->Needs)
+        Members.insert(Needed);
+}
+
+void ModulePart::eraseRest(Module &M) const {
+  SmallVector<GlobalObject *> Rest;
+  for (GlobalObject &G : M.global_objects())
+    if (const LayoutSymbol *S = Layout.find(G.getName()); S && !contains(S))
+      Rest.push_back(&G);
+  for (GlobalObject *G : Rest) {
+    if (auto *F = dyn_cast<Function>(G))
+      F->deleteBody();
+    else
+      cast<GlobalVariable>(G)->setInitializer(nullptr);
+    G->setLinkage(GlobalValue::ExternalLinkage);
+    G->setComdat(nullptr);
+  }
+  // A table may still hold a function's address.
+  for (GlobalObject *G : Rest) {
+    G->removeDeadConstantUsers();
+    if (G->use_empty())
+      G->eraseFromParent();
+  }
+}

@@ -1,0 +1,77 @@
+//===- BodySummary.cpp - What a body means to other functions -------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "BodySummary.h"
+#include "llvm/ADT/Hashing.h"
+
+using namespace llvm;
+
+namespace ptx2spv::ptx {
+
+uint64_t Function::parameterSizes() const {
+  hash_code Hash = 0;
+  // An unsized array is passed as its address.
+  for (const Variable *V : Parameters)
+    Hash = hash_combine(Hash, V->Size ? V->Size : sizeof(uint64_t));
+  return Hash;
+}
+
+const Function *Function::prototypeOf(const Instruction &Call) const {
+  const Symbol *Example = Call.Operands[1].Target;
+  if (Call.Operands.size() > 3) {
+    const Operand &Candidates = Call.Operands[3];
+    if (const auto *Table = dyn_cast_if_present<Variable>(Candidates.Target)) {
+      Example =
+          Table->Relocations.empty() ? nullptr : Table->Relocations[0].Target;
+    } else {
+      const Label &List = Labels[Candidates.Index];
+      Example = List.Targets.empty() ? List.Prototype : List.Targets[0].Target;
+    }
+  }
+  return Example ? dyn_cast<Function>(&Example->resolved()) : nullptr;
+}
+
+void BodySummary::addFunctionAddresses(const Function &F) {
+  auto Note = [&](const Operand &O) {
+    if (isa_and_present<Function>(O.Target))
+      Escapes.insert(O.Target);
+  };
+  for (const Instruction &I : F.Instructions) {
+    bool IsCall = I.Op.opcode() == Opcode::Call;
+    for (const Operand &O : I.Operands) {
+      if (!IsCall)
+        Note(O);
+      for_each(O.Elements, Note);
+    }
+    if (IsCall && !I.Operands[1].Target)
+      if (const Function *Prototype = F.prototypeOf(I))
+        IndirectCalls.push_back(Prototype->parameterSizes());
+  }
+}
+
+static bool isComputedConstAddress(const Operand &O) {
+  return O.OperandKind == Operand::Kind::Address &&
+         O.AddressSpace == Space::Const &&
+         (O.Elements.empty() || !O.Elements[0].Target);
+}
+
+bool usesConstAddress(const Function &F) {
+  return any_of(F.Instructions, [](const Instruction &I) {
+    switch (I.Op.opcode()) {
+    case Opcode::Ld:
+      return isComputedConstAddress(I.Operands[1]);
+    case Opcode::Cvta:
+      return I.Operands[1].OperandKind == Operand::Kind::Register &&
+             I.Op.space() == Space::Const;
+    case Opcode::Isspacep:
+      return is_contained({Space::Const, Space::Global}, I.Op.space());
+    default:
+      return false;
+    }
+  });
+}
+
+} // namespace ptx2spv::ptx

@@ -1,0 +1,58 @@
+//===- run-in-order.cpp - Launch the kernels of one module ----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+//   run-in-order [--platform=TEXT] NAME...
+//
+// Builds each NAME.spv once, and launches its kernels in turn, so that each
+// sees what the earlier ones left. A pointer gets a word for each of 64
+// threads, and a number is 41. Prints the words of the first and last threads.
+//
+//===----------------------------------------------------------------------===//
+
+#include "ptx2spv/Runtime/Program.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+using namespace llvm;
+using namespace ptx2spv;
+using namespace ptx2spv::runtime;
+
+static cl::opt<std::string> Platform("platform");
+static cl::list<std::string> Modules(cl::Positional, cl::OneOrMore);
+static const ExitOnError ExitOnErr("run-in-order: ");
+
+static constexpr uint32_t Threads = 64;
+
+static std::string readFile(const Twine &Path) {
+  return ExitOnErr(errorOrToExpected(MemoryBuffer::getFile(Path)))
+      ->getBuffer()
+      .str();
+}
+
+static void run(const Device &D, Program &P, const KernelInfo &Kernel) {
+  Buffer Out = ExitOnErr(D.allocate(Threads * sizeof(uint32_t)));
+  std::vector<KernelArg> Arguments;
+  for (const ParameterInfo &Parameter : Kernel.Parameters)
+    Arguments.push_back(Parameter.IsPointer ? Out : KernelArg(uint64_t(41)));
+  ExitOnErr(P.launch(Kernel.Name, {.Block = {Threads}, .SharedBytes = 256},
+                     Arguments));
+  std::vector<uint32_t> Results = ExitOnErr(Out.read<uint32_t>());
+  outs() << Kernel.Name << ": " << Results.front() << ' ' << Results.back();
+  if (Status Why = ExitOnErr(P.takeStatus()); Why != Status::Ok)
+    outs() << " status " << uint32_t(Why);
+  outs() << '\n';
+}
+
+int main(int Argc, char **Argv) {
+  cl::ParseCommandLineOptions(Argc, Argv);
+  Device D = ExitOnErr(Device::open(Platform));
+  for (const std::string &Module : Modules) {
+    Program P = ExitOnErr(Program::build(D, readFile(Module + ".spv"),
+                                         readFile(Module + ".json")));
+    for (const KernelInfo &Kernel : P.reflection().Kernels)
+      run(D, P, Kernel);
+  }
+}
