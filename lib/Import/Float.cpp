@@ -55,7 +55,10 @@ bool ptx2spv::expandFloat(IRBuilderBase &B, const ptx::Operation &Op,
       !hasOnly(Op, {Mod::Rn}))
     return false;
   Value *Result = compute(B, Op, Args);
-  if (Result)
-    Results.push_back(Result);
-  return Result;
+  // LLVM folds constants to another NaN than the GPU's.
+  auto *Folded = dyn_cast_or_null<ConstantFP>(Result);
+  if (!Result || (Folded && Folded->isNaN() && Op.type() == ptx::Type::F32))
+    return false;
+  Results.push_back(Result);
+  return true;
 }

@@ -29,7 +29,8 @@ static cl::list<std::string> Overrides(
 
 static cl::opt<bool> FastMath(
     "fast-math", cl::cat(loweringCategory()),
-    cl::desc("Ignore .ftz, and use the device's own division and square root"));
+    cl::desc("Ignore .ftz, and use the device's own division, square root and "
+             "NaNs"));
 
 static cl::opt<bool> ForceResumable(
     "force-resumable", cl::cat(loweringCategory()),

@@ -28,6 +28,17 @@ DEVICE_FUNCTION(double, max_f64)(double A, double B) { return maximum(A, B); }
 
 DEVICE_FUNCTION(float, flush_f32)(float A) { return flush(A); }
 
+/// \p Twice is the same product with a doubled factor. If that overflowed, the
+/// product is not subnormal.
+DEVICE_FUNCTION(float, flush_product_f32)(float Product, float Twice) {
+  return abs(Twice) < 0x1p-125f ? copySign(0.0f, Product) : Product;
+}
+
+/// No quotient lies between a power of two and the 24-bit number below it.
+DEVICE_FUNCTION(float, flush_quotient_f32)(float Quotient, float A, float B) {
+  return abs(A) * 0x1p126f < abs(B) ? copySign(0.0f, Quotient) : Quotient;
+}
+
 /// Takes and gives the bits of a number in the low half.
 DEVICE_FUNCTION(uint32_t, flush_f16)(uint32_t A) {
   return A & (A & 0x7c00 ? 0xffff : 0x8000);

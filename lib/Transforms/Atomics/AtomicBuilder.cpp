@@ -238,22 +238,29 @@ Value *AtomicBuilder::addFloatInLoop(Value *Operand, bool FlushesGlobal) {
 
 Value *AtomicBuilder::addFloat(Value *Operand, bool KeepsSubnormals,
                                const LoweringOptions &Options) {
-  bool MindsSubnormals = Operand->getType()->isFloatTy() && !Options.FastMath;
-  bool FlushesGlobal = MindsSubnormals && !KeepsSubnormals;
+  bool IsExact = Operand->getType()->isFloatTy() && !Options.FastMath;
+  bool FlushesGlobal = IsExact && !KeepsSubnormals;
   if (!Options.Device.FloatAtomics)
     return addFloatInLoop(Operand, FlushesGlobal);
-  if (!MindsSubnormals)
+  if (!IsExact)
     return emitUpdate(BinOp::FAdd, Operand);
 
   // A device's own addition may flush or not. From 2^-100 up that makes no
   // difference: such an operand absorbs a subnormal, and no sum with it is one.
-  constexpr uint32_t Threshold = (127 - 100) << 23;
+  // It may also leave any NaN, so it is kept from operands that can give one.
+  constexpr uint32_t Threshold = (127 - 100) << 23, Infinity = 255 << 23;
   Value *Magnitude =
       B.CreateAnd(B.CreateBitCast(Operand, B.getInt32Ty()), INT32_MAX);
-  Value *IsLarge = B.CreateICmpUGE(Magnitude, B.getInt32(Threshold));
+  Value *IsLarge =
+      B.CreateICmpULT(B.CreateSub(Magnitude, B.getInt32(Threshold)),
+                      B.getInt32(Infinity - Threshold));
+  Value *Current = B.CreateBitCast(
+      markRetry(emitLoad(Address, B.getInt32Ty(), AtomicOrdering::Monotonic)),
+      B.getFloatTy());
+  Value *IsSafe = B.CreateAnd(IsLarge, B.CreateFCmpORD(Current, Current));
   BasicBlock *Tail = splitBlock();
   BasicBlock *Large = addBlock(Tail), *Small = addBlock(Tail);
-  B.CreateCondBr(IsLarge, Large, Small);
+  B.CreateCondBr(IsSafe, Large, Small);
 
   B.SetInsertPoint(Large);
   Value *Native = emitUpdate(BinOp::FAdd, Operand);

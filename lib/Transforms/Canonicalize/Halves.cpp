@@ -146,7 +146,7 @@ Value *HalfSplitter::rewriteArithmetic(Instruction &I) {
   case Instruction::FMul:
     return Emit(StringRef(I.getOpcodeName()).drop_front());
   case Instruction::FNeg:
-    return B.CreateXor(Bits[0], SignBit);
+    return emitPTX(B, "neg." + suffixOf(Ty), B.getInt16Ty(), Bits);
   case Instruction::FPExt:
     return B.CreateFPExt(extend(I.getOperand(0)), Ty);
   case Instruction::FPTrunc:
@@ -159,7 +159,7 @@ Value *HalfSplitter::rewriteArithmetic(Instruction &I) {
   case Intrinsic::fmuladd:
     return Emit("fma");
   case Intrinsic::fabs:
-    return B.CreateAnd(Bits[0], MagnitudeBits);
+    return emitPTX(B, "abs." + suffixOf(Ty), B.getInt16Ty(), Bits);
   case Intrinsic::copysign: {
     Value *Magnitude = B.CreateAnd(Bits[0], MagnitudeBits);
     return B.CreateOr(Magnitude, B.CreateAnd(Bits[1], SignBit));

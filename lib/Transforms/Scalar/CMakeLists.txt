@@ -10,4 +10,5 @@ target_sources(PTX2SPVTransforms PRIVATE
   ScalarBuilder.cpp
   ScalarInstructions.cpp
   Video.cpp
+  VisibleNaNs.cpp
 )

@@ -51,11 +51,12 @@ static Value *roundToIntegral(ScalarBuilder &B, Value *V) {
   return ID ? B.CreateUnaryIntrinsic(ID, V) : V;
 }
 
-/// `.ftz` applies only to what is f32 in the instruction, while a single scale
-/// factor flushes any type.
+/// `.ftz` applies only to what is f32 in the instruction, and not on the way to
+/// f16. A single scale factor flushes any type.
 static Value *floatOperand(ScalarBuilder &B, ptx::Type From, unsigned Index,
                            unsigned Lane) {
-  if (B.Op.has(Mod::ScaledN1Ue8m0) || (From == ptx::Type::F32 && B.flushes()))
+  if (B.Op.has(Mod::ScaledN1Ue8m0) ||
+      (From == ptx::Type::F32 && B.Op.type() != ptx::Type::F16 && B.flushes()))
     return B.decodeFlushed(B.argument(Index), From, Lane);
   return B.decode(B.argument(Index), From, Lane);
 }
@@ -133,6 +134,32 @@ static Value *scale(ScalarBuilder &B, Value *V, ptx::Type To, unsigned Lane) {
                              B.modeArgument(Rounding::Odd)});
 }
 
+bool scalar::hasNaNPayload(const ptx::Operation &Op) {
+  ptx::Type To = Op.type(0), From = Op.type(1);
+  if (!isFloat(To) || !isFloat(From) || Op.has(Mod::Sat))
+    return false;
+  if (From == ptx::Type::F64)
+    return true;
+  if (Op.hasAny(Mod::Ftz, Mod::Satfinite))
+    return false;
+  return Op.has(Mod::Rna) || (To == ptx::Type::F64 && From != ptx::Type::F16) ||
+         (To == ptx::Type::F32 && From == ptx::Type::Bf16);
+}
+
+/// What becomes of the operand, if it is a NaN whose payload is kept, in the
+/// narrow type \p To.
+static Value *narrowNaN(ScalarBuilder &B, ptx::Type To) {
+  if (To == ptx::Type::Tf32)
+    return B.CreateAnd(B.CreateBitCast(B.argument(0), B.getInt32Ty()),
+                       0xffffe000);
+  unsigned FractionBits = To == ptx::Type::F16 ? 10 : 7;
+  Value *Bits = B.CreateBitCast(B.argument(0), B.getInt64Ty());
+  Value *Sign = B.CreateShl(B.CreateLShr(Bits, 63), 15);
+  Value *Quiet = B.CreateOr(B.extractField(Bits, 52 - FractionBits, 15, false),
+                            1 << (FractionBits - 1));
+  return B.CreateTrunc(B.CreateOr(Sign, Quiet), B.getInt32Ty());
+}
+
 static Value *toFloat(ScalarBuilder &B, ptx::Type To, ptx::Type From,
                       unsigned Lane) {
   bool Narrow = isNarrowFloat(To);
@@ -147,6 +174,9 @@ static Value *toFloat(ScalarBuilder &B, ptx::Type To, ptx::Type From,
     // Separate operands are written from the highest lane down.
     V = lanesOf(From) > 1 ? floatOperand(B, From, 0, Lane)
                           : floatOperand(B, From, lanesOf(To) - 1 - Lane, 0);
+    if (To == ptx::Type::F64 && !hasNaNPayload(B.Op) && !B.Op.has(Mod::Sat) &&
+        !B.Options.FastMath)
+      V = createCanonicalNaN(B, V);
     V = roundFloat(B, roundToIntegral(B, V), Ty, First);
   } else {
     // An integer that f32 cannot hold is beyond the range of f16 either way.
@@ -159,6 +189,9 @@ static Value *toFloat(ScalarBuilder &B, ptx::Type To, ptx::Type From,
   V = B.encode(V, To, Mode,
                Mode == Rounding::Stochastic ? randomBits(B, To, Lane)
                                             : nullptr);
+  if (hasNaNPayload(B.Op))
+    return B.CreateSelect(B.CreateFCmpUNO(B.argument(0), B.argument(0)),
+                          narrowNaN(B, To), V);
   if (!B.Op.has(Mod::Pzo))
     return V;
   Value *IsZero = B.CreateFCmpOEQ(B.decode(V, To), ConstantFP::getZero(Ty));

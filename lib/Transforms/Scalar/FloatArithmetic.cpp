@@ -79,7 +79,12 @@ static Values decodeOperands(ScalarBuilder &B, unsigned Lane) {
   return Operands;
 }
 
-static Value *computeToNearest(ScalarBuilder &B, Opcode Code, Values X) {
+static Value *computeRounded(ScalarBuilder &B, Opcode Code, Values X,
+                             Rounding Mode) {
+  if (Mode != Rounding::NearestEven) {
+    X.push_back(B.modeArgument(Mode));
+    return B.callTyped(spelling(Code), X);
+  }
   bool Fast = B.Options.FastMath;
   switch (Code) {
   case Opcode::Add:
@@ -95,6 +100,23 @@ static Value *computeToNearest(ScalarBuilder &B, Opcode Code, Values X) {
     return Fast ? B.CreateUnaryIntrinsic(Intrinsic::sqrt, X[0])
                 : createSquareRoot(B, B.Options.Device, X[0]);
   }
+}
+
+/// `.ftz` flushes a result that is below the least normal number when rounded
+/// to 24 bits. The device rounds more coarsely there, so it may have lifted
+/// \p Result to that number; it cannot do so to twice the result.
+static Value *flushLifted(ScalarBuilder &B, Opcode Code, Values X,
+                          Rounding Mode, Value *Result) {
+  if (Code == Opcode::Div)
+    return B.callTyped("flush_quotient", {Result, X[0], X[1]});
+  // A small sum is exact, and a root is not small.
+  if ((Code != Opcode::Mul && Code != Opcode::Fma) || Mode == Rounding::Zero)
+    return Result;
+  X[1] = B.CreateFAdd(X[1], X[1]);
+  if (Code == Opcode::Fma)
+    X[2] = B.CreateFAdd(X[2], X[2]);
+  return B.callTyped("flush_product",
+                     {Result, computeRounded(B, Code, X, Mode)});
 }
 
 /// The instructions that round.
@@ -124,10 +146,10 @@ static Value *compute(ScalarBuilder &B, unsigned Lane) {
     X = {B.CreateFMul(X[0], X[1]), X[2]};
   }
 
-  if (Mode == Rounding::NearestEven)
-    return computeToNearest(B, Code, X);
-  X.push_back(B.modeArgument(Mode));
-  return B.callTyped(spelling(Code), X);
+  Value *Result = computeRounded(B, Code, X, Mode);
+  return B.flushes() && formatOf(B.Op.type()) == "f32"
+             ? flushLifted(B, Code, X, Mode, Result)
+             : Result;
 }
 
 static Value *pick(ScalarBuilder &B, Value *X, Value *Y) {
@@ -188,8 +210,19 @@ static Value *changeSign(ScalarBuilder &B, unsigned Lane) {
 static Value *changeHalfSigns(ScalarBuilder &B) {
   Value *V = B.argument(0);
   APInt Signs = APInt::getSplat(bitsOf(B.Op.type()), APInt::getSignMask(16));
-  return B.Op.opcode() == Opcode::Abs ? B.CreateAnd(V, ~Signs)
-                                      : B.CreateXor(V, Signs);
+  Value *Magnitudes = B.CreateAnd(V, ~Signs);
+  Value *Result =
+      B.Op.opcode() == Opcode::Abs ? Magnitudes : B.CreateXor(V, Signs);
+  if (B.Options.FastMath)
+    return Result;
+  // Only a NaN carries into its sign, and then becomes 0x7fff.
+  APInt Fraction(16, formatOf(B.Op.type()) == "f16" ? 0x3ff : 0x7f);
+  Value *IsNaN = B.CreateAnd(
+      B.CreateAdd(Magnitudes,
+                  B.getInt(APInt::getSplat(Signs.getBitWidth(), Fraction))),
+      Signs);
+  Value *Ones = B.CreateSub(IsNaN, B.CreateLShr(IsNaN, 15));
+  return B.CreateAnd(B.CreateOr(Result, Ones), B.CreateNot(IsNaN));
 }
 
 Values scalar::lowerFloatArithmetic(ScalarBuilder &B) {

@@ -24,6 +24,13 @@ bool scalar::isNarrowFloat(ptx::Type T) {
   return isFloat(T) && formatOf(T) != "f32" && formatOf(T) != "f64";
 }
 
+Value *scalar::createCanonicalNaN(IRBuilderBase &B, Value *V) {
+  Value *Number = B.CreateBitCast(V, B.getFloatTy());
+  return B.CreateSelect(B.CreateFCmpUNO(Number, Number),
+                        B.CreateBitCast(B.getInt32(0x7fffffff), V->getType()),
+                        V);
+}
+
 Rounding ScalarBuilder::rounding() const {
   return Op.hasAny(Mod::Rz, Mod::Rzi)   ? Rounding::Zero
          : Op.hasAny(Mod::Rm, Mod::Rmi) ? Rounding::Down
@@ -162,6 +169,8 @@ Value *ScalarBuilder::mapLanes(ptx::Type T,
     Value *V = clampFloat(Compute(Lane));
     if (isNarrowFloat(T))
       V = encode(V, T, rounding());
+    else if (T == ptx::Type::F32x2 && !Options.FastMath)
+      V = createCanonicalNaN(*this, V);
     Lanes.push_back(isNarrowFloat(T) && flushes() ? flushBits(V, T)
                                                   : flushF32(V));
   }
@@ -188,7 +197,7 @@ Value *ScalarBuilder::flush(Value *V) {
                : V;
   // In a chain of .ftz instructions, most operands are flushed already.
   if (auto *Producer = dyn_cast<CallInst>(V))
-    if (Producer->getCalledOperand()->getName() == "__ptx2spv_flush_f32")
+    if (Producer->getCalledOperand()->getName().starts_with("__ptx2spv_flush_"))
       return V;
   note("flush to zero");
   return callTyped("flush", V);

@@ -85,6 +85,12 @@ private:
   llvm::Value *flushBits(llvm::Value *Bits, ptx::Type T);
 };
 
+/// \p V, an f32 or its bits, with any NaN replaced by the GPU's.
+llvm::Value *createCanonicalNaN(llvm::IRBuilderBase &B, llvm::Value *V);
+
+/// Whether the result of the conversion \p Op shows which NaN it was given.
+bool hasNaNPayload(const ptx::Operation &Op);
+
 /// Correctly rounded division and square root of scalars, in \p B's function.
 llvm::Value *createDivide(llvm::IRBuilderBase &B, const Features &Device,
                           llvm::Value *Dividend, llvm::Value *Divisor);

@@ -102,8 +102,7 @@ static bool isLaneWithinBound(const Instruction &I, Inputs In, unsigned Lane,
   if (Code == expectedLane(I, Exact))
     return true;
   if (Exact.isNaN())
-    return F.Name != "f16" && F.Name != "bf16" && !usesUpperWord(I) &&
-           F.isNaN(Code);
+    return F.Name == "f64" && !usesUpperWord(I) && F.isNaN(Code);
   double X = source(I, In[0], Lane).toDouble(), Truth = Exact.toDouble();
   if (X == 0 || std::isinf(X) || !std::isfinite(Truth) ||
       (Truth == 0 && !I.is("lg2")) || (I.has("ftz") && F.isSubnormal(Code)) ||

@@ -11,7 +11,9 @@
 
 using namespace oracle;
 
-static bool isF32(const Type &T) { return T.Float && T.Float->Name == "f32"; }
+static bool is(const Type &T, std::string_view Name) {
+  return T.Float && T.Float->Name == Name;
+}
 
 static Real source(const Instruction &I, uint64_t Bits, unsigned Lane) {
   const Type &From = I.Types[1];
@@ -21,7 +23,8 @@ static Real source(const Instruction &I, uint64_t Bits, unsigned Lane) {
                : Real::of(MPFR_RNDN, mpfr_set_uj,
                           uintmax_t(From.integer(Bits)));
   uint64_t Code = From.lane(Bits, Lane);
-  bool Flushes = I.has("n1") || (isF32(From) && I.has("ftz"));
+  bool Flushes = I.has("n1") ||
+                 (is(From, "f32") && I.has("ftz") && !is(I.Types[0], "f16"));
   Real Number = From.Float->decode(Flushes ? From.Float->flush(Code) : Code);
   if (I.has("rni") || I.has("rzi") || I.has("rmi") || I.has("rpi"))
     mpfr_rint(Number, Number, Rounder::of(I).Mode);
@@ -55,7 +58,26 @@ static double dither(const Type &To, uint64_t Bits, unsigned Lane) {
   return Fraction;
 }
 
+/// What becomes of the NaN \p Code, unless that is the one with all bits set.
+static std::optional<uint64_t> convertNaN(const Instruction &I, uint64_t Code) {
+  const Type &To = I.Types[0], &From = I.Types[1];
+  if (!From.Float || !From.Float->isNaN(Code) || I.has("sat") ||
+      I.has("satfinite"))
+    return std::nullopt;
+  if (I.has("rna"))
+    return Code >> 13 << 13;
+  if (is(To, "f32") && is(From, "bf16") && !I.has("ftz"))
+    return Code << 16;
+  if (is(To, "f64") && (I.has("ftz") || is(From, "f16")))
+    return To.Float->carryNaN(*Format::find("f32"), 0x7fffffff);
+  if (is(To, "f64") || is(From, "f64"))
+    return To.Float->carryNaN(*From.Float, Code);
+  return std::nullopt;
+}
+
 static uint64_t toFloat(const Instruction &I, Inputs In, unsigned Lane) {
+  if (std::optional<uint64_t> NaN = convertNaN(I, In[0]))
+    return *NaN;
   const Type &To = I.Types[0];
   Real Number = I.Types[1].Lanes > 1 ? source(I, In[0], Lane)
                                      : source(I, In[To.Lanes - 1 - Lane], 0);
@@ -71,9 +93,9 @@ static uint64_t toFloat(const Instruction &I, Inputs In, unsigned Lane) {
   uint64_t Code = To.Float->encode(clampResult(I, Number), How);
   if (I.has("pzo") && Code == To.Float->signBit())
     return 0;
-  if (To.Float->Name == "tf32")
+  if (is(To, "tf32"))
     return Code << 13;
-  return isF32(To) && I.has("ftz") ? To.Float->flush(Code) : Code;
+  return is(To, "f32") && I.has("ftz") ? To.Float->flush(Code) : Code;
 }
 
 bool oracle::evaluateConversion(const Instruction &I, Inputs In, Outputs Out) {

@@ -80,6 +80,11 @@ bool oracle::evaluateFloat(const Instruction &I, Inputs In, Outputs Out) {
     return true;
   }
 
+  if (T.Width == 64 && (I.is("abs") || I.is("neg")) && T.Float->isNaN(In[0])) {
+    Out[0] = T.Float->carryNaN(*T.Float, In[0]);
+    return true;
+  }
+
   bool Known = true;
   Out[0] = eachLane(T, [&](unsigned Lane) -> uint64_t {
     Real X[3];

@@ -79,25 +79,17 @@ bool oracle::evaluate(const Instruction &I, Inputs In, Outputs Out) {
   return false;
 }
 
-/// Whether the bits of a NaN that \p I gives are fixed.
-static bool hasExactNaN(const Instruction &I) {
-  bool Copies = I.is("mov") || I.is("selp") || I.is("slct") ||
-                I.is("copysign") || I.is("ld") || I.is("ldu") || I.is("st");
-  bool Narrow = I.Types[0].Float->FractionBits < 23;
-  return Copies || I.has("NaN") || (Narrow && !I.is("abs") && !I.is("neg"));
-}
-
 bool oracle::tolerates(const Instruction &I, Inputs In, uint64_t Expected,
                        uint64_t Actual) {
   const Type &T = I.Types[0];
   if (I.has("approx") || I.has("full"))
     return isWithinBound(I, In, Actual);
-  if (!T.Float || hasExactNaN(I))
-    return false;
-  for (unsigned Lane = 0; Lane < T.Lanes; ++Lane) {
-    uint64_t X = T.lane(Expected, Lane), Y = T.lane(Actual, Lane);
-    if (X != Y && !(T.Float->isNaN(X) && T.Float->isNaN(Y)))
-      return false;
-  }
-  return true;
+  // Which NaN f64 arithmetic passes on depends on the order of its operands,
+  // and that is the compiler's choice.
+  bool Computes = std::ranges::count(
+      std::initializer_list<Word>{"add", "sub", "mul", "fma", "mad", "div",
+                                  "rcp", "sqrt", "min", "max", "atom", "red"},
+      I.Opcode);
+  return Computes && T.Float && T.Width == 64 && T.Float->isNaN(Expected) &&
+         T.Float->isNaN(Actual);
 }

@@ -87,7 +87,7 @@ using Outputs = std::span<uint64_t>;
 bool evaluate(const Instruction &I, Inputs In, Outputs Out);
 
 /// Whether the manual allows \p Actual, which differs from \p Expected: another
-/// NaN, or an approximation within its bound.
+/// f64 NaN, or an approximation within its bound.
 bool tolerates(const Instruction &I, Inputs In, uint64_t Expected,
                uint64_t Actual);
 

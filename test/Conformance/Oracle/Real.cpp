@@ -66,6 +66,12 @@ uint64_t Format::flush(uint64_t Code) const {
   return isSubnormal(Code) ? Code & signBit() : Code;
 }
 
+uint64_t Format::carryNaN(const Format &From, uint64_t Code) const {
+  uint64_t Payload = Code << (64 - From.FractionBits) | 1ULL << 63;
+  return (Code & From.signBit() ? signBit() : 0) | (largest() + 1) |
+         Payload >> (64 - FractionBits);
+}
+
 // Every value of every format is a double.
 Real Format::decode(uint64_t Code) const {
   if (isFixedPoint())
@@ -148,5 +154,12 @@ Real oracle::clampResult(const Instruction &I, const Real &Number) {
 uint64_t oracle::result(const Instruction &I, const Real &Number) {
   const Format &F = *I.Types[0].Float;
   uint64_t Code = F.encode(clampResult(I, Number), Rounder::of(I));
-  return I.has("ftz") ? F.flush(Code) : Code;
+  if (!I.has("ftz"))
+    return Code;
+  // An f32 is rounded to 24 bits, however small it is, and then flushed.
+  Real Rounded(0, 24);
+  mpfr_set(Rounded, Number, Rounder::of(I).Mode);
+  return F.Name == "f32" && std::abs(Rounded.toDouble()) < 0x1p-126
+             ? Code & F.signBit()
+             : F.flush(Code);
 }

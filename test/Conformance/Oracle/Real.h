@@ -81,6 +81,9 @@ struct Format {
   bool isSubnormal(uint64_t Code) const;
   uint64_t flush(uint64_t Code) const;
 
+  /// The quiet NaN with the sign and the top of the payload of \p Code.
+  uint64_t carryNaN(const Format &From, uint64_t Code) const;
+
   Real decode(uint64_t Code) const;
   /// NaN has all bits set but the sign.
   uint64_t encode(const Real &Number, const Rounder &How = {}) const;

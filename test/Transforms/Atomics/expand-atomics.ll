@@ -33,9 +33,10 @@ define void @doubles(ptr %p, double %v) {
   ret void
 }
 
-; Only a tiny operand needs the loop that flushes.
+; Only a tiny operand, or a sum that may be NaN, needs the loop.
 ; CHECK-LABEL: @floats(
-; NATIVE: icmp uge i32 {{%.*}}, 226492416
+; NATIVE: sub i32 {{%.*}}, 226492416
+; NATIVE: fcmp ord
 ; NATIVE: atomicrmw fadd ptr addrspace(1) %p, float %v
 ; LOOP-NOT: atomicrmw
 ; CHECK: add.rn.ftz.f32
