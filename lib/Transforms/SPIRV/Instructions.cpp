@@ -11,6 +11,8 @@
 // - `freeze` is dropped, so the device's compiler would find undefined
 //   behaviour where there was none. We make `undef` and `poison` zero.
 // - Flags such as `nsw`, and most metadata, bring in extensions.
+// - A pointer in an aggregate points to bytes, but the translator types what is
+//   put there or taken out by its other uses.
 //
 //===----------------------------------------------------------------------===//
 
@@ -125,6 +127,21 @@ static void dropAnnotations(Instruction &I) {
     I.dropPoisonGeneratingFlags();
 }
 
+/// Adds a step of no bytes between an aggregate and a pointer's other uses.
+static void pinMemberPointer(Instruction &I) {
+  auto StepFrom = [](Value *Pointer, Instruction *Before) {
+    IRBuilder<> B(Before);
+    return B.Insert(
+        GetElementPtrInst::Create(B.getInt8Ty(), Pointer, B.getInt64(0)));
+  };
+  if (isa<InsertValueInst>(I) && I.getOperand(1)->getType()->isPointerTy()) {
+    I.setOperand(1, StepFrom(I.getOperand(1), &I));
+  } else if (isa<ExtractValueInst>(I) && I.getType()->isPointerTy()) {
+    Instruction *Step = StepFrom(&I, I.getNextNode());
+    I.replaceUsesWithIf(Step, [&](Use &U) { return U.getUser() != Step; });
+  }
+}
+
 bool InstructionsPass::lower(Module &M, ModuleAnalysisManager &) {
   for (Function &F : M) {
     for (Instruction &I : make_early_inc_range(instructions(F))) {
@@ -133,6 +150,8 @@ bool InstructionsPass::lower(Module &M, ModuleAnalysisManager &) {
       // Only unreachable code can be its own operand.
       if (Value *Replacement = rewrite(I); Replacement && Replacement != &I)
         replaceInstruction(I, Replacement);
+      else
+        pinMemberPointer(I);
     }
   }
   return true;

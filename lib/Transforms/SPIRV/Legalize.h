@@ -21,6 +21,11 @@ namespace ptx2spv {
 /// integers.
 bool isOddVector(llvm::Type *Ty);
 
+/// The Khronos translator gives a value of such a type two SPIR-V types.
+inline bool isPointerArray(llvm::Type *Ty) {
+  return Ty->isArrayTy() && Ty->getArrayElementType()->isPointerTy();
+}
+
 /// Refuses \p I, as something that no pass translates.
 void refuseUntranslated(llvm::Instruction &I);
 

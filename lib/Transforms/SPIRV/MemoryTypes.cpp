@@ -62,7 +62,7 @@ bool Flattener::isTroublesome(Type *Ty) {
   if (auto Found = Known.find(Ty); Found != Known.end())
     return Found->second;
   bool Result = Ty->isSized() && !Ty->isScalableTy() &&
-                (DL.getTypeAllocSize(Ty).isZero() ||
+                (DL.getTypeAllocSize(Ty).isZero() || isPointerArray(Ty) ||
                  any_of(Ty->subtypes(),
                         [&](Type *Member) { return isTroublesome(Member); }));
   return Known[Ty] = Result;

@@ -44,7 +44,8 @@ bool TypeSplitter::isSplit(Type *Ty) {
     return layoutOf(Ty).has_value();
   if (auto Known = SplitAggregates.find(Ty); Known != SplitAggregates.end())
     return Known->second;
-  bool Result = any_of(Ty->subtypes(), [&](Type *T) { return isSplit(T); });
+  bool Result = isPointerArray(Ty) ||
+                any_of(Ty->subtypes(), [&](Type *T) { return isSplit(T); });
   return SplitAggregates[Ty] = Result;
 }
 
