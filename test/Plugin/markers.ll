@@ -42,3 +42,6 @@ define ptx_kernel void @k() {
 ;--- refused/variable.ll
 ; CHECK: error: the name '__ptx2spv_status' is reserved
 @__ptx2spv_status = addrspace(3) global i8 undef
+;--- refused/space.ll
+; CHECK: error: in 'text', the address space 2 is reserved
+@text = addrspace(2) global i8 0

@@ -93,3 +93,21 @@ define void @k() {
 }
 !nvvm.annotations = !{!0}
 !0 = !{ptr @k, !"kernel", i32 1, !"cluster_dim_x", i32 2}
+;--- variadic.ll
+; CHECK: error: {{.*}}this kind of variadic call is not supported
+define void @f(...) {
+  ret void
+}
+define ptx_kernel void @k() {
+  call fastcc void (...) @f(i32 1)
+  ret void
+}
+;--- variadic-result.ll
+; CHECK: error: {{.*}}this kind of variadic call is not supported
+define i32 @f(...) {
+  ret i32 0
+}
+define ptx_kernel void @k() {
+  call double @f(i32 1)
+  ret void
+}

@@ -16,7 +16,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "ptx2spv/Transforms/Admit.h"
-#include "Nesting.h"
+#include "Sizes.h"
 #include "ptx2spv/Support/NVVM.h"
 #include "ptx2spv/Transforms/LoweringPass.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -100,7 +100,7 @@ static void admitFunction(Function &F) {
 
 bool ptx2spv::admitModule(Module &M) {
   admitNamedMetadata(M);
-  if (!checkNesting(M))
+  if (!checkSizes(M))
     return false;
   for (Function &F : M)
     admitFunction(F);

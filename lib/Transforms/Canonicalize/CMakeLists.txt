@@ -11,11 +11,11 @@ target_sources(PTX2SPVTransforms PRIVATE
   Libdevice.cpp
   NVVMIntrinsics.cpp
   NamePattern.cpp
-  Nesting.cpp
   Promote.cpp
   Raise.cpp
   Reflect.cpp
   Scalarize.cpp
+  Sizes.cpp
   Symbols.cpp
   Target.cpp
 )

@@ -13,6 +13,7 @@
 #include "../SPIRV/Legalize.h"
 #include "Passes.h"
 #include "ptx2spv/Support/NVVM.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/IPO/ExpandVariadics.h"
 
@@ -40,6 +41,25 @@ static void eraseList(GlobalVariable &List) {
     List.eraseFromParent();
 }
 
+/// Whether LLVM's pass would get \p Call wrong, or end the process over it.
+static bool defeatsExpansion(CallBase &Call) {
+  if (auto *Callee = dyn_cast<Function>(Call.getCalledOperand());
+      Callee && Callee->isVarArg() && !Call.getCalledFunction())
+    return true;
+  return Call.getFunctionType()->isVarArg() &&
+         (!isa<CallInst>(Call) || Call.isMustTailCall() ||
+          Call.getCallingConv() != CallingConv::C);
+}
+
+static void expandVariadics(Module &M, ModuleAnalysisManager &AM) {
+  for (Function &F : M)
+    for (Instruction &I : instructions(F))
+      if (auto *Call = dyn_cast<CallBase>(&I); Call && defeatsExpansion(*Call))
+        refuse(I, "this kind of variadic call is not supported");
+  if (!isRefused(M))
+    ExpandVariadicsPass(ExpandVariadicsMode::Lowering).run(M, AM);
+}
+
 bool SymbolsPass::lower(Module &M, ModuleAnalysisManager &AM) {
   if (!M.ifunc_empty())
     refuse(M, "indirect functions (ifunc) are not supported");
@@ -62,6 +82,6 @@ bool SymbolsPass::lower(Module &M, ModuleAnalysisManager &AM) {
     if (Variable.getAddressSpace() == nvvm::Generic)
       moveToGlobalMemory(Variable);
   if (any_of(M, [](Function &F) { return F.isVarArg() && !F.isDeclaration(); }))
-    ExpandVariadicsPass(ExpandVariadicsMode::Lowering).run(M, AM);
+    expandVariadics(M, AM);
   return true;
 }

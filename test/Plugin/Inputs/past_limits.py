@@ -29,6 +29,10 @@ MODULES = {
         "in 'k', the structs and arrays that are used as values have more than the limit of 524288 members",
         in_place("[8000 x i8]", "select i1 %c, {t} {v}, {t} %v0", 1000),
     ),
+    "wrapping": (
+        "in 'k', a variable is larger than the limit of 4294967295 bytes",
+        kernel(f"%a = alloca [{2**62 + 1} x i32]"),
+    ),
     "products": (SPLIT, in_place("<1024 x i4096>", "mul {t} {v}, {v}")),
     "counts": (
         "more than the limit of 1024 lanes or 64-bit words",

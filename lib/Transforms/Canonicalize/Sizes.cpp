@@ -1,4 +1,4 @@
-//===- Nesting.cpp - Limits on types and constants ------------------------===//
+//===- Sizes.cpp - Limits on types and constants --------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -11,8 +11,9 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Nesting.h"
+#include "Sizes.h"
 #include "ptx2spv/Support/Limits.h"
+#include "ptx2spv/Transforms/Builtins.h"
 #include "ptx2spv/Transforms/LoweringPass.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Operator.h"
@@ -39,6 +40,8 @@ struct Extent {
 /// limit.
 class Surveyor {
 public:
+  explicit Surveyor(const DataLayout &DL) : DL(DL) {}
+
   void visit(Value &V);
   const std::string &problem() const { return Problem; }
 
@@ -47,8 +50,10 @@ private:
   Extent measure(Constant *C, unsigned Depth = 0);
   void visit(AttributeList Attributes);
   void countMembers(Type *Ty);
+  void checkVariable(Type *Ty, uint64_t Count = 1);
   bool isWithinLimits(StringRef What, Extent Size);
 
+  const DataLayout &DL;
   DenseMap<void *, Extent> Known;
   uint64_t WholeMembers = 0;
   std::string Problem;
@@ -71,6 +76,10 @@ bool Surveyor::isWithinLimits(StringRef What, Extent Size) {
 }
 
 Extent Surveyor::measure(Type *Ty, unsigned Depth) {
+  // Passes keep SPIR-V's literals there.
+  if (Ty->isPointerTy() && Ty->getPointerAddressSpace() == spirv::Constant &&
+      Problem.empty())
+    Problem = "the address space 2 is reserved";
   if (Ty->subtypes().empty() || !isWithinLimits("a type", {Depth}))
     return {};
   if (auto Found = Known.find(Ty); Found != Known.end())
@@ -109,11 +118,23 @@ Extent Surveyor::measure(Constant *C, unsigned Depth) {
   return Known[C] = Size;
 }
 
+/// DataLayout's sizes wrap around, so \p Ty is first seen to have few members.
+void Surveyor::checkVariable(Type *Ty, uint64_t Count) {
+  uint64_t Members = measure(Ty).Members;
+  if (!Problem.empty() || !Ty->isSized())
+    return;
+  if (Members > limits::VariableSize ||
+      SaturatingMultiply(DL.getTypeAllocSize(Ty).getKnownMinValue(), Count) >
+          limits::VariableSize)
+    Problem = "a variable is larger than the limit of " +
+              std::to_string(limits::VariableSize) + " bytes";
+}
+
 void Surveyor::visit(AttributeList Attributes) {
   for (AttributeSet Set : Attributes)
     for (Attribute A : Set)
       if (A.isTypeAttribute() && A.getValueAsType())
-        measure(A.getValueAsType());
+        checkVariable(A.getValueAsType());
 }
 
 /// Passes take a value of type \p Ty apart, with instructions for each member.
@@ -129,12 +150,15 @@ void Surveyor::countMembers(Type *Ty) {
 
 void Surveyor::visit(Value &V) {
   measure(V.getType());
-  if (auto *Symbol = dyn_cast<GlobalValue>(&V))
-    measure(Symbol->getValueType());
-  else if (auto *Slot = dyn_cast<AllocaInst>(&V))
-    measure(Slot->getAllocatedType());
-  else if (auto *GEP = dyn_cast<GetElementPtrInst>(&V))
+  if (auto *Symbol = dyn_cast<GlobalValue>(&V)) {
+    checkVariable(Symbol->getValueType());
+  } else if (auto *Slot = dyn_cast<AllocaInst>(&V)) {
+    auto *Count = dyn_cast<ConstantInt>(Slot->getArraySize());
+    checkVariable(Slot->getAllocatedType(),
+                  Count ? Count->getLimitedValue() : 1);
+  } else if (auto *GEP = dyn_cast<GetElementPtrInst>(&V)) {
     measure(GEP->getSourceElementType());
+  }
   if (auto *F = dyn_cast<Function>(&V))
     visit(F->getAttributes());
   else if (auto *Call = dyn_cast<CallBase>(&V))
@@ -153,8 +177,8 @@ void Surveyor::visit(Value &V) {
   }
 }
 
-bool ptx2spv::checkNesting(Module &M) {
-  Surveyor All;
+bool ptx2spv::checkSizes(Module &M) {
+  Surveyor All(M.getDataLayout());
   for (GlobalValue &Symbol : M.global_values()) {
     All.visit(Symbol);
     if (auto *F = dyn_cast<Function>(&Symbol))
