@@ -1,8 +1,9 @@
 option(PTX2SPV_FUZZ "Link ptx2spv-fuzzer, which needs Clang's libFuzzer" OFF)
 
-# Always compiled, so that it keeps up with the rest.
-add_library(PTX2SPVFuzzer OBJECT Fuzzer.cpp Mutator.cpp)
+add_library(PTX2SPVFuzzer OBJECT Fuzzer.cpp IRMutator.cpp PTXMutator.cpp)
 target_link_libraries(PTX2SPVFuzzer PUBLIC PTX2SPVDriver)
+
+ptx2spv_add_executable(ptx2spv-mutants Mutants.cpp LINK PTX2SPVFuzzer)
 
 if(PTX2SPV_FUZZ)
   add_executable(ptx2spv-fuzzer)

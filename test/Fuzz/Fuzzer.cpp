@@ -1,17 +1,19 @@
-//===- Fuzzer.cpp - libFuzzer target for PTX to SPIR-V --------------------===//
+//===- Fuzzer.cpp - What must hold for any input --------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 //
-// Any text must give valid SPIR-V or a located refusal, and whatever parses
-// must print as PTX that prints as itself.
+// Any input must give valid SPIR-V or a refusal, which for PTX is located, and
+// whatever PTX parses must print as PTX that prints as itself.
 //
 //===----------------------------------------------------------------------===//
 
+#include "Fuzzer.h"
 #include "ptx2spv/Driver/Translate.h"
 #include "ptx2spv/Emit/Emit.h"
 #include "ptx2spv/Syntax/Parser.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
 #include <cstdlib>
 
@@ -63,8 +65,8 @@ static std::optional<std::string> reprint(StringRef Text,
   return Printed;
 }
 
-extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
-  StringRef Text(reinterpret_cast<const char *>(Data), Size);
+/// False if \p Text is not PTX.
+static bool checkPrinting(StringRef Text) {
   DiagnosticEngine Diags;
   std::optional<std::string> Printed = reprint(Text, Diags);
   if (!Printed) {
@@ -72,23 +74,51 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
       fail("the parser failed without a message");
     for (const Diagnostic &D : Diags.take())
       D.print(nulls());
-    return 0;
+    return false;
   }
   if (reprint(*Printed, Diags) != Printed)
     fail("the printed module does not print as itself", Diags.take());
+  return true;
+}
+
+fuzz::Outcome fuzz::check(StringRef Input) {
+  bool IsIR = isIR(Input);
+  if (!IsIR && !checkPrinting(Input))
+    return Outcome::Invalid;
 
   std::string Flags = "ptx2spv --validate";
-  Translation T = translate(MemoryBufferRef(Text, "input.ptx"),
-                            chooseOptions(xxh3_64bits(Text), Flags));
+  TranslateOptions Options = chooseOptions(xxh3_64bits(Input), Flags);
+  // A child process may hide the crashes of LLVM's reader, but not ours.
+  Options.InProcess = !IsIR || isValidIR(Input);
+  Translation T = translate(
+      MemoryBufferRef(Input, IsIR ? "input.ll" : "input.ptx"), Options);
   if (T.Succeeded) {
     if (Error E = validateSPIRV(T.Output))
       fail(Flags + ": " + toString(std::move(E)));
-  } else if (none_of(T.Diagnostics, [](const Diagnostic &D) {
-               return D.Level == Severity::Error && D.Line;
-             })) {
-    fail(Flags + ": a refusal without a location", T.Diagnostics);
+    return Outcome::Translated;
   }
+  if (none_of(T.Diagnostics, [&](const Diagnostic &D) {
+        return D.Level == Severity::Error && (IsIR || D.Line);
+      }))
+    fail(Flags + ": a refusal without a location", T.Diagnostics);
+  return Options.InProcess ? Outcome::Refused : Outcome::Invalid;
+}
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
+  fuzz::check(toStringRef(ArrayRef(Data, Size)));
   return 0;
+}
+
+extern "C" size_t LLVMFuzzerCustomMutator(uint8_t *Data, size_t Size,
+                                          size_t MaxSize, unsigned Seed) {
+  StringRef Input = toStringRef(ArrayRef(Data, Size));
+  std::optional<std::string> Result = fuzz::isIR(Input)
+                                          ? fuzz::mutateIR(Input, Seed)
+                                          : fuzz::mutatePTX(Input, Seed);
+  if (!Result || Result->size() > MaxSize)
+    return LLVMFuzzerMutate(Data, Size, MaxSize);
+  copy(*Result, Data);
+  return Result->size();
 }
 
 /// LLVM's library is not instrumented, so it would not undo the poison that

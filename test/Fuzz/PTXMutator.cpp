@@ -1,4 +1,4 @@
-//===- Mutator.cpp - Mutations that keep PTX valid ------------------------===//
+//===- PTXMutator.cpp - Mutations that keep PTX valid ---------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -10,14 +10,13 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Fuzzer.h"
 #include "ptx2spv/Syntax/Parser.h"
 #include "ptx2spv/Syntax/Table.h"
 #include "llvm/ADT/StringExtras.h"
 #include <random>
 
 using namespace llvm;
-
-extern "C" size_t LLVMFuzzerMutate(uint8_t *Data, size_t Size, size_t MaxSize);
 
 namespace ptx2spv::ptx {
 namespace {
@@ -239,14 +238,9 @@ std::optional<std::string> Mutator::mutate() {
   }
 }
 
-extern "C" size_t LLVMFuzzerCustomMutator(uint8_t *Data, size_t Size,
-                                          size_t MaxSize, unsigned Seed) {
-  std::optional<std::string> Result =
-      Mutator(toStringRef(ArrayRef(Data, Size)), Seed).mutate();
-  if (!Result || Result->size() > MaxSize)
-    return LLVMFuzzerMutate(Data, Size, MaxSize);
-  copy(*Result, Data);
-  return Result->size();
-}
-
 } // namespace ptx2spv::ptx
+
+std::optional<std::string> ptx2spv::fuzz::mutatePTX(StringRef Text,
+                                                    unsigned Seed) {
+  return ptx::Mutator(Text, Seed).mutate();
+}
