@@ -5,7 +5,8 @@
 //===----------------------------------------------------------------------===//
 //
 // These functions never print or exit, keep no state between calls, and may be
-// called from many threads at once. docs/api.md has an example.
+// called from many threads at once. LLVM IR is translated in a child process,
+// unless the options have "in-process". docs/api.md has an example.
 //
 //===----------------------------------------------------------------------===//
 
