@@ -28,11 +28,9 @@ Value *FunctionImporter::storageOf(const ptx::Symbol &S, SMLoc Use) {
   if (V->StateSpace == ptx::Space::Tex ||
       kindOf(V->ElementType) == ptx::TypeKind::Opaque)
     refuse(Use, "'" + V->Name + "'", "textures and surfaces");
-  else if (V->StateSpace != ptx::Space::Local &&
-           V->StateSpace != ptx::Space::Param)
+  else if (V->StateSpace != ptx::Space::Param &&
+           (V->StateSpace != ptx::Space::Local || !V->InFunction))
     return Symbols.get(S);
-  else if (!V->InFunction)
-    refuse(Use, "'" + V->Name + "'", "module-scope '.local' variables");
 
   Value *&Memory = Storage[V];
   if (!Memory)
@@ -86,14 +84,17 @@ Value *FunctionImporter::pointerTo(const ptx::Operand &Address,
     return offset(Pointer, Address);
   }
 
-  if (Address.AddressSpace == ptx::Space::Param && !IsKernelParameter)
-    Space = nvvm::Local;
   Value *Number = Base.OperandKind == Kind::Register
                       ? Registers.read(slotOf(Base, 0), B.getInt64Ty())
                       : read(Base, B.getInt32Ty());
-  if (Number->getType()->getPrimitiveSizeInBits() < 64 && Space != nvvm::Shared)
+  bool IsNarrow = Number->getType()->getPrimitiveSizeInBits() < 64;
+  // The low half of a kernel parameter's address is a local address.
+  if (Address.AddressSpace == ptx::Space::Param &&
+      (!IsKernelParameter || IsNarrow))
+    Space = nvvm::Local;
+  if (IsNarrow && (Space == nvvm::Generic || Space == nvvm::Global))
     refuse(Base.Loc, "a 32-bit address register",
-           "32-bit addresses outside shared memory");
+           "32-bit global and generic addresses");
   // Compilers let a 32-bit base wrap below zero when the offset brings it back.
   Number = reinterpret(B, Number, B.getInt64Ty(), /*IsSigned=*/true);
   return offset(B.CreateIntToPtr(Number, B.getPtrTy(Space)), Address);
@@ -118,10 +119,6 @@ void FunctionImporter::importCvta(const ptx::Instruction &I) {
 }
 
 void FunctionImporter::importStack(const ptx::Instruction &I) {
-  if (bitsOf(I.Op.type()) < 64)
-    return refuse(I.Loc, "'" + I.Op.str() + "'",
-                  "32-bit addresses outside shared memory");
-
   Type *Local = B.getPtrTy(nvvm::Local);
   if (I.Op.opcode() == ptx::Opcode::Stackrestore) {
     Value *Top = B.CreateIntToPtr(read(I.Operands[0]), Local);
@@ -139,6 +136,6 @@ void FunctionImporter::importStack(const ptx::Instruction &I) {
         Align(llvm::bit_ceil(std::clamp<uint64_t>(Asked, 8, 1 << 23))));
     Top = Memory;
   }
-  write(I.Operands[0],
-        B.CreatePtrToInt(B.CreateAddrSpaceCast(Top, Local), B.getInt64Ty()));
+  write(I.Operands[0], B.CreatePtrToInt(B.CreateAddrSpaceCast(Top, Local),
+                                        B.getIntNTy(bitsOf(I.Op.type()))));
 }

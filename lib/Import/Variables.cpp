@@ -70,6 +70,12 @@ static Type *typeOf(LLVMContext &Context, const Piece &P) {
   return ArrayType::get(Type::getInt8Ty(Context), P.Size);
 }
 
+/// Whether each block or thread has its own \p V, which starts undefined.
+static bool isTransient(const ptx::Variable &V) {
+  return V.StateSpace == ptx::Space::Shared ||
+         V.StateSpace == ptx::Space::Local;
+}
+
 GlobalVariable *ModuleImporter::declare(const ptx::Variable &V) {
   LLVMContext &Context = M.getContext();
   SmallVector<Type *> Types;
@@ -79,11 +85,10 @@ GlobalVariable *ModuleImporter::declare(const ptx::Variable &V) {
                 ? typeOf(Context, {0, V.Size})
                 : StructType::get(Context, Types, /*isPacked=*/true);
 
-  bool IsShared = V.StateSpace == ptx::Space::Shared;
   auto *G = new GlobalVariable(
       M, T, /*isConstant=*/false, GlobalValue::ExternalLinkage, nullptr, "",
       nullptr, GlobalValue::NotThreadLocal, addressSpaceOf(V.StateSpace),
-      /*isExternallyInitialized=*/!IsShared && !V.InFunction);
+      /*isExternallyInitialized=*/!isTransient(V) && !V.InFunction);
   G->setAlignment(Align(V.Alignment));
   name(*G, V, /*IsDefined=*/V.Link != ptx::Linkage::Extern);
   return G;
@@ -127,7 +132,7 @@ Constant *ModuleImporter::addressIn(const ptx::Variable &V,
 void ModuleImporter::define(const ptx::Variable &V, GlobalVariable &G) {
   if (V.Link == ptx::Linkage::Extern)
     return;
-  if (V.StateSpace == ptx::Space::Shared)
+  if (isTransient(V))
     return G.setInitializer(UndefValue::get(G.getValueType()));
 
   LLVMContext &Context = M.getContext();

@@ -4,6 +4,7 @@ ptx2spv_add_library(Transforms
   DeadInstructions.cpp
   LoweringPass.cpp
   Pipeline.cpp
+  Reducible.cpp
   SeparateKernels.cpp
   LINK PTX2SPVImport PTX2SPVDeviceLib
 )

@@ -53,3 +53,10 @@ std::vector<CallComponent> ptx2spv::calleesFirst(Module &M) {
          It.hasCycle()});
   return Components;
 }
+
+SmallVector<Function *> ptx2spv::functionsCalleesFirst(Module &M) {
+  SmallVector<Function *> Order;
+  for (const CallComponent &Component : calleesFirst(M))
+    Order.append(Component.Functions);
+  return Order;
+}

@@ -27,6 +27,9 @@ struct CallComponent {
 /// looks only at their uses, and not at every instruction.
 std::vector<CallComponent> calleesFirst(llvm::Module &M);
 
+/// The same order, for the stages that come after recursion is gone.
+llvm::SmallVector<llvm::Function *> functionsCalleesFirst(llvm::Module &M);
+
 } // namespace ptx2spv
 
 #endif // PTX2SPV_TRANSFORMS_CALLORDER_H

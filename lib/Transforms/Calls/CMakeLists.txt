@@ -1,7 +1,8 @@
 target_sources(PTX2SPVTransforms PRIVATE
-  ArraySignatures.cpp
   CallFrame.cpp
   IndirectCalls.cpp
   Recursion.cpp
+  ReducibleFlow.cpp
   Stack.cpp
+  ThreadVariables.cpp
 )

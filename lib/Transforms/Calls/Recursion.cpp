@@ -190,7 +190,8 @@ BasicBlock *CycleMerger::lowerCall(CallInst &Call, Member &Callee) {
 
   B.SetInsertPoint(Before);
   B.SetCurrentDebugLocation(Call.getDebugLoc());
-  Value *Saved = B.CreateStackSave();
+  Value *Saved =
+      B.CreateIntrinsic(Intrinsic::stacksave, CurrentFrame->getType(), {});
   Value *New =
       Callee.Slots.push(B, SmallVector<Value *>(Call.args()), addState(After));
   CallFrame::CallerFrame.store(B, CurrentFrame, New);

@@ -19,6 +19,7 @@
 #include "../Services/Stop.h"
 #include "../Threads/Block.h"
 #include "Passes.h"
+#include "ptx2spv/Support/NVVM.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -75,7 +76,7 @@ Stack::Stack(Function &F, bool Inherits, uint32_t Size)
   AllocaInst *Array = B.CreateAlloca(
       ArrayType::get(B.getInt8Ty(), std::max(Size, 1U)), nullptr, "stack");
   Array->setAlignment(StackAlignment);
-  Base = Array;
+  Base = B.CreateAddrSpaceCast(Array, B.getPtrTy(nvvm::Local));
   B.CreateStore(B.getInt64(Size), Top);
 }
 
@@ -154,7 +155,8 @@ static bool usesStack(Instruction &I) {
 static Function *addStackParameters(Function &F) {
   LLVMContext &Context = F.getContext();
   SmallVector<Type *> Parameters(F.getFunctionType()->params());
-  Parameters.append({PointerType::get(Context, 0), Type::getInt64Ty(Context)});
+  Parameters.append(
+      {PointerType::get(Context, nvvm::Local), Type::getInt64Ty(Context)});
   return &changeSignature(
       F, FunctionType::get(F.getReturnType(), Parameters, F.isVarArg()));
 }

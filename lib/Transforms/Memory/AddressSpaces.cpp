@@ -6,12 +6,13 @@
 //
 // Renumbers the address spaces, and makes the module one for SPIR-V:
 //
-//   generic 0 -> 4    global 1 -> 1    shared 3 -> 3
+//   generic 0 -> 1    global 1 -> 1    shared 3 -> 3
 //   const   4 -> 1    local  5 -> 0    param 101 -> 0
 //
-// Constant memory is global, because hosts write it and because OpenCL's
-// constant pointers cannot become generic ones. Types change in place, which is
-// much faster than cloning each function.
+// What is still accessed through a generic pointer is global memory, except in
+// a linkable module, whose generic pointers are SPIR-V's. Constant memory is
+// global because hosts write it. Types change in place, which is much faster
+// than cloning each function.
 //
 // Devices lay out structs by their own rules, and may lack a member's type. So
 // objects and address arithmetic that involve such types turn into bytes.
@@ -42,9 +43,11 @@ static constexpr StringLiteral SPIRLayout =
 namespace {
 class Renumbering {
 public:
+  explicit Renumbering(bool Linkable) : Linkable(Linkable) {}
   void run(Module &M);
 
 private:
+  unsigned mapSpace(unsigned Space) const;
   Type *map(Type *Ty) {
     return Ty->isPointerTy() || Ty->getNumContainedTypes() ? mapCompound(Ty)
                                                            : Ty;
@@ -55,14 +58,15 @@ private:
   void mapCall(CallInst &Call);
   void mapBody(Function &F);
 
+  bool Linkable;
   DenseMap<Type *, Type *> Types;
 };
 } // namespace
 
-static unsigned mapSpace(unsigned Space) {
+unsigned Renumbering::mapSpace(unsigned Space) const {
   switch (Space) {
   case nvvm::Generic:
-    return spirv::Generic;
+    return Linkable ? spirv::Generic : spirv::Global;
   case nvvm::Const:
     return spirv::Global;
   case nvvm::Local:
@@ -272,9 +276,10 @@ bool AddressSpacesPass::lower(Module &M, ModuleAnalysisManager &AM) {
   if (Triple(M.getTargetTriple()).isSPIRV())
     return false;
   if (!M.getNamedMetadata(ExplicitSpacesMarker))
-    runPasses<InitializersPass, ExplicitSpacesPass, RecoverPointersPass,
-              NarrowPointersPass, SpaceQueriesPass, SharedBlockPass>(M, AM,
-                                                                     Options);
+    runPasses<InitializersPass, PointerIntrinsicsPass, ExplicitSpacesPass,
+              RecoverPointersPass, NarrowPointersPass, SpaceQueriesPass,
+              GenericPointersPass, LocalFramePass, SharedBlockPass>(M, AM,
+                                                                    Options);
   if (isRefused(M))
     return true;
   M.eraseNamedMetadata(M.getNamedMetadata(ExplicitSpacesMarker));
@@ -284,7 +289,7 @@ bool AddressSpacesPass::lower(Module &M, ModuleAnalysisManager &AM) {
     if (isKernel(F))
       addRequiredSize(F);
   }
-  Renumbering().run(M);
+  Renumbering(Options.Linkable).run(M);
   M.setTargetTriple("spirv64-unknown-unknown");
   M.setDataLayout(SPIRLayout);
   if (Options.Device.IndependentSubGroups)

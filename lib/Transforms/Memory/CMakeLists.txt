@@ -3,17 +3,22 @@ target_sources(PTX2SPVTransforms PRIVATE
   AddressSpaces.cpp
   AtomicBuiltins.cpp
   ByteImage.cpp
+  ConstantSpace.cpp
   ExplicitSpaces.cpp
+  GenericPointers.cpp
   Initializers.cpp
+  LocalAddresses.cpp
+  LocalFrame.cpp
   LowHalves.cpp
   NarrowPointers.cpp
+  PointerIntrinsics.cpp
   RecoverPointers.cpp
   Rewriting.cpp
   SharedAddresses.cpp
   SharedBlock.cpp
   SharedLayout.cpp
+  Signatures.cpp
   SpaceInference.cpp
   SpaceQueries.cpp
-  TruncatedOffsets.cpp
   VariableKernel.cpp
 )

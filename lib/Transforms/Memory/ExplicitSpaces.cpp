@@ -19,6 +19,7 @@
 
 #include "Passes.h"
 #include "Rewriting.h"
+#include "Signatures.h"
 #include "ptx2spv/Support/NVVM.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"

@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Generic pointers are slow on GPUs, and optional in OpenCL 3. Where every
-// origin of one is in the same space, this uses that space:
+// An access through a generic pointer has to ask which space that is in. Where
+// every origin of one is in the same space, this uses that space:
 //
 //   %g = addrspacecast ptr addrspace(3) %p to ptr
 //   %q = getelementptr i8, ptr %g, i64 4
@@ -17,19 +17,25 @@
 //   store i32 0, ptr addrspace(3) %q
 //
 // Unlike LLVM's InferAddressSpaces, it needs no target, and it follows pointers
-// into the functions that they are passed to.
+// into the functions that they are passed to. A function that is given pointers
+// to different spaces gets a copy for each.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Passes.h"
 #include "Rewriting.h"
+#include "Signatures.h"
 #include "SpaceInference.h"
 #include "ptx2spv/Support/NVVM.h"
 #include "ptx2spv/Transforms/CallOrder.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
 using namespace ptx2spv;
+
+/// Bounds how much larger the copies can make a module.
+static constexpr size_t MaxCopies = 8;
 
 static bool isGeneric(const Type *Ty) {
   return Ty->isPointerTy() && Ty->getPointerAddressSpace() == nvvm::Generic;
@@ -133,7 +139,7 @@ static void narrowBody(Function &F) {
       *U = Origin->getPointerOperand();
   for (Use *U : Narrow) {
     User *I = U->getUser();
-    if (auto *Call = dyn_cast<CallInst>(I))
+    if (auto *Call = dyn_cast<IntrinsicInst>(I))
       redeclareIntrinsic(*Call);
     else if (isa<ICmpInst>(I))
       retypeConstants(*I, U->get()->getType());
@@ -144,38 +150,40 @@ static void narrowBody(Function &F) {
   removeDeadInstructions(to_vector_of<Value *>(Casts));
 }
 
-/// The type that every call casts \p Parameter from, or else its own.
-static Type *commonSource(Argument &Parameter) {
-  Type *Common = nullptr;
-  for (User *Call : Parameter.getParent()->users()) {
-    auto *Cast =
-        dyn_cast<AddrSpaceCastInst>(Call->getOperand(Parameter.getArgNo()));
-    if (!Cast || (Common && Common != Cast->getSrcTy()))
-      return Parameter.getType();
-    Common = Cast->getSrcTy();
-  }
-  return Common ? Common : Parameter.getType();
+/// The type of the pointer that \p Argument was before it became generic.
+static Type *sourceType(Value *Argument) {
+  auto *Cast = dyn_cast<AddrSpaceCastInst>(Argument);
+  return Cast && isGeneric(Cast->getType()) ? Cast->getSrcTy()
+                                            : Argument->getType();
+}
+
+static bool passSameSpaces(CallInst &First, CallInst &Second) {
+  return equal(map_range(First.args(), sourceType),
+               map_range(Second.args(), sourceType));
 }
 
 static Function &narrowParameters(Function &F) {
-  SmallVector<Type *> Types;
-  for (Argument &Parameter : F.args())
-    Types.push_back(isGeneric(Parameter.getType()) && !Parameter.hasByValAttr()
-                        ? commonSource(Parameter)
-                        : Parameter.getType());
-  return ArrayRef(Types) == F.getFunctionType()->params()
-             ? F
-             : changeParameterSpaces(F, Types);
+  SmallVector<CallInst *> Calls = callsOf(F);
+  SmallVector<Type *> Types(F.getFunctionType()->params());
+  for (auto [Index, Ty] : enumerate(Types)) {
+    auto Sources = map_range(Calls, [Index = Index](CallInst *Call) {
+      return sourceType(Call->getArgOperand(Index));
+    });
+    if (isGeneric(Ty) && !Calls.empty() && all_equal(Sources))
+      Ty = *Sources.begin();
+  }
+  return changeParameterSpaces(F, Types);
 }
 
 bool NarrowPointersPass::lower(Module &M, ModuleAnalysisManager &) {
-  SmallVector<Function *> Order;
-  for (const CallComponent &Component : calleesFirst(M))
-    Order.append(Component.Functions);
+  SmallVector<Function *> Order = functionsCalleesFirst(M);
   for (Function *F : reverse(Order)) {
-    bool KnowsCallers = !isKernel(*F) && !F->hasAddressTaken() &&
-                        (F->hasLocalLinkage() || !Options.Linkable);
-    narrowBody(KnowsCallers ? narrowParameters(*F) : *F);
+    if (!hasOnlyKnownCallers(*F, Options.Linkable)) {
+      narrowBody(*F);
+      continue;
+    }
+    for (Function *Copy : copyForCallers(*F, passSameSpaces, MaxCopies))
+      narrowBody(narrowParameters(*Copy));
   }
   return !Order.empty();
 }

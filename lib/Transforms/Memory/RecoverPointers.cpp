@@ -20,16 +20,20 @@
 // %offset is the distance to another object, devices read stale values. So the
 // integer is kept unless the offset provably holds no address.
 //
-// Local and constant addresses may pass through 32 bits, which ours do not fit.
-// Those work if they can be recovered, and are refused if not.
+// A loop steps a pointer even if the address that it starts from is of unknown
+// origin, since that is the shape which devices know from OpenCL C.
+//
+// Local and constant addresses may pass through 32 bits. In a linkable module
+// they are the device's and do not fit, so there they are recovered or refused.
 //
 //===----------------------------------------------------------------------===//
 
 #include "AddressBits.h"
+#include "ConstantSpace.h"
 #include "Passes.h"
 #include "Rewriting.h"
 #include "SpaceInference.h"
-#include "ptx2spv/Support/NVVM.h"
+#include "Windows.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
@@ -40,7 +44,8 @@ using namespace ptx2spv;
 namespace {
 class PointerRecovery {
 public:
-  explicit PointerRecovery(Function &F) : F(F), Bits(F), B(F.getContext()) {}
+  PointerRecovery(Function &F, bool Linkable)
+      : F(F), Linkable(Linkable), Bits(F), B(F.getContext()) {}
 
   /// \p Starts are the function's `ptrtoint`, `phi` and `select` instructions.
   void run(ArrayRef<IntToPtrInst *> Casts, ArrayRef<Instruction *> Starts);
@@ -48,12 +53,16 @@ public:
 private:
   bool isInput(const Use &U) const;
   SpaceMap findOrigins(ArrayRef<Instruction *> Starts) const;
+  void addUnknownOrigins(ArrayRef<IntToPtrInst *> Casts, SpaceMap &Origins);
   void buildPointers();
   Value *build(Instruction &I, unsigned Space);
   Value *pointerFor(Value *Address, unsigned Space);
   bool isRecoveredAs(Value *Address, unsigned Space) const;
+  Value *convert(Value *Address, Type *Ty);
+  void refuseCutAddresses(ArrayRef<IntToPtrInst *> Casts);
 
   Function &F;
+  bool Linkable;
   AddressBits Bits;
   InstructionBuilder B;
   SpaceMap Spaces;
@@ -128,6 +137,33 @@ SpaceMap PointerRecovery::findOrigins(ArrayRef<Instruction *> Starts) const {
   return Origins;
 }
 
+/// Adds the numbers of unknown origin that a phi takes global addresses from.
+void PointerRecovery::addUnknownOrigins(ArrayRef<IntToPtrInst *> Casts,
+                                        SpaceMap &Origins) {
+  using Step = PointerIntPair<Value *, 1, bool>;
+  SetVector<Step> Steps;
+  for (IntToPtrInst *Cast : Casts)
+    if (isSameAddress(Cast->getAddressSpace(), nvvm::Global))
+      Steps.insert({Cast->getOperand(0), /*ReachesPhi=*/false});
+  for (size_t Done = 0; Done != Steps.size(); ++Done) {
+    auto [Address, ReachesPhi] = Steps[Done];
+    if (!Address->getType()->isIntegerTy(64) || !Bits.mayBeWhole(Address) ||
+        Origins.contains(Address))
+      continue;
+    bool IsOrigin = ReachesPhi;
+    if (auto *I = dyn_cast<Instruction>(Address))
+      for (Use &U : I->operands())
+        if (isInput(U)) {
+          Steps.insert({U, ReachesPhi || isa<PHINode>(I)});
+          IsOrigin = false;
+        }
+    if (IsOrigin) {
+      Origins[Address] = nvvm::Generic;
+      pointerFor(Address, nvvm::Generic);
+    }
+  }
+}
+
 /// Whether \p Address, read as one in \p Space, is the pointer that we built.
 bool PointerRecovery::isRecoveredAs(Value *Address, unsigned Space) const {
   unsigned Found = Spaces.lookup(Address);
@@ -135,14 +171,18 @@ bool PointerRecovery::isRecoveredAs(Value *Address, unsigned Space) const {
       Spaces.contains(Address) ? Pointers.lookup({Address, Found}) : nullptr;
   if (!Pointer)
     return false;
+  auto ObjectSpace = [&] {
+    return getUnderlyingObject(Pointer)->getType()->getPointerAddressSpace();
+  };
+  // The address of a kernel's parameter is generic, but fits 32 bits in PTX.
   if (isSameAddress(Space, nvvm::Generic))
-    return isSameAddress(Found, Space) && Bits.mayBeWhole(Address);
-  // NVIDIA aligns its windows so that the low half of a generic address is the
-  // address in the window, and hand-written code relies on that.
+    return isSameAddress(Found, Space) &&
+           (Bits.mayBeWhole(Address) || ObjectSpace() == nvvm::Param);
+  // The low half of a generic address is the address in its window.
   return Found == Space ||
          (Found == nvvm::Generic &&
-          getUnderlyingObject(Pointer)->getType()->getPointerAddressSpace() ==
-              Space);
+          (ObjectSpace() == Space ||
+           (Space == nvvm::Local && ObjectSpace() == nvvm::Param)));
 }
 
 Value *PointerRecovery::pointerFor(Value *Address, unsigned Space) {
@@ -192,7 +232,7 @@ void PointerRecovery::buildPointers() {
   for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F)) {
     for (Instruction &I : *Block) {
       const auto *It = Spaces.find(&I);
-      if (It == Spaces.end())
+      if (It == Spaces.end() || Pointers.contains({&I, It->second}))
         continue;
       Value *Pointer = build(I, It->second);
       Pointers[{&I, It->second}] = Pointer;
@@ -208,16 +248,41 @@ void PointerRecovery::buildPointers() {
   }
 }
 
-static bool isWindowed(unsigned Space) {
-  return Space == nvvm::Local || Space == nvvm::Param || Space == nvvm::Const;
+Value *PointerRecovery::convert(Value *Address, Type *Ty) {
+  moveAfterDefinition(B, *Address, F);
+  if (Ty->getPointerAddressSpace() == nvvm::Const && !Linkable)
+    Address = restoreConstantAddress(B, Address);
+  return B.CreateIntToPtr(Address, Ty);
+}
+
+void PointerRecovery::refuseCutAddresses(ArrayRef<IntToPtrInst *> Casts) {
+  auto Check = [&](Instruction &I, Value *Address, unsigned Space) {
+    if ((isLocalSpace(Space) || Space == nvvm::Const) &&
+        !Bits.mayBeWhole(Address) && !isa<Constant>(Address))
+      refuse(I, Twine("a linkable module cannot keep this ") +
+                    (Space == nvvm::Const ? "constant" : "local") +
+                    " address in 32 bits; compile with 64-bit pointers");
+  };
+  for (IntToPtrInst *Cast : Casts)
+    if (!Cast->use_empty() &&
+        !isRecoveredAs(Cast->getOperand(0), Cast->getAddressSpace()))
+      Check(*Cast, Cast->getOperand(0), Cast->getAddressSpace());
+  for (auto [Address, Space] : Spaces)
+    for (User *U : Address->users())
+      if (isa<StoreInst, CallInst, ReturnInst>(U))
+        Check(*cast<Instruction>(U), Address, Space);
 }
 
 void PointerRecovery::run(ArrayRef<IntToPtrInst *> Casts,
                           ArrayRef<Instruction *> Starts) {
+  SpaceMap Origins = findOrigins(Starts);
+  addUnknownOrigins(Casts, Origins);
   Spaces = inferSpaces(
-      findOrigins(Starts), [&](const Use &U) { return isInput(U); },
+      std::move(Origins), [&](const Use &U) { return isInput(U); },
       [](unsigned) { return true; });
   buildPointers();
+  if (Linkable)
+    refuseCutAddresses(Casts);
 
   // What is not recovered is still converted only once, where it is defined.
   DenseMap<std::pair<Value *, Type *>, Value *> Converted;
@@ -226,18 +291,10 @@ void PointerRecovery::run(ArrayRef<IntToPtrInst *> Casts,
     unsigned Space = Cast->getAddressSpace();
     if (isRecoveredAs(Address, Space)) {
       Cast->replaceAllUsesWith(pointerFor(Address, Space));
-    } else if (isWindowed(Space) && !Bits.mayBeWhole(Address) &&
-               !isa<Constant>(Address) && !Cast->use_empty()) {
-      refuse(*Cast, Twine("this ") +
-                        (Space == nvvm::Const ? "constant" : "local") +
-                        " address was kept in 32 bits and cannot be traced to "
-                        "its variable; compile with 64-bit pointers");
-    } else if (Space != nvvm::Shared) {
+    } else if (Space != nvvm::Shared && !Cast->use_empty()) {
       Value *&Pointer = Converted[{Address, Cast->getType()}];
-      if (!Pointer) {
-        moveAfterDefinition(B, *Address, F);
-        Pointer = B.CreateIntToPtr(Address, Cast->getType());
-      }
+      if (!Pointer)
+        Pointer = convert(Address, Cast->getType());
       Cast->replaceAllUsesWith(Pointer);
     }
   }
@@ -265,9 +322,10 @@ bool RecoverPointersPass::lower(Module &M, ModuleAnalysisManager &) {
       else if (isa<PtrToIntInst, PHINode, SelectInst>(I))
         Starts.push_back(&I);
     }
-    if (Casts.empty())
+    if (Casts.empty() && !Options.Linkable)
       continue;
-    PointerRecovery(F).run(Casts, Starts);
+    if (!F.isDeclaration())
+      PointerRecovery(F, Options.Linkable).run(Casts, Starts);
     Changed = true;
   }
   return Changed;

@@ -5,9 +5,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "Rewriting.h"
+#include "ptx2spv/Transforms/Builtins.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 using namespace ptx2spv;
@@ -56,37 +56,6 @@ Function &ptx2spv::changeSignature(Function &F, FunctionType *Ty,
   return *New;
 }
 
-Function &ptx2spv::changeParameterSpaces(Function &F, ArrayRef<Type *> Types) {
-  FunctionType *OldTy = F.getFunctionType();
-  auto *Ty = FunctionType::get(F.getReturnType(), Types, F.isVarArg());
-  Function &New =
-      changeSignature(F, Ty, [](IRBuilderBase &B, Argument &New, Type *Old) {
-        return B.CreateAddrSpaceCast(&New, Old);
-      });
-  // The result of such a function no longer has the type of its argument.
-  for (Argument &Parameter : New.args())
-    Parameter.removeAttr(Attribute::Returned);
-
-  for (Use &U : New.uses()) {
-    auto *Call = dyn_cast<CallInst>(U.getUser());
-    if (!Call || !Call->isCallee(&U) || Call->getFunctionType() != OldTy)
-      continue;
-    Call->mutateFunctionType(Ty);
-    InstructionBuilder B(Call);
-    for (auto [Argument, Wanted] : zip(Call->args(), Types)) {
-      Call->removeParamAttr(Argument.getOperandNo(), Attribute::Returned);
-      auto *Cast = dyn_cast<AddrSpaceCastInst>(Argument);
-      if (Cast && Cast->getSrcTy() == Wanted) {
-        Argument = Cast->getPointerOperand();
-        RecursivelyDeleteTriviallyDeadInstructions(Cast);
-      } else {
-        Argument = B.CreateAddrSpaceCast(Argument, Wanted);
-      }
-    }
-  }
-  return New;
-}
-
 void ptx2spv::redeclareIntrinsic(CallInst &Call) {
   SmallVector<Type *> Parameters, Overloads;
   for (Value *Argument : Call.args())
@@ -104,8 +73,13 @@ bool ptx2spv::isAccessedAddress(const Use &U) {
     return U.getOperandNo() == StoreInst::getPointerOperandIndex();
   if (isa<LoadInst, AtomicRMWInst, AtomicCmpXchgInst>(I))
     return U.getOperandNo() == 0;
-  return isa<MemIntrinsic>(I) && U.getOperandNo() < 2 &&
-         U->getType()->isPointerTy();
+  const auto *Call = dyn_cast<CallInst>(I);
+  if (!Call || !Call->isArgOperand(&U) || !U->getType()->isPointerTy())
+    return false;
+  const Function *Callee = Call->getCalledFunction();
+  return isa<MemIntrinsic>(Call) ||
+         (Callee && Callee->isVarArg() && U.getOperandNo() != 0 &&
+          spirv::builtinName(*Callee) == "ocl_printf");
 }
 
 SetVector<Function *> ptx2spv::functionsReaching(ArrayRef<Value *> Values) {

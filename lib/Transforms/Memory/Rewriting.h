@@ -35,16 +35,11 @@ using ParameterAdapter = llvm::function_ref<llvm::Value *(
 llvm::Function &changeSignature(llvm::Function &F, llvm::FunctionType *Ty,
                                 ParameterAdapter Adapt = nullptr);
 
-/// Replaces the parameter types of \p F with pointers to other spaces, which
-/// its body sees cast back, and its calls cast to.
-llvm::Function &changeParameterSpaces(llvm::Function &F,
-                                      llvm::ArrayRef<llvm::Type *> Types);
-
 /// Makes \p Call of an intrinsic call the overload for its operands.
 void redeclareIntrinsic(llvm::CallInst &Call);
 
-/// Whether \p U is the address that a load, store, atomic or memory intrinsic
-/// accesses.
+/// Whether \p U is an address that a load, store, atomic, memory intrinsic or
+/// `printf` accesses. Those take a pointer to any space.
 bool isAccessedAddress(const llvm::Use &U);
 
 /// The functions that use one of \p Values, and all that call those.

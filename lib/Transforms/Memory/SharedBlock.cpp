@@ -25,6 +25,7 @@
 #include "Rewriting.h"
 #include "SharedAddresses.h"
 #include "SharedLayout.h"
+#include "Signatures.h"
 #include "ptx2spv/Support/ABI.h"
 #include "ptx2spv/Support/NVVM.h"
 #include "llvm/ADT/StringExtras.h"
@@ -67,15 +68,6 @@ static void resolveVariables(Function &F, const SharedLayout &Layout) {
     }
 }
 
-static Function &addBlockParameter(Function &F) {
-  SmallVector<Type *> Types(F.getFunctionType()->params());
-  Types.push_back(PointerType::get(F.getContext(), nvvm::Shared));
-  Function &New =
-      changeSignature(F, FunctionType::get(F.getReturnType(), Types, false));
-  std::prev(New.arg_end())->setName("shared");
-  return New;
-}
-
 static Value *realign(Function &Kernel, Value *Start, Align Alignment) {
   InstructionBuilder B(Kernel.getContext());
   moveToEntry(B, Kernel);
@@ -92,7 +84,7 @@ static Value *defineBlock(Function &Kernel, SharedLayout::Block Block) {
   Value *Start;
   if (Block.IsDynamic) {
     Kernel.addFnAttr(abi::DynamicSharedAttr);
-    Start = std::prev(Kernel.arg_end());
+    Start = &lastParameter(Kernel);
   } else {
     Type *Ty = ArrayType::get(Type::getInt8Ty(Kernel.getContext()), Bytes);
     // Clang's naming. Under another name PoCL may make this one array for all
@@ -107,17 +99,6 @@ static Value *defineBlock(Function &Kernel, SharedLayout::Block Block) {
   }
   return Block.needsRealignment() ? realign(Kernel, Start, Block.Alignment)
                                   : Start;
-}
-
-static void passBlock(CallInst &Call, Function &Callee, Value *Base) {
-  SmallVector<Value *> Arguments(Call.args());
-  Arguments.push_back(Base);
-  CallInst *New = CallInst::Create(&Callee, Arguments, "", Call.getIterator());
-  New->setAttributes(Call.getAttributes());
-  New->setCallingConv(Call.getCallingConv());
-  New->copyMetadata(Call);
-  Call.replaceAllUsesWith(New);
-  Call.eraseFromParent();
 }
 
 namespace {
@@ -169,8 +150,7 @@ bool SharedBlockPass::lower(Module &M, ModuleAnalysisManager &AM) {
 
   std::vector<Client> Clients = findClients(M, Layout);
   for (Client &C : Clients)
-    if (!isKernel(*C.F) && (C.F->hasAddressTaken() || C.F->isVarArg() ||
-                            (Options.Linkable && !C.F->hasLocalLinkage())))
+    if (!isKernel(*C.F) && !hasOnlyKnownCallers(*C.F, Options.Linkable))
       refuse(*C.F, "a function that uses shared memory cannot be exported, "
                    "variadic or called through a pointer");
   if (isRefused(M))
@@ -179,16 +159,16 @@ bool SharedBlockPass::lower(Module &M, ModuleAnalysisManager &AM) {
   DenseMap<Function *, Value *> Bases;
   for (Client &C : Clients) {
     if (!isKernel(*C.F) || C.Block.IsDynamic)
-      C.F = &addBlockParameter(*C.F);
+      C.F = &appendParameter(
+          *C.F, PointerType::get(M.getContext(), nvvm::Shared), "shared");
     Value *Base =
-        isKernel(*C.F) ? defineBlock(*C.F, C.Block) : std::prev(C.F->arg_end());
+        isKernel(*C.F) ? defineBlock(*C.F, C.Block) : &lastParameter(*C.F);
     Bases[C.F] = Base;
     rewriteSharedAddresses(*C.F, *Base, C.Conversions);
   }
   for (Client &C : Clients)
-    for (User *U : to_vector(C.F->users()))
-      if (auto *Call = dyn_cast<CallInst>(U))
-        passBlock(*Call, *C.F, Bases.lookup(Call->getFunction()));
+    passLastArgument(*C.F,
+                     [&](Function &Caller) { return Bases.lookup(&Caller); });
   for (Client &C : Clients)
     removeDeadInstructions(*C.F);
   return Split || !Variables.empty() || !Clients.empty();

@@ -53,6 +53,8 @@ SpaceMap ptx2spv::inferSpaces(SpaceMap Spaces,
   // First assume that the inputs which no origin reaches would agree.
   Propagate();
   for (auto &[V, Space] : Spaces) {
+    if (!isa<User>(V))
+      continue;
     for (Use &U : cast<User>(V)->operands()) {
       if (!IsInput(U) || Spaces.contains(U) || isa<UndefValue>(U))
         continue;

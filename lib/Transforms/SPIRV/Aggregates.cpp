@@ -7,7 +7,8 @@
 // A select of structs takes SPIR-V 1.4. It also crashes the vectoriser of
 // Intel's CPU runtime, whose optimiser makes such selects itself out of phis,
 // and out of the several returns of a function that it inlines. So members are
-// chosen one by one, and an aggregate is returned in one place:
+// chosen one by one, and in a linkable module, whose functions may still return
+// an aggregate, that happens in one place:
 //
 //   select %c, {i32, i1} %a, %b   ->   {select %c, %a.0, %b.0; select ...}
 //
@@ -104,7 +105,7 @@ bool AggregatesPass::lower(Module &M, ModuleAnalysisManager &AM) {
         return isa<PHINode, SelectInst>(I) && isTakenApart(I.getType(), DL);
       });
   for (Function &F : M)
-    if (isTakenApart(F.getReturnType(), DL))
+    if (Options.Linkable && isTakenApart(F.getReturnType(), DL))
       if (PHINode *Result = mergeReturns(F))
         Choices.push_back(Result);
   for (Instruction *Choice : Choices)

@@ -3,6 +3,7 @@ target_sources(PTX2SPVTransforms PRIVATE
   Builtins.cpp
   Check.cpp
   Contract.cpp
+  ContractionOff.cpp
   ControlFlow.cpp
   DeadCode.cpp
   Finalize.cpp
@@ -15,8 +16,11 @@ target_sources(PTX2SPVTransforms PRIVATE
   Legalize.cpp
   LineInfo.cpp
   LinkageNames.cpp
+  Loops.cpp
   MemoryIntrinsics.cpp
   MemoryTypes.cpp
+  Signatures.cpp
+  ThreadIndices.cpp
   TypeSplitter.cpp
   Vectors.cpp
   WideArithmetic.cpp

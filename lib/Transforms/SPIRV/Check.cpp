@@ -8,6 +8,10 @@
 // comes out invalid. So this pass lists what is known to be written right, and
 // refuses everything else at its place in the source.
 //
+// It also keeps a module to what devices compile right, which is what OpenCL C
+// gives them every day: no generic pointer, no private pointer whose bits are
+// seen, and no aggregate in a signature. A linkable module needs all three.
+//
 //===----------------------------------------------------------------------===//
 
 #include "Legalize.h"
@@ -70,12 +74,24 @@ static bool isNativeOpcode(Instruction &I) {
              InsertElementInst, ShuffleVectorInst>(I);
 }
 
+static bool isPrivate(const Value *V) {
+  return V->getType()->isPointerTy() &&
+         V->getType()->getPointerAddressSpace() == spirv::Private;
+}
+
+static bool seesPrivatePointer(const Instruction &I) {
+  if (isa<IntToPtrInst, LoadInst>(I))
+    return isPrivate(&I);
+  return isa<PtrToIntInst, ICmpInst, StoreInst>(I) &&
+         isPrivate(I.getOperand(0));
+}
+
 /// A short way to pass most instructions. Pointers among the operands are
 /// judged where they are defined.
 static bool isPlainlyNative(Instruction &I) {
   if (!isOrdinary(I) || isa<AddrSpaceCastInst, PHINode>(I) ||
       (I.getType()->isPointerTy() &&
-       I.getType()->getPointerAddressSpace() > spirv::Generic))
+       I.getType()->getPointerAddressSpace() >= spirv::Generic))
     return false;
   return all_of(I.operand_values(), [](Value *V) {
     return !isa<Constant>(V) || isa<ConstantInt, ConstantFP>(V);
@@ -139,7 +155,8 @@ bool Checker::isNative(Type *Ty) {
   case Type::IntegerTyID:
     return !isOddInteger(Ty);
   case Type::PointerTyID:
-    return Ty->getPointerAddressSpace() <= spirv::Generic;
+    return Ty->getPointerAddressSpace() < spirv::Generic ||
+           (Ty->getPointerAddressSpace() == spirv::Generic && Options.Linkable);
   case Type::FixedVectorTyID:
     return !isOddVector(Ty) && isNative(Ty->getScalarType());
   case Type::StructTyID:
@@ -269,11 +286,18 @@ void Checker::check(Function &F) {
         return refuse(F, problemWith(Ty));
   if (!isNative(F.getReturnType()))
     return refuse(F, problemWith(F.getReturnType()));
+  if (!Options.Linkable && !F.isDeclaration() &&
+      any_of(F.getFunctionType()->subtypes(),
+             [](Type *Ty) { return Ty->isAggregateType(); }))
+    return refuse(F, "an aggregate parameter or result is not supported here");
 
   // One message for each kind of fault is enough.
   StringSet<> Reported;
   SmallPtrSet<Value *, 4> ReportedCallees;
   for (Instruction &I : instructions(F)) {
+    if (!Options.Linkable && seesPrivatePointer(I) &&
+        Reported.insert("private").second)
+      refuse(I, "a private address cannot be used as a number here");
     if (isPlainlyNative(I))
       continue;
     auto *Call = dyn_cast<CallInst>(&I);

@@ -11,9 +11,6 @@
 //   %p = fmul contract float %a, %b
 //   %s = fadd contract float %p, %c   ->   %s = fma(%a, %b, %c)
 //
-// The Khronos translator forbids contraction in each kernel that reaches an
-// addition without the flag, and a later pass removes all flags.
-//
 //===----------------------------------------------------------------------===//
 
 #include "Legalize.h"

@@ -86,6 +86,19 @@ static bool needsVersion13(Function &F) {
          (Name.starts_with("BuiltInSubgroup") && Name.contains("Mask"));
 }
 
+static bool fixesSubGroupSize(Function &F) {
+  return F.hasMetadata("intel_reqd_sub_group_size");
+}
+
+/// Drivers need only take 1.0. The translator exits if it is given too little.
+static StringRef lowestVersion(Module &M) {
+  if (any_of(M, needsVersion13))
+    return "1.3";
+  return !M.debug_compile_units().empty() || any_of(M, fixesSubGroupSize)
+             ? "1.1"
+             : "1.0";
+}
+
 bool FinalizePass::lower(Module &M, ModuleAnalysisManager &) {
   for (Function &F : M) {
     if (F.isIntrinsic())
@@ -96,7 +109,6 @@ bool FinalizePass::lower(Module &M, ModuleAnalysisManager &) {
   }
   for (GlobalVariable &Variable : M.globals())
     finalizeLinkage(Variable, !Variable.hasLocalLinkage());
-  M.setTargetTriple(any_of(M, needsVersion13) ? "spirv64v1.3-unknown-unknown"
-                                              : "spirv64v1.2-unknown-unknown");
+  M.setTargetTriple(("spirv64v" + lowestVersion(M) + "-unknown-unknown").str());
   return true;
 }

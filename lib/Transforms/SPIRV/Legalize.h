@@ -48,7 +48,10 @@ llvm::Value *createStruct(llvm::IRBuilderBase &B, llvm::Type *Ty,
 bool dropHints(llvm::Module &M);
 
 /// Describes as bytes all memory whose type SPIR-V lacks or lays out otherwise.
-bool flattenMemoryTypes(llvm::Module &M, const Census &All);
+/// Other aggregates may be loaded and stored member by member too.
+enum class Flatten { Troublesome, AllAggregates };
+bool flattenMemoryTypes(llvm::Module &M, const Census &All,
+                        Flatten What = Flatten::Troublesome);
 
 enum class Scalarize { OddVectors, AllArithmetic };
 bool scalarizeVectors(llvm::Module &M, const Census &All, Scalarize What);

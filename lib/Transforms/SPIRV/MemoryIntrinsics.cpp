@@ -5,15 +5,12 @@
 //===----------------------------------------------------------------------===//
 //
 // A copy becomes OpCopyMemorySized, and so does a short fill with zeros. SPIR-V
-// has nothing for other fills, or for a move between ranges that overlap: those
-// become loops.
+// has nothing for other fills, which become loops.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Legalize.h"
 #include "Passes.h"
-#include "ptx2spv/Transforms/Builtins.h"
-#include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/LowerMemIntrinsics.h"
@@ -33,43 +30,15 @@ static Value *createCopy(IRBuilderBase &B, MemTransferInst &Old) {
                         Old.getLength(), Old.isVolatile());
 }
 
-static Value *expandMove(IRBuilderBase &B, MemMoveInst &Move) {
-  unsigned To = Move.getDestAddressSpace(), From = Move.getSourceAddressSpace();
-  if (To == From)
-    return expandMemMoveAsLoop(&Move, TargetTransformInfo(Move.getDataLayout()))
-               ? &Move
-               : nullptr;
-  if ((To != spirv::Generic && From != spirv::Generic) ||
-      From == spirv::Constant)
-    return createCopy(B, Move);
-  Type *Generic = B.getPtrTy(spirv::Generic);
-  Value *Dest = B.CreateAddrSpaceCast(Move.getRawDest(), Generic);
-  Value *Source = B.CreateAddrSpaceCast(Move.getRawSource(), Generic);
-  return B.CreateMemMove(Dest, Move.getDestAlign(), Source,
-                         Move.getSourceAlign(), Move.getLength(),
-                         Move.isVolatile());
-}
-
-static Value *expandMask(IRBuilderBase &B, Value *Pointer, Value *Mask) {
-  Value *Address = B.CreatePtrToInt(Pointer, Mask->getType());
-  return B.CreatePtrAdd(Pointer,
-                        B.CreateSub(B.CreateAnd(Address, Mask), Address));
-}
-
 static Value *expandMemoryIntrinsic(IRBuilderBase &B, IntrinsicInst &Call) {
-  if (Call.getIntrinsicID() == Intrinsic::ptrmask)
-    return expandMask(B, Call.getArgOperand(0), Call.getArgOperand(1));
-  auto *Access = dyn_cast<MemIntrinsic>(&Call);
-  if (!Access)
-    return nullptr;
-  if (auto *Move = dyn_cast<MemMoveInst>(Access))
-    return expandMove(B, *Move);
-  if (auto *Copy = dyn_cast<MemCpyInst>(Access))
+  if (auto *Copy = dyn_cast<MemCpyInst>(&Call))
     return isa<MemCpyInlineInst>(Copy) || !Copy->getDestAlign() ||
                    !Copy->getSourceAlign()
                ? createCopy(B, *Copy)
                : nullptr;
-  auto *Fill = cast<MemSetInst>(Access);
+  auto *Fill = dyn_cast<MemSetInst>(&Call);
+  if (!Fill)
+    return nullptr;
   auto *Length = dyn_cast<ConstantInt>(Fill->getLength());
   if (!isa<MemSetInlineInst>(Fill) && match(Fill->getValue(), m_Zero()) &&
       Length && Length->getValue().ule(MaxCopiedZeros))

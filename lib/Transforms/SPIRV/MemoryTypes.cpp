@@ -27,7 +27,8 @@ static constexpr uint64_t MaxAggregateBytes = 8192;
 namespace {
 class Flattener {
 public:
-  explicit Flattener(Module &M) : DL(M.getDataLayout()), B(M.getContext()) {}
+  Flattener(Module &M, Flatten What)
+      : DL(M.getDataLayout()), What(What), B(M.getContext()) {}
 
   bool visit(Instruction &I);
   template <typename FunctionOrCall> bool visitSignature(FunctionOrCall &F);
@@ -35,8 +36,10 @@ public:
 private:
   bool isTroublesome(Type *Ty);
   bool isTakenApart(Type *Ty) {
-    return Ty->isIntegerTy(1) || (Ty->isAggregateType() && isTroublesome(Ty) &&
-                                  DL.getTypeAllocSize(Ty) <= MaxAggregateBytes);
+    return Ty->isIntegerTy(1) ||
+           (Ty->isAggregateType() &&
+            (What == Flatten::AllAggregates || isTroublesome(Ty)) &&
+            DL.getTypeAllocSize(Ty) <= MaxAggregateBytes);
   }
   Type *bytes(uint64_t Count) {
     return ArrayType::get(B.getInt8Ty(), std::max<uint64_t>(Count, 1));
@@ -50,6 +53,7 @@ private:
   }
 
   const DataLayout &DL;
+  Flatten What;
   IRBuilder<> B;
   DenseMap<Type *, bool> Known;
 };
@@ -160,8 +164,8 @@ bool Flattener::visit(Instruction &I) {
   return true;
 }
 
-bool ptx2spv::flattenMemoryTypes(Module &M, const Census &All) {
-  Flattener Types(M);
+bool ptx2spv::flattenMemoryTypes(Module &M, const Census &All, Flatten What) {
+  Flattener Types(M, What);
   bool Changed = false;
   for (Function &F : M)
     Changed |= Types.visitSignature(F);

@@ -28,8 +28,9 @@ step:
 ; One stack serves all calls of a kernel, and a kernel that needs none has none.
 ; STACK-LABEL: define ptx_kernel void @twice()
 ; STACK-NEXT:    %stack = alloca [100 x i8], align 16
-; STACK-NEXT:    call i32 @sum(i32 1, ptr %stack, i64 100)
-; STACK-NEXT:    call i32 @sum(i32 2, ptr %stack, i64 100)
+; STACK-NEXT:    [[BASE:%.*]] = addrspacecast ptr %stack to ptr addrspace(5)
+; STACK-NEXT:    call i32 @sum(i32 1, ptr addrspace(5) [[BASE]], i64 100)
+; STACK-NEXT:    call i32 @sum(i32 2, ptr addrspace(5) [[BASE]], i64 100)
 define ptx_kernel void @twice() {
   call i32 @sum(i32 1)
   call i32 @sum(i32 2)

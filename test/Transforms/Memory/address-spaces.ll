@@ -1,6 +1,7 @@
 ; Run alone, the pass takes NVPTX IR as front ends write it. A second run changes nothing.
 ; RUN: %opt -passes=ptx2spv-address-spaces -S %s | FileCheck %s
 ; RUN: %opt -passes=ptx2spv-address-spaces,ptx2spv-address-spaces -S %s | FileCheck %s
+; RUN: %opt -passes='ptx2spv-address-spaces<linkable>' -S %s | FileCheck %s --check-prefix=LINKABLE
 
 ; CHECK: target triple = "spirv64-unknown-unknown"
 target datalayout = "e-i64:64-i128:128-v16:16-v32:32-n16:32:64"
@@ -13,8 +14,9 @@ target triple = "nvptx64-nvidia-cuda"
 @const = addrspace(4) global i32 2
 @shared = addrspace(3) global i32 undef
 
-; CHECK: define spir_func { ptr addrspace(4), i32 } @pair(ptr addrspace(4) %p)
-; CHECK-NEXT: insertvalue { ptr addrspace(4), i32 } { ptr addrspace(4) null, i32 7 }, ptr addrspace(4) %p, 0
+; CHECK: define spir_func { ptr addrspace(1), i32 } @pair(ptr addrspace(1) %p)
+; CHECK-NEXT: insertvalue { ptr addrspace(1), i32 } { ptr addrspace(1) null, i32 7 }, ptr addrspace(1) %p, 0
+; LINKABLE: define spir_func { ptr addrspace(4), i32 } @pair(ptr addrspace(4) %p)
 define { ptr, i32 } @pair(ptr %p) {
   %pair = insertvalue { ptr, i32 } { ptr null, i32 7 }, ptr %p, 0
   ret { ptr, i32 } %pair
@@ -28,8 +30,8 @@ define { ptr, i32 } @pair(ptr %p) {
 ; CHECK-NEXT: load i32, ptr addrspace(1) @const
 ; CHECK-NEXT: store i32 %v, ptr [[MEMBER]]
 ; CHECK-NEXT: store i32 %v, ptr addrspace(3) @k.shared
-; CHECK-NEXT: %unknown = load ptr addrspace(4), ptr addrspace(1) %in
-; CHECK-NEXT: call spir_func { ptr addrspace(4), i32 } @pair(ptr addrspace(4) %unknown)
+; CHECK-NEXT: %unknown = load ptr addrspace(1), ptr addrspace(1) %in
+; CHECK-NEXT: call spir_func { ptr addrspace(1), i32 } @pair(ptr addrspace(1) %unknown)
 ; CHECK: [[SIZE]] = !{i32 8, i32 4, i32 1}
 define ptx_kernel void @k(ptr byval({ i8, i128 }) align 16 %s, ptr addrspace(1) %in) "nvvm.reqntid"="8,4" {
   %local = alloca { i8, i128 }, align 16

@@ -42,8 +42,9 @@ define ptx_kernel void @stays_generic(ptr addrspace(3) %shared, ptr addrspace(1)
   ret void
 }
 
-; CHECK: define void @inner(ptr addrspace(3) %always, ptr %sometimes)
+; CHECK: define void @inner(ptr addrspace(3) %always, ptr addrspace(1) %sometimes)
 ; CHECK-NEXT: store i8 0, ptr addrspace(3) %always
+; CHECK-NEXT: store i8 0, ptr addrspace(1) %sometimes
 ; LINKABLE: define void @inner(ptr %always, ptr %sometimes)
 define void @inner(ptr %always, ptr %sometimes) {
   store i8 0, ptr %always
@@ -52,6 +53,8 @@ define void @inner(ptr %always, ptr %sometimes) {
 }
 
 ; CHECK: define internal void @outer(ptr addrspace(3) %s, ptr addrspace(1) %g)
+; CHECK-NEXT: call void @inner.{{[0-9]+}}(ptr addrspace(3) %s, ptr addrspace(3) %s)
+; CHECK-NEXT: call void @inner(ptr addrspace(3) %s, ptr addrspace(1) %g)
 ; LINKABLE: define internal void @outer(ptr addrspace(3) %s, ptr addrspace(1) %g)
 define internal void @outer(ptr %s, ptr %g) {
   call void @inner(ptr %s, ptr %s)

@@ -1,6 +1,7 @@
 ; RUN: split-file %s %t
 ; RUN: %opt -passes=ptx2spv-recover-pointers -S %t/good.ll | FileCheck %s
-; RUN: not %opt -passes=ptx2spv-recover-pointers -disable-output %t/lost.ll 2>&1 | FileCheck %s --check-prefix=LOST
+; RUN: not %opt -passes='ptx2spv-recover-pointers<linkable>' -disable-output %t/lost.ll 2>&1 | FileCheck %s --check-prefix=LOST
+; RUN: not %opt -passes='ptx2spv-recover-pointers<linkable>' -disable-output %t/kept.ll 2>&1 | FileCheck %s --check-prefix=LOST
 
 ;--- good.ll
 ; CHECK-LABEL: @offsets(
@@ -28,6 +29,25 @@ define void @offsets(ptr addrspace(1) %p, i32 %i) {
 define void @loop(ptr addrspace(1) %p, i64 %end) {
 entry:
   %start = ptrtoint ptr addrspace(1) %p to i64
+  br label %next
+next:
+  %at = phi i64 [ %start, %entry ], [ %after, %next ]
+  %q = inttoptr i64 %at to ptr addrspace(1)
+  store i8 0, ptr addrspace(1) %q
+  %after = add i64 %at, 4
+  %more = icmp ult i64 %after, %end
+  br i1 %more, label %next, label %done
+done:
+  ret void
+}
+
+; CHECK-LABEL: @loop_from_unknown(
+; CHECK: [[START:%.*]] = inttoptr i64 %start to ptr
+; CHECK: phi ptr [ [[START]], %entry ]
+; CHECK-NOT: inttoptr
+; CHECK: ret void
+define void @loop_from_unknown(i64 %start, i64 %end) {
+entry:
   br label %next
 next:
   %at = phi i64 [ %start, %entry ], [ %after, %next ]
@@ -118,8 +138,17 @@ define void @local_in_32_bits(i32 %i) {
   ret void
 }
 
+;--- kept.ll
+define void @f(ptr addrspace(1) %out) {
+  %frame = alloca i32, addrspace(5)
+  %short = ptrtoint ptr addrspace(5) %frame to i32
+  %wide = zext i32 %short to i64
+  store i64 %wide, ptr addrspace(1) %out
+  ret void
+}
+
 ;--- lost.ll
-; LOST: this local address was kept in 32 bits and cannot be traced to its variable
+; LOST: a linkable module cannot keep this local address in 32 bits
 define void @f(i32 %address) {
   %wide = zext i32 %address to i64
   %p = inttoptr i64 %wide to ptr addrspace(5)

@@ -41,7 +41,7 @@ define float @floats(float %a) {
 ; MEMORY-NEXT: call void @llvm.memset.p1.i64(ptr addrspace(1) %g, i8 0, i64 16, i1 false)
 ; MEMORY: store volatile i8 7
 define void @memory(ptr addrspace(1) %g, ptr addrspace(3) %l, i64 %n) {
-  call void @llvm.memmove(ptr addrspace(1) %g, ptr addrspace(3) %l, i64 %n, i1 false)
+  call void @llvm.memcpy(ptr addrspace(1) %g, ptr addrspace(3) %l, i64 %n, i1 false)
   call void @llvm.memset(ptr addrspace(1) %g, i8 0, i64 16, i1 false)
   call void @llvm.memset(ptr addrspace(1) %g, i8 7, i64 %n, i1 true)
   ret void

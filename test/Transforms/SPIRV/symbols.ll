@@ -2,7 +2,7 @@
 ; RUN: %opt -passes='ptx2spv-dead-code<linkable>,ptx2spv-finalize<linkable>' -S %s \
 ; RUN:   | FileCheck %s --check-prefix=LINKABLE
 
-; CHECK: target triple = "spirv64v1.2-unknown-unknown"
+; CHECK: target triple = "spirv64v1.0-unknown-unknown"
 ; LINKABLE: target triple = "spirv64v1.3-unknown-unknown"
 
 ; CHECK: @weak = addrspace(1) global i32 0

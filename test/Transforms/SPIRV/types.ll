@@ -1,6 +1,6 @@
 ; RUN: %opt -passes=ptx2spv-memory-types -S %s | FileCheck %s --check-prefix=MEMORY
 ; RUN: %opt -passes=ptx2spv-vectors -S %s | FileCheck %s --check-prefix=VECTORS
-; RUN: %opt -passes=ptx2spv-aggregates -S %s | FileCheck %s --check-prefix=AGGREGATES
+; RUN: %opt -passes='ptx2spv-aggregates<linkable>' -S %s | FileCheck %s --check-prefix=AGGREGATES
 
 target datalayout = "e-i64:64-i128:128"
 

@@ -97,7 +97,6 @@ getctarank{.shared::cluster}.u32|u64  d:u32, a&
 
 = The stack
 needs 7.3 sm_52
-refused "32-bit addresses outside shared memory" with .u32
 
 stacksave.u32|u64  d
 stackrestore.u32|u64  a
