@@ -33,6 +33,8 @@ public:
   bool tryName(LayoutSymbol &S, llvm::StringRef Name);
 
   void takesAddress(LayoutSymbol &User, const LayoutSymbol &Function);
+  /// \p Literal is not read-only, if a root can reach \p User.
+  void mayWrite(const LayoutSymbol &User, LayoutSymbol &Literal);
   void callsIndirectly(LayoutSymbol &User, uint64_t ParameterSizes);
   /// For a call of which nothing is known.
   void callsIndirectly(LayoutSymbol &User);
@@ -51,6 +53,7 @@ private:
   std::vector<std::pair<LayoutSymbol *, Facts>> Added;
   llvm::DenseMap<const LayoutSymbol *, llvm::SmallVector<const LayoutSymbol *>>
       TakenBy;
+  std::vector<std::pair<const LayoutSymbol *, LayoutSymbol *>> Writes;
   std::map<uint64_t, LayoutSymbol *> Targets;
   LayoutSymbol *AllTargets = nullptr, *AllConstants = nullptr;
 };

@@ -105,7 +105,7 @@ ModuleLayout::ModuleLayout(ArrayRef<const ptx::Symbol *> Linked,
     if (isa<ptx::Function>(Named))
       B.takesAddress(From, Of(Named));
     else
-      Of(Named).IsReadOnly = false;
+      B.mayWrite(From, Of(Named));
   };
   for (const ptx::Symbol *Source : All) {
     LayoutSymbol &S = Of(Source);

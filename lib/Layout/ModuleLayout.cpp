@@ -46,6 +46,11 @@ void LayoutBuilder::takesAddress(LayoutSymbol &User,
     User.Needs.push_back(&Function);
 }
 
+void LayoutBuilder::mayWrite(const LayoutSymbol &User, LayoutSymbol &Literal) {
+  if (Literal.IsReadOnly)
+    Writes.emplace_back(&User, &Literal);
+}
+
 void LayoutBuilder::callsIndirectly(LayoutSymbol &User,
                                     uint64_t ParameterSizes) {
   User.Needs.push_back(&group(Targets[ParameterSizes]));
@@ -76,6 +81,10 @@ void LayoutBuilder::finish() {
       Taken.insert(Function);
     }
   }
+
+  for (auto [User, Literal] : Writes)
+    if (Live.contains(User))
+      Literal->IsReadOnly = false;
 
   SmallVector<LayoutSymbol *> Numbered;
   for (auto &[S, Known] : Added) {
