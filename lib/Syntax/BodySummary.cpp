@@ -52,26 +52,4 @@ void BodySummary::addFunctionAddresses(const Function &F) {
   }
 }
 
-static bool isComputedConstAddress(const Operand &O) {
-  return O.OperandKind == Operand::Kind::Address &&
-         O.AddressSpace == Space::Const &&
-         (O.Elements.empty() || !O.Elements[0].Target);
-}
-
-bool usesConstAddress(const Function &F) {
-  return any_of(F.Instructions, [](const Instruction &I) {
-    switch (I.Op.opcode()) {
-    case Opcode::Ld:
-      return isComputedConstAddress(I.Operands[1]);
-    case Opcode::Cvta:
-      return I.Operands[1].OperandKind == Operand::Kind::Register &&
-             I.Op.space() == Space::Const;
-    case Opcode::Isspacep:
-      return is_contained({Space::Const, Space::Global}, I.Op.space());
-    default:
-      return false;
-    }
-  });
-}
-
 } // namespace ptx2spv::ptx

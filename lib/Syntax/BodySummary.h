@@ -26,6 +26,8 @@ struct BodySummary {
   void addLiterals(const Function &F);
 };
 
+/// Whether \p F has a `.const` address of unknown origin, or asks if one is
+/// such.
 bool usesConstAddress(const Function &F);
 
 } // namespace ptx2spv::ptx

@@ -1,5 +1,6 @@
 ptx2spv_add_library(Syntax
   BodySummary.cpp
+  ConstAddresses.cpp
   Declarations.cpp
   DroppedBodies.cpp
   Lexer.cpp

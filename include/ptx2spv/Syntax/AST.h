@@ -256,7 +256,7 @@ struct Function : Symbol {
 
   // These describe the body even after it has been dropped.
   uint32_t InstructionCount = 0;
-  /// Whether it has a `.const` address in a register, or asks if one is such.
+  /// Whether it has a `.const` address of unknown origin, or asks about one.
   bool UsesConstAddress = false;
   /// The symbols of the module that it names, and its own `.global` and
   /// `.const` variables, in order of first mention.
