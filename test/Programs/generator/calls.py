@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from .datatypes import SCALARS, U32, Pointer, Type, random_pointer, spell
+from .datatypes import SCALARS, U32, U128, Pointer, Record, Type, random_pointer, spell
 from .expressions import below, condition, pointer, shared_by, value, word
 from .scope import CALLER, FRAME, Callee, Scope, Signature, Together, Variable, statements
 from .tree import Code, Node, braced, code, declaration, joined, optional, replaceable
@@ -42,14 +42,18 @@ def call(scope: Scope, size: int) -> Code | None:
     return call_to(scope, min(callees, key=lambda it: it.is_called + 2 * scope.random.random())) if callees else None
 
 
-def random_signature(scope: Scope, together: Together) -> Signature:
+def random_signature(scope: Scope, together: Together, indirect: bool) -> Signature:
     def random_type() -> Type:
         records = scope.unit.records
         choices: list[Type] = [scope.pick(*SCALARS), random_pointer(scope.random, records), scope.pick(*records)]
         return scope.pick(*choices)
 
     result = random_type() if scope.chance(0.9) else None
-    return Signature(result, [random_type() for _ in range(scope.random.randint(1, 3))], together)
+    parameters = [random_type() for _ in range(scope.random.randint(1, 3))]
+    # Clang 19 writes an invalid `.callprototype` if a record follows a u128.
+    if indirect and any(isinstance(type, Record) for type in parameters):
+        parameters.sort(key=lambda type: type == U128)
+    return Signature(result, parameters, together)
 
 
 def prototype(signature: Signature, name: str, recursive: bool = False) -> str:
@@ -87,7 +91,7 @@ def function_body(outer: Scope, signature: Signature, size: int, recurse: Callab
 
 def define_functions(scope: Scope, together: Together, count: int, recursive: bool) -> Code:
     """Functions of one signature. If there are several, they are called through a pointer."""
-    signature = random_signature(scope, together)
+    signature = random_signature(scope, together, indirect=count > 1)
     names, table = [scope.fresh("f") for _ in range(count)], scope.fresh("table")
     # Threads that meet in a function must all choose the same one, and recurse equally deep.
     choosers = Together.BLOCK if together else Together.NONE
@@ -129,7 +133,7 @@ def define_functions(scope: Scope, together: Together, count: int, recursive: bo
 
 def define_classes(scope: Scope) -> Code:
     """A base class and two others. Objects live on the stack, and pass a call on to the one that is their part."""
-    signature = random_signature(scope, Together.NONE)
+    signature = random_signature(scope, Together.NONE, indirect=True)
     base, leaf, wrapper = (scope.fresh("C") for _ in range(3))
     inside = scope.seeing(Variable("state", U32, FRAME, FRAME))
 
