@@ -65,8 +65,8 @@ public:
   ArrayRef<size_t> soundShards() const { return Sound; }
 
 private:
-  std::unique_ptr<Module> import(const ModulePart &Part, LLVMContext &Context,
-                                 Worker &W);
+  std::unique_ptr<Module> load(const ModulePart &Part, LLVMContext &Context,
+                               Worker &W);
   void write(Module &M, Worker &W, Outcome &Out);
   Outcome translateKernels(const Shard &Roots, Worker &W);
   Outcome translateVariables(Worker &W, std::string &Reflection);
@@ -93,8 +93,8 @@ private:
 
 static bool isError(const Diagnostic &D) { return D.Level == Severity::Error; }
 
-std::unique_ptr<Module> ShardRunner::import(const ModulePart &Part,
-                                            LLVMContext &Context, Worker &W) {
+std::unique_ptr<Module> ShardRunner::load(const ModulePart &Part,
+                                          LLVMContext &Context, Worker &W) {
   forwardDiagnostics(
       Context, W.Diags,
       W.Diags.sources().getMemoryBuffer(1)->getBufferIdentifier());
@@ -123,7 +123,7 @@ Outcome ShardRunner::translateKernels(const Shard &Roots, Worker &W) {
   Outcome Out;
   LLVMContext Context;
   std::unique_ptr<Module> M =
-      import({*Plan.Layout, Roots, VariableKernel::No}, Context, W);
+      load({*Plan.Layout, Roots, VariableKernel::No}, Context, W);
   if (M && lowerModule(*M, Options)) {
     Out.Kernels = reflectKernels(*M);
     write(*M, W, Out);
@@ -135,8 +135,7 @@ Outcome ShardRunner::translateKernels(const Shard &Roots, Worker &W) {
 Outcome ShardRunner::translateVariables(Worker &W, std::string &Reflection) {
   Outcome Out;
   LLVMContext Context;
-  std::unique_ptr<Module> M =
-      import({*Plan.Layout, Plan.Variables}, Context, W);
+  std::unique_ptr<Module> M = load({*Plan.Layout, Plan.Variables}, Context, W);
   if (M && Kernels.CanFail)
     getOrCreateStatus(*M);
   if (M && lowerModule(*M, Options)) {
