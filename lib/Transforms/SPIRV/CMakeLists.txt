@@ -19,6 +19,7 @@ target_sources(PTX2SPVTransforms PRIVATE
   Loops.cpp
   MemoryIntrinsics.cpp
   MemoryTypes.cpp
+  PrivateMemory.cpp
   Signatures.cpp
   ThreadIndices.cpp
   TypeSplitter.cpp

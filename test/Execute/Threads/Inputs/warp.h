@@ -21,3 +21,8 @@ __attribute__((noinline)) __device__ inline int warpSum(int V) {
     V += __nvvm_shfl_sync_down_i32(Full, V, Distance, 31);
   return V;
 }
+
+/// Adds to a checksum that tells which thread had which value.
+__device__ inline void record(unsigned *Sum, unsigned V) {
+  asm volatile("red.add.u32 [%0], %1;" ::"l"(Sum), "r"(V * (2 * thread() + 1)));
+}
