@@ -10,6 +10,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Expand.h"
+#include "ptx2spv/Import/CacheHints.h"
+#include "ptx2spv/Support/NVVM.h"
 
 using namespace llvm;
 using namespace ptx2spv;
@@ -20,7 +22,14 @@ static Align naturalAlignment(const ptx::Operation &Op) {
   return Align(bitsOf(Op.type()) / 8 * Op.vectorWidth());
 }
 
-static void markIfStreaming(const ptx::Operation &Op, Instruction *Access) {
+template <typename AccessT>
+static void applyCacheOperator(const ptx::Operation &Op, AccessT *Access) {
+  if (Op.hasAny(Mod::Cg, Mod::Wt) && !Op.has(Mod::Nc) &&
+      is_contained({nvvm::Generic, nvvm::Global},
+                   Access->getPointerAddressSpace())) {
+    Access->setVolatile(true);
+    markCacheHint(*Access);
+  }
   if (!Op.hasAny(Mod::Cs, Mod::Lu, Mod::L1EvictFirst, Mod::L1NoAllocate))
     return;
   LLVMContext &Context = Access->getContext();
@@ -36,7 +45,7 @@ static void load(IRBuilderBase &B, const ptx::Operation &Op, Value *Address,
   LoadInst *Load = B.CreateAlignedLoad(
       Width == 1 ? T : FixedVectorType::get(T, Width), Address,
       naturalAlignment(Op), Op.hasAny(Mod::Volatile, Mod::Cv));
-  markIfStreaming(Op, Load);
+  applyCacheOperator(Op, Load);
   for (unsigned I : seq(Width))
     Results.push_back(Width == 1 ? Load
                                  : B.CreateExtractElement(Load, B.getInt32(I)));
@@ -55,9 +64,9 @@ static void store(IRBuilderBase &B, const ptx::Operation &Op, Value *Address,
       Stored = B.CreateInsertElement(Stored, reinterpret(B, Elements[I], T),
                                      B.getInt32(I));
   }
-  markIfStreaming(Op,
-                  B.CreateAlignedStore(Stored, Address, naturalAlignment(Op),
-                                       Op.has(Mod::Volatile)));
+  applyCacheOperator(Op,
+                     B.CreateAlignedStore(Stored, Address, naturalAlignment(Op),
+                                          Op.has(Mod::Volatile)));
 }
 
 /// Returns the old value, or null for a form that LLVM has no equal of.

@@ -86,6 +86,7 @@ Features Prober::features() const {
       hasBits(CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT, AtomicAdd);
   Result.RoundedDivideSqrt = Info.IsCPU && roundsDivision();
   Result.CheapBarriers = Info.IsCPU;
+  Result.CoherentCaches = Info.IsCPU;
   return Result;
 }
 

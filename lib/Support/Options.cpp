@@ -17,6 +17,7 @@ static constexpr std::pair<StringLiteral, bool Features::*> FeatureNames[] = {
     {"float-atomics", &Features::FloatAtomics},
     {"rounded-divide-sqrt", &Features::RoundedDivideSqrt},
     {"cheap-barriers", &Features::CheapBarriers},
+    {"coherent-caches", &Features::CoherentCaches},
 };
 
 bool Features::enable(StringRef Name) {

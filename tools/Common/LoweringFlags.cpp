@@ -20,7 +20,7 @@ static cl::opt<std::string> FeatureList(
     "features", cl::value_desc("list"), cl::cat(loweringCategory()),
     cl::desc("What the device has, for speed only: any of sub-groups, "
              "independent-sub-groups, f16, float-atomics, "
-             "rounded-divide-sqrt, cheap-barriers"));
+             "rounded-divide-sqrt, cheap-barriers, coherent-caches"));
 
 static cl::list<std::string> Overrides(
     "param", cl::value_desc("[kernel:]index=pointer|integer"),

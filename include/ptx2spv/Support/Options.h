@@ -30,6 +30,8 @@ struct Features {
   bool RoundedDivideSqrt = false;
   /// Barriers and local memory cost less than shuffles, as on a CPU.
   bool CheapBarriers = false;
+  /// A volatile access sees what other work-groups write, as on a CPU.
+  bool CoherentCaches = false;
 
   /// Sets one feature by its name, as in `sub-groups`; false if there is none.
   bool enable(llvm::StringRef Name);

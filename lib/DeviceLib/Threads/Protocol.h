@@ -24,7 +24,7 @@ enum class MeetingKind : uint8_t {
   // Within a warp. The members are a lane mask, or 0 for the lanes that have
   // come here together.
   Sync,
-  /// Gives the value of the lane that the operand names.
+  /// Gives the value of the lane that the operand names, or 0 if it is absent.
   Shuffle,
   /// Gives the lanes whose value is 1 and not 0.
   Ballot,
@@ -43,7 +43,8 @@ enum class MeetingKind : uint8_t {
   /// Counts at a barrier, without waiting for other warps.
   Arrive,
 
-  /// Lets the other threads run.
+  /// Lets the other threads run. The operand is 1 if the loop may be doing work
+  /// that ends by itself, and not waiting.
   Yield,
   Exit,
 };
@@ -72,6 +73,9 @@ struct WarpState {
   uint32_t Waiting;
   /// Whether anything but polling happened in this round.
   uint32_t Progressed;
+  /// Between these places, lanes no longer wait for one that polls.
+  uint32_t FreedFrom;
+  uint32_t FreedTo;
 
   // The warp's arrival at a barrier in this round, if Arrived.
   uint32_t Arrived;
@@ -96,9 +100,6 @@ struct BlockState {
   Outcome State;
   /// The rounds since anything but polling happened.
   uint32_t IdleRounds;
-  /// After so many of them, lanes stop waiting for a polling lane to catch up:
-  /// it may be waiting for them.
-  uint32_t Patience;
   /// One bit for each barrier that some warp has arrived at.
   uint32_t Pending;
   uint32_t Warps;

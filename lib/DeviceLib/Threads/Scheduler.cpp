@@ -20,6 +20,11 @@ using Warp = SHARED WarpState;
 using Block = SHARED BlockState;
 using StatusWord = __attribute__((address_space(1))) uint32_t;
 
+/// For how many rounds of nothing but polling lanes wait for one that polls,
+/// and for one whose loop may be doing work.
+static constexpr uint32_t ShortPatience = 4;
+static constexpr uint32_t LongPatience = 4096;
+
 static Warp &warpOf(Block &B, uint32_t Index) {
   return reinterpret_cast<Warp *>(&B + 1)[Index];
 }
@@ -51,7 +56,11 @@ static void complete(Warp &W, uint32_t Lanes) {
   MeetingKind Kind = kindOf(Key);
   if (Kind == MeetingKind::Shuffle)
     forEach(Lanes, [&](uint32_t L) {
-      W.Members[L] = W.Values[W.Keys[L] & key::OperandMask];
+      // A lane that is absent, has exited or is elsewhere has posted nothing.
+      uint32_t Source = W.Keys[L] & key::OperandMask;
+      bool IsHere =
+          (Lanes >> Source & 1) || placeOf(W.Keys[Source]) == placeOf(Key);
+      W.Members[L] = IsHere ? W.Values[Source] : 0;
     });
   else if (Kind != MeetingKind::Sync)
     combine(Kind, Lanes, W.Values, W.Members);
@@ -78,22 +87,59 @@ static void arrive(Warp &W) {
   W.Progressed |= ~Key & key::Polling;
 }
 
+static uint32_t lanesAt(Warp &W, uint32_t Place) {
+  return lanesWhere([&](uint32_t L) { return placeOf(W.Keys[L]) == Place; });
+}
+
+static uint32_t lanesPast(Warp &W, uint32_t Place) {
+  return lanesWhere([&](uint32_t L) { return placeOf(W.Keys[L]) > Place; });
+}
+
+/// The lanes at convergent meetings that go on without those that poll, which
+/// may be waiting for them. Each time that patience runs out, one more place is
+/// freed for good. So the holder of a lock is held up only once, and lanes
+/// still come together after the last place that had to be freed.
+static uint32_t overtaking(Warp &W, uint32_t Convergent, uint32_t Polling,
+                           uint32_t IdleRounds) {
+  uint32_t Poll = earliestPlace(W, Polling);
+  uint32_t Held = Convergent & lanesPast(W, Poll);
+  if (!Held)
+    return 0;
+  bool MayBeWorking =
+      W.Keys[first(Polling & lanesAt(W, Poll))] & key::OperandMask;
+  if (IdleRounds < (MayBeWorking ? LongPatience : ShortPatience)) {
+    uint32_t Next = earliestPlace(W, Held | (W.Runnable & ~Polling));
+    return Poll >= W.FreedFrom && Next <= W.FreedTo ? Held & lanesAt(W, Next)
+                                                    : 0;
+  }
+  if (Poll < W.FreedFrom) {
+    W.FreedFrom = Poll;
+    W.FreedTo = 0;
+  }
+  uint32_t Beyond = Held & lanesPast(W, W.FreedTo);
+  if (!Beyond)
+    return Held;
+  W.FreedTo = earliestPlace(W, Beyond);
+  W.Progressed = 1;
+  return Held & lanesAt(W, W.FreedTo);
+}
+
 /// The lanes at convergent meetings that may go on: those at the earliest
 /// place, unless a running lane may still join them.
 static uint32_t converged(Warp &W, uint32_t Convergent, uint32_t Polling,
-                          bool IsImpatient) {
+                          uint32_t IdleRounds) {
   uint32_t Front = earliestPlace(W, Convergent | W.Runnable);
-  uint32_t Poll = IsImpatient ? earliestPlace(W, Polling) : ~0U;
-  return Convergent & lanesWhere([&](uint32_t L) {
-           return placeOf(W.Keys[L]) == Front || placeOf(W.Keys[L]) > Poll;
-         });
+  return (Convergent & lanesAt(W, Front)) |
+         (Polling ? overtaking(W, Convergent, Polling, IdleRounds) : 0);
 }
 
-__attribute__((noinline)) static void scheduleWarp(Warp &W, bool IsImpatient) {
+__attribute__((noinline)) static void scheduleWarp(Warp &W,
+                                                   uint32_t IdleRounds) {
   uint32_t Exited = W.Live & lanesWhere([&](uint32_t L) {
                       return kindOf(W.Keys[L]) == MeetingKind::Exit;
                     });
   uint32_t Live = W.Live &= ~Exited;
+  uint32_t Ran = W.Runnable;
   W.Progressed = Exited;
   W.Runnable = 0;
 
@@ -122,7 +168,14 @@ __attribute__((noinline)) static void scheduleWarp(Warp &W, bool IsImpatient) {
     arrive(W);
   if (!Convergent)
     return;
-  for (uint32_t Rest = converged(W, Convergent, Polling, IsImpatient); Rest;) {
+  // While lanes keep leaving a loop, the others may soon follow.
+  if (Polling && Ran & lanesWhere([&](uint32_t L) {
+                   return !(W.Keys[L] & key::Polling);
+                 })) {
+    W.Progressed = 1;
+    IdleRounds = 0;
+  }
+  for (uint32_t Rest = converged(W, Convergent, Polling, IdleRounds); Rest;) {
     uint32_t Lanes = Rest & lanesLike(W, first(Rest), ~key::OperandMask);
     Rest &= ~Lanes;
     complete(W, Lanes);
@@ -191,17 +244,17 @@ __attribute__((noinline)) static void scheduleBlock(Block &B,
       Moves = release(B, Number);
   });
 
-  B.IdleRounds = Progressed ? 0 : min(B.IdleRounds + 1, B.Patience);
+  B.IdleRounds = Progressed ? 0 : min(B.IdleRounds + 1, LongPatience);
   if (!Moves)
     B.State = Alive ? Outcome::Deadlock : Outcome::Finished;
   // A trap ends the whole grid on a GPU, so nothing may wait for its thread.
-  else if (B.IdleRounds == B.Patience &&
+  else if (B.IdleRounds >= ShortPatience &&
            __atomic_load_n(Status, __ATOMIC_RELAXED))
     B.State = Outcome::Finished;
 }
 
 DEVICE_FUNCTION(void, start_thread)
-(Block *B, uint32_t Thread, uint32_t Threads, uint32_t Patience) {
+(Block *B, uint32_t Thread, uint32_t Threads) {
   Warp &W = warpOf(*B, Thread / WarpSize);
   uint32_t Lane = Thread % WarpSize;
   // The scheduler reads every lane, so those that do not exist are set too.
@@ -211,11 +264,11 @@ DEVICE_FUNCTION(void, start_thread)
     return;
   forEach(~Existing, [&](uint32_t L) { W.Keys[L] = W.Members[L] = 0; });
   W.Runnable = W.Live = Existing;
-  W.Waiting = W.Arrived = 0;
+  W.Waiting = W.Arrived = W.FreedTo = 0;
+  W.FreedFrom = ~0U;
   if (Thread != 0)
     return;
   B->State = Outcome::Running;
-  B->Patience = Patience;
   B->IdleRounds = B->Pending = 0;
   B->Warps = (Threads + WarpSize - 1) / WarpSize;
 }
@@ -232,7 +285,7 @@ DEVICE_FUNCTION(void, schedule_warp)(Block *B, uint32_t Thread) {
   Warp &W = warpOf(*B, Thread / WarpSize);
   // Nothing has changed in a warp of which no lane ran.
   if (Thread % WarpSize == 0 && W.Runnable)
-    scheduleWarp(W, B->IdleRounds == B->Patience);
+    scheduleWarp(W, B->IdleRounds);
 }
 
 DEVICE_FUNCTION(void, schedule_block)(Block *B, uint32_t Thread,

@@ -33,14 +33,14 @@ static void addType(Names &Needs, const Type *Ty) {
 }
 
 /// Every device has work-group scope, relaxed atomics, and fences that acquire
-/// and release.
+/// and release. A relaxed atomic at device scope is what OpenCL 1.2 has.
 static void addOrdering(Names &Needs, const CallInst &Call, bool IsFence) {
   auto Operand = [&](unsigned Index) -> uint64_t {
     auto *C = dyn_cast<ConstantInt>(Call.getArgOperand(Index + !IsFence));
     return C ? C->getZExtValue() : 0;
   };
   uint64_t Scope = Operand(0), Semantics = Operand(1);
-  if (Scope == spirv::Device)
+  if (Scope == spirv::Device && Semantics != spirv::Relaxed)
     Needs.insert("device-scope");
   else if (Scope == spirv::CrossDevice)
     Needs.insert("system-scope");

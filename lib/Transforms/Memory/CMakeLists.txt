@@ -3,6 +3,7 @@ target_sources(PTX2SPVTransforms PRIVATE
   AddressSpaces.cpp
   AtomicBuiltins.cpp
   ByteImage.cpp
+  CoherentAccesses.cpp
   ConstantSpace.cpp
   ExplicitSpaces.cpp
   GenericPointers.cpp

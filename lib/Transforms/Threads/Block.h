@@ -34,6 +34,10 @@ unsigned maxWarps(const llvm::Function &Kernel);
 llvm::GlobalVariable *createScratch(llvm::Module &M, const llvm::Twine &Name,
                                     unsigned Bytes);
 
+inline bool isInDeviceLib(const llvm::Function &F) {
+  return F.hasFnAttribute("ptx2spv-library");
+}
+
 using FunctionSet = llvm::SetVector<llvm::Function *>;
 
 /// The functions that hold one of \p Instructions, or call one that does.

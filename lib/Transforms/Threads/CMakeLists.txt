@@ -1,13 +1,17 @@
 target_sources(PTX2SPVTransforms PRIVATE
   Block.cpp
+  CacheHints.cpp
   Dependence.cpp
   Exits.cpp
   FormMeetings.cpp
   Frame.cpp
+  Hazards.cpp
   InlineMeetings.cpp
+  LaneSums.cpp
   Lockstep.cpp
   LowerMeetings.cpp
   Meeting.cpp
+  Origin.cpp
   PoCL.cpp
   Polling.cpp
   Resumable.cpp

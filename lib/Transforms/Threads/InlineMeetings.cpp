@@ -6,12 +6,13 @@
 //
 // Whether threads are together in a function depends on who calls it, and a
 // thread can only be suspended where it has no callers. So each function that
-// holds a meeting, or calls one that does, is inlined into its kernels. All
-// other calls stay.
+// holds a meeting, or calls one that does, is inlined into its kernels. So is
+// one with a volatile access, before which lanes may have to meet. All other
+// calls stay.
 //
 //===----------------------------------------------------------------------===//
 
-#include "Meeting.h"
+#include "Hazards.h"
 #include "Passes.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
@@ -71,22 +72,28 @@ static void inlineInto(Function &Kernel, const FunctionSet &Cooperating) {
     InlineResult Result = InlineFunction(*Call, Info, /*MergeAttributes=*/false,
                                          nullptr, /*InsertLifetime=*/false);
     if (!Result.isSuccess())
-      return refuse(*Call, Twine("cannot inline a function that holds a "
-                                 "barrier or warp instruction: ") +
-                               Result.getFailureReason());
+      return refuse(*Call,
+                    Twine("cannot inline a function in which threads may "
+                          "wait for each other: ") +
+                        Result.getFailureReason());
     append_range(Calls, Info.InlinedCallSites);
   }
 }
 
 bool InlineMeetingsPass::lower(Module &M, ModuleAnalysisManager &AM) {
-  FunctionSet Cooperating =
-      functionsRunning(Census::of(M, AM).select(isMeeting));
+  const Census &All = Census::of(M, AM);
+  FunctionSet Waiting = functionsRunning(All.select(isMeeting));
+  FunctionSet Cooperating = functionsRunning(All.select(mayRelyOnLockstep));
+  Cooperating.set_union(Waiting);
+  auto IsExported = [&](Function *F) {
+    return Options.Linkable && !F->hasLocalLinkage();
+  };
   SmallVector<Function *> Callees;
   for (Function *F : Cooperating) {
     if (isKernel(*F))
       continue;
     Callees.push_back(F);
-    if (Options.Linkable && !F->hasLocalLinkage())
+    if (IsExported(F) && Waiting.contains(F))
       refuse(*F, "a function that waits for other threads cannot be exported; "
                  "translate it together with its callers");
   }
@@ -94,18 +101,20 @@ bool InlineMeetingsPass::lower(Module &M, ModuleAnalysisManager &AM) {
     return false;
 
   DenseMap<Function *, uint64_t> Growth = growthOf(Cooperating);
-  for (Function *F : make_filter_range(
-           Cooperating, [](Function *F) { return isKernel(*F); })) {
+  for (Function *F : Cooperating) {
+    if (!isKernel(*F) && !IsExported(F))
+      continue;
     if (Growth.contains(F) && Growth[F] <= MaxInlinedInstructions)
       inlineInto(*F, Cooperating);
     else
-      refuse(*F, "inlining the functions that hold barriers and warp "
-                 "instructions would add more than " +
+      refuse(*F, "inlining the functions that hold barriers, warp "
+                 "instructions and volatile accesses would add more than " +
                      Twine(MaxInlinedInstructions) + " instructions");
   }
   if (isRefused(M))
     return true;
 
+  erase_if(Callees, IsExported);
   for (Function *F : Callees)
     F->dropAllReferences();
   for (Function *F : Callees) {

@@ -4,102 +4,265 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Before sm_70 the lanes of a warp ran each instruction together, and much code
-// passes values through volatile shared memory with no `__syncwarp`. For those
-// targets, the lanes meet around each such access:
+// Much code passes values between lanes through volatile memory with no
+// `__syncwarp`. PTX stopped promising that with sm_70, but GPUs still run it as
+// it was meant. So the lanes meet wherever one could overtake another:
 //
-//                               meet.sync
 //   a = ld.volatile [s]         a = ld.volatile [s]
-//   b = ld.volatile [s+64]  =>  b = ld.volatile [s+64]
-//                               meet.sync
+//   b = ld.volatile [s+64]      b = ld.volatile [s+64]
+//                           =>  meet.sync
 //   st.volatile [s], a+b        st.volatile [s], a+b
 //                               meet.sync
+//   c = ld.volatile [s+32]      c = ld.volatile [s+32]
+//
+// From each access, a search goes back to the meetings that already protect it.
+// If it finds a hazard, a new meeting goes before the access; or further up, if
+// the whole block is together there and a barrier will do.
 //
 //===----------------------------------------------------------------------===//
 
-#include "Meeting.h"
+#include "Hazards.h"
 #include "Passes.h"
 #include "ptx2spv/Support/NVVM.h"
-#include "llvm/ADT/SetVector.h"
-#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/PatternMatch.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
 using namespace ptx2spv;
 
-static bool runsInLockstep(const Function &F) {
-  StringRef Target = F.getFnAttribute("target-cpu").getValueAsString();
-  unsigned Level = 0;
-  return Target.consume_front("sm_") && !Target.consumeInteger(10, Level) &&
-         Level < 70;
+namespace {
+/// An access, or else a meeting or the end of a block.
+struct Event {
+  Instruction *I;
+  const Access *Made = nullptr;
+  /// Whether lanes meet before it.
+  bool Meets = false;
+  /// Whether that waits even for the lanes that are on another path.
+  bool WaitsForAll = false;
+};
+
+/// An event, by its block and its index there.
+struct Position {
+  BasicBlock *BB;
+  size_t Index;
+};
+
+class MeetingPlacer {
+public:
+  MeetingPlacer(Function &F, Hazards::Reach Uses, const FunctionSet &Varying)
+      : Order(&F), Dominators(F), PostDominators(F),
+        Divergence(F, PostDominators, Varying), Loops(findLoops(F)),
+        Known(F, Uses, Divergence, Dominators, Loops) {}
+
+  void run();
+  /// A store of what another address held, which lanes must make in step.
+  Instruction *findExchange();
+
+private:
+  static CycleInfo findLoops(Function &F);
+  void listEvents(BasicBlock &BB);
+  Event &at(Position P) { return Events[P.BB][P.Index]; }
+  Position endOf(BasicBlock *BB) { return {BB, Events[BB].size() - 1}; }
+  bool isOncePerVisit(BasicBlock *BB, BasicBlock *Target) const;
+  bool protects(const Event &E, BasicBlock *Target) const;
+  Hazard search(Position Start, bool AroundLoops);
+  Position hoist(Position Start);
+  void protect(Position P, bool AroundLoops);
+
+  ReversePostOrderTraversal<Function *> Order;
+  DominatorTree Dominators;
+  PostDominatorTree PostDominators;
+  BlockDivergence Divergence;
+  CycleInfo Loops;
+  Hazards Known;
+  DenseMap<BasicBlock *, SmallVector<Event, 2>> Events;
+};
+} // namespace
+
+/// A longer search gives up and asks for a meeting, which ends later ones.
+static constexpr unsigned MaxSearchSteps = 2048;
+static constexpr unsigned MaxHoistSteps = 8;
+
+CycleInfo MeetingPlacer::findLoops(Function &F) {
+  CycleInfo Loops;
+  Loops.compute(F);
+  return Loops;
 }
 
-static bool isVolatileShared(Instruction &I) {
-  Value *Address = getLoadStorePointerOperand(&I);
-  if (!Address || !I.isVolatile())
-    return false;
-  Value *Object = getUnderlyingObject(Address);
-  if (auto *Parameter = dyn_cast<Argument>(Object))
-    if (isKernel(*Parameter->getParent()))
-      return Parameter->getType()->getPointerAddressSpace() == nvvm::Shared;
-  unsigned Space = Object->getType()->getPointerAddressSpace();
-  return Space == nvvm::Shared ||
-         (Space == nvvm::Generic && !isa<AllocaInst>(Object));
+void MeetingPlacer::listEvents(BasicBlock &BB) {
+  SmallVector<Event, 2> &List = Events[&BB];
+  for (Instruction &I : BB) {
+    std::optional<Meeting> M = Meeting::match(I);
+    if (!M) {
+      if (const Access *A = Known.find(I); A || I.isTerminator())
+        List.push_back({&I, A});
+    } else if (M->Kind == MeetingKind::Sync) {
+      List.push_back(
+          {&I, nullptr, true, match(M->members(), PatternMatch::m_AllOnes())});
+    } else if (M->Kind == MeetingKind::Barrier ||
+               M->Kind == MeetingKind::Count) {
+      List.push_back({&I, nullptr, true, true});
+    }
+  }
 }
 
-static bool addMeetings(BasicBlock &BB) {
-  bool Changed = false;
-  // What the thread may have done to memory since the lanes last met.
-  bool HasRead = true;
-  bool HasWritten = true;
-  Instruction *VolatileLoad = nullptr;
-  auto HaveMet = [&] {
-    HasRead = HasWritten = false;
-    VolatileLoad = nullptr;
-  };
-  auto MeetAt = [&](Instruction &Position, Instruction &Access) {
-    IRBuilder<> B(&Position);
-    B.SetCurrentDebugLocation(Access.getDebugLoc());
-    emitMeeting(B, MeetingKind::Sync, "the volatile access in lockstep");
-    HaveMet();
-    Changed = true;
-  };
+/// Whether each lane passes \p BB on its way to \p Target, and none can be at
+/// \p Target while another still goes round a loop that holds \p BB.
+bool MeetingPlacer::isOncePerVisit(BasicBlock *BB, BasicBlock *Target) const {
+  const Cycle *Loop = Loops.getCycle(BB);
+  return Dominators.dominates(BB, Target) && (!Loop || Loop->contains(Target));
+}
 
-  for (Instruction &I : make_early_inc_range(BB)) {
-    if (std::optional<Meeting> M = Meeting::match(I)) {
-      if (M->isBlockBarrier())
-        HaveMet();
+bool MeetingPlacer::protects(const Event &E, BasicBlock *Target) const {
+  BasicBlock *BB = E.I->getParent();
+  return E.Meets && (E.WaitsForAll || !Divergence.controls(BB) ||
+                     isOncePerVisit(BB, Target));
+}
+
+/// The worst hazard that the access at \p Start has with an earlier one.
+Hazard MeetingPlacer::search(Position Start, bool AroundLoops) {
+  const Access &Later = *at(Start).Made;
+  if (at(Start).Meets)
+    return Hazard::None;
+  Hazard Worst = Hazard::None;
+  // The events before a position, and whether they are of an earlier turn.
+  SmallVector<std::pair<Position, bool>> Worklist = {{Start, false}};
+  DenseSet<PointerIntPair<BasicBlock *, 1, bool>> Seen;
+  for (unsigned Steps = 0; !Worklist.empty(); ++Steps) {
+    auto [P, InEarlierTurn] = Worklist.pop_back_val();
+    if (Steps == MaxSearchSteps || Worst == Hazard::BetweenLanes)
+      return Hazard::BetweenLanes;
+    if (P.Index != 0) {
+      --P.Index;
+      if (const Access *Earlier = at(P).Made)
+        Worst = std::max(Worst, Known.between(*Earlier, Later, InEarlierTurn));
+      if (!protects(at(P), Start.BB))
+        Worklist.emplace_back(P, InEarlierTurn);
       continue;
     }
-    bool Writes = !isa<LoadInst>(I) && I.mayWriteToMemory();
-    // Even a plain store must wait until every lane has read.
-    if (VolatileLoad && (Writes || I.isTerminator()))
-      MeetAt(I, *VolatileLoad);
-    if (isVolatileShared(I)) {
-      if (HasWritten || (Writes && HasRead))
-        MeetAt(I, I);
-      if (Writes) {
-        MeetAt(*I.getNextNode(), I);
-        continue;
-      }
-      VolatileLoad = &I;
+    const Cycle *Loop = Loops.getCycle(P.BB);
+    bool StartsTurn =
+        Loop && Loop->getHeader() == P.BB && Loop->contains(Start.BB);
+    for (BasicBlock *From : predecessors(P.BB)) {
+      bool Around = InEarlierTurn || (StartsTurn && Loop->contains(From));
+      if ((AroundLoops || !Around) && Seen.insert({From, Around}).second)
+        Worklist.push_back({{From, Events[From].size()}, Around});
     }
-    HasRead |= I.mayReadFromMemory();
-    HasWritten |= Writes;
   }
-  return Changed;
+  return Worst;
+}
+
+/// The cheapest place for a meeting that protects the access at \p Start: where
+/// the block is together, or else in the fewest loops.
+Position MeetingPlacer::hoist(Position Start) {
+  auto Cost = [&](Position P) {
+    return std::pair(Divergence.controls(P.BB), Loops.getCycleDepth(P.BB));
+  };
+  Position Best = Start;
+  const DomTreeNode *Node = Dominators.getNode(Start.BB)->getIDom();
+  for (unsigned Steps = 0; Node && Steps != MaxHoistSteps;
+       ++Steps, Node = Node->getIDom()) {
+    Position Above = endOf(Node->getBlock());
+    if (Cost(Above) >= Cost(Best) || !isOncePerVisit(Above.BB, Start.BB))
+      continue;
+    bool Met = std::exchange(at(Above).Meets, true);
+    bool Suffices = search(Start, /*AroundLoops=*/true) == Hazard::None;
+    at(Above).Meets = Met;
+    if (!Suffices)
+      break;
+    Best = Above;
+  }
+  return Best;
+}
+
+void MeetingPlacer::protect(Position P, bool AroundLoops) {
+  Hazard Worst = search(P, AroundLoops);
+  if (Worst == Hazard::None)
+    return;
+  Position Place = hoist(P);
+  if (Worst == Hazard::OnFlag && Divergence.controls(Place.BB))
+    return;
+  at(Place).Meets = true;
+  IRBuilder<> B(at(Place).I);
+  B.SetCurrentDebugLocation(at(P).I->getDebugLoc());
+  emitMeeting(B, MeetingKind::Sync, "the access in lockstep");
+}
+
+void MeetingPlacer::run() {
+  for (BasicBlock *BB : Order)
+    listEvents(*BB);
+  // The meetings within one turn of a loop often protect the next turn too.
+  for (bool AroundLoops : {false, true})
+    for (BasicBlock *BB : Order)
+      for (auto [Index, E] : enumerate(Events[BB]))
+        if (E.Made)
+          protect({BB, Index}, AroundLoops);
+}
+
+Instruction *MeetingPlacer::findExchange() {
+  SmallPtrSet<Value *, 8> Read;
+  for (BasicBlock *BB : Order)
+    for (Instruction &I : *BB) {
+      const Access *A = Known.find(I);
+      if (!A || !A->IsVolatile)
+        continue;
+      Value *Address = getLoadStorePointerOperand(&I);
+      if (auto *Cast = dyn_cast_or_null<IntToPtrInst>(Address))
+        Address = Cast->getOperand(0);
+      if (!A->Writes)
+        Read.insert(Address);
+      else if (A->IsUpdate && Read.size() > Read.count(Address))
+        return &I;
+    }
+  return nullptr;
+}
+
+/// The instructions that name a variable in shared memory.
+static SmallVector<Instruction *> findSharedUses(Module &M) {
+  SetVector<Value *> Names;
+  for (GlobalVariable &Variable : M.globals())
+    if (Variable.getAddressSpace() == nvvm::Shared)
+      Names.insert(&Variable);
+  SmallVector<Instruction *> Uses;
+  for (size_t Index = 0; Index != Names.size(); ++Index)
+    for (User *U : Names[Index]->users()) {
+      if (auto *I = dyn_cast<Instruction>(U))
+        Uses.push_back(I);
+      else
+        Names.insert(U);
+    }
+  return Uses;
+}
+
+static bool readsRow(Instruction &I) {
+  std::optional<std::string> Name = matchSpecialRegister(I);
+  return Name == "tid.y" || Name == "tid.z";
 }
 
 bool LockstepPass::lower(Module &M, ModuleAnalysisManager &AM) {
-  if (none_of(M.globals(), [](GlobalVariable &G) {
-        return G.getAddressSpace() == nvvm::Shared;
-      }))
+  const Census &All = Census::of(M, AM);
+  FunctionSet Holders;
+  for (Instruction *I : All.select(mayRelyOnLockstep))
+    Holders.insert(I->getFunction());
+  if (Holders.empty())
     return false;
-  bool Changed = false;
-  SetVector<BasicBlock *> Blocks;
-  for (Instruction *Access : Census::of(M, AM).select(isVolatileShared))
-    Blocks.insert(Access->getParent());
-  for (BasicBlock *BB : Blocks)
-    Changed |= runsInLockstep(*BB->getParent()) && addMeetings(*BB);
-  return Changed;
+
+  FunctionSet Varying = findVaryingFunctions(All);
+  FunctionSet WithRows = functionsRunning(All.select(readsRow));
+  FunctionSet WithShared = functionsRunning(findSharedUses(M));
+  for (Function *F : Holders) {
+    EliminateUnreachableBlocks(*F);
+    MeetingPlacer Placer(*F, {WithShared.contains(F), WithRows.contains(F)},
+                         Varying);
+    // Inlining has left no other function but those that are exported.
+    if (isKernel(*F))
+      Placer.run();
+    else if (Instruction *Store = Placer.findExchange())
+      refuse(*Store, "a function that may pass values between lanes through "
+                     "volatile memory cannot be exported; translate it "
+                     "together with its callers");
+  }
+  return true;
 }

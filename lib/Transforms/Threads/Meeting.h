@@ -28,6 +28,7 @@ struct Meeting {
   llvm::Value *members() const { return Call->getArgOperand(0); }
   llvm::Value *value() const { return Call->getArgOperand(1); }
   llvm::Value *operand() const { return Call->getArgOperand(2); }
+  void setOperand(llvm::Value *V) const { Call->setArgOperand(2, V); }
 
   bool isWithinWarp() const { return Kind < MeetingKind::Barrier; }
   /// Whether it names its members, by a mask or a count.

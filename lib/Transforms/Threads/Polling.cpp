@@ -13,7 +13,8 @@
 //     br (%v == 0), loop, done        br (%v == 0), loop, done
 //
 // A loop polls if how often it runs depends on memory that it watches, by
-// volatile or atomic accesses of its own or of its callees. The hard part is to
+// volatile or atomic accesses, or by plain loads beside a fence or a sleep. In
+// a debug build any of these may be in a callee. The hard part is to
 // leave out the loops that cannot wait, because yielding makes a kernel
 // resumable: a turn that ends in a failed compare-exchange of the latest value
 // is repeated only because another thread has already moved on.
@@ -22,6 +23,7 @@
 
 #include "Dependence.h"
 #include "Meeting.h"
+#include "Origin.h"
 #include "Passes.h"
 #include "ptx2spv/Import/PTXCall.h"
 #include "ptx2spv/Support/NVVM.h"
@@ -47,8 +49,50 @@ static bool isSleep(Instruction &I) {
 /// Whether \p I keeps a compiler from hoisting plain loads, which old code
 /// relies on to poll with them.
 static bool refreshesLoads(Instruction &I) {
-  return isa<FenceInst>(I) || isSleep(I);
+  return (isa<FenceInst>(I) || isSleep(I)) && !isInDeviceLib(*I.getFunction());
 }
+
+static bool loadsFromOthers(Instruction &I) {
+  auto *Load = dyn_cast<LoadInst>(&I);
+  return Load && originOf(Load->getPointerOperand()).In != Memory::Own;
+}
+
+/// Whether \p I is a sure sign of a loop that waits.
+static bool locksOrSleeps(Instruction &I) {
+  return isa<AtomicCmpXchgInst, AtomicRMWInst>(I) ? !I.use_empty() : isSleep(I);
+}
+
+namespace {
+/// A kind of instruction, which a loop may also run through a call.
+class Activity {
+public:
+  using Predicate = bool (*)(Instruction &);
+  Activity(Predicate Matches, ArrayRef<Instruction *> Candidates)
+      : Matches(Matches),
+        Functions(functionsRunning(to_vector(make_filter_range(
+            Candidates, [&](Instruction *I) { return Matches(*I); })))) {}
+
+  const FunctionSet &functions() const { return Functions; }
+  bool isIn(Instruction &I) const {
+    auto *Call = dyn_cast<CallInst>(&I);
+    return Matches(I) ||
+           (Call && Functions.contains(Call->getCalledFunction()));
+  }
+  bool isIn(const Cycle &Loop) const {
+    return any_of(Loop.blocks(), [&](BasicBlock *BB) {
+      return any_of(*BB, [&](Instruction &I) { return isIn(I); });
+    });
+  }
+
+private:
+  Predicate Matches;
+  FunctionSet Functions;
+};
+
+struct Activities {
+  Activity Watching, Refreshing, Loading, Waiting;
+};
+} // namespace
 
 /// The compare-exchange whose old value \p V is, if any.
 static AtomicCmpXchgInst *exchangeGiving(Value *V) {
@@ -194,19 +238,15 @@ void WatchedValues::addReloads() {
 }
 
 /// The access on which the number of turns of \p Loop depends, if any.
-static Instruction *findPoll(const Cycle &Loop, const CycleInfo &Loops,
+static Instruction *findPoll(const Cycle &Loop,
                              const PostDominatorTree &PostDominators,
-                             const FunctionSet &Watching) {
-  bool Refreshes = any_of(Loop.blocks(), [&](BasicBlock *BB) {
-    return Loops.getCycle(BB) == &Loop && any_of(*BB, refreshesLoads);
-  });
+                             const Activities &Known) {
+  bool Refreshes = Known.Refreshing.isIn(Loop);
   WatchedValues Watched(PostDominators, Loop);
   Instruction *First = nullptr;
   for (BasicBlock *BB : Loop.blocks())
     for (Instruction &I : *BB) {
-      auto *Call = dyn_cast<CallInst>(&I);
-      if (!watchesMemory(I) && !(Refreshes && isa<LoadInst>(I)) &&
-          !(Call && Watching.contains(Call->getCalledFunction())))
+      if (!Known.Watching.isIn(I) && !(Refreshes && Known.Loading.isIn(I)))
         continue;
       First = First ? First : &I;
       Watched.add(I);
@@ -217,7 +257,14 @@ static Instruction *findPoll(const Cycle &Loop, const CycleInfo &Loops,
   return Watched.controls(Loop.getHeader()) ? First : nullptr;
 }
 
-static void addYields(Function &F, const FunctionSet &Watching) {
+/// Whether a turn of \p Loop leaves something for the next, as a search does.
+static bool carriesState(const Cycle &Loop) {
+  return !Loop.getHeader()->phis().empty() ||
+         any_of(Loop.blocks(),
+                [](BasicBlock *BB) { return any_of(*BB, IsaPred<StoreInst>); });
+}
+
+static void addYields(Function &F, const Activities &Known) {
   EliminateUnreachableBlocks(F);
   CycleInfo Loops;
   Loops.compute(F);
@@ -228,29 +275,49 @@ static void addYields(Function &F, const FunctionSet &Watching) {
   while (!Worklist.empty()) {
     const Cycle &Loop = *Worklist.pop_back_val();
     append_range(Worklist, Loop.children());
-    Instruction *Poll = findPoll(Loop, Loops, PostDominators, Watching);
+    Instruction *Poll = findPoll(Loop, PostDominators, Known);
     if (!Poll || !canSpin(Loop))
       continue;
     IRBuilder<> B(Loop.getHeader(), Loop.getHeader()->getFirstInsertionPt());
     B.SetCurrentDebugLocation(Poll->getDebugLoc());
-    emitMeeting(B, MeetingKind::Yield, "the loop that polls memory");
+    bool MayBeWorking = carriesState(Loop) && !Known.Waiting.isIn(Loop);
+    emitMeeting(B, MeetingKind::Yield, "the loop that polls memory", nullptr,
+                nullptr, B.getInt32(MayBeWorking));
   }
 }
 
+/// The loads that a call can run. The census leaves out plain ones.
+static SmallVector<Instruction *> findLoadsInCallees(Module &M) {
+  SmallVector<Instruction *> Loads;
+  for (Function &F : M)
+    if (!isKernel(F) && !isInDeviceLib(F))
+      copy_if(make_pointer_range(instructions(F)), std::back_inserter(Loads),
+              IsaPred<LoadInst>);
+  return Loads;
+}
+
 bool PollingPass::lower(Module &M, ModuleAnalysisManager &AM) {
-  FunctionSet Watching =
-      functionsRunning(Census::of(M, AM).select(watchesMemory));
-  FunctionSet Candidates =
-      functionsRunning(Census::of(M, AM).select(refreshesLoads));
-  Candidates.set_union(Watching);
+  ArrayRef<Instruction *> Notable = Census::of(M, AM).notable();
+  Activity Watching(watchesMemory, Notable);
+  Activity Refreshing(refreshesLoads, Notable);
+  FunctionSet Candidates = Refreshing.functions();
+  Candidates.set_union(Watching.functions());
+  if (Candidates.empty())
+    return false;
+
+  SmallVector<Instruction *> Loads;
+  if (!Refreshing.functions().empty())
+    Loads = findLoadsInCallees(M);
+  Activities Known = {Watching, Refreshing, Activity(loadsFromOthers, Loads),
+                      Activity(locksOrSleeps, Notable)};
   for (Function *F : Candidates) {
     // The device library is lock-free.
-    if (!F->hasFnAttribute("ptx2spv-library"))
-      addYields(*F, Watching);
+    if (!isInDeviceLib(*F))
+      addYields(*F, Known);
     // A sleep may last no time at all.
     for (Instruction &I : make_early_inc_range(instructions(*F)))
       if (isSleep(I))
         I.eraseFromParent();
   }
-  return !Candidates.empty();
+  return true;
 }

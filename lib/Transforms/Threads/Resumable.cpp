@@ -99,6 +99,11 @@ static SmallPtrSet<CallInst *, 8> addTurnMeetings(Function &F) {
       Turns.insert(emitMeeting(B, MeetingKind::Sync, "a loop"));
     }
   }
+  // Such a loop may only look like polling, as in lockstep code.
+  for (const Meeting &M : findMeetings(F))
+    if (M.Kind == MeetingKind::Yield &&
+        Done.contains(Loops.getCycle(M.Call->getParent())))
+      M.setOperand(ConstantInt::get(M.operand()->getType(), 1));
   return Turns;
 }
 
@@ -203,18 +208,8 @@ static Value *allocate(IRBuilderBase &B, const Area &A, const Twine &Name) {
   return Memory;
 }
 
-/// For how many rounds lanes wait for one that polls. A loop in which lanes
-/// meet may only look like polling, as in lockstep code, and then needs time to
-/// end.
-static unsigned patienceFor(ArrayRef<Place> Places) {
-  auto MeetsWhilePolling = [](const Place &P) {
-    return P.InPollingLoop && P.At.isConvergent();
-  };
-  return any_of(Places, MeetsWhilePolling) ? 4096 : 4;
-}
-
 static void emitRounds(Function &Kernel, Function &Resume, const Area &Frame,
-                       const Area &Locals, unsigned Patience) {
+                       const Area &Locals) {
   LLVMContext &Context = Kernel.getContext();
   auto NewBlock = [&](StringRef Name) {
     return BasicBlock::Create(Context, Name, &Kernel);
@@ -241,7 +236,7 @@ static void emitRounds(Function &Kernel, Function &Resume, const Area &Frame,
     return callDeviceLib(B, Name, Result, {State, Thread});
   };
   callDeviceLib(B, "start_thread", B.getVoidTy(),
-                {State, Thread, readBlockSize(B), B.getInt32(Patience)});
+                {State, Thread, readBlockSize(B)});
   emitBlockBarrier(B);
   B.CreateBr(Round);
 
@@ -320,10 +315,9 @@ void ptx2spv::lowerResumable(Function &Kernel) {
       B.CreateRetVoid();
     }
   SmallVector<Place> Places = numberPlaces(Order, Meetings, Turns);
-  unsigned Patience = patienceFor(Places);
   for (const Place &P : Places)
     Dispatch->addCase(B.getInt32(P.Number), suspendAt(P, Own));
 
   Area Frame = spillToFrame(Resume, Order, hidden(Resume, FrameArg));
-  emitRounds(Kernel, Resume, Frame, Locals, Patience);
+  emitRounds(Kernel, Resume, Frame, Locals);
 }

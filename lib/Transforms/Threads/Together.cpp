@@ -106,7 +106,14 @@ Value *TogetherLowering::read(unsigned Buffer, Value *Thread) {
 Value *TogetherLowering::shuffle(const Meeting &M) {
   unsigned Buffer = post(M.value());
   Value *First = B.CreateAnd(thread(), ~(WarpSize - 1));
-  return read(Buffer, B.CreateOr(First, M.operand()));
+  Value *Source = B.CreateOr(First, M.operand());
+  Value *Posted = read(Buffer, Source);
+  std::optional<BlockShape> Shape = requiredShape(Kernel);
+  if (Shape && (*Shape)[0] * (*Shape)[1] * (*Shape)[2] % WarpSize == 0)
+    return Posted;
+  // A lane that the last warp lacks has posted nothing.
+  return B.CreateSelect(B.CreateICmpULT(Source, readBlockSize(B)), Posted,
+                        B.getInt32(0));
 }
 
 /// The first member works out the results of all.

@@ -124,14 +124,6 @@ WarpDivergence::WarpDivergence(Function &Kernel,
   });
 }
 
-namespace {
-/// Matches a read of one special register.
-struct Register {
-  StringRef Name;
-  bool match(Value *V) const { return matchSpecialRegister(*V) == Name; }
-};
-} // namespace
-
 static bool isLinearIndex(Value *V) {
   auto Row = m_c_Add(m_c_Mul(Register{"tid.z"}, Register{"ntid.y"}),
                      Register{"tid.y"});

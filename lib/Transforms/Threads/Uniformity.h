@@ -13,6 +13,12 @@
 
 namespace ptx2spv {
 
+/// Matches a read of one special register.
+struct Register {
+  llvm::StringRef Name;
+  bool match(llvm::Value *V) const { return matchSpecialRegister(*V) == Name; }
+};
+
 /// The functions whose result may differ between threads for equal arguments.
 FunctionSet findVaryingFunctions(const Census &All);
 

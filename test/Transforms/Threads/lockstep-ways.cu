@@ -1,0 +1,109 @@
+// Volatile accesses cost meetings only where one lane could overtake another.
+// RUN: %clang_cuda -O2 -S %s -o %t.ptx
+// RUN: %clang_cuda -O2 -S -emit-llvm %s -o %t.ll
+// RUN: ptx2spv %t.ptx -o %t.spv --validate --reflect=%t.0.json
+// RUN: ptx2spv %t.ll -o %t.spv --validate --reflect=%t.1.json
+// RUN: %python %S/Inputs/ways.py %t.0.json %t.1.json | FileCheck %s --match-full-lines
+
+#include "../../Execute/Threads/Inputs/warp.h"
+
+using Word = volatile int;
+
+__device__ inline int index() { return blockIdx.x * blockDim.x + threadIdx.x; }
+
+// CHECK: publishes none none
+KERNEL publishes(Word *Results, Word *Flags, const int *In, int N) {
+  if (index() >= N)
+    return;
+  Results[index()] = In[index()];
+  __nvvm_membar_gl();
+  if (threadIdx.x == 0)
+    Flags[blockIdx.x] = 1;
+}
+
+// CHECK-NEXT: stops_early none none
+KERNEL stops_early(Word *Found, const int *In, int N) {
+  if (index() >= N || *Found)
+    return;
+  if (In[index()] == 42)
+    *Found = index();
+}
+
+// Where a barrier is enough, even a flag is read by all before it is set.
+// CHECK-NEXT: tests_and_sets local-memory local-memory
+KERNEL tests_and_sets(Word *Done, int *Out) {
+  if (*Done)
+    return;
+  Out[threadIdx.x] = 1;
+  *Done = 1;
+}
+
+// CHECK-NEXT: marks barriers barriers
+KERNEL marks(int *Data, int N) {
+  __shared__ Word Changed;
+  for (int I = threadIdx.x; I < N; I += blockDim.x)
+    if (Data[I])
+      Changed = 1;
+  __syncthreads();
+  Data[0] = Changed;
+}
+
+// CHECK-NEXT: own_elements none none
+KERNEL own_elements(Word *Out, Word *In, int N) {
+  for (int I = index(); I < N; I += blockDim.x * gridDim.x)
+    Out[I] += In[I];
+}
+
+// CHECK-NEXT: overlapping_turns resumable resumable
+KERNEL overlapping_turns(Word *Data, int N) {
+  for (int I = index(); I < N; I += 3)
+    Data[I] += 1;
+}
+
+// CHECK-NEXT: in_place resumable resumable
+KERNEL in_place(Word *Out, Word *In, int N) {
+  if (index() < N)
+    Out[index() + 1] = In[index()];
+}
+
+// CHECK-NEXT: one_lane none none
+KERNEL one_lane(Word *Totals, int N) {
+  if (threadIdx.x == 0)
+    for (int I = 1; I < N; ++I)
+      Totals[I] += Totals[I / 2];
+}
+
+// CHECK-NEXT: own_variable none none
+KERNEL own_variable(int *Out, int N) {
+  Word Table[4] = {};
+  if (index() < N)
+    Table[N & 3] += Table[1];
+  Out[index()] = Table[2];
+}
+
+// CHECK-NEXT: lock_free none none
+KERNEL lock_free(int *Distances, const int *Nodes, int N) {
+  if (index() < N && ((Word *)Distances)[Nodes[index()]] > N)
+    __nvvm_atom_min_gen_i(Distances + Nodes[index()], N);
+}
+
+// CHECK-NEXT: synchronized barriers barriers
+KERNEL synchronized(int *Out) {
+  __shared__ Word Sums[256];
+  Sums[threadIdx.x] = Out[threadIdx.x];
+  __syncthreads();
+  if (threadIdx.x == 0)
+    for (int I = 1; I != 256; ++I)
+      Sums[0] += Sums[I];
+  __syncthreads();
+  Out[threadIdx.x] = Sums[0];
+}
+
+// The meeting moves out of the branch.
+// CHECK-NEXT: hoisted local-memory local-memory
+KERNEL hoisted(int *Out) {
+  __shared__ Word Values[256];
+  Values[threadIdx.x] = Out[threadIdx.x];
+  if (threadIdx.x < 16)
+    Out[threadIdx.x] = Values[threadIdx.x + 16];
+}
