@@ -113,8 +113,9 @@ static Error setArguments(cl_kernel CL, const KernelInfo &Kernel,
   }
   if (!Kernel.DynamicShared)
     return Error::success();
-  return check(clSetKernelArg(CL, Arguments.size(),
-                              Kernel.SharedBytes + Shape.SharedBytes, nullptr),
+  // Intel's CPU runtime takes this from its stack, which must stay aligned.
+  size_t LocalBytes = alignTo(Kernel.SharedBytes + Shape.SharedBytes, 128);
+  return check(clSetKernelArg(CL, Arguments.size(), LocalBytes, nullptr),
                "sizing shared memory");
 }
 

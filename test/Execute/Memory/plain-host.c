@@ -115,7 +115,7 @@ int main(int Count, char **Arguments) {
   size_t Block = 4, Threads = 2 * Block, Local = SharedBytes + 4 * Block;
   CHECKED(clSetKernelArg(Kernel, 0, sizeof Out, &Out));
   CHECKED(clSetKernelArg(Kernel, 1, sizeof In, &In));
-  CHECKED(clSetKernelArg(Kernel, 3, Local, NULL));
+  CHECKED(clSetKernelArg(Kernel, 3, (Local + 127) / 128 * 128, NULL));
 
   // The second launch leaves out the offset, and the third one traps.
   for (int Launch = 0; Launch != 3; ++Launch) {
