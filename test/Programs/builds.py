@@ -1,6 +1,7 @@
 """What a program gives without ptx2spv: its PTX or IR, and its answer on the host."""
 
 import hashlib
+import os
 import shutil
 import subprocess
 from collections.abc import Callable
@@ -60,6 +61,12 @@ def available_builds(clang: str) -> list[Build]:
         nvcc = ["nvcc", "-arch=sm_80", "-ptx"]
         builds += [Build("nvcc", nvcc), Build("nvcc-G", [*nvcc, "-G"])]
     return builds
+
+
+def ptxas_refuses(file: Path) -> bool:
+    if file.suffix != ".ptx" or not shutil.which("ptxas"):
+        return False
+    return subprocess.run(["ptxas", "-arch=sm_80", "-O0", file, "-o", os.devnull], capture_output=True).returncode != 0
 
 
 class Host:

@@ -13,6 +13,8 @@ class Kind(StrEnum):
     REFUSAL = "refusal"
     # The fault of the generator or of a CUDA compiler.
     UNBUILT = "not built"
+    # Refused by ptxas too. nvcc 13.0 sometimes gives a direct call a prototype. This is shown, but is no failure.
+    INVALID = "invalid PTX"
 
 
 class Failure(Exception):

@@ -11,9 +11,9 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from builds import Build, Host, Workspace, available_builds
+from builds import Build, Host, Workspace, available_builds, ptxas_refuses
 from devices import Device, compare
-from failures import Failure
+from failures import Failure, Kind
 from generator.program import Program, generate
 from generator.tree import render
 from reduce import reduce
@@ -37,6 +37,8 @@ class Trial:
             else:
                 workspace.answer(host)
         except Failure as failure:
+            if failure.kind == Kind.REFUSAL and ptxas_refuses(workspace.folder / self.build.file):
+                return Failure(Kind.INVALID, "ptxas refuses it too")
             return failure
         return None
 
@@ -128,7 +130,7 @@ def main() -> int:
             device.close()
 
     kinds = Counter(str(failure.kind) if failure else "passed" for each in results for failure in each)
-    failed = sum(map(any, results))
+    failed = sum(any(failure and failure.kind != Kind.INVALID for failure in each) for each in results)
     print(", ".join(f"{kind}: {count}" for kind, count in sorted(kinds.items())))
     print(f"{failed} of {len(results)} programs failed")
     return 1 if failed else 0
