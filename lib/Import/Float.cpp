@@ -20,6 +20,11 @@ static Value *fusible(IRBuilderBase &B, const ptx::Operation &Op,
   return Result;
 }
 
+static bool isConstantNaN(Value *V) {
+  auto *Number = dyn_cast<ConstantFP>(V);
+  return Number && Number->isNaN();
+}
+
 static Value *compute(IRBuilderBase &B, const ptx::Operation &Op,
                       Arguments Args) {
   Type *T = Args[0]->getType();
@@ -42,7 +47,9 @@ static Value *compute(IRBuilderBase &B, const ptx::Operation &Op,
   case Opcode::Abs:
     return B.CreateUnaryIntrinsic(Intrinsic::fabs, Args[0]);
   case Opcode::Neg:
-    return B.CreateFNeg(Args[0]);
+    // Folding would change the sign of a NaN.
+    return isConstantNaN(Args[0]) ? B.Insert(UnaryOperator::CreateFNeg(Args[0]))
+                                  : B.CreateFNeg(Args[0]);
   default:
     // LLVM's minnum and maxnum do not order the zeros.
     return nullptr;
@@ -56,8 +63,7 @@ bool ptx2spv::expandFloat(IRBuilderBase &B, const ptx::Operation &Op,
     return false;
   Value *Result = compute(B, Op, Args);
   // LLVM folds constants to another NaN than the GPU's.
-  auto *Folded = dyn_cast_or_null<ConstantFP>(Result);
-  if (!Result || (Folded && Folded->isNaN() && Op.type() == ptx::Type::F32))
+  if (!Result || (isConstantNaN(Result) && Op.type() == ptx::Type::F32))
     return false;
   Results.push_back(Result);
   return true;

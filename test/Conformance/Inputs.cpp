@@ -25,11 +25,12 @@ static std::vector<uint64_t> edgeValues(const oracle::Type &T) {
   if (const Format *F = T.Float; F && !F->isFixedPoint()) {
     uint64_t LeastNormal = 1ULL << F->FractionBits,
              One = F->bias() * LeastNormal;
-    // The last three are infinity and a signalling and a quiet NaN.
+    // The last four are infinity and a signalling and two quiet NaNs.
     for (uint64_t Code :
          {0UL, 1UL, LeastNormal - 1, LeastNormal, One - LeastNormal, One - 1,
           One, One + 1, One + LeastNormal / 2, F->largest(), F->largest() + 1,
-          F->largest() + 2, F->signBit() - 1})
+          F->largest() + 2, F->largest() + 1 + LeastNormal / 2,
+          F->signBit() - 1})
       Edges.insert(Edges.end(), {Code, Code | F->signBit()});
     return Edges;
   }
@@ -51,7 +52,7 @@ static uint64_t drawPattern(unsigned Width, Random &Dice) {
 static uint64_t drawFloat(const Format &F, Random &Dice) {
   int Bias = F.bias(), Precision = F.FractionBits + 1;
   // Where results are ordinary, where an operand or a product underflows or
-  // overflows, and where a narrower type does.
+  // overflows, where a narrower type does, and among the NaNs.
   const std::pair<int, int> Regions[] = {{0, 4},
                                          {0, 4},
                                          {0, 32},
@@ -61,7 +62,9 @@ static uint64_t drawFloat(const Format &F, Random &Dice) {
                                          {-Bias / 2, Precision},
                                          {Bias / 2, 3},
                                          {-135, 18},
+                                         {-127, 0},
                                          {127, 2},
+                                         {Bias + 1, 0},
                                          {0, Bias}};
   auto [Centre, Radius] = pick(Dice, Regions);
   uint64_t Exponent = Bias + Centre - Radius + Dice() % (2 * Radius + 1);
@@ -120,6 +123,23 @@ static uint64_t drawRelated(ArrayRef<Operand> Inputs, ArrayRef<uint64_t> Row,
   return Dice() % 2 ? Bits : T.Float ? Bits ^ T.Float->signBit() : ~Bits;
 }
 
+/// A lane that makes a product, a quotient or, as a third operand, an addend
+/// come within an ulp or two of the least normal number.
+static uint64_t drawNearUnderflow(ArrayRef<Operand> Inputs,
+                                  ArrayRef<uint64_t> Row, unsigned Lane,
+                                  Random &Dice) {
+  const Format &F = *Inputs[Row.size()].Type.Float;
+  oracle::Real Least = F.decode(1ULL << F.FractionBits);
+  if (Row.size() > 1)
+    return Dice() % 2 * F.signBit() + (Dice() % 2 << F.FractionBits);
+  oracle::Real First =
+      Inputs[0].Type.Float->decode(Inputs[0].Type.lane(Row[0], Lane));
+  return F.encode(Dice() % 2
+                      ? oracle::Real::of(MPFR_RNDN, mpfr_div, Least, First)
+                      : oracle::Real::of(MPFR_RNDN, mpfr_div, First, Least)) +
+         Dice() % 3 - 1;
+}
+
 /// Makes the combination numbered \p Sample, if \p Samples can hold them all.
 static bool enumerateRow(ArrayRef<Operand> Inputs, unsigned Sample,
                          unsigned Samples, SmallVectorImpl<uint64_t> &Row) {
@@ -162,10 +182,12 @@ static void drawRow(ArrayRef<Operand> Inputs,
       if (OnEdge)
         return AllFit && Lane == 0 ? Values[Sample % Values.size()]
                                    : pick(Dice, Values);
-      return !Row.empty() && Inputs[Row.size() - 1].Type.Lanes > Lane &&
-                     Inputs[0].Type.Lanes > Lane && Dice() % 3 == 0
-                 ? drawRelated(Inputs, Row, Lane, Dice)
-                 : drawLane(T, Dice);
+      if (Row.empty() || Inputs[Row.size() - 1].Type.Lanes <= Lane ||
+          Inputs[0].Type.Lanes <= Lane || Dice() % 2)
+        return drawLane(T, Dice);
+      return T.Float && Inputs[0].Type.Float && Dice() % 3 == 0
+                 ? drawNearUnderflow(Inputs, Row, Lane, Dice)
+                 : drawRelated(Inputs, Row, Lane, Dice);
     }));
     Sample /= Values.size();
   }

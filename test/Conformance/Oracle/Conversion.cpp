@@ -64,6 +64,8 @@ static std::optional<uint64_t> convertNaN(const Instruction &I, uint64_t Code) {
   if (!From.Float || !From.Float->isNaN(Code) || I.has("sat") ||
       I.has("satfinite"))
     return std::nullopt;
+  if (To.Float == From.Float && To.Width >= 32 && I.Modifiers.empty())
+    return Code;
   if (I.has("rna"))
     return Code >> 13 << 13;
   if (is(To, "f32") && is(From, "bf16") && !I.has("ftz"))
