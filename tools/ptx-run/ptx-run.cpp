@@ -313,8 +313,14 @@ static int run() {
       Message.print(errs());
   if (!Module.Succeeded)
     return EXIT_FAILURE;
-  Program P = ExitOnErr(Program::build(D, Module.Output, Module.Reflection));
-  const KernelInfo &Kernel = ExitOnErr(P.reflection().kernel(KernelName));
+  // A stored module and its reflection may not belong together.
+  ExitOnError ExitOnModuleErr = ExitOnErr;
+  if (isSPIRV(*Input))
+    ExitOnModuleErr.setBanner("ptx-run: error: '" + InputFile + "' with '" +
+                              reflectionPath() + "': ");
+  Program P =
+      ExitOnModuleErr(Program::build(D, Module.Output, Module.Reflection));
+  const KernelInfo &Kernel = ExitOnModuleErr(P.reflection().kernel(KernelName));
 
   for (StringRef Warning : P.exceededLimits(Kernel, Shape))
     WithColor::warning(errs(), "ptx-run") << Warning << '\n';
@@ -325,7 +331,7 @@ static int run() {
   std::vector<Buffer> Buffers(Values.size());
   std::vector<double> Seconds;
   while (Seconds.size() != Repeat)
-    Seconds.push_back(ExitOnErr(
+    Seconds.push_back(ExitOnModuleErr(
         P.launch(Kernel.Name, Shape, makeArguments(D, Values, Buffers))));
   // What the kernel printed comes first.
   fflush(stdout);
