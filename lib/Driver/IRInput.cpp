@@ -24,9 +24,16 @@ static bool isBitcode(MemoryBufferRef Source) {
   return identify_magic(Source.getBuffer()) == file_magic::bitcode;
 }
 
+/// Without a byte-order mark, or NULs at the end.
+static StringRef textOf(MemoryBufferRef Source) {
+  StringRef Text = Source.getBuffer().rtrim('\0');
+  Text.consume_front("\xEF\xBB\xBF");
+  return Text;
+}
+
 bool ptx2spv::isLLVMIR(MemoryBufferRef Source) {
   // PTX starts with a directive or a comment of C's kind.
-  StringRef Text = Source.getBuffer().ltrim();
+  StringRef Text = textOf(Source).ltrim();
   return isBitcode(Source) || Source.getBufferIdentifier().ends_with(".ll") ||
          any_of(ArrayRef<StringRef>{";", "source_filename", "target ",
                                     "define ", "declare ", "@"},
@@ -144,12 +151,10 @@ std::unique_ptr<Module> IRInput::parseBitcode(LLVMContext &Context) const {
 }
 
 std::unique_ptr<Module> IRInput::parseText(LLVMContext &Context) const {
-  StringRef Text = Source.getBuffer().rtrim('\0');
-  Text.consume_front("\xEF\xBB\xBF");
   SourceMgr Sources;
-  unsigned Buffer =
-      Sources.AddNewSourceBuffer(MemoryBuffer::getMemBufferCopy(Text), {});
-  Text = Sources.getMemoryBuffer(Buffer)->getBuffer();
+  unsigned Buffer = Sources.AddNewSourceBuffer(
+      MemoryBuffer::getMemBufferCopy(textOf(Source)), {});
+  StringRef Text = Sources.getMemoryBuffer(Buffer)->getBuffer();
   if (const char *Bracket = findDeepBracket(Text))
     return fail(Sources.GetMessage(SMLoc::getFromPointer(Bracket),
                                    SourceMgr::DK_Error,
