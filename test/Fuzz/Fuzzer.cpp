@@ -38,6 +38,9 @@ static TranslateOptions chooseOptions(uint64_t Choice, std::string &Flags) {
   Options.FastMath = Choose("--fast-math", 3);
   Options.Linkable = Choose("--linkable", 3);
   Options.LineInfo = Choose("-g", 2);
+  Options.KeepGoing = Choose("--keep-going", 2);
+  if (Choose("-O2", 2))
+    Options.Optimize = OptLevel::O2;
   return Options;
 }
 

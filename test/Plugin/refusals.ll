@@ -111,3 +111,10 @@ define ptx_kernel void @k() {
   call double @f(i32 1)
   ret void
 }
+;--- scalable.ll
+; CHECK: error: in 'k', scalable vectors are not supported
+define ptx_kernel void @k(ptr %p) {
+  %slot = alloca <vscale x 2 x float>
+  store ptr %slot, ptr %p
+  ret void
+}

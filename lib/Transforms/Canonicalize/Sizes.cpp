@@ -75,11 +75,19 @@ bool Surveyor::isWithinLimits(StringRef What, Extent Size) {
   return Problem.empty();
 }
 
-Extent Surveyor::measure(Type *Ty, unsigned Depth) {
+/// The types that passes could not carry as far as the last check.
+static StringRef problemWith(Type *Ty) {
+  if (isa<ScalableVectorType>(Ty))
+    return "scalable vectors are not supported";
   // Passes keep SPIR-V's literals there.
-  if (Ty->isPointerTy() && Ty->getPointerAddressSpace() == spirv::Constant &&
-      Problem.empty())
-    Problem = "the address space 2 is reserved";
+  if (Ty->isPointerTy() && Ty->getPointerAddressSpace() == spirv::Constant)
+    return "the address space 2 is reserved";
+  return "";
+}
+
+Extent Surveyor::measure(Type *Ty, unsigned Depth) {
+  if (Problem.empty())
+    Problem = problemWith(Ty);
   if (Ty->subtypes().empty() || !isWithinLimits("a type", {Depth}))
     return {};
   if (auto Found = Known.find(Ty); Found != Known.end())
