@@ -18,7 +18,9 @@
 #include "Signatures.h"
 #include "Windows.h"
 #include "ptx2spv/Transforms/LoweringPass.h"
+#include "llvm/ADT/EquivalenceClasses.h"
 #include "llvm/Analysis/Utils/Local.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
@@ -38,6 +40,31 @@ static bool seesLocalPointer(const Instruction &I) {
     return holdsLocalPointer(I.getType());
   return isa<PtrToIntInst, StoreInst, ICmpInst>(I) &&
          holdsLocalPointer(I.getOperand(0)->getType());
+}
+
+/// The phis and selects that may lead to more than one object. Intel's CPU
+/// runtime may interleave one such object among threads and not the other, and
+/// then reaches both in the same way.
+static SmallVector<Instruction *> findChoicesOfObject(Function &F) {
+  SmallVector<Instruction *> Choices;
+  EquivalenceClasses<const Value *> Webs;
+  for (Instruction &I : instructions(F)) {
+    if (!isa<PHINode, SelectInst>(I) || !isLocalPointer(I.getType()))
+      continue;
+    Choices.push_back(&I);
+    Webs.insert(&I);
+    for (Value *Input : drop_begin(I.operand_values(), isa<SelectInst>(I)))
+      if (!isa<Constant>(Input))
+        Webs.unionSets(&I, getUnderlyingObject(Input, /*MaxLookup=*/0));
+  }
+  DenseMap<const Value *, unsigned> Objects;
+  for (const auto &Member : Webs)
+    if (!isa<PHINode, SelectInst>(Member.getData()))
+      ++Objects[Webs.getLeaderValue(Member.getData())];
+  erase_if(Choices, [&](Instruction *Choice) {
+    return Objects.lookup(Webs.getLeaderValue(Choice)) < 2;
+  });
+  return Choices;
 }
 
 static Value *convert(IRBuilderBase &B, Value *V, Type *To) {
@@ -67,7 +94,8 @@ public:
   using Placer = function_ref<uint64_t(AllocaInst &)>;
   Numbering(Function &F, Placer Place)
       : F(&F), Place(Place), B(F.getContext()), Number(B.getInt64Ty()) {}
-  Function &run();
+  Function &run(ArrayRef<Instruction *> Seeing,
+                ArrayRef<Instruction *> Choices);
 
 private:
   Value *numberOf(Value *Pointer);
@@ -184,13 +212,9 @@ void Numbering::cancelCasts() {
   }
 }
 
-Function &Numbering::run() {
-  // Only there can a pointer be made from itself without a phi.
-  EliminateUnreachableBlocks(*F);
-  SmallVector<Instruction *> Seeing;
+Function &Numbering::run(ArrayRef<Instruction *> Seeing,
+                         ArrayRef<Instruction *> Choices) {
   for (Instruction &I : instructions(*F)) {
-    if (seesLocalPointer(I))
-      Seeing.push_back(&I);
     // Parallel edges must bring one number, and not two casts of it.
     if (isa<IntToPtrInst>(I) && isLocalPointer(I.getType()))
       I.setOperand(
@@ -198,6 +222,8 @@ Function &Numbering::run() {
   }
   for (Instruction *I : Seeing)
     useNumbers(*I);
+  for (Instruction *Choice : Choices)
+    numberOf(Choice);
   // The list grows as this goes.
   for (size_t Done = 0; Done != Casts.size(); ++Done)
     number(Casts[Done]->getPointerOperand());
@@ -218,6 +244,12 @@ ptx2spv::numberLocalAddresses(Function &Old,
                                             F->getFunctionType()->params(),
                                             false),
                           convert);
-  return any_of(instructions(*F), seesLocalPointer) ? Numbering(*F, Place).run()
-                                                    : *F;
+  // Only there can a pointer be made from itself without a phi.
+  EliminateUnreachableBlocks(*F);
+  SmallVector<Instruction *> Seeing(make_pointer_range(
+      make_filter_range(instructions(*F), seesLocalPointer)));
+  SmallVector<Instruction *> Choices = findChoicesOfObject(*F);
+  return Seeing.empty() && Choices.empty()
+             ? *F
+             : Numbering(*F, Place).run(Seeing, Choices);
 }

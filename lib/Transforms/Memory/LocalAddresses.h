@@ -15,9 +15,10 @@ namespace ptx2spv {
 bool isLocalPointer(const llvm::Type *Ty);
 
 /// Rewrites \p F so that nothing sees the bits of a local pointer: what stored,
-/// compared, returned or converted one now computes with an integer. Only
-/// `inttoptr` then leads from one to the other. The objects that such addresses
-/// come from are replaced with the address that \p Place gives them.
+/// compared, returned or converted one, or chose between objects, now computes
+/// with an integer. Only `inttoptr` then leads from one to the other. The
+/// objects that such addresses come from are replaced with the address that
+/// \p Place gives them.
 ///
 /// Parameters and results may become integers too, so this must run on a
 /// function before its callers. Returns the function that replaces \p F.
