@@ -4,7 +4,10 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Each loop gets one entry again, since resuming a thread jumps into loops.
+// Each loop gets one entry again, since resuming a thread jumps into loops. A
+// device's optimiser would undo that, by sending each edge straight to where
+// the new header sends it, and PoCL then crashes. So the header's choice is
+// mixed with a `false` that no compiler can see is one.
 //
 // In C a counter does not wrap, so Clang's `i <= n` reaches a device as a loop
 // with a plain trip count. PTX makes no such promise, and the loop vectoriser
@@ -147,11 +150,34 @@ static bool hideBounds(Function &F, const LoopInfo &Loops) {
   return !Finder.bounds().empty();
 }
 
+static bool hideEntries(Function &F, const LoopInfo &Loops) {
+  Value *False = nullptr;
+  for (const Loop *L : Loops.getLoopsInPreorder()) {
+    BasicBlock *Header = L->getHeader();
+    auto *Branch = dyn_cast<BranchInst>(Header->getTerminator());
+    if (!Branch || Branch->isUnconditional() || L->isLoopExiting(Header))
+      continue;
+    auto *Choice = dyn_cast<PHINode>(Branch->getCondition());
+    if (!Choice || Choice->getParent() != Header)
+      continue;
+    IRBuilder<> B(F.getEntryBlock().getTerminator());
+    if (!False)
+      False = B.CreateIsNull(spirv::readBuiltin(B, "NumWorkgroups", 0U));
+    B.SetInsertPoint(Branch);
+    Branch->setCondition(B.CreateXor(Choice, False));
+  }
+  return False;
+}
+
 bool LoopsPass::lower(Module &M, ModuleAnalysisManager &AM) {
   bool Changed = makeReducible(M, AM);
   auto &FAM = AM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
-  for (Function &F : M)
-    if (!F.isDeclaration())
-      Changed |= hideBounds(F, FAM.getResult<LoopAnalysis>(F));
+  for (Function &F : M) {
+    if (F.isDeclaration())
+      continue;
+    const LoopInfo &Loops = FAM.getResult<LoopAnalysis>(F);
+    Changed |= hideBounds(F, Loops);
+    Changed |= hideEntries(F, Loops);
+  }
   return Changed;
 }
