@@ -8,6 +8,7 @@ target_sources(PTX2SPVTransforms PRIVATE
   Hazards.cpp
   InlineMeetings.cpp
   LaneSums.cpp
+  Locks.cpp
   Lockstep.cpp
   LowerMeetings.cpp
   Meeting.cpp

@@ -7,11 +7,13 @@
 // Two accesses are a hazard if one is volatile, one writes, and two lanes may
 // reach the same bytes through them. A meeting under a divergent branch makes a
 // kernel resumable, so the hard part is to leave out the other uses of
-// `volatile`: flags, results for other blocks, and a thread's own elements.
+// `volatile`: flags, results for other blocks, a thread's own elements, and
+// what a lock guards.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Hazards.h"
+#include "Locks.h"
 #include "ptx2spv/Import/CacheHints.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/IR/InstIterator.h"
@@ -185,10 +187,15 @@ void Hazards::findLeaders(const DominatorTree &Dominators) {
 }
 
 Hazards::Hazards(Function &F, Reach Uses, const BlockDivergence &Divergence,
-                 const DominatorTree &Dominators, const CycleInfo &Loops)
+                 const DominatorTree &Dominators,
+                 const PostDominatorTree &PostDominators,
+                 const CycleInfo &Loops)
     : Uses(Uses), Loops(Loops), Sums(Divergence, Loops, F.getDataLayout()) {
   collect(F);
   findLeaders(Dominators);
+  CriticalSections Critical(F, Dominators, PostDominators);
+  for (auto &[I, A] : Accesses)
+    A.HoldsLock = Critical.contain(*I);
 }
 
 const Access *Hazards::find(const Instruction &I) const {
@@ -229,7 +236,8 @@ Hazard Hazards::between(const Access &Earlier, const Access &Later,
                         bool InEarlierTurn) const {
   bool StoreAlike =
       constantIn(Later) && constantIn(Later) == constantIn(Earlier);
-  if (StoreAlike || !mayOverlap(Earlier, Later) ||
+  if (StoreAlike || (Earlier.HoldsLock && Later.HoldsLock) ||
+      !mayOverlap(Earlier, Later) ||
       stayInOneLane(Earlier, Later, InEarlierTurn))
     return Hazard::None;
   if (mayBeShared(Earlier, Later))

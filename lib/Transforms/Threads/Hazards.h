@@ -28,6 +28,7 @@ struct Access {
   bool IsUniform = false;
   /// Such a word of global memory is set, or is read only to be tested.
   bool IsFlag = false;
+  bool HoldsLock = false;
   std::optional<LaneSum> Address = std::nullopt;
   /// What is 0 in the one lane of a warp that gets here.
   std::optional<LaneSum> Leader = std::nullopt;
@@ -51,7 +52,9 @@ public:
   };
 
   Hazards(llvm::Function &F, Reach Uses, const BlockDivergence &Divergence,
-          const llvm::DominatorTree &Dominators, const llvm::CycleInfo &Loops);
+          const llvm::DominatorTree &Dominators,
+          const llvm::PostDominatorTree &PostDominators,
+          const llvm::CycleInfo &Loops);
 
   /// The access that \p I is, if any hazard could involve it.
   const Access *find(const llvm::Instruction &I) const;

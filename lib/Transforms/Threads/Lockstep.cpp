@@ -54,7 +54,7 @@ public:
   MeetingPlacer(Function &F, Hazards::Reach Uses, const FunctionSet &Varying)
       : Order(&F), Dominators(F), PostDominators(F),
         Divergence(F, PostDominators, Varying), Loops(findLoops(F)),
-        Known(F, Uses, Divergence, Dominators, Loops) {}
+        Known(F, Uses, Divergence, Dominators, PostDominators, Loops) {}
 
   void run();
   /// A store of what another address held, which lanes must make in step.

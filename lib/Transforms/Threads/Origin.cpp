@@ -125,3 +125,13 @@ std::optional<Origin> Tracer::trace(const Value *V) {
 Origin ptx2spv::originOf(const Value *Address) {
   return Tracer().trace(Address).value_or(Origin{memoryOf(Address)});
 }
+
+bool ptx2spv::isComputedAlike(Value *A, Value *B) {
+  if (A == B)
+    return true;
+  auto *X = dyn_cast<Instruction>(A);
+  auto *Y = dyn_cast<Instruction>(B);
+  return X && Y && isa<CastInst, GetElementPtrInst>(X) &&
+         X->isSameOperationAs(Y) &&
+         std::equal(X->op_begin(), X->op_end(), Y->op_begin(), isComputedAlike);
+}

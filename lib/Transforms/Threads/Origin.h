@@ -29,6 +29,9 @@ struct Origin {
 /// until the Memory stage.
 Origin originOf(const llvm::Value *Address);
 
+/// Whether two addresses are the same; Import repeats their computation.
+bool isComputedAlike(llvm::Value *A, llvm::Value *B);
+
 } // namespace ptx2spv
 
 #endif // PTX2SPV_LIB_TRANSFORMS_THREADS_ORIGIN_H

@@ -123,17 +123,6 @@ static AtomicCmpXchgInst *failedExchange(Value *Condition, bool Holds) {
   return nullptr;
 }
 
-/// Whether two addresses are computed alike; Import repeats the computation.
-static bool isSameAddress(Value *A, Value *B) {
-  if (A == B)
-    return true;
-  auto *X = dyn_cast<Instruction>(A);
-  auto *Y = dyn_cast<Instruction>(B);
-  return X && Y && isa<CastInst, GetElementPtrInst>(X) &&
-         X->isSameOperationAs(Y) &&
-         std::equal(X->op_begin(), X->op_end(), Y->op_begin(), isSameAddress);
-}
-
 /// Whether each turn of \p Loop expects the value that it has just seen. A lock
 /// expects a fixed one.
 static bool expectsLatest(AtomicCmpXchgInst &Exchange, const Cycle &Loop) {
@@ -143,8 +132,8 @@ static bool expectsLatest(AtomicCmpXchgInst &Exchange, const Cycle &Loop) {
     auto *Load = dyn_cast<LoadInst>(V);
     return exchangeGiving(V) == &Exchange ||
            (Load && Loop.contains(Load->getParent()) &&
-            isSameAddress(Load->getPointerOperand(),
-                          Exchange.getPointerOperand()));
+            isComputedAlike(Load->getPointerOperand(),
+                            Exchange.getPointerOperand()));
   };
   Value *Expected = Exchange.getCompareOperand();
   while (auto *Cast = dyn_cast<BitCastInst>(Expected))

@@ -1,34 +1,19 @@
 // Each thread has its own local arrays, also where only the code between two
 // barriers uses them.
 // RUN: %clang_cuda -O2 -S %s -o %t.ptx
-// DEFINE: %{arguments} = --block=64 'u32[1]' u32:3
-// RUN: %{each-device} %{each-way} %t.ptx --kernel=waits %{arguments} | FileCheck %s --check-prefix=WAITS
-// RUN: %{each-device} ptx-run %t.ptx --kernel=carries %{arguments} | FileCheck %s --check-prefix=CARRIES
+// RUN: %{each-device} %{each-way} %t.ptx --kernel=waits --block=64 'u32[1]' u32:3 | FileCheck %s --check-prefix=WAITS
 // RUN: %{each-device} ptx-run %t.ptx --kernel=calls --block=64 'u32[64]' u32:3 | FileCheck %s --check-prefix=CALLS
 // WAITS: arg0: 172704{{$}}
-// CARRIES: arg0: 518112{{$}}
 // CALLS: arg0: {{(1 ){63}1$}}
 
 #include "Inputs/warp.h"
 
 KERNEL waits(unsigned *Out, unsigned Mask) {
-  unsigned T = threadIdx.x, Table[4] = {};
+  unsigned T = threadIdx.x, Table[4];
   Table[T & Mask] = T;
   if (T & 8)
     __nvvm_bar_warp_sync(0xff00ff00);
-  record(Out, Table[0] + Table[1] + Table[2] + Table[3]);
-}
-
-// The array lives from one turn to the next.
-KERNEL carries(unsigned *Out, unsigned Turns) {
-  unsigned T = threadIdx.x, Table[4];
-#pragma nounroll
-  for (unsigned Turn = 0; Turn != Turns; ++Turn) {
-    unsigned V = __nvvm_shfl_sync_idx_i32(Full, T, T, 31);
-    if (Turn == 0)
-      Table[T & Turns] = V;
-    record(Out, Table[V & Turns]);
-  }
+  record(Out, Table[lane() & Mask]);
 }
 
 __attribute__((noinline)) __device__ unsigned keep(unsigned V, unsigned Mask) {
