@@ -203,7 +203,10 @@ bool LowerMeetingsPass::lower(Module &M, ModuleAnalysisManager &AM) {
 
   const Census &All = Census::of(M, AM);
   FunctionSet Meet = functionsRunning(All.select(isMeeting));
-  FunctionSet Varying = Meet.empty() ? Meet : findVaryingFunctions(All);
+  FunctionSet Looping = findLoopingFunctions(M);
+  FunctionSet Varying;
+  if (!Meet.empty() || !Looping.empty())
+    Varying = findVaryingFunctions(All);
   for (Function *Kernel : Kernels) {
     SmallVector<Meeting> Meetings;
     if (Meet.contains(Kernel))
@@ -216,11 +219,15 @@ bool LowerMeetingsPass::lower(Module &M, ModuleAnalysisManager &AM) {
     }
     report(*Kernel, C);
     // A resumable kernel's loop is of the right shape by itself.
-    bool Steers = C.Chosen != Way::None && C.Chosen != Way::Resumable &&
-                  !C.WarpsDiverge && mayMisleadPoCL(*Kernel);
+    bool Steers = C.Chosen != Way::Resumable && !C.WarpsDiverge &&
+                  ((C.Chosen != Way::None && mayMisleadPoCL(*Kernel)) ||
+                   mayGetFalseBarriers(*Kernel, Looping, Varying));
     lowerKernel(*Kernel, C);
-    if (Steers)
+    if (Steers && C.Chosen == Way::None)
+      feignEarlyReturn(*Kernel);
+    else if (Steers)
       steerPoCL(*Kernel);
+    Changed |= Steers;
   }
 
   if (eraseMeetingDeclarations(M))

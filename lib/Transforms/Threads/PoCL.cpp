@@ -22,15 +22,27 @@
 //
 // An endless loop would do for PoCL, but Intel's runtime cannot vectorise one.
 //
+// The default way also adds barriers to each counted loop that it believes the
+// whole block runs. It believes that of whatever it reaches from the entry
+// without entering a divergent branch, such as the inner loop of
+//
+//   do { for (i = 0; i != 17; ++i) ...; } while (tid & turn++);
+//
+// A kernel that has no barriers needs none against this: it is enough that all
+// its code seems to be within a divergent branch.
+//
 //===----------------------------------------------------------------------===//
 
+#include "Uniformity.h"
 #include "Ways.h"
 #include "ptx2spv/Support/NVVM.h"
 #include "ptx2spv/Transforms/Builtins.h"
 #include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/CycleInfo.h"
 #include "llvm/IR/Dominators.h"
+#include "llvm/IR/Module.h"
 
 using namespace llvm;
 using namespace ptx2spv;
@@ -157,4 +169,53 @@ void ptx2spv::steerPoCL(Function &Kernel) {
   emitBlockBarrier(B);
   Turn->addIncoming(B.CreateAdd(Turn, B.getInt64(1)), Tail);
   B.CreateCondBr(B.CreateICmpEQ(Turn, Blocks(2)), Body, Head);
+}
+
+FunctionSet ptx2spv::findLoopingFunctions(Module &M) {
+  SmallVector<Instruction *> Starts;
+  for (Function &F : M) {
+    SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> Backward;
+    if (F.size() > 1)
+      FindFunctionBackedges(F, Backward);
+    if (!Backward.empty())
+      Starts.push_back(&F.front().front());
+  }
+  return functionsRunning(Starts);
+}
+
+bool ptx2spv::mayGetFalseBarriers(Function &Kernel, const FunctionSet &Looping,
+                                  const FunctionSet &Varying) {
+  if (!Looping.contains(&Kernel))
+    return false;
+  auto CallsLoop = [&](Instruction &I) {
+    auto *Call = dyn_cast<CallInst>(&I);
+    return Call && Looping.contains(Call->getCalledFunction());
+  };
+  PostDominatorTree PostDominators(Kernel);
+  BlockDivergence Block(Kernel, PostDominators, Varying);
+  SetVector<BasicBlock *> Believed;
+  Believed.insert(&Kernel.getEntryBlock());
+  for (size_t I = 0; I != Believed.size(); ++I) {
+    BasicBlock *BB = Believed[I];
+    if (Block.controls(BB) || any_of(*BB, CallsLoop))
+      return true;
+    if (!Block.contains(BB->getTerminator()))
+      Believed.insert(succ_begin(BB), succ_end(BB));
+    else if (BasicBlock *Join = PostDominators[BB]->getIDom()->getBlock())
+      Believed.insert(Join);
+  }
+  return false;
+}
+
+void ptx2spv::feignEarlyReturn(Function &Kernel) {
+  BasicBlock *Entry = &Kernel.getEntryBlock();
+  BasicBlock *Body =
+      Entry->splitBasicBlock(Entry->getFirstNonPHIOrDbgOrAlloca());
+  IRBuilder<> B(BasicBlock::Create(Kernel.getContext(), "never", &Kernel));
+  BasicBlock *Return = B.CreateRetVoid()->getParent();
+  Entry->getTerminator()->eraseFromParent();
+  B.SetInsertPoint(Entry);
+  Value *Thread = spirv::readBuiltin(B, "LocalInvocationId", 0U);
+  Value *Blocks = spirv::readBuiltin(B, "NumWorkgroups", 0U);
+  B.CreateCondBr(B.CreateIsNull(B.CreateOr(Thread, Blocks)), Return, Body);
 }

@@ -7,6 +7,7 @@
 #ifndef PTX2SPV_LIB_TRANSFORMS_THREADS_WAYS_H
 #define PTX2SPV_LIB_TRANSFORMS_THREADS_WAYS_H
 
+#include "Block.h"
 #include "Meeting.h"
 
 namespace ptx2spv {
@@ -34,6 +35,16 @@ void lowerResumable(llvm::Function &Kernel);
 bool mayMisleadPoCL(llvm::Function &Kernel);
 /// Prevents that, with code that never runs.
 void steerPoCL(llvm::Function &Kernel);
+
+/// The functions that have a loop, or call one that does.
+FunctionSet findLoopingFunctions(llvm::Module &M);
+/// Whether PoCL may add barriers to a loop that only a part of the block runs.
+/// steerPoCL() prevents that too.
+bool mayGetFalseBarriers(llvm::Function &Kernel, const FunctionSet &Looping,
+                         const FunctionSet &Varying);
+/// Prevents that in a kernel without meetings, with a return that no thread
+/// takes.
+void feignEarlyReturn(llvm::Function &Kernel);
 
 } // namespace ptx2spv
 
