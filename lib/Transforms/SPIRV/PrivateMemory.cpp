@@ -26,20 +26,22 @@
 using namespace llvm;
 using namespace ptx2spv;
 
-/// Whether \p Address is only read and written, at places that are constant.
-static bool fitsRegisters(const Value &Address) {
-  return all_of(Address.users(), [&](const User *U) {
-    if (auto *GEP = dyn_cast<GetElementPtrInst>(U))
-      return GEP->hasAllConstantIndices() && fitsRegisters(*GEP);
-    if (auto *Store = dyn_cast<StoreInst>(U))
-      return Store->isSimple() && Store->getValueOperand() != &Address;
-    auto *Load = dyn_cast<LoadInst>(U);
-    return Load && Load->isSimple();
-  });
-}
-
+/// Whether \p I is a variable that is more than read and written at constant
+/// places.
 static bool staysInMemory(Instruction &I) {
-  return isa<AllocaInst>(I) && !fitsRegisters(I);
+  if (!isa<AllocaInst>(I))
+    return false;
+  SmallVector<Value *> Addresses = {&I};
+  while (!Addresses.empty())
+    for (Use &U : Addresses.pop_back_val()->uses()) {
+      auto *User = cast<Instruction>(U.getUser());
+      auto *GEP = dyn_cast<GetElementPtrInst>(User);
+      if (GEP && GEP->hasAllConstantIndices())
+        Addresses.push_back(GEP);
+      else if (getLoadStorePointerOperand(User) != U || User->isVolatile())
+        return true;
+    }
+  return false;
 }
 
 static bool isBarrier(Instruction &I) {
