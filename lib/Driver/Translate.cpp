@@ -10,6 +10,7 @@
 #include "LLVMDiagnostics.h"
 #include "Shards.h"
 #include "ptx2spv/Emit/Emit.h"
+#include "ptx2spv/Support/ChildProcess.h"
 #include "ptx2spv/Transforms/Intrinsics.h"
 #include "ptx2spv/Transforms/Pipeline.h"
 #include "llvm/IR/DebugInfo.h"
@@ -56,6 +57,8 @@ private:
 } // namespace
 
 bool Translator::runPipeline(Selection Roots, Stage Last) {
+  // To find what is refused, this runs once for each kernel.
+  renewChildTime();
   ShardPlan Plan;
   if (Last >= Stage::LLVM && !Options.LineInfo && !Options.Linkable)
     Plan = In->split(Roots);

@@ -18,10 +18,10 @@
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include <atomic>
 #include <chrono>
 #include <csignal>
 #include <cstring>
-#include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -36,7 +36,8 @@ using namespace std::chrono;
 /// The first byte of the reply, which is written last.
 enum class Outcome : char { Crashed, Done, OutOfMemory, OutOfTime, Stuck };
 
-static constexpr int ReplyFile = 3;
+/// In the child. A parent may have no other descriptor to spare.
+static constexpr int ReplyFile = STDIN_FILENO;
 static constexpr microseconds Tick = 10ms;
 /// A child that runs for less than MinProgress in this many ticks is stuck. A
 /// busy machine does not look so, as ticks that the child misses count as one.
@@ -46,10 +47,13 @@ static constexpr unsigned MaxAttempts = 16;
 /// How much of what the child prints goes into the error.
 static constexpr size_t MaxLogBytes = 1000;
 
-/// For the child's signal handler. The parent never touches it.
+/// For the child's signal handler. The parent never reads it.
 static struct {
   uint64_t MaxBytes;
   microseconds MaxTime;
+  /// The CPU time from which MaxTime counts.
+  microseconds Start;
+  std::atomic<bool> IsRenewed;
   microseconds LastCheck;
   unsigned Ticks;
 } Watch;
@@ -71,7 +75,9 @@ static void onTick(int) {
   auto [Bytes, Time] = peakBytesAndTime();
   if (Bytes > Watch.MaxBytes)
     finish(Outcome::OutOfMemory);
-  if (Time > Watch.MaxTime)
+  if (Watch.IsRenewed.exchange(false))
+    Watch.Start = Time;
+  if (Time - Watch.Start > Watch.MaxTime)
     finish(Outcome::OutOfTime);
   if (++Watch.Ticks % TicksPerCheck == 0 &&
       Time - std::exchange(Watch.LastCheck, Time) < MinProgress)
@@ -86,7 +92,8 @@ static void setTimer(microseconds Period) {
 
 /// Limits on address space would count what allocators only reserve.
 static void startWatching(ChildLimits Limits) {
-  Watch = {peakBytesAndTime().first + Limits.Bytes, seconds(Limits.Seconds)};
+  Watch.MaxBytes = peakBytesAndTime().first + Limits.Bytes;
+  Watch.MaxTime = seconds(Limits.Seconds);
   signal(SIGALRM, onTick);
   sigset_t Alarm;
   sigemptyset(&Alarm);
@@ -94,6 +101,8 @@ static void startWatching(ChildLimits Limits) {
   sigprocmask(SIG_UNBLOCK, &Alarm, nullptr);
   setTimer(Tick);
 }
+
+void ptx2spv::renewChildTime() { Watch.IsRenewed = true; }
 
 /// A fault ends the process at once, as its signal is blocked. These are the
 /// other ways out, which would run the parent's handlers.
@@ -116,12 +125,12 @@ static void disownHandlers() {
                                  ChildLimits Limits, int Reply, int Log) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   prctl(PR_SET_DUMPABLE, 0);
-  // In a parent without standard streams, the files have their numbers.
-  Reply = fcntl(Reply, F_DUPFD, ReplyFile);
+  // In a parent without standard streams, the files have their numbers, and
+  // the reply has the lower one.
+  dup2(Reply, ReplyFile);
   dup2(Log, STDOUT_FILENO);
   dup2(Log, STDERR_FILENO);
-  dup2(Reply, ReplyFile);
-  closefrom(ReplyFile + 1);
+  closefrom(STDERR_FILENO + 1);
   startWatching(Limits);
   disownHandlers();
 
@@ -129,7 +138,10 @@ static void disownHandlers() {
   OS << char(Outcome::Crashed);
   Work(OS);
   OS.flush();
-  finish(OS.has_error() ? Outcome::OutOfMemory : Outcome::Done);
+  // `ulimit -f` holds for a file in memory too.
+  if (OS.has_error())
+    errs() << "writing the result: " << OS.error().message();
+  finish(OS.has_error() ? Outcome::Crashed : Outcome::Done);
 }
 
 static Error cannotRun(std::error_code Why) {

@@ -26,6 +26,9 @@ llvm::Expected<std::string>
 runInChild(llvm::function_ref<void(llvm::raw_ostream &)> Work,
            ChildLimits Limits);
 
+/// In a child, counts its CPU time afresh. Elsewhere, does nothing.
+void renewChildTime();
+
 } // namespace ptx2spv
 
 #endif // PTX2SPV_SUPPORT_CHILDPROCESS_H

@@ -9,8 +9,11 @@
 #include "llvm/Support/raw_ostream.h"
 #include "gtest/gtest.h"
 #include <csignal>
+#include <fcntl.h>
 #include <mutex>
 #include <pthread.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 using namespace llvm;
 using namespace ptx2spv;
@@ -55,6 +58,31 @@ TEST(ChildProcess, KeepsToItsLimits) {
                 ;
             }),
             "takes longer than the limit of 1 seconds");
+}
+
+TEST(ChildProcess, HasItsTimeAnewWhenRenewed) {
+  EXPECT_EQ(run([](raw_ostream &OS) {
+              while (clock() < CLOCKS_PER_SEC * 5 / 4)
+                renewChildTime();
+              OS << "done";
+            }),
+            "done");
+}
+
+TEST(ChildProcess, NeedsOnlyTwoDescriptors) {
+  int Own = open("/dev/null", O_WRONLY);
+  int First = dup(Own), Second = dup(Own);
+  close(First);
+  close(Second);
+  rlimit Before = {};
+  getrlimit(RLIMIT_NOFILE, &Before);
+  auto Restore = make_scope_exit([&] {
+    setrlimit(RLIMIT_NOFILE, &Before);
+    close(Own);
+  });
+  rlimit Tight = {rlim_t(Second + 1), Before.rlim_max};
+  ASSERT_EQ(setrlimit(RLIMIT_NOFILE, &Tight), 0);
+  EXPECT_EQ(run([](raw_ostream &OS) { OS << "done"; }), "done");
 }
 
 TEST(ChildProcess, WorksWhereChildrenAreIgnored) {
