@@ -117,25 +117,31 @@ Error ptx2spv::checkOutputs(ArrayRef<std::string> Inputs,
   return Error::success();
 }
 
-static std::error_code write(int File, StringRef Contents, bool Close) {
-  raw_fd_ostream OS(File, Close);
+static std::error_code write(int File, StringRef Contents) {
+  raw_fd_ostream OS(File, /*shouldClose=*/false);
   OS << Contents;
   OS.flush();
-  if (Close && File > STDERR_FILENO)
-    OS.close();
   std::error_code Failure = OS.error();
   OS.clear_error();
   return Failure;
 }
 
+/// The stream would leave a file open that got the number of a closed standard
+/// output, and the next output would then go there.
+static std::error_code writeAndClose(int File, StringRef Contents) {
+  std::error_code Failure = write(File, Contents);
+  std::error_code Closing = fs::closeFile(File);
+  return Failure ? Failure : Closing;
+}
+
 static std::error_code writeInPlace(const OutputFile &File,
                                     const Destination &To) {
   if (To.Descriptor)
-    return write(*To.Descriptor, File.Contents, /*Close=*/false);
+    return write(*To.Descriptor, File.Contents);
   int Device = -1;
   if (std::error_code Failure = fs::openFileForWrite(File.Path, Device))
     return Failure;
-  return write(Device, File.Contents, /*Close=*/true);
+  return writeAndClose(Device, File.Contents);
 }
 
 static std::error_code writeBeside(const OutputFile &File,
@@ -159,7 +165,7 @@ static std::error_code writeBeside(const OutputFile &File,
   // Past `ulimit -f` the write is to fail, and LLVM would report a crash.
   signal(SIGXFSZ, SIG_IGN);
   Pending.push_back({Temporary, To.Path, File.Path});
-  return write(New, File.Contents, /*Close=*/true);
+  return writeAndClose(New, File.Contents);
 }
 
 Error ptx2spv::writeFiles(ArrayRef<OutputFile> Files) {
