@@ -14,6 +14,9 @@
 // with that of other threads. A format or a `%s` that is not a literal, or what
 // devices get wrong, goes to the device library's formatter instead.
 //
+// PoCL drops the sign of a NaN. So a float's sign is a `%s` of its own; or, if
+// the float is padded, a negative NaN branches to a call that has it as text.
+//
 //===----------------------------------------------------------------------===//
 
 #include "../../DeviceLib/Services/Conversion.h"
@@ -25,6 +28,7 @@
 #include "ptx2spv/Transforms/Builtins.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
 using namespace ptx2spv;
@@ -34,6 +38,8 @@ using device::Conversion;
 static constexpr int MaxConverted = 1000;
 /// What `%f` can print besides its precision.
 static constexpr int MaxWholeDigits = 311;
+/// Each doubles the number of calls.
+static constexpr int MaxPaddedFloats = 3;
 
 namespace {
 
@@ -60,6 +66,10 @@ private:
                                           Value *Buffer);
   std::string convert(IRBuilderBase &B, const Piece &P, Value *Buffer,
                       SmallVectorImpl<Value *> &Arguments);
+  void callOnce(IRBuilderBase &B, ArrayRef<Piece> Pieces, StringRef Rest,
+                Value *Buffer);
+  void callByNaNs(IRBuilderBase &B, SmallVector<Piece> Pieces, StringRef Rest,
+                  Value *Buffer, size_t From = 0);
 
   StringMap<GlobalVariable *> Texts;
 };
@@ -170,17 +180,43 @@ static std::string spell(const Conversion &C) {
   return Text + C.Kind;
 }
 
+static Value *loadBits(IRBuilderBase &B, const Piece &P, Value *Buffer) {
+  return B.CreateLoad(B.getIntNTy(P.Spec.argumentBytes() * 8),
+                      B.CreatePtrAdd(Buffer, B.getInt64(P.Offset)));
+}
+
+static bool isPaddedFloat(const Piece &P) {
+  return P.Spec.isFloat() && P.Spec.Width != Conversion::Absent;
+}
+
+/// Branches on whether a padded float of \p Pieces is a negative NaN. Leaves
+/// \p B where none is, and returns the other side.
+static Instruction *branchOnNaN(IRBuilderBase &B, ArrayRef<Piece> Pieces,
+                                Value *Buffer) {
+  Value *MinusInfinity = B.getInt64(bit_cast<uint64_t>(-HUGE_VAL));
+  SmallVector<Value *> Tests;
+  for (const Piece &P : make_filter_range(Pieces, isPaddedFloat))
+    Tests.push_back(B.CreateICmpUGT(loadBits(B, P, Buffer), MinusInfinity));
+  Instruction *Rare = nullptr, *Usual = nullptr;
+  SplitBlockAndInsertIfThenElse(B.CreateOr(Tests), B.GetInsertPoint(), &Rare,
+                                &Usual);
+  B.SetInsertPoint(Usual);
+  return Rare;
+}
+
+static Value *callFormatter(IRBuilderBase &B, Value *Format, Value *Buffer) {
+  noteEmulation(*B.GetInsertBlock()->getParent(), "printf-strings");
+  return callDeviceLib(B, "vprintf", B.getInt32Ty(),
+                       {B.CreateIntToPtr(Format, B.getPtrTy()), Buffer});
+}
+
 /// Appends the arguments for \p P, and returns its conversion in OpenCL.
 std::string Printer::convert(IRBuilderBase &B, const Piece &P, Value *Buffer,
                              SmallVectorImpl<Value *> &Arguments) {
-  const Conversion &C = P.Spec;
+  Conversion C = P.Spec;
   if (!C.takesArgument())
     return "%%";
-  Value *V = P.String;
-  if (!V)
-    V = B.CreateLoad(C.isFloat() ? B.getDoubleTy()
-                                 : B.getIntNTy(C.argumentBytes() * 8),
-                     B.CreatePtrAdd(Buffer, B.getInt64(P.Offset)));
+  Value *V = P.String ? P.String : loadBits(B, P, Buffer);
   if (C.Kind == 'p') {
     // A precision of 0 prints no digits for 0.
     Value *Nil = text(B, "(nil)"), *Prefix = text(B, "0x");
@@ -190,8 +226,50 @@ std::string Printer::convert(IRBuilderBase &B, const Piece &P, Value *Buffer,
   if (C.isInteger() && C.Bits < 32)
     V = B.CreateIntCast(B.CreateTrunc(V, B.getIntNTy(C.Bits)), V->getType(),
                         C.isSigned());
-  Arguments.push_back(V);
-  return spell(simplify(C));
+  std::string Sign;
+  if (C.isFloat() && !isPaddedFloat(P)) {
+    Value *Minus = text(B, "-");
+    Value *Other = text(B, C.Plus ? "+" : C.Space ? " " : "");
+    Arguments.push_back(B.CreateSelect(B.CreateIsNeg(V), Minus, Other));
+    V = B.CreateAnd(V, INT64_MAX);
+    C.Plus = C.Space = false;
+    Sign = "%s";
+  }
+  Arguments.push_back(C.isFloat() ? B.CreateBitCast(V, B.getDoubleTy()) : V);
+  return Sign + spell(simplify(C));
+}
+
+void Printer::callOnce(IRBuilderBase &B, ArrayRef<Piece> Pieces, StringRef Rest,
+                       Value *Buffer) {
+  std::string Rewritten;
+  SmallVector<Value *> Arguments(1);
+  for (const Piece &P : Pieces) {
+    Rewritten += P.Text;
+    Rewritten += convert(B, P, Buffer, Arguments);
+  }
+  Rewritten += Rest;
+  if (Rewritten.empty())
+    return;
+  Arguments.front() = text(B, Rewritten);
+  spirv::callPrintf(B, Arguments);
+}
+
+/// One call for each set of padded floats, at \p From or later, that can be
+/// negative NaNs.
+void Printer::callByNaNs(IRBuilderBase &B, SmallVector<Piece> Pieces,
+                         StringRef Rest, Value *Buffer, size_t From) {
+  Piece *P = find_if(drop_begin(Pieces, From), isPaddedFloat);
+  if (P == Pieces.end())
+    return callOnce(B, Pieces, Rest, Buffer);
+  size_t Next = P - Pieces.begin() + 1;
+  Instruction *Rare = branchOnNaN(B, *P, Buffer);
+  callByNaNs(B, Pieces, Rest, Buffer, Next);
+
+  B.SetInsertPoint(Rare);
+  P->Spec.Precision = Conversion::Absent;
+  P->String = text(B, fit(P->Spec.isUpper() ? "-NAN" : "-nan", P->Spec));
+  P->Spec = {.Kind = 's'};
+  callByNaNs(B, Pieces, Rest, Buffer, Next);
 }
 
 /// Returns the number of arguments, as vprintf does.
@@ -200,26 +278,21 @@ Value *Printer::print(IRBuilderBase &B, Value *Format, Value *Buffer) {
   std::optional<std::string> Literal = findLiteral(Format, layoutOf(B));
   StringRef Rest = Literal ? StringRef(*Literal) : "";
   std::optional<SmallVector<Piece>> Pieces = split(B, Rest, Buffer);
-  if (!Literal || !Pieces) {
-    noteEmulation(*B.GetInsertBlock()->getParent(), "printf-strings");
-    return callDeviceLib(B, "vprintf", B.getInt32Ty(),
-                         {B.CreateIntToPtr(Format, B.getPtrTy()), Buffer});
-  }
+  if (!Literal || !Pieces)
+    return callFormatter(B, Format, Buffer);
 
-  std::string Rewritten;
-  SmallVector<Value *> Arguments(1);
-  unsigned Count = 0;
-  for (const Piece &P : *Pieces) {
-    Rewritten += P.Text;
-    Rewritten += convert(B, P, Buffer, Arguments);
-    Count += P.Spec.takesArgument();
+  Instruction *Call = &*B.GetInsertPoint();
+  if (count_if(*Pieces, isPaddedFloat) <= MaxPaddedFloats) {
+    callByNaNs(B, *Pieces, Rest, Buffer);
+  } else {
+    Instruction *Rare = branchOnNaN(B, *Pieces, Buffer);
+    callOnce(B, *Pieces, Rest, Buffer);
+    B.SetInsertPoint(Rare);
+    callFormatter(B, Format, Buffer);
   }
-  Rewritten += Rest;
-  if (!Rewritten.empty()) {
-    Arguments.front() = text(B, Rewritten);
-    spirv::callPrintf(B, Arguments);
-  }
-  return B.getInt32(Count);
+  B.SetInsertPoint(Call);
+  return B.getInt32(
+      count_if(*Pieces, [](Piece &P) { return P.Spec.takesArgument(); }));
 }
 
 /// \p Arguments are the condition's text, the file, the line and the function.

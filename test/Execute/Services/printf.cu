@@ -78,6 +78,11 @@ START {
   INTEGERS("%-08o");
   EXTREMES("%+ .1e");
   P("%+ f", __builtin_inf());
+  double NaN = -__builtin_nan("");
+  P("%f|%+E|% g|%.2a|%+f|% f|%+.0f|", NaN, NaN, NaN, NaN, __builtin_nan(""), 1.0, -0.0);
+  P("%8.3f|%-8G|%08e|%2f|%6.1f|%s|", NaN, NaN, NaN, NaN, -1.0, "text");
+  P("%6.1f|%-6.1F|%+06.1e|%s|", NaN, NaN, 1.0, "text");
+  P("%6.1f|%02.0g|", -__builtin_inf(), NaN);
   P("%+p|% p|", (void *)16, (void *)16);
   P("%s", (char *)0);
   P("%p %p", (void *)0x1234abcd5678, (void *)0);

@@ -8,6 +8,7 @@ target datalayout = "e-i64:64-i128:128-v16:16-v32:32-n16:32:64"
 @yes = private constant [4 x i8] c"yes\00"
 @no = private constant [3 x i8] c"no\00"
 @star = private constant [4 x i8] c"%*d\00"
+@padded = private constant [8 x i8] c"%f%8.3f\00"
 @writable = addrspace(1) externally_initialized global [3 x i8] c"%d\00"
 
 ; CHECK-DAG: [[YES:@__ptx2spv_text[.0-9]*]] = {{.*}} addrspace(2) constant [4 x i8] c"yes\00"
@@ -28,6 +29,16 @@ define i32 @rewritten(ptr %buffer, i1 %c) {
   store ptr %text, ptr %slot
   store i32 1, ptr %buffer
   %r = call i32 @vprintf(ptr addrspacecast (ptr addrspace(1) @"$str" to ptr), ptr %buffer)
+  ret i32 %r
+}
+
+; CHECK-LABEL: @floats(
+; CHECK-NOT:     @__ptx2spv_vprintf
+; CHECK-COUNT-2: ocl_printf
+; CHECK-NOT:     printf
+; CHECK:         ret i32 2
+define i32 @floats(ptr %buffer) {
+  %r = call i32 @vprintf(ptr @padded, ptr %buffer)
   ret i32 %r
 }
 
