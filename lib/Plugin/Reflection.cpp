@@ -17,10 +17,26 @@ static cl::opt<std::string>
     ReflectionFile("ptx2spv-reflect", cl::value_desc("file"),
                    cl::desc("Write the reflection of the lowered module"));
 
+/// Where opt or llc writes the module. They tell a pass in no other way.
+static std::string toolOutput() {
+  auto *Option = static_cast<cl::opt<std::string> *>(
+      cl::getRegisteredOptions().lookup("o"));
+  return Option && !Option->empty() ? Option->getValue() : "-";
+}
+
+/// The tool's output may replace its input, as it may without the plugin.
+static Error checkReflectionFile(const Module &M) {
+  const std::string &Name = M.getModuleIdentifier();
+  std::string Input = Name == "<stdin>" ? "-" : Name;
+  if (Error E = checkOutputs(Input, ReflectionFile.getValue()))
+    return E;
+  return checkOutputs({}, {toolOutput(), ReflectionFile.getValue()});
+}
+
 bool ptx2spv::writeReflection(Module &M) {
   if (ReflectionFile.empty())
     return true;
-  Error E = checkOutputs(M.getModuleIdentifier(), ReflectionFile.getValue());
+  Error E = checkReflectionFile(M);
   if (!E)
     E = writeFiles(OutputFile{ReflectionFile, reflect(M, reflectKernels(M))});
   if (E)

@@ -29,7 +29,8 @@ using namespace ptx2spv;
 
 static constexpr StringLiteral StringAttributes[] = {
     "target-cpu",         "denormal-fp-math",        "denormal-fp-math-f32",
-    nvvm::MaxThreadsAttr, nvvm::RequiredThreadsAttr, nvvm::MinBlocksAttr};
+    nvvm::MaxThreadsAttr, nvvm::RequiredThreadsAttr, nvvm::MinBlocksAttr,
+    "nvvm.cluster_dim"};
 static constexpr StringLiteral NamedMetadata[] = {
     "llvm.dbg.cu", "llvm.module.flags", "nvvm.annotations"};
 static constexpr StringLiteral ModuleFlags[] = {"Debug Info Version",

@@ -35,6 +35,21 @@ static void setExtent(Function &F, StringRef Attribute, unsigned Dimension,
   F.addFnAttr(Attribute, join(Extents, ","));
 }
 
+static void checkClusterExtent(Function &F, uint64_t Extent) {
+  if (Extent > 1)
+    refuse(F, "clusters of more than one block are not supported");
+}
+
+/// Newer front ends give the size of a cluster as an attribute.
+static void checkClusterAttribute(Function &F) {
+  uint64_t Largest = 0;
+  for (StringRef Text :
+       split(F.getFnAttribute("nvvm.cluster_dim").getValueAsString(), ','))
+    if (uint64_t Extent = 0; to_integer(Text.trim(), Extent))
+      Largest = std::max(Largest, Extent);
+  checkClusterExtent(F, Largest);
+}
+
 static void annotate(Function &F, StringRef Key, uint64_t Number) {
   if (Key == "kernel" && Number == 1)
     F.setCallingConv(CallingConv::PTX_Kernel);
@@ -44,11 +59,13 @@ static void annotate(Function &F, StringRef Key, uint64_t Number) {
     setExtent(F, nvvm::MaxThreadsAttr, Key.back() - 'x', Number);
   else if (is_contained({"reqntidx", "reqntidy", "reqntidz"}, Key))
     setExtent(F, nvvm::RequiredThreadsAttr, Key.back() - 'x', Number);
-  else if (Key.starts_with("cluster_dim_") && Number > 1)
-    refuse(F, "clusters of more than one block are not supported");
+  else if (Key.starts_with("cluster_dim_"))
+    checkClusterExtent(F, Number);
 }
 
 bool AnnotationsPass::lower(Module &M, ModuleAnalysisManager &) {
+  for (Function &F : M)
+    checkClusterAttribute(F);
   NamedMDNode *Annotations = M.getNamedMetadata("nvvm.annotations");
   if (!Annotations)
     return false;
