@@ -6,6 +6,7 @@
 
 #include "Legalize.h"
 #include "ptx2spv/Import/PTXCall.h"
+#include "ptx2spv/Transforms/Builtins.h"
 #include "ptx2spv/Transforms/LoweringPass.h"
 #include "llvm/IR/Module.h"
 
@@ -52,6 +53,11 @@ Value *ptx2spv::createStruct(IRBuilderBase &B, Type *Ty,
   for (auto [Index, Member] : enumerate(Members))
     Result = B.CreateInsertValue(Result, Member, Index);
   return Result;
+}
+
+Value *ptx2spv::createOpaqueZero(IRBuilderBase &B, Type *Ty) {
+  Value *Blocks = spirv::readBuiltin(B, "NumWorkgroups", 0U);
+  return B.CreateZExt(B.CreateIsNull(Blocks), Ty);
 }
 
 Function *ptx2spv::moveBody(Function &F, FunctionType *Ty) {

@@ -44,6 +44,9 @@ bool expandIntrinsics(llvm::Module &M,
 llvm::Value *createStruct(llvm::IRBuilderBase &B, llvm::Type *Ty,
                           llvm::ArrayRef<llvm::Value *> Members);
 
+/// A zero that no device's compiler can see is one.
+llvm::Value *createOpaqueZero(llvm::IRBuilderBase &B, llvm::Type *Ty);
+
 /// Removes the intrinsics that only advise the optimiser.
 bool dropHints(llvm::Module &M);
 

@@ -7,7 +7,7 @@
 // Each loop gets one entry again, since resuming a thread jumps into loops. A
 // device's optimiser would undo that, by sending each edge straight to where
 // the new header sends it, and PoCL then crashes. So the header's choice is
-// mixed with a `false` that no compiler can see is one.
+// mixed with a zero that no compiler can see is one.
 //
 // In C a counter does not wrap, so Clang's `i <= n` reaches a device as a loop
 // with a plain trip count. PTX makes no such promise, and the loop vectoriser
@@ -15,14 +15,14 @@
 //
 //   for (i = 0; i <= n; ++i) sum += a[i];
 //
-// No loop control turns that vectoriser off. So a comparison that may end a
-// loop in this way becomes arithmetic, in which no optimiser sees a bound:
+// No loop control turns that vectoriser off. So a test of whether a counter has
+// passed a bound becomes arithmetic, in which no optimiser sees a bound:
 //
 //   i > n   ->   (n >> 1) - (i >> 1) - (i & ~n & 1) < 0
 //
-// The hard part is a debug build, whose counters and conditions pass through
-// memory and calls until the device's compiler puts the loop together. There
-// any comparison that is stored or returned may be the one.
+// The hard part is that the loop exists only after the device has optimised: a
+// test may reach the exit by any branches, and in a debug build the counter is
+// in memory or in a caller. So only the operands say which tests these are.
 //
 //===----------------------------------------------------------------------===//
 
@@ -30,13 +30,11 @@
 #include "Passes.h"
 #include "ptx2spv/Transforms/Builtins.h"
 #include "ptx2spv/Transforms/Reducible.h"
-#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
-#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
-using namespace llvm::PatternMatch;
 using namespace ptx2spv;
 
 namespace {
@@ -53,66 +51,55 @@ struct StrictOrder {
   Value *Greater, *Less;
   bool IsNegated;
 };
-
-/// Finds the comparisons that may end a loop once a counter passes a bound.
-class BoundFinder {
-public:
-  /// \p Condition may end \p L, or an unknown loop, when it is \p Truth.
-  void trace(Value *Condition, const Loop *L, bool Truth);
-  void traceEither(Value *Condition) {
-    trace(Condition, nullptr, true);
-    trace(Condition, nullptr, false);
-  }
-  ArrayRef<ICmpInst *> bounds() const { return Bounds.getArrayRef(); }
-
-private:
-  using Step = PointerIntPair<Value *, 1, bool>;
-  void visit(Instruction &I, const Loop *L, bool Truth);
-
-  SmallVector<Step> Pending;
-  DenseSet<std::pair<Step, const Loop *>> Seen;
-  SetVector<ICmpInst *> Bounds;
-};
 } // namespace
 
-void BoundFinder::visit(Instruction &I, const Loop *L, bool Truth) {
-  auto FollowEither = [&](Value *V) {
-    Pending.append({Step(V, true), Step(V, false)});
-  };
-  Value *X = nullptr;
-  if (auto *Test = dyn_cast<ICmpInst>(&I)) {
-    StrictOrder Order(*Test);
-    if (any_of(I.operand_values(), IsaPred<Constant>))
-      for_each(I.operand_values(), FollowEither);
-    else if (Test->isRelational() && Truth != Order.IsNegated &&
-             Order.Less->getType()->isIntegerTy() &&
-             Order.Less->getType()->getIntegerBitWidth() > 1 &&
-             !(L && L->isLoopInvariant(Order.Greater)))
-      Bounds.insert(Test);
-  } else if (match(&I, m_Select(m_Value(X), m_Constant(), m_Constant())) ||
-             match(&I, m_Select(m_Value(X), m_Zero(), m_Value()))) {
-    FollowEither(X);
-    Pending.emplace_back(I.getOperand(2), Truth);
-  } else if (match(&I, m_Not(m_Value(X)))) {
-    Pending.emplace_back(X, !Truth);
-  } else if (I.getOpcode() == Instruction::Xor) {
-    for_each(I.operand_values(), FollowEither);
-  } else if (I.isBitwiseLogicOp() ||
-             isa<PHINode, ZExtInst, SExtInst, TruncInst, FreezeInst>(I) ||
-             (isa<SelectInst>(I) && I.getType()->isIntegerTy(1))) {
-    for (Value *Operand : I.operand_values())
-      Pending.emplace_back(Operand, Truth);
-  }
+/// Whether \p V may count the rounds of \p L or, without one, of a caller's
+/// loop.
+static bool mayCount(const Value *V, const Loop *L, unsigned Depth = 0) {
+  const auto *I = dyn_cast<Instruction>(V);
+  if (!I)
+    return !L && isa<Argument>(V);
+  if (L && !L->contains(I))
+    return false;
+  if (const auto *Load = dyn_cast<LoadInst>(I))
+    return Load->getPointerAddressSpace() == spirv::Private;
+  if (const auto *Call = dyn_cast<CallInst>(I))
+    return Call->getCalledFunction() &&
+           !Call->getCalledFunction()->isDeclaration();
+  if (isa<PHINode, ExtractValueInst, ExtractElementInst>(I) || Depth == 4)
+    return true;
+  return isa<BinaryOperator, CastInst, FreezeInst, SelectInst>(I) &&
+         any_of(I->operand_values(), [&](const Value *Operand) {
+           return mayCount(Operand, L, Depth + 1);
+         });
 }
 
-void BoundFinder::trace(Value *Condition, const Loop *L, bool Truth) {
-  for (Pending.emplace_back(Condition, Truth); !Pending.empty();) {
-    Step Next = Pending.pop_back_val();
-    auto *I = dyn_cast<Instruction>(Next.getPointer());
-    if (I && I->getType()->isIntegerTy() && (!L || L->contains(I)) &&
-        Seen.insert({Next, L}).second)
-      visit(*I, L, Next.getInt());
+/// Whether \p V is a loop's own variable, or a constant away from one.
+static bool isStepped(const Value *V, const LoopInfo &Loops, const Loop &L) {
+  const auto *I = dyn_cast<Instruction>(V);
+  if (I && (I->isCast() || (I->getOpcode() == Instruction::Add &&
+                            isa<Constant>(I->getOperand(1)))))
+    I = dyn_cast<Instruction>(I->getOperand(0));
+  return isa_and_nonnull<PHINode>(I) && L.contains(I) &&
+         Loops.isLoopHeader(I->getParent()) &&
+         !cast<PHINode>(I)->hasConstantValue();
+}
+
+static bool mayTestBound(const ICmpInst &Test, const LoopInfo &Loops) {
+  Type *Ty = Test.getOperand(0)->getType();
+  if (!Test.isRelational() || !Ty->isIntegerTy() || Ty->isIntegerTy(1) ||
+      any_of(Test.operand_values(), IsaPred<Constant>))
+    return false;
+  StrictOrder Order(Test);
+  for (const Loop *L = Loops.getLoopFor(Test.getParent()); L;
+       L = L->getParentLoop()) {
+    // As in `i < n`. What varies in this loop is no bound of any around it.
+    if (isStepped(Order.Less, Loops, *L))
+      return false;
+    if (mayCount(Order.Greater, L))
+      return true;
   }
+  return !isKernel(*Test.getFunction()) && mayCount(Order.Greater, nullptr);
 }
 
 static void hideBound(ICmpInst &Test) {
@@ -131,42 +118,32 @@ static void hideBound(ICmpInst &Test) {
 }
 
 static bool hideBounds(Function &F, const LoopInfo &Loops) {
-  BoundFinder Finder;
-  for (BasicBlock &Block : F) {
-    for (Instruction &I : Block) {
-      auto *Store = dyn_cast<StoreInst>(&I);
-      if (Store ? Store->getPointerAddressSpace() == spirv::Private
-                : isa<ReturnInst>(I) && I.getNumOperands())
-        Finder.traceEither(I.getOperand(0));
-    }
-    const Loop *L = Loops.getLoopFor(&Block);
-    auto *Branch = dyn_cast<BranchInst>(Block.getTerminator());
-    if (L && Branch && L->isLoopExiting(&Block))
-      Finder.trace(Branch->getCondition(), L,
-                   !L->contains(Branch->getSuccessor(0)));
-  }
-  for (ICmpInst *Test : Finder.bounds())
+  SmallVector<ICmpInst *> Bounds;
+  for (Instruction &I : instructions(F))
+    if (auto *Test = dyn_cast<ICmpInst>(&I); Test && mayTestBound(*Test, Loops))
+      Bounds.push_back(Test);
+  for (ICmpInst *Test : Bounds)
     hideBound(*Test);
-  return !Finder.bounds().empty();
+  return !Bounds.empty();
 }
 
-static bool hideEntries(Function &F, const LoopInfo &Loops) {
-  Value *False = nullptr;
+static bool hideEntries(const LoopInfo &Loops) {
+  bool Changed = false;
   for (const Loop *L : Loops.getLoopsInPreorder()) {
     BasicBlock *Header = L->getHeader();
-    auto *Branch = dyn_cast<BranchInst>(Header->getTerminator());
-    if (!Branch || Branch->isUnconditional() || L->isLoopExiting(Header))
+    Instruction *Fork = Header->getTerminator();
+    if (Fork->getNumSuccessors() < 2 || L->isLoopExiting(Header))
       continue;
-    auto *Choice = dyn_cast<PHINode>(Branch->getCondition());
+    auto *Choice = dyn_cast<PHINode>(Fork->getOperand(0));
     if (!Choice || Choice->getParent() != Header)
       continue;
-    IRBuilder<> B(F.getEntryBlock().getTerminator());
-    if (!False)
-      False = B.CreateIsNull(spirv::readBuiltin(B, "NumWorkgroups", 0U));
-    B.SetInsertPoint(Branch);
-    Branch->setCondition(B.CreateXor(Choice, False));
+    IRBuilder<> B(Header->getParent()->getEntryBlock().getTerminator());
+    Value *Zero = createOpaqueZero(B, Choice->getType());
+    B.SetInsertPoint(Fork);
+    Fork->setOperand(0, B.CreateXor(Choice, Zero));
+    Changed = true;
   }
-  return False;
+  return Changed;
 }
 
 bool LoopsPass::lower(Module &M, ModuleAnalysisManager &AM) {
@@ -177,7 +154,7 @@ bool LoopsPass::lower(Module &M, ModuleAnalysisManager &AM) {
       continue;
     const LoopInfo &Loops = FAM.getResult<LoopAnalysis>(F);
     Changed |= hideBounds(F, Loops);
-    Changed |= hideEntries(F, Loops);
+    Changed |= hideEntries(Loops);
   }
   return Changed;
 }

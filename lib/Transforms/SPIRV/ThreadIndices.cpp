@@ -16,6 +16,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "../Memory/Rewriting.h"
+#include "Legalize.h"
 #include "Passes.h"
 #include "ptx2spv/Transforms/Builtins.h"
 #include "llvm/IR/InstIterator.h"
@@ -39,8 +40,7 @@ static bool dropsHighHalf(const Instruction &I) {
 
 static void disguise(Instruction &Read) {
   IRBuilder<> B(Read.getNextNode());
-  Value *Zero = B.CreateLShr(spirv::readBuiltin(B, "NumWorkgroups", 0U), 62);
-  Value *Sum = B.CreateAdd(&Read, Zero);
+  Value *Sum = B.CreateAdd(&Read, createOpaqueZero(B, Read.getType()));
   Read.replaceUsesWithIf(Sum, [&](Use &U) { return U.getUser() != Sum; });
 }
 
