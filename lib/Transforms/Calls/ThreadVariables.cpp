@@ -1,71 +1,141 @@
-//===- ThreadVariables.cpp - Local variables at module scope --------------===//
+//===- ThreadVariables.cpp - Module-scope local variables -----------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 //
 // Each thread has its own copy of such a variable, which SPIR-V for OpenCL
-// cannot declare. So each kernel allocates it, and hands its address down:
+// cannot declare. So each kernel allocates those that it reaches as one object,
+// and hands its address down:
 //
-//   @v = addrspace(5) global i32          define @f(ptr addrspace(5) %v)
-//   define @f() { ... @v ... }      ->    define @k() { %v = alloca i32
-//   define @k() { call @f() }                           call @f(%v) }
+//   @v = addrspace(5) global i32          define @f(ptr addrspace(5) %all)
+//   define @f() { ... @v ... }      ->    define @k() { %all = alloca [4 x i8]
+//   define @k() { call @f() }                           call @f(%all) }
 //
 //===----------------------------------------------------------------------===//
 
 #include "../Memory/Rewriting.h"
 #include "../Memory/Signatures.h"
+#include "../SPIRV/Legalize.h"
 #include "Passes.h"
 #include "ptx2spv/Support/NVVM.h"
+#include "ptx2spv/Transforms/SeparateKernels.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/ReplaceConstant.h"
 
 using namespace llvm;
 using namespace ptx2spv;
 
-static Value *allocate(Function &Kernel, GlobalVariable &Variable) {
-  IRBuilder<> B(&Kernel.getEntryBlock().front());
-  AllocaInst *Copy = B.CreateAlloca(Variable.getValueType());
-  Copy->setAlignment(Variable.getAlign().value_or(Copy->getAlign()));
-  moveToEntry(B, Kernel);
-  if (!isa<UndefValue>(Variable.getInitializer()))
-    B.CreateAlignedStore(Variable.getInitializer(), Copy, Copy->getAlign());
-  return B.CreateAddrSpaceCast(Copy, Variable.getType());
+static GlobalVariable *asThreadVariable(Value *V) {
+  auto *Variable = dyn_cast<GlobalVariable>(V);
+  return Variable && Variable->getAddressSpace() == nvvm::Local ? Variable
+                                                                : nullptr;
 }
 
-static void moveToKernels(GlobalVariable &Variable, bool Linkable) {
-  convertUsersOfConstantsToInstructions(&Variable);
-  Variable.removeDeadConstantUsers();
-  if (!all_of(Variable.users(), IsaPred<Instruction>))
-    return refuse(Variable, "a local address cannot be part of a constant");
-  if (Variable.isDeclaration() && !Variable.use_empty())
-    return refuse(Variable, "a local variable must be defined in the module");
+namespace {
+/// The variables of one kernel.
+class Storage {
+public:
+  explicit Storage(Function &Kernel);
+  Value *start() const { return Start; }
 
-  SmallVector<Function *, 0> Users = functionsReaching(&Variable).takeVector();
-  for (Function *F : Users)
-    if (!isKernel(*F) && !hasOnlyKnownCallers(*F, Linkable))
-      return refuse(*F, "a function that uses the local variable '" +
-                            Variable.getName() + "' cannot be exported");
+  /// Replaces the variables that \p F names with offsets from \p Base.
+  void resolve(Function &F, Value *Base);
 
-  DenseMap<Function *, Value *> Addresses;
-  for (Function *&F : Users) {
-    if (!isKernel(*F))
-      F = &appendParameter(*F, Variable.getType(), Variable.getName());
-    Addresses[F] = isKernel(*F) ? allocate(*F, Variable) : &lastParameter(*F);
+private:
+  uint64_t offsetOf(GlobalVariable &Variable);
+
+  AllocaInst *Object;
+  Instruction *Start;
+  uint64_t Size = 0;
+  DenseMap<GlobalVariable *, uint64_t> Offsets;
+};
+} // namespace
+
+Storage::Storage(Function &Kernel) {
+  IRBuilder<> B(&Kernel.getEntryBlock().front());
+  Object = B.CreateAlloca(B.getInt8Ty());
+  moveToEntry(B, Kernel);
+  Start = B.Insert(new AddrSpaceCastInst(Object, B.getPtrTy(nvvm::Local)));
+}
+
+uint64_t Storage::offsetOf(GlobalVariable &Variable) {
+  auto [Known, IsNew] = Offsets.try_emplace(&Variable);
+  if (!IsNew)
+    return Known->second;
+  const DataLayout &DL = Variable.getDataLayout();
+  Type *Ty = Variable.getValueType();
+  Align Alignment = DL.getValueOrABITypeAlignment(Variable.getAlign(), Ty);
+  uint64_t Offset = alignTo(Size, Alignment);
+  Size = Offset + DL.getTypeAllocSize(Ty);
+
+  IRBuilder<> B(Start->getNextNode());
+  Object->setAllocatedType(ArrayType::get(B.getInt8Ty(), Size));
+  Object->setAlignment(std::max(Object->getAlign(), Alignment));
+  if (!isa<UndefValue>(Variable.getInitializer()))
+    B.CreateAlignedStore(Variable.getInitializer(),
+                         B.CreatePtrAdd(Start, B.getInt64(Offset)), Alignment);
+  return Known->second = Offset;
+}
+
+void Storage::resolve(Function &F, Value *Base) {
+  MapVector<GlobalVariable *, SmallVector<Use *, 2>> Uses;
+  for (Instruction &I : instructions(F))
+    for (Use &U : I.operands())
+      if (GlobalVariable *Variable = asThreadVariable(U))
+        Uses[Variable].push_back(&U);
+  IRBuilder<> B(F.getContext());
+  for (auto &[Variable, Own] : Uses) {
+    moveAfterDefinition(B, *Base, F);
+    Value *Address = B.CreatePtrAdd(Base, B.getInt64(offsetOf(*Variable)));
+    for (Use *U : Own)
+      *U = Address;
   }
-  auto AddressIn = [&](Function &F) { return Addresses.lookup(&F); };
-  for (Function *F : Users)
-    passLastArgument(*F, AddressIn);
-  for (Use &U : make_early_inc_range(Variable.uses()))
-    U = AddressIn(*cast<Instruction>(U.getUser())->getFunction());
-  Variable.eraseFromParent();
+}
+
+static void moveToKernel(KernelFunctions &Own) {
+  Storage Variables(*Own.front());
+  for (Function *&F : drop_begin(Own))
+    F = &appendParameter(*F, Variables.start()->getType(), "variables");
+  auto BaseIn = [&](Function &F) -> Value * {
+    return isKernel(F) ? Variables.start() : &lastParameter(F);
+  };
+  for (Function *F : drop_begin(Own))
+    passLastArgument(*F, BaseIn);
+  for (Function *F : Own)
+    Variables.resolve(*F, BaseIn(*F));
 }
 
 bool ThreadVariablesPass::lower(Module &M, ModuleAnalysisManager &) {
-  bool Changed = false;
-  for (GlobalVariable &Variable : make_early_inc_range(M.globals()))
-    if (Variable.getAddressSpace() == nvvm::Local) {
-      moveToKernels(Variable, Options.Linkable);
-      Changed = true;
-    }
-  return Changed;
+  SmallVector<Value *> Variables;
+  for (GlobalVariable &Variable : M.globals())
+    if (asThreadVariable(&Variable))
+      Variables.push_back(&Variable);
+  if (Variables.empty())
+    return false;
+
+  eraseUnreached(M, Options.Linkable, Unreached::Functions);
+  for (Value *V : Variables) {
+    auto &Variable = *cast<GlobalVariable>(V);
+    convertUsersOfConstantsToInstructions(&Variable);
+    Variable.removeDeadConstantUsers();
+    if (!all_of(Variable.users(), IsaPred<Instruction>))
+      refuse(Variable, "a local address cannot be part of a constant");
+    else if (Variable.isDeclaration() && !Variable.use_empty())
+      refuse(Variable, "a local variable must be defined in the module");
+  }
+  SetVector<Function *> Users = functionsReaching(Variables);
+  for (Function *F : Users)
+    if (!isKernel(*F) && !hasOnlyKnownCallers(*F, Options.Linkable))
+      refuse(*F, "a function that uses a module-scope local variable cannot "
+                 "be exported");
+  if (isRefused(M))
+    return true;
+
+  for (KernelFunctions &Own : separateKernels(Users.getArrayRef()))
+    moveToKernel(Own);
+  for (Value *Variable : Variables)
+    cast<GlobalVariable>(Variable)->eraseFromParent();
+  return true;
 }

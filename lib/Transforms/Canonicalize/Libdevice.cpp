@@ -19,6 +19,7 @@
 #include "NamePattern.h"
 #include "Passes.h"
 #include "ptx2spv/Import/PTXCall.h"
+#include "ptx2spv/Support/NVVM.h"
 #include "ptx2spv/Transforms/Builtins.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -62,8 +63,19 @@ static Value *instruction(const Site &S) {
 }
 
 static Value *openCL(const Site &S) {
-  return spirv::callBuiltin(S.B, "ocl_" + S.Text, S.Ty, S.Args,
-                            S.B.getInt32Ty());
+  return spirv::callBuiltin(S.B, "ocl_" + S.Text, S.Ty, S.Args);
+}
+
+/// The device's function can write only to a pointer of its own kind.
+static Value *remainderAndQuotient(const Site &S) {
+  Type *Int = S.B.getInt32Ty();
+  BasicBlock &Entry = S.B.GetInsertBlock()->getParent()->getEntryBlock();
+  Value *Slot = IRBuilder<>(&Entry.front()).CreateAlloca(Int);
+  Slot = S.B.CreateAddrSpaceCast(Slot, S.B.getPtrTy(nvvm::Local));
+  Value *Remainder = spirv::callBuiltin(S.B, "ocl_remquo", S.Ty,
+                                        {S.Args[0], S.Args[1], Slot}, Int);
+  S.B.CreateStore(S.B.CreateLoad(Int, Slot), S.Args[2]);
+  return Remainder;
 }
 
 static Value *intrinsic(const Site &S) {
@@ -207,7 +219,7 @@ static constexpr Routine Routines[] = {
   // Exact, or correctly rounded.
   {"logb" REAL, "$1 $1", openCL, "logb"},
   {"{fmod|remainder|fdim|nextafter}" REAL, "$2 $2 $2", openCL, "$1"},
-  {"remquo" REAL, "$1 $1 $1 ptr", openCL, "remquo"},
+  {"remquo" REAL, "$1 $1 $1 ptr", remainderAndQuotient},
   {"{ldexp|scalbn}" REAL, "$2 $2 s32", openCL, "ldexp"},
   {"{sqrt|fabs|floor|ceil|trunc|rint|nearbyint|round}" REAL, "$2 $2", intrinsic, "$1"},
   {"copysign" REAL, "$1 $1 $1", intrinsic, "copysign"},

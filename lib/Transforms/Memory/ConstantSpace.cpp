@@ -36,20 +36,23 @@ static Value *findVariable(IRBuilderBase &B, Value *Address) {
   return Found;
 }
 
+/// How far from its variable an address may be, before a displacement brings
+/// it back: the size of a GPU's constant memory.
+static constexpr uint64_t Reach = 65536;
+
 static Value *restore(IRBuilderBase &B, Value *Address) {
   // It may have been widened with or without its sign, and then displaced.
   Value *IsCut = B.CreateICmpULT(B.CreateAdd(Address, B.getInt64(1ULL << 32)),
                                  B.getInt64(3ULL << 32));
+  IsCut = B.CreateAnd(IsCut, B.CreateIsNotNull(Address));
   Value *Whole = Address;
   for (auto [Start, Size] : constantVariables(B)) {
     Value *Offset =
         B.CreateSExt(B.CreateTrunc(B.CreateSub(Address, Start), B.getInt32Ty()),
                      B.getInt64Ty());
-    Value *Nearest = B.CreateAdd(Start, Offset);
-    // An address just outside every variable is still near the first.
-    Whole = Whole == Address
-                ? Nearest
-                : B.CreateSelect(B.CreateICmpULE(Offset, Size), Nearest, Whole);
+    Value *IsNear = B.CreateICmpULE(B.CreateAdd(Offset, B.getInt64(Reach)),
+                                    B.CreateAdd(Size, B.getInt64(2 * Reach)));
+    Whole = B.CreateSelect(IsNear, B.CreateAdd(Start, Offset), Whole);
   }
   return B.CreateSelect(IsCut, Whole, Address);
 }

@@ -27,6 +27,7 @@
 #include "Rewriting.h"
 #include "Signatures.h"
 #include "Windows.h"
+#include "ptx2spv/Transforms/Builtins.h"
 #include "ptx2spv/Transforms/CallOrder.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
@@ -134,6 +135,17 @@ static SmallVector<Instruction *> findAccesses(Function &F, WindowSet Open) {
   return Accesses;
 }
 
+/// A device's own code would take an address in a window for a global one.
+static void checkBuiltin(CallInst &Call) {
+  Function *Callee = Call.getCalledFunction();
+  if (!Callee || spirv::builtinName(*Callee).empty())
+    return;
+  for (Use &U : Call.args())
+    if (U->getType() == PointerType::get(Call.getContext(), nvvm::Generic) &&
+        !isAccessedAddress(U))
+      refuse(Call, "this function cannot be given a generic address");
+}
+
 bool GenericPointersPass::lower(Module &M, ModuleAnalysisManager &) {
   if (Options.Linkable)
     return false;
@@ -147,6 +159,8 @@ bool GenericPointersPass::lower(Module &M, ModuleAnalysisManager &) {
     for (Instruction &I : make_early_inc_range(instructions(*F)))
       if (auto *Cast = dyn_cast<AddrSpaceCastInst>(&I))
         Own |= lowerCast(*Cast);
+      else if (auto *Call = dyn_cast<CallInst>(&I))
+        checkBuiltin(*Call);
     Open[F] = Own;
     for (CallInst *Call : callsOf(*F))
       Open[Call->getFunction()] |= Own;

@@ -35,7 +35,7 @@ using namespace llvm;
 using namespace ptx2spv;
 
 /// Bounds how much larger the copies can make a module.
-static constexpr size_t MaxCopies = 8;
+static constexpr size_t MaxCopies = 64;
 
 static bool isGeneric(const Type *Ty) {
   return Ty->isPointerTy() && Ty->getPointerAddressSpace() == nvvm::Generic;

@@ -4,6 +4,26 @@
 ; RUN: %{each-device} ptx-run %s --kernel=copies --block=64 'u32[2]' 'u32[256]' | FileCheck %s --check-prefix=COPIES
 
 @tile = internal addrspace(3) global [256 x i32] undef, align 16
+@fixed = addrspace(4) externally_initialized global i32 43
+
+declare float @__nv_remquof(float, float, ptr)
+
+; 6 / 2 goes to a local variable, and a null constant address stays null.
+; RUN: %{each-device} ptx-run %s --kernel=quotient --block=64 'u32[2]' f32:6 u64:0 | FileCheck %s --check-prefix=QUOTIENT
+; QUOTIENT: arg0: 192 2752{{$}}
+define ptx_kernel void @quotient(ptr addrspace(1) %out, float %x, i64 %zero) {
+  %slot = alloca i32
+  call float @__nv_remquof(float %x, float 2.0, ptr %slot)
+  %q = load i32, ptr %slot
+  atomicrmw add ptr addrspace(1) %out, i32 %q monotonic
+  %maybe = inttoptr i64 %zero to ptr addrspace(4)
+  %missing = icmp eq ptr addrspace(4) %maybe, null
+  %default = load i32, ptr addrspace(4) @fixed
+  %v = select i1 %missing, i32 %default, i32 0
+  %out1 = getelementptr i32, ptr addrspace(1) %out, i64 1
+  atomicrmw add ptr addrspace(1) %out1, i32 %v monotonic
+  ret void
+}
 
 define internal ptr addrspace(5) @larger(ptr addrspace(5) %a, ptr addrspace(5) %b) noinline {
   %below = icmp ult ptr addrspace(5) %a, %b
