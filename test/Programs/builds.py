@@ -16,6 +16,11 @@ INPUTS = Path(__file__).resolve().parent / "Inputs"
 INCLUDE = INPUTS.parents[2] / "include"
 TIMEOUT = 600
 
+# PTX that was read, and found not to compute what its source says. A name ends in a hash of the source.
+MISCOMPILED = {
+    ("268-05a12bd7fd3e", "nvcc"): "nvcc 13.0 takes a bit-field's value from the member before it",
+}
+
 
 def run_step(command: list[str], folder: Path) -> str:
     tool = Path(command[0]).name
@@ -64,6 +69,7 @@ def available_builds(clang: str) -> list[Build]:
 
 
 def ptxas_refuses(file: Path) -> bool:
+    """nvcc 13.0 sometimes gives a direct call a prototype."""
     if file.suffix != ".ptx" or not shutil.which("ptxas"):
         return False
     return subprocess.run(["ptxas", "-arch=sm_80", "-O0", file, "-o", os.devnull], capture_output=True).returncode != 0
@@ -94,6 +100,7 @@ class Workspace:
 
     folder: Path
     launch: Launch
+    name: str
     cache: Path | None
 
     @staticmethod
@@ -102,7 +109,8 @@ class Workspace:
         folder.mkdir()
         (folder / "k.cu").write_text(source)
         digest = hashlib.sha256((source + launch.host_main()).encode()).hexdigest()
-        workspace = Workspace(folder, launch, caches and caches / f"{folder.name}-{digest[:12]}")
+        name = f"{folder.name}-{digest[:12]}"
+        workspace = Workspace(folder, launch, name, caches and caches / name)
         workspace.store("k.cu")
         return workspace
 

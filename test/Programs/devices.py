@@ -18,10 +18,10 @@ ENDINGS = {10: Kind.REFUSAL, -signal.SIGPROF: Kind.HANG, -signal.SIGALRM: Kind.H
 class Worker:
     """A process that runs programs until one ends it."""
 
-    def __init__(self, flags: list[str]) -> None:
+    def __init__(self, flags: list[str], folder: Path) -> None:
         self.errors = TemporaryFile("a+", errors="replace")  # noqa: SIM115
         command = ["ptx2spv-programs-worker", *flags]
-        self.process = Popen(command, stdin=PIPE, stdout=PIPE, stderr=self.errors, errors="replace")
+        self.process = Popen(command, cwd=folder, stdin=PIPE, stdout=PIPE, stderr=self.errors, errors="replace")
 
     def ask(self, job: dict[str, object]) -> str | None:
         assert self.process.stdin and self.process.stdout
@@ -43,14 +43,14 @@ class Worker:
 
 
 class Device:
-    def __init__(self, platform: str, flags: list[str], timeout: int) -> None:
-        self.platform, self.timeout = platform, timeout
+    def __init__(self, platform: str, flags: list[str], timeout: int, scratch: Path) -> None:
+        self.platform, self.timeout, self.scratch = platform, timeout, scratch
         self.flags = [f"--platform={platform}", "--stack-size=16384", *flags]
         # Each thread has a worker of its own.
         self.idle: dict[int, Worker] = {}
 
     def answer(self, file: Path, launch: Launch) -> str:
-        worker = self.idle.pop(get_ident(), None) or Worker([*self.flags, f"--timeout={self.timeout}"])
+        worker = self.idle.pop(get_ident(), None) or Worker([*self.flags, f"--timeout={self.timeout}"], self.scratch)
         job = {"blocks": launch.blocks, "block": launch.shape, "shared": launch.shared_bytes, "values": launch.values()}
         same_by_hand = ["ptx-run", file.name, *self.flags, *launch.ptx_run_arguments()]
         if answer := worker.ask({"file": str(file), **job}):

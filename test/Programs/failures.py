@@ -11,10 +11,9 @@ class Kind(StrEnum):
     CRASH = "crash"
     HANG = "hang"
     REFUSAL = "refusal"
-    # The fault of the generator or of a CUDA compiler.
     UNBUILT = "not built"
-    # Refused by ptxas too. nvcc 13.0 sometimes gives a direct call a prototype. This is shown, but is no failure.
-    INVALID = "invalid PTX"
+    # This is shown, but does not fail the run.
+    BAD_PTX = "bad PTX"
 
 
 class Failure(Exception):

@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from builds import Build, Host, Workspace, available_builds, ptxas_refuses
+from builds import MISCOMPILED, Build, Host, Workspace, available_builds, ptxas_refuses
 from devices import Device, compare
 from failures import Failure, Kind
 from generator.program import Program, generate
@@ -38,7 +38,9 @@ class Trial:
                 workspace.answer(host)
         except Failure as failure:
             if failure.kind == Kind.REFUSAL and ptxas_refuses(workspace.folder / self.build.file):
-                return Failure(Kind.INVALID, "ptxas refuses it too")
+                return Failure(Kind.BAD_PTX, "ptxas refuses it too")
+            if failure.kind == Kind.MISMATCH and (reason := MISCOMPILED.get((workspace.name, self.build.name))):
+                return Failure(Kind.BAD_PTX, reason)
             return failure
         return None
 
@@ -124,16 +126,17 @@ def main() -> int:
         # No program is run twice, so PoCL's usual cache would only grow.
         os.environ["POCL_CACHE_DIR"] = f"{scratch}/pocl"
         host = Host(options.clang, Path(scratch), options.sanitize)
-        devices = [Device(name, options.flag, options.timeout) for name in options.platforms.split(",") if name]
+        platforms = filter(None, options.platforms.split(","))
+        devices = [Device(name, options.flag, options.timeout, Path(scratch)) for name in platforms]
         results = list(pool.map(Runner(options, Path(scratch), host, devices).run_seed, options.seeds))
         for device in devices:
             device.close()
 
     kinds = Counter(str(failure.kind) if failure else "passed" for each in results for failure in each)
-    failed = sum(any(failure and failure.kind != Kind.INVALID for failure in each) for each in results)
+    failed = sum(any(failure and failure.kind != Kind.BAD_PTX for failure in each) for each in results)
     print(", ".join(f"{kind}: {count}" for kind, count in sorted(kinds.items())))
     print(f"{failed} of {len(results)} programs failed")
-    return 1 if failed else 0
+    return 0 if kinds["passed"] and not failed else 1
 
 
 if __name__ == "__main__":
