@@ -20,6 +20,7 @@ target_sources(PTX2SPVTransforms PRIVATE
   MemoryIntrinsics.cpp
   MemoryTypes.cpp
   PrivateMemory.cpp
+  Recurrences.cpp
   Signatures.cpp
   ThreadIndices.cpp
   TypeSplitter.cpp

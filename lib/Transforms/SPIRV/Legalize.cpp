@@ -93,3 +93,9 @@ bool ptx2spv::expandIntrinsics(
     }
   return Changed;
 }
+
+bool ptx2spv::isBarrier(Instruction &I) {
+  auto *Call = dyn_cast<CallInst>(&I);
+  return Call && Call->getCalledFunction() &&
+         spirv::builtinName(*Call->getCalledFunction()) == "ControlBarrier";
+}

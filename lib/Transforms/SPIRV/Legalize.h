@@ -26,6 +26,8 @@ inline bool isPointerArray(llvm::Type *Ty) {
   return Ty->isArrayTy() && Ty->getArrayElementType()->isPointerTy();
 }
 
+bool isBarrier(llvm::Instruction &I);
+
 /// Refuses \p I, as something that no pass translates.
 void refuseUntranslated(llvm::Instruction &I);
 

@@ -18,6 +18,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "../Threads/Block.h"
+#include "Legalize.h"
 #include "Passes.h"
 #include "ptx2spv/Transforms/Builtins.h"
 #include "llvm/IR/CycleInfo.h"
@@ -42,12 +43,6 @@ static bool staysInMemory(Instruction &I) {
         return true;
     }
   return false;
-}
-
-static bool isBarrier(Instruction &I) {
-  auto *Call = dyn_cast<CallInst>(&I);
-  return Call && Call->getCalledFunction() &&
-         spirv::builtinName(*Call->getCalledFunction()) == "ControlBarrier";
 }
 
 static bool hasBarrierLoop(Function &Kernel) {
