@@ -11,6 +11,8 @@
 
 #include "FunctionImporter.h"
 #include "OperandText.h"
+#include "ptx2spv/Syntax/CallTargets.h"
+#include "llvm/IR/MDBuilder.h"
 
 using namespace llvm;
 using namespace ptx2spv;
@@ -160,6 +162,12 @@ void FunctionImporter::importCall(const ptx::Instruction &I) {
                         B.getPtrTy());
   CallInst *Call = B.CreateCall(Signature, Callee, Args);
   Call->setAttributes(attributesOf(F.getContext(), *Prototype));
+  SmallVector<Function *> Listed;
+  for (const ptx::Function *Candidate : listedTargets(Source, I))
+    Listed.push_back(cast<Function>(Symbols.get(*Candidate)));
+  if (!Listed.empty())
+    Call->setMetadata(LLVMContext::MD_callees,
+                      MDBuilder(F.getContext()).createCallees(Listed));
   for (auto [Index, Result] : enumerate(Results))
     takeResult(Result,
                Results.size() == 1 ? Call : B.CreateExtractValue(Call, Index));

@@ -137,6 +137,11 @@ void IRReader::addUses(LayoutSymbol &User, const Function &F) {
       User.Needs.push_back(S);
     } else if (assemblyOf(I).contains("call")) {
       B.callsIndirectly(User);
+    } else if (const MDNode *Listed = I.getMetadata(LLVMContext::MD_callees)) {
+      for (const MDOperand &O : Listed->operands())
+        if (const LayoutSymbol *Target =
+                Symbols.lookup(mdconst::dyn_extract_or_null<Function>(O)))
+          User.Needs.push_back(Target);
     } else if (Call && !Callee && !Call->isInlineAsm()) {
       B.callsIndirectly(User, parameterSizes(*Call->getFunctionType(),
                                              Call->getAttributes(), DL));

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "BodySummary.h"
+#include "ptx2spv/Syntax/CallTargets.h"
 #include "llvm/ADT/Hashing.h"
 
 using namespace llvm;
@@ -34,6 +35,25 @@ const Function *Function::prototypeOf(const Instruction &Call) const {
   return Example ? dyn_cast<Function>(&Example->resolved()) : nullptr;
 }
 
+SmallVector<const Function *> listedTargets(const Function &F,
+                                            const Instruction &Call) {
+  SmallVector<const Function *> Listed;
+  if (Call.Operands.size() <= 3)
+    return Listed;
+  auto Add = [&](const Symbol *S) {
+    if (const auto *Target = dyn_cast<Function>(S); Target && !Target->IsKernel)
+      Listed.push_back(Target);
+  };
+  const Operand &List = Call.Operands[3];
+  if (const auto *Table = dyn_cast_if_present<Variable>(List.Target))
+    for (const Relocation &R : Table->Relocations)
+      Add(R.Target);
+  else
+    for (const Operand &O : F.Labels[List.Index].Targets)
+      Add(O.Target);
+  return Listed;
+}
+
 void BodySummary::addFunctionAddresses(const Function &F) {
   auto Note = [&](const Operand &O) {
     if (isa_and_present<Function>(O.Target))
@@ -46,9 +66,14 @@ void BodySummary::addFunctionAddresses(const Function &F) {
         Note(O);
       for_each(O.Elements, Note);
     }
-    if (IsCall && !I.Operands[1].Target)
-      if (const Function *Prototype = F.prototypeOf(I))
-        IndirectCalls.push_back(Prototype->parameterSizes());
+    if (!IsCall || I.Operands[1].Target)
+      continue;
+    // The body mentions those of a `.calltargets`, but not those of a table.
+    SmallVector<const Function *> Listed = listedTargets(F, I);
+    if (I.Operands[3].Target)
+      Escapes.insert(Listed.begin(), Listed.end());
+    if (const Function *Prototype = F.prototypeOf(I); Prototype && Listed.empty())
+      IndirectCalls.push_back(Prototype->parameterSizes());
   }
 }
 

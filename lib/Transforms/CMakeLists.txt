@@ -5,6 +5,7 @@ ptx2spv_add_library(Transforms
   LoweringPass.cpp
   Pipeline.cpp
   Reducible.cpp
+  References.cpp
   SeparateKernels.cpp
   LINK PTX2SPVImport PTX2SPVDeviceLib
 )

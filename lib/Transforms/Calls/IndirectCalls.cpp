@@ -11,7 +11,8 @@
 //
 //   dispatch: switch %p [16: call @f(%x), 32: call @g(%x)], else InvalidCall
 //
-// Calls of one signature share their switch, which keeps the code linear.
+// A call with `!callees` reaches only those. Calls with one signature and one
+// list share their switch, which keeps the code linear.
 //
 // PTX passes bytes, not types: a `.b8[4]` parameter takes a `.b32` argument. So
 // a function is a candidate if the sizes match, and values are reinterpreted.
@@ -53,14 +54,18 @@ struct Target {
 class Dispatchers {
 public:
   Dispatchers(Module &M, ArrayRef<Target> Targets)
-      : M(M), Layout(M.getDataLayout()), Targets(Targets) {}
+      : M(M), Layout(M.getDataLayout()), Targets(Targets) {
+    for (auto [Address, F] : Targets)
+      Addresses[F] = Address;
+  }
 
   void redirect(CallInst &Call);
 
 private:
   bool haveSameSize(Type *A, Type *B) const;
   bool fits(const Signature &Call, const Function &Callee) const;
-  Function *create(const Signature &Call);
+  SmallVector<Target> targetsIn(const MDNode &Listed) const;
+  Function *create(const Signature &Call, ArrayRef<Target> Candidates);
   Value *spill(IRBuilderBase &B, Value *V, Type *ReadAs) const;
   Value *reinterpret(IRBuilderBase &B, Value *V, Type *To) const;
   void forward(IRBuilderBase &B, const Signature &Call, Function &Callee) const;
@@ -68,7 +73,8 @@ private:
   Module &M;
   const DataLayout &Layout;
   ArrayRef<Target> Targets;
-  DenseMap<std::pair<FunctionType *, AttributeList>, Function *> Known;
+  DenseMap<Function *, uint64_t> Addresses;
+  DenseMap<std::tuple<FunctionType *, AttributeList, MDNode *>, Function *> Known;
 };
 
 } // namespace
@@ -137,7 +143,19 @@ void Dispatchers::forward(IRBuilderBase &B, const Signature &Call,
     B.CreateRet(reinterpret(B, Result, Dispatcher.getReturnType()));
 }
 
-Function *Dispatchers::create(const Signature &Call) {
+/// No pointer leads to a listed function whose address is not taken.
+SmallVector<Target> Dispatchers::targetsIn(const MDNode &Listed) const {
+  SmallVector<Target> Found;
+  SmallPtrSet<Function *, 8> Seen;
+  for (const MDOperand &O : Listed.operands()) {
+    auto *F = mdconst::dyn_extract_or_null<Function>(O);
+    if (Addresses.contains(F) && Seen.insert(F).second)
+      Found.push_back({Addresses.at(F), F});
+  }
+  return Found;
+}
+
+Function *Dispatchers::create(const Signature &Call, ArrayRef<Target> Candidates) {
   LLVMContext &Context = M.getContext();
   IRBuilder<> B(Context);
   SmallVector<Type *> Parameters{B.getInt64Ty()};
@@ -156,7 +174,7 @@ Function *Dispatchers::create(const Signature &Call) {
 
   B.SetInsertPoint(Entry);
   SwitchInst *Switch = B.CreateSwitch(F->getArg(0), Invalid);
-  for (auto [Address, Callee] : Targets) {
+  for (auto [Address, Callee] : Candidates) {
     if (!fits(Call, *Callee))
       continue;
     B.SetInsertPoint(BasicBlock::Create(Context, "target", F));
@@ -175,9 +193,10 @@ void Dispatchers::redirect(CallInst &Call) {
       Passed.Attributes = Passed.Attributes.addParamAttribute(
           Context, {I}, Attribute::getWithByValType(Context, Copied));
 
-  Function *&Dispatcher = Known[{Passed.Ty, Passed.Attributes}];
+  MDNode *Listed = Call.getMetadata(LLVMContext::MD_callees);
+  Function *&Dispatcher = Known[{Passed.Ty, Passed.Attributes, Listed}];
   if (!Dispatcher)
-    Dispatcher = create(Passed);
+    Dispatcher = Listed ? create(Passed, targetsIn(*Listed)) : create(Passed, Targets);
 
   IRBuilder<> B(&Call);
   SmallVector<Value *> Arguments{

@@ -75,9 +75,12 @@ static void admitBody(Function &F) {
   // `--emit=nvvm` says so of the copy of a kernel's parameter, for `isspacep`.
   unsigned HoldsParameter = Context.getMDKindID("ptx2spv.param");
   for (Instruction &I : instructions(F)) {
-    if (I.hasMetadataOtherThanDebugLoc())
-      I.dropUnknownNonDebugMetadata(
-          isa<AllocaInst>(I) ? HoldsParameter : LLVMContext::MD_nontemporal);
+    if (isa<AllocaInst>(I))
+      I.dropUnknownNonDebugMetadata(HoldsParameter);
+    else if (auto *Call = dyn_cast<CallBase>(&I); Call && Call->isIndirectCall())
+      I.dropUnknownNonDebugMetadata(LLVMContext::MD_callees);
+    else if (I.hasMetadataOtherThanDebugLoc())
+      I.dropUnknownNonDebugMetadata(LLVMContext::MD_nontemporal);
     if (auto *Call = dyn_cast<CallBase>(&I))
       Call->setAttributes(admitted(Context, Call->getAttributes()));
     TypeSwitch<Instruction *>(&I)

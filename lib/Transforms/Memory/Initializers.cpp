@@ -31,6 +31,7 @@
 #include "Rewriting.h"
 #include "ptx2spv/Layout/Marks.h"
 #include "ptx2spv/Support/NVVM.h"
+#include "ptx2spv/Transforms/References.h"
 #include "llvm/ADT/MapVector.h"
 
 using namespace llvm;
@@ -138,30 +139,30 @@ static Function *defineOnce(GlobalObject &Owner,
   return F;
 }
 
-/// \p Variable, and those from whose initialisers addresses lead to it.
-static SetVector<Value *> variablesLeadingTo(GlobalVariable &Variable) {
-  SetVector<Value *> Found;
-  Found.insert(&Variable);
-  for (size_t Next = 0; Next != Found.size(); ++Next)
-    for (User *U : Found[Next]->users())
-      if (isa<Constant>(U) && !isa<Function>(U))
-        Found.insert(U);
-  Found.remove_if([](Value *V) { return !isa<GlobalVariable>(V); });
-  return Found;
-}
-
-static void relocate(ArrayRef<Rewritten> Variables, bool Linkable) {
-  MapVector<Function *, SmallVector<const Rewritten *>> Reached;
+static void relocate(Module &M, ArrayRef<Rewritten> Variables, bool Linkable) {
+  DenseMap<Constant *, const Rewritten *> WithSlots;
   for (const Rewritten &R : Variables) {
     if (R.Image.slots().empty())
       continue;
     if (Linkable && !R.Variable->hasLocalLinkage())
       refuse(*R.Variable, "a linkable module cannot export a variable whose "
                           "initialiser holds an address");
-    for (Function *F :
-         functionsReaching(variablesLeadingTo(*R.Variable).getArrayRef()))
-      if (isKernel(*F) || (Linkable && !F->hasLocalLinkage()))
-        Reached[F].push_back(&R);
+    WithSlots[R.Variable] = &R;
+  }
+  if (WithSlots.empty())
+    return;
+
+  References Graph(M);
+  MapVector<Function *, SmallVector<const Rewritten *>> Reached;
+  for (Function &F : M) {
+    if (!isKernel(F) && (!Linkable || F.hasLocalLinkage()))
+      continue;
+    SetVector<Constant *> Found;
+    Found.insert(&F);
+    Graph.addReached(Found);
+    for (Constant *C : Found)
+      if (const Rewritten *R = WithSlots.lookup(C))
+        Reached[&F].push_back(R);
   }
 
   DenseMap<const Rewritten *, Function *> Relocators;
@@ -254,7 +255,7 @@ bool InitializersPass::lower(Module &M, ModuleAnalysisManager &) {
     return true;
 
   // Replacing a variable destroys the constants that name it, slots included.
-  relocate(Variables, Options.Linkable);
+  relocate(M, Variables, Options.Linkable);
   for (const Rewritten &R : Variables)
     replaceWithBytes(R);
   return true;

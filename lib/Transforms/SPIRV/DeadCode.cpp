@@ -13,6 +13,7 @@
 #include "Passes.h"
 #include "ptx2spv/Layout/Marks.h"
 #include "ptx2spv/Transforms/DeadInstructions.h"
+#include "ptx2spv/Transforms/References.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
@@ -35,36 +36,12 @@ static bool isRoot(GlobalValue &G, bool KeepExports, Unreached What) {
          Variable->isExternallyInitialized() || !G.isDiscardableIfUnused();
 }
 
-/// For each function and constant, the symbols and constants that it names.
-/// Use lists give that without a look at every instruction.
-static DenseMap<Constant *, SmallVector<Constant *>> findReferences(Module &M) {
-  DenseMap<Constant *, SmallVector<Constant *>> References;
-  SetVector<Constant *> Named;
-  for (GlobalValue &G : M.global_values())
-    Named.insert(&G);
-  for (size_t Next = 0; Next != Named.size(); ++Next) {
-    Constant *C = Named[Next], *Previous = nullptr;
-    for (User *U : C->users()) {
-      auto *I = dyn_cast<Instruction>(U);
-      Constant *Holder = I ? I->getFunction() : cast<Constant>(U);
-      if (std::exchange(Previous, Holder) == Holder)
-        continue;
-      References[Holder].push_back(C);
-      Named.insert(Holder);
-    }
-  }
-  return References;
-}
-
 bool ptx2spv::eraseUnreached(Module &M, bool KeepExports, Unreached What) {
-  DenseMap<Constant *, SmallVector<Constant *>> References = findReferences(M);
   SetVector<Constant *> Live;
   for (GlobalValue &G : M.global_values())
     if (isRoot(G, KeepExports, What))
       Live.insert(&G);
-  for (size_t Next = 0; Next != Live.size(); ++Next)
-    for (Constant *C : References[Live[Next]])
-      Live.insert(C);
+  References(M).addReached(Live);
 
   SmallVector<GlobalObject *> Dead;
   for (GlobalObject &G : concat<GlobalObject>(M.functions(), M.globals())) {
