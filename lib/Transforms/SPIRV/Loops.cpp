@@ -9,6 +9,10 @@
 // the new header sends it, and PoCL then crashes. So the header's choice is
 // mixed with a zero that no compiler can see is one.
 //
+// Each loop also gets one way back to its header. Of several, Intel's CPU
+// runtime makes a nest of loops, in which it may take one thread's value for
+// that of all.
+//
 // In C a counter does not wrap, so Clang's `i <= n` reaches a device as a loop
 // with a plain trip count. PTX makes no such promise, and the loop vectoriser
 // of Intel's CPU runtime (2025.3) then runs one vector too many of
@@ -33,6 +37,7 @@
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
 using namespace ptx2spv;
@@ -146,6 +151,20 @@ static bool hideEntries(const LoopInfo &Loops) {
   return Changed;
 }
 
+static bool mergeLatches(const LoopInfo &Loops) {
+  bool Changed = false;
+  for (const Loop *L : Loops.getLoopsInPreorder()) {
+    SmallSetVector<BasicBlock *, 2> Latches;
+    for (BasicBlock *From : predecessors(L->getHeader()))
+      if (L->contains(From))
+        Latches.insert(From);
+    if (Latches.size() > 1)
+      Changed |= SplitBlockPredecessors(L->getHeader(), Latches.getArrayRef(),
+                                        ".latch") != nullptr;
+  }
+  return Changed;
+}
+
 bool LoopsPass::lower(Module &M, ModuleAnalysisManager &AM) {
   bool Changed = makeReducible(M, AM);
   auto &FAM = AM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
@@ -155,6 +174,7 @@ bool LoopsPass::lower(Module &M, ModuleAnalysisManager &AM) {
     const LoopInfo &Loops = FAM.getResult<LoopAnalysis>(F);
     Changed |= hideBounds(F, Loops);
     Changed |= hideEntries(Loops);
+    Changed |= mergeLatches(Loops);
   }
   return Changed;
 }

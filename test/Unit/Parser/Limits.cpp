@@ -74,7 +74,7 @@ TEST_F(Limits, Initializers) {
   EXPECT_EQ(messages(Array(256)), "");
   EXPECT_EQ(messages(Array(257)),
             "arrays nest deeper than the limit of 256 levels\n");
-  EXPECT_EQ(messages(".global .u8 a[2][1<<28] = {{1}, {2}};"),
+  EXPECT_EQ(messages(".global .u64 a[] = {" + repeat("1,", 1 << 25) + "1};"),
             "the initial values of this file exceed the limit of 256 MiB\n");
 }
 
