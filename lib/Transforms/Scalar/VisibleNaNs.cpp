@@ -49,7 +49,7 @@ private:
 
   bool isArithmetic(Instruction &I);
   bool isResult(Value &V);
-  bool seesBits(Instruction &User);
+  bool seesBits(Instruction &User, Value &Operand);
   bool isSeen(Instruction &I);
   void findSeenCopies();
   void findMixedCopies();
@@ -137,7 +137,10 @@ bool NaNFlow::isResult(Value &V) {
 }
 
 /// Whether \p User, which is no copy, can tell one NaN from another.
-bool NaNFlow::seesBits(Instruction &User) {
+bool NaNFlow::seesBits(Instruction &User, Value &Operand) {
+  // A PTX call takes all but `.f32` and `.f64` operands as integers.
+  if (!Operand.getType()->isFloatingPointTy())
+    return true;
   if (std::optional<PTXCall> PTX = Matcher.match(User))
     return PTX->Op.has(Mod::Xorsign) ||
            !(::isArithmetic(PTX->Op) ||
@@ -149,7 +152,7 @@ bool NaNFlow::seesBits(Instruction &User) {
 bool NaNFlow::isSeen(Instruction &I) {
   return any_of(I.users(), [&](User *U) {
     auto *User = cast<Instruction>(U);
-    return Copies.contains(User) ? Seen.contains(User) : seesBits(*User);
+    return Copies.contains(User) ? Seen.contains(User) : seesBits(*User, I);
   });
 }
 
@@ -184,7 +187,7 @@ bool NaNFlow::correctUses(Instruction &Result) {
   for (Use &U : Result.uses()) {
     auto *User = cast<Instruction>(U.getUser());
     if (Copies.contains(User) ? Mixed.contains(User) && Seen.contains(User)
-                              : seesBits(*User))
+                              : seesBits(*User, Result))
       Uses.push_back(&U);
   }
   SmallDenseMap<BasicBlock *, Value *> Corrections;
