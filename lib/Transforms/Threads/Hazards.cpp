@@ -6,20 +6,18 @@
 //
 // Two accesses are a hazard if one is volatile, one writes, and two lanes may
 // reach the same bytes through them. A meeting under a divergent branch makes a
-// kernel resumable, so the hard part is to leave out the other uses of
-// `volatile`: flags, results for other blocks, a thread's own elements, and
-// what a lock guards.
+// kernel resumable, but only a proof may rule one out: an unknown case costs
+// speed.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Hazards.h"
 #include "Locks.h"
 #include "ptx2spv/Import/CacheHints.h"
+#include "ptx2spv/Transforms/Builtins.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
-#include <set>
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
@@ -27,22 +25,19 @@ using namespace ptx2spv;
 
 static constexpr unsigned MaxDepth = 4;
 
-/// What \p I accesses. A compare-exchange is left out, since it is written to
-/// work in any order, and so is the device library.
 static Origin accessedBy(Instruction &I) {
-  if (Value *Address = getLoadStorePointerOperand(&I))
+  if (Value *Address = addressOf(I))
     return originOf(Address);
-  if (auto *Update = dyn_cast<AtomicRMWInst>(&I))
-    return originOf(Update->getPointerOperand());
   auto *Call = dyn_cast<CallInst>(&I);
   Function *Callee = Call ? Call->getCalledFunction() : nullptr;
-  if (!Callee || !I.mayReadOrWriteMemory())
+  if (!Callee || !I.mayReadOrWriteMemory() || isMeeting(I))
     return {Memory::Own};
-  bool Reaches = !Callee->isDeclaration() && !isInDeviceLib(*Callee);
-  if (isa<MemIntrinsic>(I))
-    Reaches = any_of(Call->args(), [](Value *V) {
-      return V->getType()->isPointerTy() && originOf(V).In != Memory::Own;
-    });
+  // These reach the program's memory only through their arguments.
+  bool IsBuiltIn = Callee->isIntrinsic() || isInDeviceLib(*Callee) ||
+                   !spirv::builtinName(*Callee).empty();
+  bool Reaches = !IsBuiltIn || any_of(Call->args(), [](Value *V) {
+    return V->getType()->isPointerTy() && originOf(V).In != Memory::Own;
+  });
   return {Reaches ? Memory::Unknown : Memory::Own};
 }
 
@@ -54,82 +49,55 @@ bool ptx2spv::mayRelyOnLockstep(Instruction &I) {
   return isVolatile(I) && accessedBy(I).In != Memory::Own;
 }
 
-static bool mayBeShared(const Access &A, const Access &B) {
-  return A.From.In != Memory::Global && B.From.In != Memory::Global;
-}
-
 /// Whether \p A and \p B may be a hazard, going only by what they are in.
-static bool mayOverlap(const Access &A, const Access &B) {
-  if (!(A.Writes || B.Writes) || !(A.IsVolatile || B.IsVolatile))
-    return false;
-  if (A.From.In != B.From.In && A.From.In != Memory::Unknown &&
-      B.From.In != Memory::Unknown)
-    return false;
-  const Value *X = A.From.Object, *Y = B.From.Object;
-  if (mayBeShared(A, B))
-    return !X || !Y || X == Y;
-  if (A.I->isAtomic() || B.I->isAtomic())
-    return false;
-  if (X && X == Y)
-    return true;
-  if (!A.IsVolatile || !B.IsVolatile)
-    return false;
-  // Two parameters are one buffer where the caller works in place.
-  return !X || !Y ||
-         (isa<Argument>(X) && isa<Argument>(Y) && A.Writes != B.Writes &&
-          (A.IsUpdate || B.IsUpdate));
+static bool mayConflict(const Access &A, const Access &B) {
+  const Origin &X = A.From, &Y = B.From;
+  return (A.Writes || B.Writes) && (A.IsVolatile || B.IsVolatile) &&
+         (X.In == Y.In || X.In == Memory::Unknown || Y.In == Memory::Unknown) &&
+         (X.Variable == Y.Variable || !X.Variable || !Y.Variable);
 }
 
-static bool isOnlyTested(const Value *V, unsigned Depth = 0) {
-  return isa<CmpInst>(V) ||
-         (Depth < MaxDepth && isa<LoadInst, CastInst, BinaryOperator>(V) &&
-          all_of(
-              V->users(),
-              [&](const User *U) { return isOnlyTested(U, Depth + 1); }));
-}
+namespace {
+/// One access of each kind, which spares comparing all with all.
+class Samples {
+public:
+  void add(const Access &A) {
+    auto Kind = [](const Access &X) {
+      return std::tuple(X.From.In, X.Writes, X.IsVolatile);
+    };
+    if (none_of(Kept, [&](const Access &B) { return Kind(A) == Kind(B); }))
+      Kept.push_back(A);
+  }
+  bool mayConflictWith(const Access &A) const {
+    return any_of(Kept, [&](const Access &B) { return mayConflict(A, B); });
+  }
 
-/// The instructions that use what the volatile loads of \p F give.
-static SetVector<Value *> findFed(Function &F) {
-  SetVector<Value *> Fed;
-  for (Instruction &I : instructions(F))
-    if (isa<LoadInst>(I) && isVolatile(I))
-      Fed.insert(&I);
-  for (size_t I = 0; I != Fed.size(); ++I)
-    Fed.insert(Fed[I]->user_begin(), Fed[I]->user_end());
-  return Fed;
-}
+private:
+  std::vector<Access> Kept;
+};
+} // namespace
 
-void Hazards::collect(Function &F) {
-  SetVector<Value *> Fed = findFed(F);
+void Hazards::collect(Function &Kernel) {
   std::vector<Access> All;
-  // One access of each kind keeps the comparison of all with all small.
-  std::vector<Access> Samples;
-  std::set<std::tuple<Memory, const Value *, bool, bool, bool, bool>> Kinds;
-  for (Instruction &I : instructions(F)) {
+  Samples Anywhere;
+  DenseMap<const Value *, Samples> InVariable;
+  for (Instruction &I : instructions(Kernel)) {
     Origin From = accessedBy(I);
     if (From.In == Memory::Own)
       continue;
-    if (From.In == Memory::Unknown && !Uses.HasShared)
-      From.In = Memory::Global;
     bool Writes = !isa<LoadInst>(I) && I.mayWriteToMemory();
-    Access A{&I, From, Writes, isVolatile(I), Writes && Fed.contains(&I)};
-    All.push_back(A);
-    if (Kinds
-            .emplace(From.In, From.Object, Writes, A.IsVolatile, A.IsUpdate,
-                     I.isAtomic())
-            .second)
-      Samples.push_back(A);
+    All.push_back({&I, From, Writes, isVolatile(I)});
+    Anywhere.add(All.back());
+    InVariable[From.Variable].add(All.back());
   }
 
   for (Access &A : All) {
-    if (none_of(Samples, [&](const Access &B) { return mayOverlap(A, B); }))
+    if (A.From.Variable ? !InVariable[A.From.Variable].mayConflictWith(A) &&
+                              !InVariable[nullptr].mayConflictWith(A)
+                        : !Anywhere.mayConflictWith(A))
       continue;
-    if (Value *Address = getLoadStorePointerOperand(A.I)) {
+    if (Value *Address = addressOf(*A.I))
       A.Address = Sums.of(Address);
-      A.IsUniform = Sums.isUniform(Address);
-      A.IsFlag = A.IsUniform && A.From.In == Memory::Global &&
-                 (A.Writes ? !A.IsUpdate : isOnlyTested(A.I));
-    }
     Accesses.try_emplace(A.I, A);
   }
 }
@@ -154,12 +122,8 @@ std::optional<LaneSum> Hazards::leaderIf(Value *Condition, bool Holds,
   if (!match(Condition, m_ICmp(P, m_Value(X), m_ConstantInt(Number))) ||
       P != (Holds ? ICmpInst::ICMP_EQ : ICmpInst::ICMP_NE))
     return std::nullopt;
-  // Compilers turn `x == 0 && y == 0` into `(x | y) == 0`.
-  Value *Rest = nullptr;
   std::optional<LaneSum> Leader = Sums.of(X);
-  if (!Leader && !Number && match(X, m_Or(m_Value(Y), m_Value(Rest))))
-    Leader = Sums.of(Y) ? Sums.of(Y) : Sums.of(Rest);
-  if (!Leader || Leader->Turns)
+  if (!Leader || Leader->Stride != 1 || Leader->Turns)
     return std::nullopt;
   Leader->Offset -= Number;
   return Leader;
@@ -186,16 +150,14 @@ void Hazards::findLeaders(const DominatorTree &Dominators) {
     A.Leader = Leaders.lookup(I->getParent());
 }
 
-Hazards::Hazards(Function &F, Reach Uses, const BlockDivergence &Divergence,
-                 const DominatorTree &Dominators,
-                 const PostDominatorTree &PostDominators,
-                 const CycleInfo &Loops)
-    : Uses(Uses), Loops(Loops), Sums(Divergence, Loops, F.getDataLayout()) {
-  collect(F);
+Hazards::Hazards(Function &Kernel, const BlockDivergence &Divergence,
+                 const DominatorTree &Dominators, const CycleInfo &Loops)
+    : Loops(Loops), Sums(Kernel, Divergence, Loops) {
+  collect(Kernel);
   findLeaders(Dominators);
-  CriticalSections Critical(F, Dominators, PostDominators);
+  CriticalSections Critical(Kernel, Dominators, Loops, Sums);
   for (auto &[I, A] : Accesses)
-    A.HoldsLock = Critical.contain(*I);
+    A.Sections = Critical.around(*I);
 }
 
 const Access *Hazards::find(const Instruction &I) const {
@@ -203,27 +165,31 @@ const Access *Hazards::find(const Instruction &I) const {
   return Found == Accesses.end() ? nullptr : &Found->second;
 }
 
-/// Whether only one lane makes both, or each keeps to an element of its own.
-bool Hazards::stayInOneLane(const Access &A, const Access &B,
-                            bool InEarlierTurn) const {
-  if (A.Leader && A.Leader == B.Leader &&
-      (!Uses.HasRows || (A.IsUniform && B.IsUniform)))
-    return true;
-  if (Uses.HasRows || !A.Address || !B.Address ||
-      A.Address->Stride != B.Address->Stride ||
+static uint64_t sizeOf(const Access &A) {
+  Type *Ty = A.I->getType();
+  if (auto *Exchange = dyn_cast<AtomicCmpXchgInst>(A.I))
+    Ty = Exchange->getNewValOperand()->getType();
+  else if (auto *Store = dyn_cast<StoreInst>(A.I))
+    Ty = Store->getValueOperand()->getType();
+  return A.I->getDataLayout().getTypeStoreSize(Ty);
+}
+
+/// Whether their addresses show that no two lanes reach the same bytes.
+bool Hazards::keepLanesApart(const Access &A, const Access &B,
+                             bool InEarlierTurn) const {
+  if (!A.Address || !B.Address || A.Address->Stride != B.Address->Stride ||
       A.Address->Terms != B.Address->Terms)
     return false;
   if (A.Address->Turns &&
       (InEarlierTurn ||
        Loops.getCycle(A.I->getParent()) != Loops.getCycle(B.I->getParent())))
     return false;
-  auto Start = [](const Access &X) { return int64_t(X.Address->Offset); };
-  auto End = [](const Access &X) {
-    return int64_t(X.Address->Offset + X.I->getDataLayout().getTypeStoreSize(
-                                           getLoadStoreType(X.I)));
-  };
-  return uint64_t(std::max(End(A), End(B))) - std::min(Start(A), Start(B)) <=
-         A.Address->Stride;
+  uint64_t AToB = B.Address->Offset - A.Address->Offset;
+  if (int64_t(AToB) < 0)
+    return int64_t(-AToB) > 0 && keepLanesApart(B, A, InEarlierTurn);
+  if (!A.Address->Stride)
+    return sizeOf(A) <= AToB;
+  return std::max(sizeOf(A), AToB + sizeOf(B)) <= A.Address->Stride;
 }
 
 /// The constant that \p A stores, if any.
@@ -232,26 +198,12 @@ static Constant *constantIn(const Access &A) {
   return Store ? dyn_cast<Constant>(Store->getValueOperand()) : nullptr;
 }
 
-Hazard Hazards::between(const Access &Earlier, const Access &Later,
-                        bool InEarlierTurn) const {
+bool Hazards::between(const Access &Earlier, const Access &Later,
+                      bool InEarlierTurn) const {
   bool StoreAlike =
       constantIn(Later) && constantIn(Later) == constantIn(Earlier);
-  if (StoreAlike || (Earlier.HoldsLock && Later.HoldsLock) ||
-      !mayOverlap(Earlier, Later) ||
-      stayInOneLane(Earlier, Later, InEarlierTurn))
-    return Hazard::None;
-  if (mayBeShared(Earlier, Later))
-    return Hazard::BetweenLanes;
-
-  // Results, and then the flag that says so.
-  if (Earlier.Writes && Later.Writes && Later.IsFlag &&
-      (!Later.From.Object || !Earlier.From.Object))
-    return Hazard::OnFlag;
-  // A word that is set and then read, or set to something else, is no flag.
-  if (Earlier.IsVolatile && Earlier.Writes && Later.IsVolatile &&
-      !InEarlierTurn)
-    return Hazard::BetweenLanes;
-  bool OnlyFlags = (Earlier.IsFlag || !Earlier.IsVolatile) &&
-                   (Later.IsFlag || !Later.IsVolatile);
-  return OnlyFlags ? Hazard::OnFlag : Hazard::BetweenLanes;
+  bool ByOneLane = Later.Leader && Later.Leader == Earlier.Leader;
+  return mayConflict(Earlier, Later) && !StoreAlike && !ByOneLane &&
+         !(Earlier.Sections & Later.Sections) &&
+         !keepLanesApart(Earlier, Later, InEarlierTurn);
 }

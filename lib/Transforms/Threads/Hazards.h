@@ -22,55 +22,33 @@ struct Access {
   Origin From;
   bool Writes;
   bool IsVolatile;
-  /// A store of something that a volatile load gave.
-  bool IsUpdate = false;
-  /// At one address for the whole block.
-  bool IsUniform = false;
-  /// Such a word of global memory is set, or is read only to be tested.
-  bool IsFlag = false;
-  bool HoldsLock = false;
+  /// One bit for each critical section that holds it.
+  uint32_t Sections = 0;
   std::optional<LaneSum> Address = std::nullopt;
   /// What is 0 in the one lane of a warp that gets here.
   std::optional<LaneSum> Leader = std::nullopt;
 };
 
-enum class Hazard : uint8_t {
-  None,
-  /// Other warps race for the flag too, so code can hardly rely on the order.
-  OnFlag,
-  BetweenLanes,
-};
-
 /// Says whether one lane's access may have to wait for another lane's.
 class Hazards {
 public:
-  /// What holds of a function and all that it calls.
-  struct Reach {
-    bool HasShared;
-    /// Whether it reads `%tid.y` or `%tid.z`, so that lanes may share `%tid.x`.
-    bool HasRows;
-  };
-
-  Hazards(llvm::Function &F, Reach Uses, const BlockDivergence &Divergence,
-          const llvm::DominatorTree &Dominators,
-          const llvm::PostDominatorTree &PostDominators,
-          const llvm::CycleInfo &Loops);
+  Hazards(llvm::Function &Kernel, const BlockDivergence &Divergence,
+          const llvm::DominatorTree &Dominators, const llvm::CycleInfo &Loops);
 
   /// The access that \p I is, if any hazard could involve it.
   const Access *find(const llvm::Instruction &I) const;
   /// \p InEarlierTurn says that a loop has gone round between the two.
-  Hazard between(const Access &Earlier, const Access &Later,
-                 bool InEarlierTurn) const;
+  bool between(const Access &Earlier, const Access &Later,
+               bool InEarlierTurn) const;
 
 private:
-  void collect(llvm::Function &F);
+  void collect(llvm::Function &Kernel);
   void findLeaders(const llvm::DominatorTree &Dominators);
   std::optional<LaneSum> leaderIf(llvm::Value *Condition, bool Holds,
                                   unsigned Depth = 0) const;
-  bool stayInOneLane(const Access &A, const Access &B,
-                     bool InEarlierTurn) const;
+  bool keepLanesApart(const Access &A, const Access &B,
+                      bool InEarlierTurn) const;
 
-  Reach Uses;
   const llvm::CycleInfo &Loops;
   LaneSums Sums;
   llvm::DenseMap<const llvm::Instruction *, Access> Accesses;

@@ -28,6 +28,14 @@ struct LaneSums::Partial : LaneSum {
   const PHINode *Recurrence = nullptr;
 };
 
+LaneSums::LaneSums(const Function &Kernel, const BlockDivergence &Divergence,
+                   const CycleInfo &Loops)
+    : Divergence(Divergence), Loops(Loops), Layout(Kernel.getDataLayout()) {
+  std::optional<BlockShape> Shape = requiredShape(Kernel);
+  WarpsLieInRows =
+      Shape && ((*Shape)[0] % WarpSize == 0 || (*Shape)[1] * (*Shape)[2] == 1);
+}
+
 bool LaneSums::isUniform(Value *V, unsigned Depth) const {
   if (!Divergence.contains(V))
     return true;
@@ -41,10 +49,12 @@ bool LaneSums::isUniform(Value *V, unsigned Depth) const {
              [&](Value *Operand) { return isUniform(Operand, Depth + 1); });
 }
 
-static bool isLane(Value *V) {
+bool LaneSums::isLane(Value *V) const {
   Register Column{"tid.x"};
-  return match(V, Column) || match(V, Register{"laneid"}) ||
-         match(V, m_And(Column, m_SpecificInt(WarpSize - 1)));
+  return match(V, Register{"laneid"}) ||
+         (WarpsLieInRows &&
+          match(V, m_CombineOr(Column,
+                               m_And(Column, m_SpecificInt(WarpSize - 1)))));
 }
 
 static bool isWholeRows(Value *V, unsigned Depth = 0) {
@@ -109,8 +119,6 @@ bool LaneSums::addOperands(Partial &Sum, Value *V, uint64_t Scale) const {
 }
 
 void LaneSums::add(Partial &Sum, Value *V, uint64_t Scale) const {
-  if (V->getType()->isPointerTy() && isa<Argument, GlobalVariable>(V))
-    return;
   if (Sum.StepsLeft && V->getType()->getScalarSizeInBits() <= 64) {
     --Sum.StepsLeft;
     if (auto *C = dyn_cast<ConstantInt>(V)) {
@@ -123,7 +131,7 @@ void LaneSums::add(Partial &Sum, Value *V, uint64_t Scale) const {
     }
     if (addOperands(Sum, V, Scale))
       return;
-    if (isWholeRows(V)) {
+    if (WarpsLieInRows && isWholeRows(V)) {
       Sum.RowFactor = std::gcd(Sum.RowFactor, Scale);
       return;
     }
@@ -134,7 +142,8 @@ void LaneSums::add(Partial &Sum, Value *V, uint64_t Scale) const {
 std::optional<LaneSum> LaneSums::of(Value *V) const {
   Partial Sum;
   add(Sum, V, 1);
-  if (int64_t(Sum.Stride) <= 0 || Sum.RowFactor % Sum.Stride)
+  if (int64_t(Sum.Stride) < 0 ||
+      std::gcd(Sum.RowFactor, Sum.Stride) != Sum.Stride)
     return std::nullopt;
   for (Value *Term : make_first_range(Sum.Terms)) {
     if (!isUniform(Term))

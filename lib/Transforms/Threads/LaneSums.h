@@ -13,8 +13,8 @@
 namespace ptx2spv {
 
 /// A number or an address as `Stride * lane + Offset + Terms`, with the terms
-/// the same in every thread. It leaves out the object that an address is in,
-/// and whole rows of strides, by which no lane gets to another's place.
+/// the same in every thread. It leaves out whole rows of strides, by which no
+/// lane gets to another's place.
 struct LaneSum {
   uint64_t Stride = 0;
   uint64_t Offset = 0;
@@ -25,20 +25,20 @@ struct LaneSum {
   bool operator==(const LaneSum &) const = default;
 };
 
-/// Takes values of one kernel apart. It takes `%tid.x` to count the lanes.
+/// Takes values of one kernel apart.
 class LaneSums {
 public:
-  LaneSums(const BlockDivergence &Divergence, const llvm::CycleInfo &Loops,
-           const llvm::DataLayout &Layout)
-      : Divergence(Divergence), Loops(Loops), Layout(Layout) {}
+  LaneSums(const llvm::Function &Kernel, const BlockDivergence &Divergence,
+           const llvm::CycleInfo &Loops);
 
   /// Whether \p V is the same in all the threads that compute it in one turn.
   bool isUniform(llvm::Value *V, unsigned Depth = 0) const;
-  /// Gives nothing unless \p V is such a sum, with a stride.
+  /// Gives nothing unless \p V is such a sum. Its stride may be 0.
   std::optional<LaneSum> of(llvm::Value *V) const;
 
 private:
   struct Partial;
+  bool isLane(llvm::Value *V) const;
   void add(Partial &Sum, llvm::Value *V, uint64_t Scale) const;
   bool addOperands(Partial &Sum, llvm::Value *V, uint64_t Scale) const;
   bool addRecurrence(Partial &Sum, llvm::PHINode &Phi, uint64_t Scale) const;
@@ -46,6 +46,8 @@ private:
   const BlockDivergence &Divergence;
   const llvm::CycleInfo &Loops;
   const llvm::DataLayout &Layout;
+  /// Whether `%tid.x` counts the lanes, as it does not in a 16x2 block.
+  bool WarpsLieInRows;
 };
 
 } // namespace ptx2spv

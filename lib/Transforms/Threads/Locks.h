@@ -7,27 +7,26 @@
 #ifndef PTX2SPV_LIB_TRANSFORMS_THREADS_LOCKS_H
 #define PTX2SPV_LIB_TRANSFORMS_THREADS_LOCKS_H
 
-#include "llvm/Analysis/PostDominators.h"
+#include "LaneSums.h"
+#include "llvm/IR/Dominators.h"
 
 namespace ptx2spv {
 
-/// Finds the code between an atomic that takes a lock and the write that gives
-/// it back. Lanes that run it at the same time hold different locks.
+/// Finds the code that lanes run in no particular order because of a lock: the
+/// attempts to take it, and, if the whole block takes the same one, what
+/// follows up to the write that gives it back.
 class CriticalSections {
 public:
   CriticalSections(llvm::Function &F, const llvm::DominatorTree &Dominators,
-                   const llvm::PostDominatorTree &PostDominators);
+                   const llvm::CycleInfo &Loops, const LaneSums &Sums);
 
-  bool contain(const llvm::Instruction &I) const;
+  /// One bit for each section that holds \p I.
+  uint32_t around(const llvm::Instruction &I) const {
+    return Sections.lookup(&I);
+  }
 
 private:
-  struct Section {
-    const llvm::Instruction *Acquire, *Release;
-  };
-
-  const llvm::DominatorTree &Dominators;
-  const llvm::PostDominatorTree &PostDominators;
-  llvm::SmallVector<Section> Sections;
+  llvm::DenseMap<const llvm::Instruction *, uint32_t> Sections;
 };
 
 } // namespace ptx2spv

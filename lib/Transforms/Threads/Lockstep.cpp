@@ -23,7 +23,6 @@
 
 #include "Hazards.h"
 #include "Passes.h"
-#include "ptx2spv/Support/NVVM.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
@@ -51,14 +50,12 @@ struct Position {
 
 class MeetingPlacer {
 public:
-  MeetingPlacer(Function &F, Hazards::Reach Uses, const FunctionSet &Varying)
+  MeetingPlacer(Function &F, const FunctionSet &Varying)
       : Order(&F), Dominators(F), PostDominators(F),
         Divergence(F, PostDominators, Varying), Loops(findLoops(F)),
-        Known(F, Uses, Divergence, Dominators, PostDominators, Loops) {}
+        Known(F, Divergence, Dominators, Loops) {}
 
   void run();
-  /// A store of what another address held, which lanes must make in step.
-  Instruction *findExchange();
 
 private:
   static CycleInfo findLoops(Function &F);
@@ -67,7 +64,7 @@ private:
   Position endOf(BasicBlock *BB) { return {BB, Events[BB].size() - 1}; }
   bool isOncePerVisit(BasicBlock *BB, BasicBlock *Target) const;
   bool protects(const Event &E, BasicBlock *Target) const;
-  Hazard search(Position Start, bool AroundLoops);
+  bool hasHazard(Position Start, bool AroundLoops);
   Position hoist(Position Start);
   void protect(Position P, bool AroundLoops);
 
@@ -121,23 +118,23 @@ bool MeetingPlacer::protects(const Event &E, BasicBlock *Target) const {
                      isOncePerVisit(BB, Target));
 }
 
-/// The worst hazard that the access at \p Start has with an earlier one.
-Hazard MeetingPlacer::search(Position Start, bool AroundLoops) {
+/// Whether the access at \p Start may overtake an earlier one of another lane.
+bool MeetingPlacer::hasHazard(Position Start, bool AroundLoops) {
   const Access &Later = *at(Start).Made;
   if (at(Start).Meets)
-    return Hazard::None;
-  Hazard Worst = Hazard::None;
+    return false;
   // The events before a position, and whether they are of an earlier turn.
   SmallVector<std::pair<Position, bool>> Worklist = {{Start, false}};
   DenseSet<PointerIntPair<BasicBlock *, 1, bool>> Seen;
   for (unsigned Steps = 0; !Worklist.empty(); ++Steps) {
     auto [P, InEarlierTurn] = Worklist.pop_back_val();
-    if (Steps == MaxSearchSteps || Worst == Hazard::BetweenLanes)
-      return Hazard::BetweenLanes;
+    if (Steps == MaxSearchSteps)
+      return true;
     if (P.Index != 0) {
       --P.Index;
-      if (const Access *Earlier = at(P).Made)
-        Worst = std::max(Worst, Known.between(*Earlier, Later, InEarlierTurn));
+      if (const Access *Earlier = at(P).Made;
+          Earlier && Known.between(*Earlier, Later, InEarlierTurn))
+        return true;
       if (!protects(at(P), Start.BB))
         Worklist.emplace_back(P, InEarlierTurn);
       continue;
@@ -151,7 +148,7 @@ Hazard MeetingPlacer::search(Position Start, bool AroundLoops) {
         Worklist.push_back({{From, Events[From].size()}, Around});
     }
   }
-  return Worst;
+  return false;
 }
 
 /// The cheapest place for a meeting that protects the access at \p Start: where
@@ -168,7 +165,7 @@ Position MeetingPlacer::hoist(Position Start) {
     if (Cost(Above) >= Cost(Best) || !isOncePerVisit(Above.BB, Start.BB))
       continue;
     bool Met = std::exchange(at(Above).Meets, true);
-    bool Suffices = search(Start, /*AroundLoops=*/true) == Hazard::None;
+    bool Suffices = !hasHazard(Start, /*AroundLoops=*/true);
     at(Above).Meets = Met;
     if (!Suffices)
       break;
@@ -178,12 +175,9 @@ Position MeetingPlacer::hoist(Position Start) {
 }
 
 void MeetingPlacer::protect(Position P, bool AroundLoops) {
-  Hazard Worst = search(P, AroundLoops);
-  if (Worst == Hazard::None)
+  if (!hasHazard(P, AroundLoops))
     return;
   Position Place = hoist(P);
-  if (Worst == Hazard::OnFlag && Divergence.controls(Place.BB))
-    return;
   at(Place).Meets = true;
   IRBuilder<> B(at(Place).I);
   B.SetCurrentDebugLocation(at(P).I->getDebugLoc());
@@ -201,68 +195,23 @@ void MeetingPlacer::run() {
           protect({BB, Index}, AroundLoops);
 }
 
-Instruction *MeetingPlacer::findExchange() {
-  SmallPtrSet<Value *, 8> Read;
-  for (BasicBlock *BB : Order)
-    for (Instruction &I : *BB) {
-      const Access *A = Known.find(I);
-      if (!A || !A->IsVolatile)
-        continue;
-      Value *Address = getLoadStorePointerOperand(&I);
-      if (auto *Cast = dyn_cast_or_null<IntToPtrInst>(Address))
-        Address = Cast->getOperand(0);
-      if (!A->Writes)
-        Read.insert(Address);
-      else if (A->IsUpdate && Read.size() > Read.count(Address))
-        return &I;
-    }
-  return nullptr;
-}
-
-/// The instructions that name a variable in shared memory.
-static SmallVector<Instruction *> findSharedUses(Module &M) {
-  SetVector<Value *> Names;
-  for (GlobalVariable &Variable : M.globals())
-    if (Variable.getAddressSpace() == nvvm::Shared)
-      Names.insert(&Variable);
-  SmallVector<Instruction *> Uses;
-  for (size_t Index = 0; Index != Names.size(); ++Index)
-    for (User *U : Names[Index]->users()) {
-      if (auto *I = dyn_cast<Instruction>(U))
-        Uses.push_back(I);
-      else
-        Names.insert(U);
-    }
-  return Uses;
-}
-
-static bool readsRow(Instruction &I) {
-  std::optional<std::string> Name = matchSpecialRegister(I);
-  return Name == "tid.y" || Name == "tid.z";
-}
-
 bool LockstepPass::lower(Module &M, ModuleAnalysisManager &AM) {
   const Census &All = Census::of(M, AM);
   FunctionSet Holders;
   for (Instruction *I : All.select(mayRelyOnLockstep))
-    Holders.insert(I->getFunction());
-  if (Holders.empty())
+    // Inlining has left no other function but those that are exported. Even one
+    // access there may be a hazard with what the caller does next.
+    if (Holders.insert(I->getFunction()) && !isKernel(*I->getFunction()))
+      refuse(*I, "a function that may pass values between lanes through "
+                 "volatile memory cannot be exported; translate it together "
+                 "with its callers");
+  if (Holders.empty() || isRefused(M))
     return false;
 
   FunctionSet Varying = findVaryingFunctions(All);
-  FunctionSet WithRows = functionsRunning(All.select(readsRow));
-  FunctionSet WithShared = functionsRunning(findSharedUses(M));
-  for (Function *F : Holders) {
-    EliminateUnreachableBlocks(*F);
-    MeetingPlacer Placer(*F, {WithShared.contains(F), WithRows.contains(F)},
-                         Varying);
-    // Inlining has left no other function but those that are exported.
-    if (isKernel(*F))
-      Placer.run();
-    else if (Instruction *Store = Placer.findExchange())
-      refuse(*Store, "a function that may pass values between lanes through "
-                     "volatile memory cannot be exported; translate it "
-                     "together with its callers");
+  for (Function *Kernel : Holders) {
+    EliminateUnreachableBlocks(*Kernel);
+    MeetingPlacer(*Kernel, Varying).run();
   }
   return true;
 }

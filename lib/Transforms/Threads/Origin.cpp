@@ -7,6 +7,7 @@
 #include "Origin.h"
 #include "ptx2spv/Support/NVVM.h"
 #include "ptx2spv/Transforms/LoweringPass.h"
+#include "llvm/IR/Instructions.h"
 #include "llvm/IR/Operator.h"
 
 using namespace llvm;
@@ -39,12 +40,12 @@ static std::optional<Origin> asOrigin(const Value *V) {
     return Origin{Memory::Own};
   if (!isKernel(*Parameter->getParent()) || memoryOf(V) == Memory::Shared)
     return std::nullopt;
-  return Origin{Memory::Global, V};
+  return Origin{Memory::Global};
 }
 
 static Origin either(const Origin &A, const Origin &B) {
   return {A.In == B.In ? A.In : Memory::Unknown,
-          A.Object == B.Object ? A.Object : nullptr};
+          A.Variable == B.Variable ? A.Variable : nullptr};
 }
 
 namespace {
@@ -52,14 +53,18 @@ class Tracer {
 public:
   /// Gives nothing for a number, and for the way round a loop.
   std::optional<Origin> trace(const Value *V);
+  /// Whether a distance between two objects may have led out of the one found.
+  bool mayHaveStrayed() const { return Strayed; }
 
 private:
   std::optional<Origin> traceOperands(const Value *V);
   std::optional<Origin> traceSum(const Operator &Sum);
+  std::optional<Origin> traceDifference(const Operator &Difference);
   std::optional<Origin> traceChoice(User::const_op_range Choices);
 
   static constexpr unsigned MaxSteps = 256;
   SmallDenseMap<const Value *, std::optional<Origin>, 16> Seen;
+  bool Strayed = false;
 };
 } // namespace
 
@@ -70,6 +75,17 @@ std::optional<Origin> Tracer::traceSum(const Operator &Sum) {
   if (!A || (B && A->In == Memory::Unknown))
     return B;
   return !B || B->In == Memory::Unknown ? A : either(*A, *B);
+}
+
+std::optional<Origin> Tracer::traceDifference(const Operator &Difference) {
+  std::optional<Origin> A = trace(Difference.getOperand(0));
+  std::optional<Origin> B = trace(Difference.getOperand(1));
+  if (!B)
+    return A;
+  if (A && A->Variable && A->Variable == B->Variable)
+    return std::nullopt;
+  Strayed |= B->In != Memory::Unknown || (A && A->In != Memory::Unknown);
+  return Origin();
 }
 
 std::optional<Origin> Tracer::traceChoice(User::const_op_range Choices) {
@@ -87,7 +103,6 @@ std::optional<Origin> Tracer::traceOperands(const Value *V) {
   case Instruction::GetElementPtr:
   case Instruction::IntToPtr:
   case Instruction::PtrToInt:
-  case Instruction::Sub:
   case Instruction::Trunc:
   case Instruction::ZExt:
     return trace(cast<User>(V)->getOperand(0));
@@ -95,6 +110,8 @@ std::optional<Origin> Tracer::traceOperands(const Value *V) {
   case Instruction::And:
   case Instruction::Or:
     return traceSum(*cast<Operator>(V));
+  case Instruction::Sub:
+    return traceDifference(*cast<Operator>(V));
   case Instruction::PHI:
     return traceChoice(cast<User>(V)->operands());
   case Instruction::Select:
@@ -122,16 +139,34 @@ std::optional<Origin> Tracer::trace(const Value *V) {
   return Seen[V] = Found;
 }
 
+Value *ptx2spv::addressOf(Instruction &I) {
+  if (auto *Exchange = dyn_cast<AtomicCmpXchgInst>(&I))
+    return Exchange->getPointerOperand();
+  if (auto *Update = dyn_cast<AtomicRMWInst>(&I))
+    return Update->getPointerOperand();
+  return getLoadStorePointerOperand(&I);
+}
+
 Origin ptx2spv::originOf(const Value *Address) {
-  return Tracer().trace(Address).value_or(Origin{memoryOf(Address)});
+  Tracer Search;
+  std::optional<Origin> Found = Search.trace(Address);
+  return Found && !Search.mayHaveStrayed() ? *Found : Origin{memoryOf(Address)};
 }
 
 bool ptx2spv::isComputedAlike(Value *A, Value *B) {
-  if (A == B)
-    return true;
-  auto *X = dyn_cast<Instruction>(A);
-  auto *Y = dyn_cast<Instruction>(B);
-  return X && Y && isa<CastInst, GetElementPtrInst>(X) &&
-         X->isSameOperationAs(Y) &&
-         std::equal(X->op_begin(), X->op_end(), Y->op_begin(), isComputedAlike);
+  constexpr unsigned MaxPairs = 64;
+  SmallVector<std::pair<Value *, Value *>, 8> Pairs = {{A, B}};
+  for (size_t I = 0; I != Pairs.size(); ++I) {
+    if (Pairs[I].first == Pairs[I].second)
+      continue;
+    auto *X = dyn_cast<Instruction>(Pairs[I].first);
+    auto *Y = dyn_cast<Instruction>(Pairs[I].second);
+    if (!X || !Y || !isa<CastInst, GetElementPtrInst>(X) ||
+        Pairs.size() + X->getNumOperands() > MaxPairs ||
+        !X->isSameOperationAs(Y))
+      return false;
+    for (auto [Left, Right] : zip(X->operand_values(), Y->operand_values()))
+      Pairs.emplace_back(Left, Right);
+  }
+  return true;
 }

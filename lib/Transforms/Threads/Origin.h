@@ -7,7 +7,7 @@
 #ifndef PTX2SPV_LIB_TRANSFORMS_THREADS_ORIGIN_H
 #define PTX2SPV_LIB_TRANSFORMS_THREADS_ORIGIN_H
 
-#include "llvm/IR/Value.h"
+#include "llvm/IR/Instruction.h"
 
 namespace ptx2spv {
 
@@ -21,15 +21,19 @@ enum class Memory : uint8_t {
 
 struct Origin {
   Memory In = Memory::Unknown;
-  /// The variable or the kernel's parameter, if it is known.
-  const llvm::Value *Object = nullptr;
+  /// Null unless it is known. A parameter may point into any.
+  const llvm::Value *Variable = nullptr;
 };
+
+/// The address of a load, a store or an atomic; otherwise null.
+llvm::Value *addressOf(llvm::Instruction &I);
 
 /// Follows \p Address back, also through the integers that stand for addresses
 /// until the Memory stage.
 Origin originOf(const llvm::Value *Address);
 
-/// Whether two addresses are the same; Import repeats their computation.
+/// Whether two addresses are plainly the same; Import repeats their
+/// computation.
 bool isComputedAlike(llvm::Value *A, llvm::Value *B);
 
 } // namespace ptx2spv

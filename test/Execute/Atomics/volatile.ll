@@ -55,3 +55,7 @@ copy:
 done:
   ret void
 }
+
+; With one row, a single lane copies, and needs no meetings.
+!nvvm.annotations = !{!0}
+!0 = !{ptr @copy, !"reqntidx", i32 64}

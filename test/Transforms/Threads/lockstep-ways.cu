@@ -1,9 +1,12 @@
 // Volatile accesses cost meetings only where one lane could overtake another.
+// The columns are for PTX, for IR, and for PTX whose blocks must be one row.
 // RUN: %clang_cuda -O2 -S %s -o %t.ptx
 // RUN: %clang_cuda -O2 -S -emit-llvm %s -o %t.ll
 // RUN: ptx2spv %t.ptx -o %t.spv --validate --reflect=%t.0.json
 // RUN: ptx2spv %t.ll -o %t.spv --validate --reflect=%t.1.json
-// RUN: %python %S/Inputs/ways.py %t.0.json %t.1.json | FileCheck %s --match-full-lines
+// RUN: sed 's/^)/) .reqntid 256/' %t.ptx > %t.row.ptx
+// RUN: ptx2spv %t.row.ptx -o %t.spv --validate --reflect=%t.2.json
+// RUN: %python %S/Inputs/ways.py %t.0.json %t.1.json %t.2.json | FileCheck %s --match-full-lines
 
 #include "../../Execute/Threads/Inputs/warp.h"
 
@@ -11,7 +14,8 @@ using Word = volatile int;
 
 __device__ inline int index() { return blockIdx.x * blockDim.x + threadIdx.x; }
 
-// CHECK: publishes none none
+// Parameters may point into one buffer.
+// CHECK: publishes resumable resumable resumable
 KERNEL publishes(Word *Results, Word *Flags, const int *In, int N) {
   if (index() >= N)
     return;
@@ -21,7 +25,22 @@ KERNEL publishes(Word *Results, Word *Flags, const int *In, int N) {
     Flags[blockIdx.x] = 1;
 }
 
-// CHECK-NEXT: stops_early none none
+// CHECK-NEXT: two_variables none none none
+__device__ Word Results[256], Flag;
+KERNEL two_variables(int N) {
+  if (index() < N) {
+    Results[threadIdx.x] = N;
+    Flag = 1;
+  }
+}
+
+// CHECK-NEXT: two_words none none none
+KERNEL two_words(Word *Words, int N) {
+  if (index() < N)
+    Words[1] = Words[0];
+}
+
+// CHECK-NEXT: stops_early resumable resumable resumable
 KERNEL stops_early(Word *Found, const int *In, int N) {
   if (index() >= N || *Found)
     return;
@@ -29,8 +48,7 @@ KERNEL stops_early(Word *Found, const int *In, int N) {
     *Found = index();
 }
 
-// Where a barrier is enough, even a flag is read by all before it is set.
-// CHECK-NEXT: tests_and_sets local-memory local-memory
+// CHECK-NEXT: tests_and_sets local-memory local-memory local-memory
 KERNEL tests_and_sets(Word *Done, int *Out) {
   if (*Done)
     return;
@@ -38,7 +56,7 @@ KERNEL tests_and_sets(Word *Done, int *Out) {
   *Done = 1;
 }
 
-// CHECK-NEXT: marks barriers barriers
+// CHECK-NEXT: marks barriers barriers barriers
 KERNEL marks(int *Data, int N) {
   __shared__ Word Changed;
   for (int I = threadIdx.x; I < N; I += blockDim.x)
@@ -48,32 +66,44 @@ KERNEL marks(int *Data, int N) {
   Data[0] = Changed;
 }
 
-// CHECK-NEXT: own_elements none none
-KERNEL own_elements(Word *Out, Word *In, int N) {
+// CHECK-NEXT: own_elements resumable resumable none
+KERNEL own_elements(Word *Out, int N) {
+  for (int I = index(); I < N; I += blockDim.x * gridDim.x)
+    Out[I] += N;
+}
+
+// CHECK-NEXT: two_buffers resumable resumable resumable
+KERNEL two_buffers(Word *Out, Word *In, int N) {
   for (int I = index(); I < N; I += blockDim.x * gridDim.x)
     Out[I] += In[I];
 }
 
-// CHECK-NEXT: overlapping_turns resumable resumable
+// CHECK-NEXT: overlapping_turns resumable resumable resumable
 KERNEL overlapping_turns(Word *Data, int N) {
   for (int I = index(); I < N; I += 3)
     Data[I] += 1;
 }
 
-// CHECK-NEXT: in_place resumable resumable
+// CHECK-NEXT: in_place resumable resumable resumable
 KERNEL in_place(Word *Out, Word *In, int N) {
   if (index() < N)
     Out[index() + 1] = In[index()];
 }
 
-// CHECK-NEXT: one_lane none none
+// CHECK-NEXT: one_lane resumable resumable none
 KERNEL one_lane(Word *Totals, int N) {
   if (threadIdx.x == 0)
     for (int I = 1; I < N; ++I)
       Totals[I] += Totals[I / 2];
 }
 
-// CHECK-NEXT: own_variable none none
+// CHECK-NEXT: first_lane none none none
+KERNEL first_lane(Word *Totals, int N) {
+  if (lane() == 0)
+    Totals[N] += Totals[N / 2];
+}
+
+// CHECK-NEXT: own_variable none none none
 KERNEL own_variable(int *Out, int N) {
   Word Table[4] = {};
   if (index() < N)
@@ -81,13 +111,13 @@ KERNEL own_variable(int *Out, int N) {
   Out[index()] = Table[2];
 }
 
-// CHECK-NEXT: lock_free none none
+// CHECK-NEXT: lock_free resumable resumable resumable
 KERNEL lock_free(int *Distances, const int *Nodes, int N) {
   if (index() < N && ((Word *)Distances)[Nodes[index()]] > N)
     __nvvm_atom_min_gen_i(Distances + Nodes[index()], N);
 }
 
-// CHECK-NEXT: synchronized barriers barriers
+// CHECK-NEXT: synchronized resumable resumable barriers
 KERNEL synchronized(int *Out) {
   __shared__ Word Sums[256];
   Sums[threadIdx.x] = Out[threadIdx.x];
@@ -100,7 +130,7 @@ KERNEL synchronized(int *Out) {
 }
 
 // The meeting moves out of the branch.
-// CHECK-NEXT: hoisted local-memory local-memory
+// CHECK-NEXT: hoisted local-memory local-memory local-memory
 KERNEL hoisted(int *Out) {
   __shared__ Word Values[256];
   Values[threadIdx.x] = Out[threadIdx.x];
