@@ -44,7 +44,8 @@ enum class MeetingKind : uint8_t {
   Arrive,
 
   /// Lets the other threads run. The operand is 1 if the loop may be doing work
-  /// that ends by itself, and not waiting.
+  /// that ends by itself, and not waiting. The members are 1 while it surely
+  /// is: it has not come back to an address.
   Yield,
   Exit,
 };

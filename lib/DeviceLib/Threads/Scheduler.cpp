@@ -152,7 +152,11 @@ __attribute__((noinline)) static void scheduleWarp(Warp &W,
     MeetingKind Kind = kindOf(W.Keys[Lane]);
     uint32_t Lanes = Rest & lanesLike(W, Lane, key::KindMask);
     Rest &= ~Lanes;
-    if (Kind == MeetingKind::Yield)
+    // No lane overtakes a search. But that is no progress, since a loop around
+    // it may be a wait.
+    if (Kind == MeetingKind::Yield && Members)
+      W.Runnable |= Lanes;
+    else if (Kind == MeetingKind::Yield)
       Polling |= Lanes;
     else if (Kind >= MeetingKind::Barrier)
       AtBarrier |= Lanes;

@@ -17,7 +17,12 @@
 // a debug build any of these may be in a callee. The hard part is to
 // leave out the loops that cannot wait, because yielding makes a kernel
 // resumable: a turn that ends in a failed compare-exchange of the latest value
-// is repeated only because another thread has already moved on.
+// is repeated only because another thread has already moved on, and an
+// address that only ever advances is never read twice.
+//
+// Lanes that wait for a polling one give up after a while, which would break
+// lockstep code after a long search. So where the watched address can change,
+// the loop finds out as it runs whether it has come back to one.
 //
 //===----------------------------------------------------------------------===//
 
@@ -28,6 +33,7 @@
 #include "ptx2spv/Import/PTXCall.h"
 #include "ptx2spv/Support/NVVM.h"
 #include "llvm/IR/CycleInfo.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
@@ -36,6 +42,11 @@
 using namespace llvm;
 using namespace llvm::PatternMatch;
 using namespace ptx2spv;
+
+static constexpr StringLiteral RetryMarker = "ptx2spv.retry";
+static constexpr unsigned MaxDepth = 8;
+/// What a call is given may be a counter and no address, and never come back.
+static constexpr unsigned MaxSearchTurnsOfCall = 1 << 16;
 
 /// Whether \p I can see what another running thread writes.
 static bool watchesMemory(Instruction &I) {
@@ -57,9 +68,22 @@ static bool loadsFromOthers(Instruction &I) {
   return Load && originOf(Load->getPointerOperand()).In != Memory::Own;
 }
 
+/// Whether \p I is an atomic that may give another value each time by itself,
+/// as one that takes work from a queue does.
+static bool counts(Instruction &I) {
+  auto *Update = dyn_cast<AtomicRMWInst>(&I);
+  if (!Update)
+    return isa<AtomicCmpXchgInst>(I) && I.hasMetadata(RetryMarker);
+  return is_contained({AtomicRMWInst::Add, AtomicRMWInst::Sub},
+                      Update->getOperation()) &&
+         !match(Update->getValOperand(), m_Zero());
+}
+
 /// Whether \p I is a sure sign of a loop that waits.
 static bool locksOrSleeps(Instruction &I) {
-  return isa<AtomicCmpXchgInst, AtomicRMWInst>(I) ? !I.use_empty() : isSleep(I);
+  if (isa<AtomicCmpXchgInst, AtomicRMWInst>(I))
+    return !I.use_empty() && !counts(I);
+  return isSleep(I);
 }
 
 namespace {
@@ -154,8 +178,7 @@ static bool isRetry(BasicBlock &From, BasicBlock &To, const Cycle &Loop) {
   AtomicCmpXchgInst *Exchange =
       failedExchange(Branch->getCondition(), Branch->getSuccessor(0) == &To);
   return Exchange && Loop.contains(Exchange->getParent()) &&
-         (Exchange->hasMetadata("ptx2spv.retry") ||
-          expectsLatest(*Exchange, Loop));
+         (Exchange->hasMetadata(RetryMarker) || expectsLatest(*Exchange, Loop));
 }
 
 static bool waitsForBlock(Instruction &I) {
@@ -226,31 +249,187 @@ void WatchedValues::addReloads() {
         add(I);
 }
 
-/// The access on which the number of turns of \p Loop depends, if any.
+static bool isComputedIn(Value *V, const Cycle &Loop) {
+  auto *I = dyn_cast<Instruction>(V);
+  return I && Loop.contains(I->getParent());
+}
+
+/// The constant that every way round \p Loop adds to \p Phi, if there is one.
+static std::optional<uint64_t> stepOfPhi(PHINode &Phi, const Cycle &Loop) {
+  if (Phi.getParent() != Loop.getHeader() || !Loop.isReducible())
+    return std::nullopt;
+  Value *Next = nullptr;
+  for (Use &U : Phi.incoming_values())
+    if (Loop.contains(Phi.getIncomingBlock(U))) {
+      if (Next && Next != U)
+        return std::nullopt;
+      Next = U;
+    }
+  if (Phi.getType()->isPointerTy())
+    return Next->getPointerOffsetFrom(&Phi, Phi.getDataLayout());
+  const APInt *Step = nullptr;
+  if (match(Next, m_c_Add(m_Specific(&Phi), m_APInt(Step))))
+    return Step->trySExtValue();
+  return std::nullopt;
+}
+
+/// The constant by which \p V grows in each turn of \p Loop, if there is one.
+static std::optional<uint64_t> stepOf(Value *V, const Cycle &Loop,
+                                      unsigned Depth = 0) {
+  if (!isComputedIn(V, Loop))
+    return 0;
+  auto &I = *cast<Instruction>(V);
+  Type *Ty = I.getType();
+  // A narrow counter soon wraps.
+  if (Depth == MaxDepth ||
+      !(Ty->isPointerTy() || Ty->isIntegerTy(32) || Ty->isIntegerTy(64)))
+    return std::nullopt;
+  if (auto *Phi = dyn_cast<PHINode>(&I))
+    return stepOfPhi(*Phi, Loop);
+  auto Term = [&](unsigned Index, uint64_t Scale) -> std::optional<uint64_t> {
+    std::optional<uint64_t> Step = stepOf(I.getOperand(Index), Loop, Depth + 1);
+    return Step ? std::optional(*Step * Scale) : std::nullopt;
+  };
+  auto Sum = [&](uint64_t Scale) -> std::optional<uint64_t> {
+    std::optional<uint64_t> A = Term(0, 1), B = Term(1, Scale);
+    return A && B ? std::optional(*A + *B) : std::nullopt;
+  };
+  uint64_t C = 0;
+  if (isa<ZExtInst, SExtInst, IntToPtrInst, PtrToIntInst, AddrSpaceCastInst>(I))
+    return Term(0, 1);
+  if (match(&I, m_Mul(m_Value(), m_ConstantInt(C))))
+    return Term(0, C);
+  if (match(&I, m_Shl(m_Value(), m_ConstantInt(C))) && C < 32)
+    return Term(0, uint64_t(1) << C);
+  if (I.getOpcode() == Instruction::Add)
+    return Sum(1);
+  auto *GEP = dyn_cast<GetElementPtrInst>(&I);
+  if (GEP && GEP->getNumIndices() == 1)
+    return Sum(I.getDataLayout()
+                   .getTypeAllocSize(GEP->getSourceElementType())
+                   .getKnownMinValue());
+  return std::nullopt;
+}
+
+/// Whether no two turns of \p Loop make the access \p I at one address.
+static bool advances(Instruction &I, const Cycle &Loop) {
+  Value *Address = addressOf(I);
+  return Address && uint32_t(stepOf(Address, Loop).value_or(0)) != 0;
+}
+
+/// The accesses and calls by which \p Loop may wait for memory to change.
+static SmallVector<Instruction *> findWatchers(const Cycle &Loop,
+                                               const Activities &Known) {
+  bool Refreshes = Known.Refreshing.isIn(Loop);
+  SmallVector<Instruction *> Watchers;
+  for (BasicBlock *BB : Loop.blocks())
+    for (Instruction &I : *BB)
+      if ((Known.Watching.isIn(I) || (Refreshes && Known.Loading.isIn(I))) &&
+          !advances(I, Loop))
+        Watchers.push_back(&I);
+  return Watchers;
+}
+
+/// The one of \p Watchers on which the number of turns depends, if any.
 static Instruction *findPoll(const Cycle &Loop,
                              const PostDominatorTree &PostDominators,
-                             const Activities &Known) {
-  bool Refreshes = Known.Refreshing.isIn(Loop);
+                             ArrayRef<Instruction *> Watchers) {
   WatchedValues Watched(PostDominators, Loop);
-  Instruction *First = nullptr;
-  for (BasicBlock *BB : Loop.blocks())
-    for (Instruction &I : *BB) {
-      if (!Known.Watching.isIn(I) && !(Refreshes && Known.Loading.isIn(I)))
-        continue;
-      First = First ? First : &I;
-      Watched.add(I);
-      if (Watched.controls(Loop.getHeader()))
-        return &I;
-    }
+  for (Instruction *I : Watchers) {
+    Watched.add(*I);
+    if (Watched.controls(Loop.getHeader()))
+      return I;
+  }
   Watched.addReloads();
-  return Watched.controls(Loop.getHeader()) ? First : nullptr;
+  return Watched.controls(Loop.getHeader()) ? Watchers.front() : nullptr;
 }
 
 /// Whether a turn of \p Loop leaves something for the next, as a search does.
 static bool carriesState(const Cycle &Loop) {
   return !Loop.getHeader()->phis().empty() ||
-         any_of(Loop.blocks(),
-                [](BasicBlock *BB) { return any_of(*BB, IsaPred<StoreInst>); });
+         any_of(Loop.blocks(), [](BasicBlock *BB) {
+           return any_of(*BB, [](Instruction &I) {
+             return isa<StoreInst>(I) || counts(I);
+           });
+         });
+}
+
+/// The operands of \p Watcher that may give it another address in each turn.
+static SmallVector<Value *, 2> movingAddressesOf(Instruction &Watcher,
+                                                 const Cycle &Loop) {
+  SmallVector<Value *, 2> Addresses;
+  if (auto *Call = dyn_cast<CallInst>(&Watcher))
+    append_range(Addresses, Call->args());
+  else if (Value *Address = addressOf(Watcher))
+    Addresses.push_back(Address);
+  erase_if(Addresses, [&](Value *V) {
+    return !(V->getType()->isPointerTy() || V->getType()->isIntegerTy(64)) ||
+           stepOf(V, Loop) == uint64_t(0) || originOf(V).In == Memory::Own;
+  });
+  return Addresses;
+}
+
+/// The last block that each whole turn of \p Loop passes.
+static BasicBlock *endOfTurn(const Cycle &Loop,
+                             const DominatorTree &Dominators) {
+  BasicBlock *End = nullptr;
+  for (BasicBlock *From : predecessors(Loop.getHeader()))
+    if (Loop.contains(From))
+      End = End ? Dominators.findNearestCommonDominator(End, From) : From;
+  return End;
+}
+
+/// Makes \p Yield say that the loop is searching, until \p Watchers come back
+/// to where they have been. As in Brent's way to find a cycle, it keeps the
+/// addresses of turns 0, 1, 2, 4 and so on, one at a time.
+static void trackSearch(const Meeting &Yield, const Cycle &Loop,
+                        ArrayRef<Instruction *> Watchers,
+                        const DominatorTree &Dominators) {
+  if (!Loop.isReducible())
+    return;
+  BasicBlock *Header = Loop.getHeader();
+  BasicBlock *End = endOfTurn(Loop, Dominators);
+  IRBuilder<> B(End->getTerminator());
+  Value *Hash = nullptr;
+  bool HasCall = false;
+  for (Instruction *Watcher : Watchers) {
+    if (!Dominators.dominates(Watcher->getParent(), End))
+      continue;
+    for (Value *Address : movingAddressesOf(*Watcher, Loop)) {
+      Value *Bits = B.CreateBitOrPointerCast(Address, B.getInt64Ty());
+      Hash = Hash ? B.CreateAdd(B.CreateMul(Hash, B.getInt64(1'000'003)), Bits)
+                  : Bits;
+      HasCall |= isa<CallInst>(Watcher);
+    }
+  }
+  if (!Hash)
+    return;
+
+  IRBuilder<> Top(Header, Header->begin());
+  PHINode *Searching = Top.CreatePHI(B.getInt1Ty(), 2, "searching");
+  PHINode *Turns = Top.CreatePHI(B.getInt32Ty(), 2, "turns");
+  PHINode *Kept = Top.CreatePHI(B.getInt64Ty(), 2, "kept");
+  auto Carry = [&](PHINode *Phi, Value *First, Value *Next) {
+    for (BasicBlock *From : predecessors(Header))
+      Phi->addIncoming(Loop.contains(From) ? Next : First, From);
+  };
+  Value *GoesOn = B.CreateAnd(Searching, B.CreateICmpNE(Hash, Kept));
+  if (HasCall)
+    GoesOn = B.CreateAnd(
+        GoesOn, B.CreateICmpULT(Turns, B.getInt32(MaxSearchTurnsOfCall)));
+  Value *Keeps =
+      B.CreateIsNull(B.CreateAnd(Turns, B.CreateSub(Turns, B.getInt32(1))));
+  Carry(Searching, B.getTrue(), GoesOn);
+  Carry(Turns, B.getInt32(0),
+        B.CreateAdd(Turns, B.CreateZExt(GoesOn, B.getInt32Ty())));
+  Carry(Kept, B.getInt64(-1), B.CreateSelect(Keeps, Hash, Kept));
+
+  // A search that has moved and then looks twice may still end by itself.
+  B.SetInsertPoint(Yield.Call);
+  Value *HasMoved = B.CreateICmpUGT(Turns, B.getInt32(1));
+  Yield.setOperand(
+      B.CreateOr(Yield.operand(), B.CreateZExt(HasMoved, B.getInt32Ty())));
+  Yield.Call->setArgOperand(0, B.CreateZExt(Searching, B.getInt32Ty()));
 }
 
 static void addYields(Function &F, const Activities &Known) {
@@ -260,18 +439,22 @@ static void addYields(Function &F, const Activities &Known) {
   SmallVector<const Cycle *> Worklist(Loops.toplevel_cycles());
   if (Worklist.empty())
     return;
+  DominatorTree Dominators(F);
   PostDominatorTree PostDominators(F);
   while (!Worklist.empty()) {
     const Cycle &Loop = *Worklist.pop_back_val();
     append_range(Worklist, Loop.children());
-    Instruction *Poll = findPoll(Loop, PostDominators, Known);
+    SmallVector<Instruction *> Watchers = findWatchers(Loop, Known);
+    Instruction *Poll = findPoll(Loop, PostDominators, Watchers);
     if (!Poll || !canSpin(Loop))
       continue;
     IRBuilder<> B(Loop.getHeader(), Loop.getHeader()->getFirstInsertionPt());
     B.SetCurrentDebugLocation(Poll->getDebugLoc());
     bool MayBeWorking = carriesState(Loop) && !Known.Waiting.isIn(Loop);
-    emitMeeting(B, MeetingKind::Yield, "the loop that polls memory", nullptr,
-                nullptr, B.getInt32(MayBeWorking));
+    CallInst *Yield =
+        emitMeeting(B, MeetingKind::Yield, "the loop that polls memory",
+                    nullptr, nullptr, B.getInt32(MayBeWorking));
+    trackSearch({Yield, MeetingKind::Yield}, Loop, Watchers, Dominators);
   }
 }
 

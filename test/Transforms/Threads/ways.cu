@@ -103,11 +103,18 @@ KERNEL shifted_warp(int *Out, unsigned Offset) {
     Out[threadIdx.x] = activeMask();
 }
 
+/// As a volatile load would, but without lockstep.
+__device__ inline int watch(int *Word) {
+  int V;
+  asm volatile("ld.relaxed.gpu.u32 %0, [%1];" : "=r"(V) : "l"(Word));
+  return V;
+}
+
 // Lock-free retries do not wait for anyone.
 // CHECK-NEXT: retry none none none
 KERNEL retry(int *Product, int N) {
   for (int I = 1; I < N; ++I) {
-    int Seen = *(volatile int *)Product, Expected;
+    int Seen = watch(Product), Expected;
     do {
       Expected = Seen;
       Seen = __nvvm_atom_cas_gen_i(Product, Expected, Expected * I);
@@ -117,9 +124,9 @@ KERNEL retry(int *Product, int N) {
 
 // Nor does a loop that only uses what atomics give.
 // CHECK-NEXT: append none none none
-KERNEL append(int *Count, int *Out, volatile int *In, int N) {
+KERNEL append(int *Count, int *Out, int *In, int N) {
   for (int I = threadIdx.x; I < N; I += blockDim.x)
-    if (In[I])
+    if (watch(In + I))
       Out[__nvvm_atom_add_gen_i(Count, 1)] = I;
 }
 
@@ -142,4 +149,14 @@ KERNEL semaphore(int *Count) {
 KERNEL fenced_flag(int *Flag) {
   while (!*Flag)
     __nvvm_membar_gl();
+}
+
+// A loop that never reads a word twice waits for nobody.
+// CHECK-NEXT: length none none none
+KERNEL length(int *Out, const int *Text) {
+  int I = threadIdx.x, Character;
+  do
+    asm volatile("ld.cg.u32 %0, [%1];" : "=r"(Character) : "l"(Text + I++));
+  while (Character);
+  Out[threadIdx.x] = I;
 }
