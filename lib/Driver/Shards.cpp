@@ -34,7 +34,9 @@ struct Outcome {
   /// One of these, by the stage that is wanted.
   std::optional<SPIRVShard> Code;
   std::string IR;
-  KernelReflection Kernels;
+  Reflection Info;
+  /// Whether a kernel can set the status.
+  bool CanFail = false;
   std::vector<Diagnostic> Messages;
 };
 
@@ -56,20 +58,21 @@ struct Worker {
 class ShardRunner {
 public:
   ShardRunner(const ShardPlan &Plan, const TranslateOptions &Options,
-              Stage Last, SkippedKernels Skipped, DiagnosticEngine &Diags)
-      : Plan(Plan), Options(Options), Last(Last), Skipped(Skipped),
-        Diags(Diags), Finished(Plan.Kernels.size()) {}
+              Stage Last, DiagnosticEngine &Diags)
+      : Plan(Plan), Options(Options), Last(Last), Diags(Diags),
+        Finished(Plan.Kernels.size()) {}
 
-  bool run(PhaseClock &Clock, Translation &Result);
+  bool run(PhaseClock &Clock, std::string &Output);
+  Reflection takeReflection() { return std::move(Info); }
   /// The shards of kernels that were written without an error.
-  ArrayRef<size_t> soundShards() const { return Sound; }
+  ArrayRef<size_t> cleanShards() const { return CleanShards; }
 
 private:
   std::unique_ptr<Module> load(const ModulePart &Part, LLVMContext &Context,
                                Worker &W);
   void write(Module &M, Worker &W, Outcome &Out);
   Outcome translateKernels(const Shard &Roots, Worker &W);
-  Outcome translateVariables(Worker &W, std::string &Reflection);
+  Outcome translateVariables(Worker &W);
   void join(Outcome Next);
   void takeShards(Worker &W);
   void reportProgress(size_t Done);
@@ -77,17 +80,17 @@ private:
   const ShardPlan &Plan;
   const TranslateOptions &Options;
   Stage Last;
-  SkippedKernels Skipped;
   DiagnosticEngine &Diags;
   std::atomic<size_t> NextToStart = 0;
 
   std::mutex Joining;
   std::vector<std::optional<Outcome>> Finished;
   size_t NextToJoin = 0;
-  std::vector<size_t> Sound;
+  std::vector<size_t> CleanShards;
   SPIRVJoiner Joiner;
   std::vector<std::string> SavedIR;
-  KernelReflection Kernels;
+  Reflection Info;
+  bool CanFail = false;
 };
 } // namespace
 
@@ -125,22 +128,22 @@ Outcome ShardRunner::translateKernels(const Shard &Roots, Worker &W) {
   std::unique_ptr<Module> M =
       load({*Plan.Layout, Roots, VariableKernel::No}, Context, W);
   if (M && lowerModule(*M, Options)) {
-    Out.Kernels = reflectKernels(*M);
+    Out.Info = reflect(*M);
+    Out.CanFail = M->getNamedGlobal(StatusVariable);
     write(*M, W, Out);
   }
   Out.Messages = W.Diags.take();
   return Out;
 }
 
-Outcome ShardRunner::translateVariables(Worker &W, std::string &Reflection) {
+Outcome ShardRunner::translateVariables(Worker &W) {
   Outcome Out;
   LLVMContext Context;
   std::unique_ptr<Module> M = load({*Plan.Layout, Plan.Variables}, Context, W);
-  if (M && Kernels.CanFail)
+  if (M && CanFail)
     getOrCreateStatus(*M);
   if (M && lowerModule(*M, Options)) {
-    Kernels.append(reflectKernels(*M));
-    Reflection = reflect(*M, Kernels, Skipped);
+    Out.Info = reflect(*M);
     if (!M->empty())
       write(*M, W, Out);
   }
@@ -154,7 +157,8 @@ void ShardRunner::join(Outcome Next) {
       Diags.report(std::move(D));
   if (Diags.errorCount())
     return;
-  Kernels.append(std::move(Next.Kernels));
+  Info.append(std::move(Next.Info));
+  CanFail |= Next.CanFail;
   if (!Next.IR.empty())
     SavedIR.push_back(std::move(Next.IR));
   if (Next.Code)
@@ -179,7 +183,7 @@ void ShardRunner::takeShards(Worker &W) {
     for (; NextToJoin < Count && Finished[NextToJoin]; ++NextToJoin) {
       Outcome Next = *std::exchange(Finished[NextToJoin], std::nullopt);
       if (none_of(Next.Messages, isError))
-        Sound.push_back(NextToJoin);
+        CleanShards.push_back(NextToJoin);
       join(std::move(Next));
     }
     reportProgress(NextToJoin);
@@ -187,7 +191,7 @@ void ShardRunner::takeShards(Worker &W) {
   }
 }
 
-bool ShardRunner::run(PhaseClock &Clock, Translation &Result) {
+bool ShardRunner::run(PhaseClock &Clock, std::string &Output) {
   Clock.endPhase("import");
   size_t Threads = std::min<size_t>(
       hardware_concurrency(Options.Threads).compute_thread_count(),
@@ -207,7 +211,7 @@ bool ShardRunner::run(PhaseClock &Clock, Translation &Result) {
     Helpers.wait();
   }
   if (!Diags.errorCount())
-    join(translateVariables(Self, Result.Reflection));
+    join(translateVariables(Self));
   reportProgress(Plan.Kernels.size() + 1);
   Clock.add(Self.Clock);
   for (const PhaseClock &HelperClock : HelperClocks)
@@ -216,8 +220,8 @@ bool ShardRunner::run(PhaseClock &Clock, Translation &Result) {
     return false;
 
   if (Last != Stage::LLVM)
-    Result.Output = std::move(Joiner).finish();
-  else if (Error E = printJoined(SavedIR).moveInto(Result.Output))
+    Output = std::move(Joiner).finish();
+  else if (Error E = printJoined(SavedIR).moveInto(Output))
     Diags.report({.Message = toString(std::move(E))});
   Clock.endPhase("join");
   return !Diags.errorCount();
@@ -225,14 +229,16 @@ bool ShardRunner::run(PhaseClock &Clock, Translation &Result) {
 
 bool ptx2spv::translateShards(const ShardPlan &Plan,
                               const TranslateOptions &Options, Stage Last,
-                              SkippedKernels Skipped, DiagnosticEngine &Diags,
-                              PhaseClock &Clock, Translation &Result,
-                              StringSet<> &Sound) {
-  ShardRunner Runner(Plan, Options, Last, Skipped, Diags);
-  if (Runner.run(Clock, Result))
+                              DiagnosticEngine &Diags, PhaseClock &Clock,
+                              std::string &Output, Reflection &Info,
+                              StringSet<> &KnownToTranslate) {
+  ShardRunner Runner(Plan, Options, Last, Diags);
+  if (Runner.run(Clock, Output)) {
+    Info = Runner.takeReflection();
     return true;
-  for (size_t Index : Runner.soundShards())
+  }
+  for (size_t Index : Runner.cleanShards())
     for (const LayoutSymbol *Kernel : Plan.Kernels[Index])
-      Sound.insert(Kernel->Name);
+      KnownToTranslate.insert(Kernel->Name);
   return false;
 }

@@ -9,18 +9,17 @@
 
 #include "Input.h"
 #include "PhaseClock.h"
-#include "ptx2spv/Emit/Emit.h"
+#include "ptx2spv/Support/Reflection.h"
 #include "llvm/ADT/StringSet.h"
 
 namespace ptx2spv {
 
-/// Fills in the reflection of \p Result, and its output for \p Last, which is
-/// LLVM or SPIRV. False after reporting errors; \p Sound then has the kernels
-/// of the shards that had none.
+/// Translates up to \p Last, which is LLVM or SPIRV. False after reporting
+/// errors; \p KnownToTranslate then has the kernels of the shards without any.
 bool translateShards(const ShardPlan &Plan, const TranslateOptions &Options,
-                     Stage Last, SkippedKernels Skipped,
-                     DiagnosticEngine &Diags, PhaseClock &Clock,
-                     Translation &Result, llvm::StringSet<> &Sound);
+                     Stage Last, DiagnosticEngine &Diags, PhaseClock &Clock,
+                     std::string &Output, Reflection &Info,
+                     llvm::StringSet<> &KnownToTranslate);
 
 } // namespace ptx2spv
 

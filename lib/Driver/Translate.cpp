@@ -47,10 +47,12 @@ private:
   const TranslateOptions &Options;
   DiagnosticEngine Diags;
   std::unique_ptr<Input> In;
-  std::vector<std::pair<std::string, std::string>> Skipped;
-  /// Kernels that are known to translate, so that one bad kernel in a large
-  /// module does not have each of the others tried alone.
-  StringSet<> Sound;
+  std::vector<SkippedKernel> Skipped;
+  /// With these, one bad kernel in a large module does not have each of the
+  /// others tried alone.
+  StringSet<> KnownToTranslate;
+  /// Of the last module that was lowered.
+  Reflection Info;
   Translation Result;
   PhaseClock Clock;
 };
@@ -62,10 +64,11 @@ bool Translator::runPipeline(Selection Roots, Stage Last) {
   ShardPlan Plan;
   if (Last >= Stage::LLVM && !Options.LineInfo && !Options.Linkable)
     Plan = In->split(Roots);
-  bool Done = Plan.Kernels.empty()
-                  ? runWhole(Roots, Last)
-                  : translateShards(Plan, Options, std::min(Last, Stage::SPIRV),
-                                    Skipped, Diags, Clock, Result, Sound);
+  bool Done =
+      Plan.Kernels.empty()
+          ? runWhole(Roots, Last)
+          : translateShards(Plan, Options, std::min(Last, Stage::SPIRV), Diags,
+                            Clock, Result.Output, Info, KnownToTranslate);
   return Done && (Last < Stage::SPIRV || finishSPIRV());
 }
 
@@ -83,7 +86,7 @@ bool Translator::runWhole(Selection Roots, Stage Last) {
   } else {
     if (!lowerModule(*M, Options) || Diags.errorCount())
       return false;
-    Result.Reflection = reflect(*M, reflectKernels(*M), Skipped);
+    Info = reflect(*M);
   }
   if (Options.LineInfo)
     In->pointAtOriginalSource(*M);
@@ -147,7 +150,8 @@ std::vector<KernelSummary> Translator::chosenKernels() const {
 
 /// The first error that \p Roots give by themselves.
 std::optional<Diagnostic> Translator::whyRefused(ArrayRef<std::string> Roots) {
-  if (all_of(Roots, [&](StringRef Root) { return Sound.contains(Root); }))
+  if (all_of(Roots,
+             [&](StringRef Root) { return KnownToTranslate.contains(Root); }))
     return std::nullopt;
   runPipeline(Roots, std::min(Options.Emit, Stage::SPIRV));
   for (Diagnostic &D : Diags.take())
@@ -186,7 +190,7 @@ bool Translator::translateWhatCanBe() {
       Kept.push_back(std::move(Kernel.Name));
       continue;
     }
-    Skipped.emplace_back(Kernel.Name, Why->Message);
+    Skipped.push_back({Kernel.Name, Why->Message});
     Warnings.push_back(asWarning(*Why, "kernel '" + Kernel.Name + "'"));
   }
   if (!Kept.empty() && Options.Kernels.empty())
@@ -204,8 +208,13 @@ bool Translator::translate() {
   Selection Kernels;
   if (!Options.Kernels.empty())
     Kernels = Options.Kernels;
-  return runPipeline(Kernels, Options.Emit) ||
-         (Options.KeepGoing && translateWhatCanBe());
+  if (!runPipeline(Kernels, Options.Emit) &&
+      !(Options.KeepGoing && translateWhatCanBe()))
+    return false;
+  Info.Skipped = std::move(Skipped);
+  if (Options.Emit >= Stage::LLVM)
+    Result.Reflection = Info.str();
+  return true;
 }
 
 bool Translator::list() {
@@ -216,7 +225,6 @@ bool Translator::list() {
              "): " + (Why ? "refused: " + Why->Message : "translates") + "\n";
   }
   Result.Output = std::move(Lines);
-  Result.Reflection.clear();
   return true;
 }
 
@@ -236,10 +244,8 @@ Translation Translator::run(bool (Translator::*Job)()) && {
   Clock.endPhase("other");
   Result.Times = Clock.times();
   append_range(Result.Diagnostics, Diags.take());
-  if (!Result.Succeeded) {
+  if (!Result.Succeeded)
     Result.Output.clear();
-    Result.Reflection.clear();
-  }
   return std::move(Result);
 }
 

@@ -38,7 +38,7 @@ bool ptx2spv::writeReflection(Module &M) {
     return true;
   Error E = checkReflectionFile(M);
   if (!E)
-    E = writeFiles(OutputFile{ReflectionFile, reflect(M, reflectKernels(M))});
+    E = writeFiles(OutputFile{ReflectionFile, reflect(M).str()});
   if (E)
     refuse(M, toString(std::move(E)));
   return !isRefused(M);

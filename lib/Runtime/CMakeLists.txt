@@ -3,7 +3,6 @@ ptx2spv_add_library(Runtime
   Device.cpp
   Launch.cpp
   Program.cpp
-  Reflection.cpp
   LINK PTX2SPVSupport OpenCL::OpenCL
 )
 target_compile_definitions(PTX2SPVRuntime PRIVATE CL_TARGET_OPENCL_VERSION=300)

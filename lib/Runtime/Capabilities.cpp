@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "OpenCL.h"
+#include "ptx2spv/Support/Reflection.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -95,27 +96,30 @@ StringSet<> Prober::capabilities() const {
     return hasForAtomics(Bits) && hasForFences(Bits);
   };
   const std::pair<StringLiteral, bool> Table[] = {
-      {"generic-pointers",
+      {capability::GenericPointers,
        IsVersion2 ||
            query<cl_bool>(Id, CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT)},
-      {"module-variables",
+      {capability::ModuleVariables,
        query<size_t>(Id, CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE) != 0},
-      {"f64", has("cl_khr_fp64")},
-      {"f16", has("cl_khr_fp16")},
-      {"f32-denormals", hasBits(CL_DEVICE_SINGLE_FP_CONFIG, CL_FP_DENORM)},
-      {"rounded-divide-sqrt", roundsDivision()},
-      {"int64-atomics", has("cl_khr_int64_base_atomics") &&
-                            has("cl_khr_int64_extended_atomics")},
-      {"float-atomics", Info.Best.FloatAtomics},
-      {"acquire-release", hasForAtomics(CL_DEVICE_ATOMIC_ORDER_ACQ_REL)},
-      {"sequential-consistency", HasEverywhere(CL_DEVICE_ATOMIC_ORDER_SEQ_CST)},
-      {"device-scope", HasEverywhere(CL_DEVICE_ATOMIC_SCOPE_DEVICE)},
+      {capability::F64, has("cl_khr_fp64")},
+      {capability::F16, has("cl_khr_fp16")},
+      {capability::F32Denormals,
+       hasBits(CL_DEVICE_SINGLE_FP_CONFIG, CL_FP_DENORM)},
+      {capability::RoundedDivideSqrt, roundsDivision()},
+      {capability::Int64Atomics, has("cl_khr_int64_base_atomics") &&
+                                     has("cl_khr_int64_extended_atomics")},
+      {capability::FloatAtomics, Info.Best.FloatAtomics},
+      {capability::AcquireRelease,
+       hasForAtomics(CL_DEVICE_ATOMIC_ORDER_ACQ_REL)},
+      {capability::SequentialConsistency,
+       HasEverywhere(CL_DEVICE_ATOMIC_ORDER_SEQ_CST)},
+      {capability::DeviceScope, HasEverywhere(CL_DEVICE_ATOMIC_SCOPE_DEVICE)},
       // A CPU's fences order all memory, though PoCL lists no such scope.
-      {"system-scope",
+      {capability::SystemScope,
        hasForAtomics(CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES) &&
            (Info.IsCPU || hasForFences(CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES))},
-      {"sub-groups", Info.Best.SubGroups},
-      {"independent-sub-groups", Info.Best.IndependentSubGroups},
+      {capability::SubGroups, Info.Best.SubGroups},
+      {capability::IndependentSubGroups, Info.Best.IndependentSubGroups},
   };
   StringSet<> Result;
   for (auto [Name, IsMet] : Table)

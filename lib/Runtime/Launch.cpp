@@ -35,7 +35,7 @@ static Error checkShape(const KernelInfo &Kernel, const Launch &Shape) {
 }
 
 static std::string describeParameter(const ParameterInfo &Parameter) {
-  std::string Result = Parameter.IsPointer
+  std::string Result = Parameter.isPointer()
                            ? "a pointer"
                            : std::to_string(Parameter.Size) + " bytes";
   return Parameter.Name.empty() ? Result : Result + " (" + Parameter.Name + ")";

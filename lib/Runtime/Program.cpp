@@ -63,9 +63,10 @@ Expected<Program> Program::create(const Device &D, StringRef Text,
                                         : "clCreateProgramWithIL"))
     return E;
   cl_program CL = Result.Built->CL.get();
-  const char *Flags = is_contained(Result.Info.Requires, "rounded-divide-sqrt")
-                          ? "-cl-fp32-correctly-rounded-divide-sqrt"
-                          : "";
+  const char *Flags =
+      is_contained(Result.Info.Requires, capability::RoundedDivideSqrt)
+          ? "-cl-fp32-correctly-rounded-divide-sqrt"
+          : "";
   if (Error E = check(clBuildProgram(CL, 1, &D.Ctx->Id,
                                      SourceFlags ? SourceFlags : Flags, nullptr,
                                      nullptr),
@@ -84,7 +85,7 @@ Expected<Program> Program::create(const Device &D, StringRef Text,
 static Error checkPointers(cl_device_id Device, const KernelInfo &Kernel,
                            ArrayRef<KernelArg> Arguments) {
   for (auto [Index, Parameter, Given] : enumerate(Kernel.Parameters, Arguments))
-    if (Parameter.IsPointer && !Given.isBuffer() &&
+    if (Parameter.isPointer() && !Given.isBuffer() &&
         support::endian::read64le(Given.bytes().data()) &&
         !(query<cl_device_svm_capabilities>(Device,
                                             CL_DEVICE_SVM_CAPABILITIES) &
@@ -103,7 +104,7 @@ static Error setArguments(cl_kernel CL, const KernelInfo &Kernel,
        enumerate(Kernel.Parameters, Arguments)) {
     StringRef Bytes = Given.bytes();
     cl_int Code =
-        Parameter.IsPointer
+        Parameter.isPointer()
             ? clSetKernelArgSVMPointer(
                   CL, Index,
                   bit_cast<void *>(support::endian::read64le(Bytes.data())))
@@ -180,8 +181,9 @@ Error Program::copyVariable(const VariableInfo &Variable, const Buffer &Bytes,
                             bool Write) {
   if (Bytes.size() == 0)
     return Error::success();
-  const KernelInfo Copy{.Name = Info.VariableKernel,
-                        .Parameters = {{}, {}, {.IsPointer = true}, {}}};
+  const KernelInfo Copy{
+      .Name = Info.VariableKernel,
+      .Parameters = {{}, {}, {.Kind = ParameterKind::Pointer}, {}}};
   // PoCL compiles a kernel again for each block size, so there is only one.
   Launch Shape{.Grid = {uint32_t(Bytes.size())}};
   if (!isUInt<32>(Bytes.size()))

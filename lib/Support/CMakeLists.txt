@@ -5,4 +5,6 @@ ptx2spv_add_library(Support
   OutputFiles.cpp
   Parameters.cpp
   ReadInput.cpp
+  Reflection.cpp
+  ReflectionJSON.cpp
 )

@@ -36,7 +36,7 @@ static void run(const Device &D, Program &P, const KernelInfo &Kernel) {
   Buffer Out = ExitOnErr(D.allocate(Threads * sizeof(uint32_t)));
   std::vector<KernelArg> Arguments;
   for (const ParameterInfo &Parameter : Kernel.Parameters)
-    Arguments.push_back(Parameter.IsPointer ? Out : KernelArg(uint64_t(41)));
+    Arguments.push_back(Parameter.isPointer() ? Out : KernelArg(uint64_t(41)));
   ExitOnErr(P.launch(Kernel.Name, {.Block = {Threads}, .SharedBytes = 256},
                      Arguments));
   std::vector<uint32_t> Results = ExitOnErr(Out.read<uint32_t>());

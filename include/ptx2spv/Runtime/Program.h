@@ -19,7 +19,7 @@
 #define PTX2SPV_RUNTIME_PROGRAM_H
 
 #include "ptx2spv/Runtime/Device.h"
-#include "ptx2spv/Runtime/Reflection.h"
+#include "ptx2spv/Support/Reflection.h"
 #include "ptx2spv/Support/Status.h"
 #include "llvm/ADT/ArrayRef.h"
 

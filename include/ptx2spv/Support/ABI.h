@@ -17,8 +17,6 @@
 
 namespace ptx2spv::abi {
 
-inline constexpr unsigned Version = 1;
-
 /// On a variable that the variable kernel copies, its size in bytes.
 inline constexpr llvm::StringLiteral VariableSizeAttr = "ptx2spv-size";
 /// On the kernel that copies variables.

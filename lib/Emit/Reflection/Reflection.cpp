@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Writes the JSON that docs/abi.md specifies.
+// Reads the reflection off a lowered module.
 //
 //===----------------------------------------------------------------------===//
 
@@ -15,8 +15,6 @@
 #include "ptx2spv/Support/NVVM.h"
 #include "ptx2spv/Transforms/CallOrder.h"
 #include "ptx2spv/Transforms/LoweringPass.h"
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/JSON.h"
 
 using namespace llvm;
 using namespace ptx2spv;
@@ -65,117 +63,65 @@ static DenseMap<const Function *, Summary> summarize(Module &M) {
   return Summaries;
 }
 
-/// Names in LLVM IR may be any bytes.
-static std::string text(StringRef Bytes) {
-  return json::isUTF8(Bytes) ? Bytes.str() : json::fixUTF8(Bytes);
-}
-
 static uint64_t numberIn(Attribute A) {
   uint64_t Number = 0;
   A.getValueAsString().getAsInteger(10, Number);
   return Number;
 }
 
-static void writeParameter(json::OStream &J, const Argument &Parameter) {
+static std::optional<Dim3> blockShapeIn(Attribute A) {
+  if (!A.isValid())
+    return std::nullopt;
+  auto [X, Y, Z] = abi::parseBlockShape(A.getValueAsString());
+  return Dim3{X, Y, Z};
+}
+
+static ParameterInfo reflectParameter(const Argument &Parameter) {
   Type *Ty = Parameter.hasByValAttr() ? Parameter.getParamByValType()
                                       : Parameter.getType();
   const DataLayout &DL = Parameter.getParent()->getDataLayout();
-  J.attribute("name", text(Parameter.getName()));
-  J.attribute("kind", Ty->isPointerTy() ? "pointer" : "value");
-  J.attribute("size", DL.getTypeAllocSize(Ty).getFixedValue());
+  return {Parameter.getName().str(),
+          Ty->isPointerTy() ? ParameterKind::Pointer : ParameterKind::Value,
+          DL.getTypeAllocSize(Ty).getFixedValue()};
 }
 
-static void writeKernel(json::OStream &J, const Function &F, const Summary &S) {
-  bool IsDynamic = F.hasFnAttribute(abi::DynamicSharedAttr);
-  J.attribute("name", text(F.getName()));
-  J.attributeArray("parameters", [&] {
-    for (const Argument &Parameter : drop_end(F.args(), IsDynamic))
-      J.object([&] { writeParameter(J, Parameter); });
-  });
-  J.attribute("shared_bytes", numberIn(F.getFnAttribute(abi::SharedBytesAttr)));
-  J.attribute("dynamic_shared", IsDynamic);
-  if (F.hasFnAttribute(abi::ReadsDynamicSizeAttr))
-    J.attribute("reads_dynamic_size", true);
-  J.attribute("private_bytes", S.PrivateBytes);
-
-  for (auto [Key, Name] : {std::pair("max_block", nvvm::MaxThreadsAttr),
-                           {"required_block", nvvm::RequiredThreadsAttr}})
-    if (Attribute A = F.getFnAttribute(Name); A.isValid())
-      J.attribute(Key, json::Array(abi::parseBlockShape(A.getValueAsString())));
+static KernelInfo reflectKernel(const Function &F, const Summary &S) {
+  KernelInfo K;
+  K.Name = F.getName();
+  K.DynamicShared = F.hasFnAttribute(abi::DynamicSharedAttr);
+  for (const Argument &Parameter : drop_end(F.args(), K.DynamicShared))
+    K.Parameters.push_back(reflectParameter(Parameter));
+  K.SharedBytes = numberIn(F.getFnAttribute(abi::SharedBytesAttr));
+  K.ReadsDynamicSize = F.hasFnAttribute(abi::ReadsDynamicSizeAttr);
+  K.PrivateBytes = S.PrivateBytes;
+  K.MaxBlock = blockShapeIn(F.getFnAttribute(nvvm::MaxThreadsAttr));
+  K.RequiredBlock = blockShapeIn(F.getFnAttribute(nvvm::RequiredThreadsAttr));
   if (Attribute A = F.getFnAttribute(nvvm::MinBlocksAttr); A.isValid())
-    J.attribute("min_blocks", numberIn(A));
-  for (auto [Key, Name] : {std::pair("threads", abi::ThreadsAttr),
-                           {"threads_reason", abi::ThreadsReasonAttr}})
-    if (Attribute A = F.getFnAttribute(Name); A.isValid())
-      J.attribute(Key, text(A.getValueAsString()));
-  J.attributeArray("emulated", [&] {
-    for (StringRef What : S.Emulated)
-      J.value(text(What));
-  });
+    K.MinBlocks = numberIn(A);
+  K.Threads = F.getFnAttribute(abi::ThreadsAttr).getValueAsString();
+  K.ThreadsReason = F.getFnAttribute(abi::ThreadsReasonAttr).getValueAsString();
+  K.Emulated.assign(S.Emulated.begin(), S.Emulated.end());
+  return K;
 }
 
-static void writeVariables(json::OStream &J, const Module &M) {
-  for (const Function &F : M)
-    if (F.hasFnAttribute(abi::VariableKernelAttr))
-      J.attribute("variable_kernel", F.getName());
-  J.attributeArray("variables", [&] {
-    for (const GlobalVariable &V : M.globals())
-      if (V.hasAttribute(abi::VariableSizeAttr))
-        J.object([&] {
-          J.attribute("name", text(V.getName()));
-          J.attribute("index", *layout::indexOf(V));
-          J.attribute("size", numberIn(V.getAttribute(abi::VariableSizeAttr)));
-          if (layout::isManaged(V))
-            J.attribute("managed", true);
-        });
-  });
+static VariableInfo reflectVariable(const GlobalVariable &V) {
+  return {V.getName().str(), *layout::indexOf(V),
+          numberIn(V.getAttribute(abi::VariableSizeAttr)),
+          layout::isManaged(V)};
 }
 
-void KernelReflection::append(KernelReflection Other) {
-  Requires.merge(Other.Requires);
-  CanFail |= Other.CanFail;
-  move(Other.Kernels, std::back_inserter(Kernels));
-}
-
-KernelReflection ptx2spv::reflectKernels(Module &M) {
-  KernelReflection Result = {requirementsOf(M),
-                             M.getNamedGlobal(StatusVariable) != nullptr};
+Reflection ptx2spv::reflect(Module &M) {
+  Reflection Result;
+  for (StringRef Capability : requirementsOf(M))
+    Result.Requires.emplace_back(Capability);
   DenseMap<const Function *, Summary> Summaries = summarize(M);
   for (const Function &F : M)
-    if (isKernel(F) && !F.isDeclaration() &&
-        !F.hasFnAttribute(abi::VariableKernelAttr)) {
-      raw_string_ostream OS(Result.Kernels.emplace_back());
-      json::OStream J(OS, /*IndentSize=*/2);
-      J.object([&] { writeKernel(J, F, Summaries[&F]); });
-    }
+    if (F.hasFnAttribute(abi::VariableKernelAttr))
+      Result.VariableKernel = F.getName();
+    else if (isKernel(F) && !F.isDeclaration())
+      Result.Kernels.push_back(reflectKernel(F, Summaries[&F]));
+  for (const GlobalVariable &V : M.globals())
+    if (V.hasAttribute(abi::VariableSizeAttr))
+      Result.Variables.push_back(reflectVariable(V));
   return Result;
-}
-
-static void writeIndented(raw_ostream &OS, StringRef Text) {
-  interleave(split(Text, '\n'), OS, "\n    ");
-}
-
-std::string ptx2spv::reflect(const Module &M, const KernelReflection &All,
-                             SkippedKernels Skipped) {
-  std::string Text;
-  raw_string_ostream OS(Text);
-  json::OStream J(OS, /*IndentSize=*/2);
-  J.object([&] {
-    J.attribute("abi_version", abi::Version);
-    J.attribute("requires", json::Array(All.Requires));
-    J.attributeArray("kernels", [&] {
-      for (const std::string &Kernel : All.Kernels)
-        J.rawValue([&](raw_ostream &Out) { writeIndented(Out, Kernel); });
-    });
-    writeVariables(J, M);
-    J.attributeArray("skipped", [&] {
-      for (const auto &Kernel : Skipped)
-        J.object([&] {
-          J.attribute("name", text(Kernel.first));
-          J.attribute("reason", text(Kernel.second));
-        });
-    });
-  });
-  OS << '\n';
-  return Text;
 }

@@ -11,6 +11,7 @@
 
 #include "Requirements.h"
 #include "ptx2spv/Support/ABI.h"
+#include "ptx2spv/Support/Reflection.h"
 #include "ptx2spv/Transforms/Builtins.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InstIterator.h"
@@ -23,11 +24,11 @@ using Names = std::set<StringRef>;
 
 static void addType(Names &Needs, const Type *Ty) {
   if (Ty->isDoubleTy())
-    Needs.insert("f64");
+    Needs.insert(capability::F64);
   else if (Ty->isHalfTy())
-    Needs.insert("f16");
+    Needs.insert(capability::F16);
   else if (Ty->isPointerTy() && Ty->getPointerAddressSpace() == spirv::Generic)
-    Needs.insert("generic-pointers");
+    Needs.insert(capability::GenericPointers);
   for (const Type *Part : Ty->subtypes())
     addType(Needs, Part);
 }
@@ -41,31 +42,31 @@ static void addOrdering(Names &Needs, const CallInst &Call, bool IsFence) {
   };
   uint64_t Scope = Operand(0), Semantics = Operand(1);
   if (Scope == spirv::Device && Semantics != spirv::Relaxed)
-    Needs.insert("device-scope");
+    Needs.insert(capability::DeviceScope);
   else if (Scope == spirv::CrossDevice)
-    Needs.insert("system-scope");
+    Needs.insert(capability::SystemScope);
   if (Semantics & spirv::SequentiallyConsistent)
-    Needs.insert("sequential-consistency");
+    Needs.insert(capability::SequentialConsistency);
   else if (!IsFence && Semantics & (spirv::Acquire | spirv::Release |
                                     spirv::AcquireRelease))
-    Needs.insert("acquire-release");
+    Needs.insert(capability::AcquireRelease);
 }
 
 static void addBuiltin(Names &Needs, const Function &F) {
   StringRef Name = spirv::builtinName(F);
   if (Name.starts_with("GroupNonUniform") || Name.contains("Subgroup")) {
-    Needs.insert("sub-groups");
+    Needs.insert(capability::SubGroups);
     if (F.getParent()->getNamedMetadata(abi::IndependentSubGroupsMarker))
-      Needs.insert("independent-sub-groups");
+      Needs.insert(capability::IndependentSubGroups);
   }
   bool IsFence = Name == "MemoryBarrier";
   if (!IsFence && !Name.starts_with("Atomic"))
     return;
   if (F.getReturnType()->isFloatingPointTy())
-    Needs.insert("float-atomics");
+    Needs.insert(capability::FloatAtomics);
   else if (any_of(F.getFunctionType()->subtypes(),
                   [](Type *Ty) { return Ty->isIntegerTy(64); }))
-    Needs.insert("int64-atomics");
+    Needs.insert(capability::Int64Atomics);
   for (const User *U : F.users())
     if (const auto *Call = dyn_cast<CallInst>(U))
       addOrdering(Needs, *Call, IsFence);
@@ -91,7 +92,7 @@ Names ptx2spv::requirementsOf(const Module &M) {
   for (const GlobalVariable &Variable : M.globals()) {
     Types.insert(Variable.getValueType());
     if (Variable.getAddressSpace() == spirv::Global)
-      Needs.insert("module-variables");
+      Needs.insert(capability::ModuleVariables);
   }
 
   auto Note = [&](const Type *Ty) {
@@ -117,8 +118,8 @@ Names ptx2spv::requirementsOf(const Module &M) {
   for (const Type *Ty : Types)
     addType(Needs, Ty);
   if (UsesFloats && !M.getNamedMetadata(abi::FastMathMarker))
-    Needs.insert("f32-denormals");
+    Needs.insert(capability::F32Denormals);
   if (M.getNamedMetadata(abi::RoundedDivideSqrtMarker))
-    Needs.insert("rounded-divide-sqrt");
+    Needs.insert(capability::RoundedDivideSqrt);
   return Needs;
 }

@@ -1,0 +1,116 @@
+//===- Reflection.h - What a host needs to know -----------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The reflection of a translated module, as the translator writes it and a host
+// reads it. docs/abi.md says what each field means.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTX2SPV_SUPPORT_REFLECTION_H
+#define PTX2SPV_SUPPORT_REFLECTION_H
+
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace ptx2spv {
+
+/// What a module may require of a device.
+namespace capability {
+using Name = llvm::StringLiteral;
+inline constexpr Name GenericPointers = "generic-pointers";
+inline constexpr Name ModuleVariables = "module-variables";
+inline constexpr Name F64 = "f64";
+inline constexpr Name F16 = "f16";
+inline constexpr Name F32Denormals = "f32-denormals";
+inline constexpr Name RoundedDivideSqrt = "rounded-divide-sqrt";
+inline constexpr Name Int64Atomics = "int64-atomics";
+inline constexpr Name FloatAtomics = "float-atomics";
+inline constexpr Name AcquireRelease = "acquire-release";
+inline constexpr Name SequentialConsistency = "sequential-consistency";
+inline constexpr Name DeviceScope = "device-scope";
+inline constexpr Name SystemScope = "system-scope";
+inline constexpr Name SubGroups = "sub-groups";
+inline constexpr Name IndependentSubGroups = "independent-sub-groups";
+} // namespace capability
+
+/// The extent of a grid or a block.
+struct Dim3 {
+  uint32_t X = 1, Y = 1, Z = 1;
+
+  uint64_t volume() const;
+  /// As in `16,4,1`.
+  std::string str() const;
+  bool operator==(const Dim3 &) const = default;
+};
+
+enum class ParameterKind { Value, Pointer };
+
+struct ParameterInfo {
+  std::string Name;
+  ParameterKind Kind = ParameterKind::Value;
+  uint64_t Size = 0;
+
+  bool isPointer() const { return Kind == ParameterKind::Pointer; }
+};
+
+struct KernelInfo {
+  std::string Name;
+  std::vector<ParameterInfo> Parameters;
+  uint64_t SharedBytes = 0;
+  bool DynamicShared = false;
+  bool ReadsDynamicSize = false;
+  uint64_t PrivateBytes = 0;
+  std::optional<Dim3> MaxBlock;
+  std::optional<Dim3> RequiredBlock;
+  std::optional<uint64_t> MinBlocks;
+  std::string Threads;
+  std::string ThreadsReason;
+  std::vector<std::string> Emulated;
+};
+
+struct VariableInfo {
+  std::string Name;
+  uint64_t Index = 0;
+  uint64_t Size = 0;
+  bool IsManaged = false;
+};
+
+struct SkippedKernel {
+  std::string Name;
+  std::string Reason;
+};
+
+struct Reflection {
+  static constexpr int ABIVersion = 1;
+
+  /// Sorted names of capabilities. A later release may have added some.
+  std::vector<std::string> Requires;
+  std::vector<KernelInfo> Kernels;
+  std::string VariableKernel;
+  std::vector<VariableInfo> Variables;
+  std::vector<SkippedKernel> Skipped;
+
+  static llvm::Expected<Reflection> parse(llvm::StringRef JSON);
+  /// The JSON that parse() reads back.
+  std::string str() const;
+
+  /// Adds the next shard of the same module.
+  void append(Reflection Shard);
+
+  /// The kernel with this name, or the only one if \p Name is empty.
+  llvm::Expected<const KernelInfo &> kernel(llvm::StringRef Name) const;
+  llvm::Expected<const VariableInfo &> variable(llvm::StringRef Name) const;
+  bool hasVariable(llvm::StringRef Name) const;
+  /// Refuses a write that is longer than the variable.
+  llvm::Error checkWrite(llvm::StringRef Name, uint64_t Bytes) const;
+};
+
+} // namespace ptx2spv
+
+#endif // PTX2SPV_SUPPORT_REFLECTION_H

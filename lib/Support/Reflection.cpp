@@ -1,0 +1,78 @@
+//===- Reflection.cpp - What a host needs to know -------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "ptx2spv/Support/Reflection.h"
+#include "ptx2spv/Support/LinkageName.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/MathExtras.h"
+
+using namespace llvm;
+using namespace ptx2spv;
+
+uint64_t Dim3::volume() const {
+  return SaturatingMultiply<uint64_t>(uint64_t(X) * Y, Z);
+}
+
+std::string Dim3::str() const {
+  return (Twine(X) + "," + Twine(Y) + "," + Twine(Z)).str();
+}
+
+void Reflection::append(Reflection Shard) {
+  append_range(Requires, Shard.Requires);
+  sort(Requires);
+  Requires.erase(unique(Requires), Requires.end());
+  move(Shard.Kernels, std::back_inserter(Kernels));
+  if (VariableKernel.empty())
+    VariableKernel = std::move(Shard.VariableKernel);
+  move(Shard.Variables, std::back_inserter(Variables));
+  move(Shard.Skipped, std::back_inserter(Skipped));
+}
+
+template <typename T> static std::string listNames(const std::vector<T> &All) {
+  std::string Result;
+  for (const T &Entry : All)
+    Result += "\n  " + Entry.Name;
+  return All.empty() ? " none" : ":" + Result;
+}
+
+template <typename T>
+static Expected<const T &> findNamed(const std::vector<T> &All, StringRef What,
+                                     StringRef Name) {
+  for (const std::string &Spelling : {Name.str(), linkageName(Name)})
+    for (const T &Entry : All)
+      if (Entry.Name == Spelling)
+        return Entry;
+  return createStringError("no " + What + " is named '" + Name +
+                           "'; the module has" + listNames(All));
+}
+
+Expected<const KernelInfo &> Reflection::kernel(StringRef Name) const {
+  if (!Name.empty())
+    return findNamed(Kernels, "kernel", Name);
+  if (Kernels.size() == 1)
+    return Kernels.front();
+  return createStringError("name the kernel to run; the module has" +
+                           listNames(Kernels));
+}
+
+Expected<const VariableInfo &> Reflection::variable(StringRef Name) const {
+  return findNamed(Variables, "variable", Name);
+}
+
+bool Reflection::hasVariable(StringRef Name) const {
+  return any_of(Variables,
+                [&](const VariableInfo &V) { return V.Name == Name; });
+}
+
+Error Reflection::checkWrite(StringRef Name, uint64_t Bytes) const {
+  Expected<const VariableInfo &> Variable = variable(Name);
+  if (!Variable)
+    return Variable.takeError();
+  if (Bytes > Variable->Size)
+    return createStringError("'" + Name + "' has " + Twine(Variable->Size) +
+                             " bytes, but was given " + Twine(Bytes));
+  return Error::success();
+}
