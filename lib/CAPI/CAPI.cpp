@@ -6,7 +6,7 @@
 
 #include "ptx2spv-c/ptx2spv.h"
 #include "ptx2spv/Driver/Translate.h"
-#include "llvm/ADT/StringSwitch.h"
+#include "ptx2spv/Support/OptionTable.h"
 #include "llvm/Support/raw_ostream.h"
 
 using namespace llvm;
@@ -32,40 +32,6 @@ static ptx2spv_severity wrap(Severity Level) {
     return PTX2SPV_NOTE;
   }
   llvm_unreachable("every severity is listed");
-}
-
-static Error applyEmit(TranslateOptions &Options, StringRef Name) {
-  auto Emit = StringSwitch<std::optional<Stage>>(Name)
-                  .Case("ptx", Stage::PTX)
-                  .Case("nvvm", Stage::NVVM)
-                  .Case("llvm", Stage::LLVM)
-                  .Case("spirv", Stage::SPIRV)
-                  .Case("spirv-text", Stage::SPIRVText)
-                  .Default(std::nullopt);
-  if (!Emit)
-    return createStringError("unknown stage '" + Name + "'");
-  Options.Emit = *Emit;
-  return Error::success();
-}
-
-static Error applyOption(TranslateOptions &Options, StringRef Text) {
-  if (Text.consume_front("emit="))
-    return applyEmit(Options, Text);
-  if (Text.consume_front("threads="))
-    return Text.getAsInteger(10, Options.Threads)
-               ? createStringError("'" + Text + "' is not a number of threads")
-               : Error::success();
-  if (Text.consume_front("kernel="))
-    Options.Kernels.emplace_back(Text);
-  else if (Text == "keep-going")
-    Options.KeepGoing = true;
-  else if (Text == "validate")
-    Options.Validate = true;
-  else if (Text == "in-process")
-    Options.InProcess = true;
-  else
-    return applyParameter(Options, Text);
-  return Error::success();
 }
 
 static Translation translateWith(ArrayRef<ptx2spv_source> Sources,

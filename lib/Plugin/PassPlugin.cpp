@@ -12,6 +12,7 @@
 
 #include "llvm/Passes/PassPlugin.h"
 #include "Plugin.h"
+#include "ptx2spv/Support/OptionTable.h"
 #include "ptx2spv/Transforms/Admit.h"
 #include "ptx2spv/Transforms/LoweringPass.h"
 #include "ptx2spv/Transforms/Pipeline.h"
@@ -50,7 +51,7 @@ static bool parsePass(StringRef Text, ModulePassManager &PM,
     return false;
   LoweringOptions Options;
   for (StringRef Parameter : split(Parameters, ';'))
-    if (Error E = applyParameter(Options, Parameter)) {
+    if (Error E = applyLoweringOption(Options, Parameter)) {
       // A callback can only say that it does not know the pass.
       logAllUnhandledErrors(std::move(E), errs(), "error: " + Name + ": ");
       return false;

@@ -14,6 +14,7 @@
 #include "Plugin.h"
 #include "ptx2spv/Emit/Emit.h"
 #include "ptx2spv/Support/NVVM.h"
+#include "ptx2spv/Support/OptionTable.h"
 #include "ptx2spv/Transforms/Admit.h"
 #include "ptx2spv/Transforms/LoweringPass.h"
 #include "ptx2spv/Transforms/Pipeline.h"
@@ -46,11 +47,11 @@ static Expected<LoweringOptions> parseOptions(StringRef Attributes) {
     if (!Attribute.consume_front("+") || Attribute.starts_with("ptx") ||
         Attribute.starts_with("sm_"))
       continue;
-    if (Error E = applyParameter(Options, Attribute))
+    if (Error E = applyLoweringOption(Options, Attribute))
       return E;
   }
   for (const std::string &Parameter : Parameters)
-    if (Error E = applyParameter(Options, Parameter))
+    if (Error E = applyLoweringOption(Options, Parameter))
       return E;
   return Options;
 }

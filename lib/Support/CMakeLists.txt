@@ -1,9 +1,8 @@
 ptx2spv_add_library(Support
   ChildProcess.cpp
   Diagnostics.cpp
-  Options.cpp
+  OptionTable.cpp
   OutputFiles.cpp
-  Parameters.cpp
   ReadInput.cpp
   Reflection.cpp
   ReflectionJSON.cpp

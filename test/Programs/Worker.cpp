@@ -11,7 +11,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "LoweringFlags.h"
+#include "Flags.h"
 #include "Value.h"
 #include "ptx2spv/Driver/Translate.h"
 #include "ptx2spv/Runtime/Program.h"
@@ -74,7 +74,7 @@ static Program build(const Device &D, StringRef File) {
   TranslateOptions Options;
   Options.Device = D.info().Best;
   Options.Validate = true;
-  Exit(applyLoweringFlags(Options));
+  Exit(applyFlags(Options));
   std::unique_ptr<MemoryBuffer> Input = Exit(readInput(File));
   Translation Module = translate(Input->getMemBufferRef(), Options);
   if (!Module.Succeeded) {
@@ -113,7 +113,8 @@ static void run(const Device &D, const Job &J) {
 }
 
 int main(int Argc, char **Argv) {
-  if (!parseCommandLine(Argc, Argv, WorkerFlags, "run generated programs"))
+  if (!parseCommandLine(Argc, Argv, WorkerFlags, OptionScope::Kernels,
+                        "run generated programs"))
     return EXIT_FAILURE;
   sys::Process::PreventCoreFiles();
   Device D = Exit(Device::open(Platform));

@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "LoweringFlags.h"
+#include "Flags.h"
 #include "NumPy.h"
 #include "ptx2spv/Driver/Translate.h"
 #include "ptx2spv/Runtime/Program.h"
@@ -137,6 +137,10 @@ static std::vector<ParameterOverride> numbersAmong(ArrayRef<HostValue> Values) {
 /// \p Input as SPIR-V for \p D and \p Values, with its reflection.
 static Translation loadModule(const MemoryBuffer &Input, const Device &D,
                               ArrayRef<HostValue> Values) {
+  TranslateOptions Options;
+  Options.Device = D.info().Best;
+  Options.Parameters = numbersAmong(Values);
+  ExitOnErr(applyFlags(Options));
   if (isSPIRV(Input)) {
     std::string JSON = readFile(reflectionPath())->getBuffer().str();
     require(Reflection::parse(JSON), reflectionPath());
@@ -147,10 +151,6 @@ static Translation loadModule(const MemoryBuffer &Input, const Device &D,
   if (!ReflectionFile.empty())
     ExitOnErr(createStringError("--reflect is only for a .spv file"));
 
-  TranslateOptions Options;
-  Options.Device = D.info().Best;
-  Options.Parameters = numbersAmong(Values);
-  ExitOnErr(applyLoweringFlags(Options));
   if (!KernelName.empty()) {
     Options.Kernels = {KernelName};
     Translation Alone = translate(Input.getMemBufferRef(), Options);
@@ -348,7 +348,7 @@ int main(int Argc, char **Argv) {
     if (*Word == '@')
       Word =
           const_cast<char *>(StringSaver(Arena).save(Twine(" ") + Word).data());
-  if (!parseCommandLine(Argc, Argv, RunFlags, Overview))
+  if (!parseCommandLine(Argc, Argv, RunFlags, OptionScope::Kernels, Overview))
     return EXIT_FAILURE;
   if (ListDevices) {
     for (const DeviceInfo &Info : Device::list())

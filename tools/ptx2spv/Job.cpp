@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Job.h"
-#include "LoweringFlags.h"
+#include "Flags.h"
 #include "ptx2spv/Support/OutputFiles.h"
 #include "ptx2spv/Support/ReadInput.h"
 #include "llvm/ADT/StringMap.h"

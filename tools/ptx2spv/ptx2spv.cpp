@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Flags.h"
 #include "Job.h"
-#include "LoweringFlags.h"
 #include "ptx2spv/Driver/Translate.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/InitLLVM.h"
@@ -29,46 +29,14 @@ static cl::opt<std::string>
 static cl::opt<std::string> OutputFolder(
     "out-dir", cl::value_desc("folder"), cl::cat(Category),
     cl::desc("Translate each input by itself, to NAME.spv and NAME.json here"));
-static cl::opt<Stage> Emit(
-    "emit", cl::init(Stage::SPIRV), cl::desc("What to write"),
-    cl::cat(Category),
-    cl::values(clEnumValN(Stage::PTX, "ptx", "the PTX, checked and printed"),
-               clEnumValN(Stage::NVVM, "nvvm", "NVPTX IR"),
-               clEnumValN(Stage::LLVM, "llvm", "the lowered IR"),
-               clEnumValN(Stage::SPIRV, "spirv", "a SPIR-V module (default)"),
-               clEnumValN(Stage::SPIRVText, "spirv-text", "its disassembly")));
 
 static cl::opt<std::string>
     ReflectionPath("reflect", cl::value_desc("file"), cl::cat(Category),
                    cl::desc("Describe the kernels and variables, as JSON"));
 
-static cl::list<std::string> Kernels(
-    "kernel", cl::value_desc("name"), cl::cat(Category),
-    cl::desc("Translate only this kernel and what it reaches (repeatable)"));
-
-static cl::opt<bool>
-    KeepGoing("keep-going", cl::cat(Category),
-              cl::desc("Leave out the kernels that cannot be translated"));
-
 static cl::opt<bool> ListKernels(
     "list-kernels", cl::cat(Category),
     cl::desc("Show each kernel, its parameters, and whether it translates"));
-
-static cl::opt<bool>
-    Linkable("linkable", cl::cat(Category),
-             cl::desc("Import undefined symbols and export the visible ones"));
-
-static cl::opt<bool> Validate("validate", cl::cat(Category),
-                              cl::desc("Check the result with SPIRV-Tools"));
-
-static cl::opt<bool> InProcess(
-    "in-process", cl::cat(Category),
-    cl::desc(
-        "Trust LLVM IR: use no child process, and no limit on memory or time"));
-
-static cl::opt<unsigned>
-    Threads("j", cl::Prefix, cl::value_desc("threads"), cl::cat(Category),
-            cl::desc("How many threads to use; all cores by default"));
 
 static cl::opt<bool> TimeReport("time-report", cl::cat(Category),
                                 cl::desc("Show each phase's CPU time"));
@@ -108,10 +76,10 @@ static bool tell(const JobReport &Report) {
 }
 
 static Expected<bool> runTogether(const TranslateOptions &Options) {
-  if (!ReflectionPath.empty() && (Emit < Stage::LLVM || ListKernels))
+  if (!ReflectionPath.empty() && (Options.Emit < Stage::LLVM || ListKernels))
     return createStringError(
         "--reflect needs --emit=llvm, spirv or spirv-text");
-  if (Emit == Stage::SPIRV && !ListKernels && OutputPath == "-" &&
+  if (Options.Emit == Stage::SPIRV && !ListKernels && OutputPath == "-" &&
       outs().is_displayed())
     return createStringError("SPIR-V is binary; name a file with -o, or ask "
                              "for --emit=spirv-text");
@@ -127,13 +95,13 @@ static Expected<bool> runSeparately(TranslateOptions Options) {
     return createStringError(
         "--out-dir cannot be combined with -o, --reflect or --list-kernels");
   Expected<std::vector<Job>> Jobs =
-      separateJobs(InputPaths, OutputFolder, Emit);
+      separateJobs(InputPaths, OutputFolder, Options.Emit);
   if (!Jobs)
     return Jobs.takeError();
   if (Error E = checkFiles(*Jobs))
     return E;
 
-  DefaultThreadPool Pool(hardware_concurrency(Threads));
+  DefaultThreadPool Pool(hardware_concurrency(Options.Threads));
   Options.Threads = divideCeil(Pool.getMaxConcurrency(), Jobs->size());
   auto OnProgress = std::exchange(Options.OnProgress, nullptr);
   std::vector<std::shared_future<JobReport>> Reports;
@@ -155,15 +123,9 @@ static Expected<bool> runSeparately(TranslateOptions Options) {
 /// False if an input was refused, and the user has been told why.
 static Expected<bool> runAll() {
   TranslateOptions Options;
-  if (Error E = applyLoweringFlags(Options))
+  Options.Threads = 0;
+  if (Error E = applyFlags(Options))
     return E;
-  Options.Emit = Emit;
-  Options.Kernels = Kernels;
-  Options.KeepGoing = KeepGoing;
-  Options.Linkable = Linkable;
-  Options.Validate = Validate;
-  Options.InProcess = InProcess;
-  Options.Threads = Threads;
   if (errs().is_displayed())
     Options.OnProgress = showProgress;
   return OutputFolder.getNumOccurrences() ? runSeparately(Options)
@@ -173,7 +135,8 @@ static Expected<bool> runAll() {
 int main(int Argc, char **Argv) {
   InitLLVM Init(Argc, Argv);
   setBugReportMsg("ptx2spv crashed; please report this with the input.\n");
-  if (!parseCommandLine(Argc, Argv, Category, Overview))
+  if (!parseCommandLine(Argc, Argv, Category, OptionScope::Translation,
+                        Overview))
     return 1;
   Expected<bool> Done = runAll();
   if (!Done) {

@@ -15,29 +15,8 @@
 #include "ptx2spv/Support/Diagnostics.h"
 #include "ptx2spv/Support/Options.h"
 #include "llvm/Support/MemoryBufferRef.h"
-#include <functional>
 
 namespace ptx2spv {
-
-/// The stage whose output is wanted.
-enum class Stage { PTX, NVVM, LLVM, SPIRV, SPIRVText };
-
-struct TranslateOptions : LoweringOptions {
-  Stage Emit = Stage::SPIRV;
-  /// Translate only these kernels and what they reach; all of them if empty.
-  std::vector<std::string> Kernels;
-  /// Leave out the kernels that cannot be translated, with a warning for each.
-  bool KeepGoing = false;
-  /// Check the SPIR-V with SPIRV-Tools.
-  bool Validate = false;
-  /// Translate LLVM IR without a child process, and so without protection
-  /// against input that crashes LLVM or exhausts memory.
-  bool InProcess = false;
-  /// Threads for a large module; 0 for all cores. The output is the same.
-  unsigned Threads = 1;
-  /// Called as parts of a large module are done, by one thread at a time.
-  std::function<void(size_t Done, size_t Total)> OnProgress;
-};
 
 /// The CPU time that one phase took, on all threads together.
 struct PhaseTime {

@@ -1,4 +1,4 @@
-//===- Options.h - What users choose about the lowering ---------*- C++ -*-===//
+//===- Options.h - What users choose about a translation --------*- C++ -*-===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -10,6 +10,7 @@
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -33,9 +34,7 @@ struct Features {
   /// A volatile access sees what other work-groups write, as on a CPU.
   bool CoherentCaches = false;
 
-  /// Sets one feature by its name, as in `sub-groups`; false if there is none.
-  bool enable(llvm::StringRef Name);
-  /// Parses a comma-separated list of names.
+  /// Parses a comma-separated list of names, as in `sub-groups,f16`.
   static llvm::Expected<Features> parse(llvm::StringRef List);
   /// The list that parse() reads back.
   std::string str() const;
@@ -47,9 +46,6 @@ struct ParameterOverride {
   std::string Kernel;
   unsigned Index = 0;
   bool IsPointer = false;
-
-  /// Parses `[KERNEL:]INDEX=pointer` or `[KERNEL:]INDEX=integer`.
-  static llvm::Expected<ParameterOverride> parse(llvm::StringRef Text);
 };
 
 /// How much time is spent on faster kernels. The ABI is the same at each level.
@@ -73,8 +69,25 @@ struct LoweringOptions {
   uint64_t HeapSize = 8 << 20;
 };
 
-/// Applies one parameter, such as `f16`, `fast-math` or `stack-size=64`.
-llvm::Error applyParameter(LoweringOptions &Options, llvm::StringRef Text);
+/// The stage whose output is wanted.
+enum class Stage { PTX, NVVM, LLVM, SPIRV, SPIRVText };
+
+struct TranslateOptions : LoweringOptions {
+  Stage Emit = Stage::SPIRV;
+  /// Translate only these kernels and what they reach; all of them if empty.
+  std::vector<std::string> Kernels;
+  /// Leave out the kernels that cannot be translated, with a warning for each.
+  bool KeepGoing = false;
+  /// Check the SPIR-V with SPIRV-Tools.
+  bool Validate = false;
+  /// Translate LLVM IR without a child process, and so without protection
+  /// against input that crashes LLVM or exhausts memory.
+  bool InProcess = false;
+  /// Threads for a large module; 0 for all cores. The output is the same.
+  unsigned Threads = 1;
+  /// Called as parts of a large module are done, by one thread at a time.
+  std::function<void(size_t Done, size_t Total)> OnProgress;
+};
 
 } // namespace ptx2spv
 

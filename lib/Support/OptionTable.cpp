@@ -1,0 +1,197 @@
+//===- OptionTable.cpp - Options as text ----------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "ptx2spv/Support/OptionTable.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+using namespace ptx2spv;
+
+template <typename T> using Named = std::pair<StringLiteral, T>;
+
+static constexpr Named<bool Features::*> FeatureNames[] = {
+    {"sub-groups", &Features::SubGroups},
+    {"independent-sub-groups", &Features::IndependentSubGroups},
+    {"f16", &Features::F16},
+    {"float-atomics", &Features::FloatAtomics},
+    {"rounded-divide-sqrt", &Features::RoundedDivideSqrt},
+    {"cheap-barriers", &Features::CheapBarriers},
+    {"coherent-caches", &Features::CoherentCaches},
+};
+
+static constexpr Named<Stage> StageNames[] = {
+    {"ptx", Stage::PTX},
+    {"nvvm", Stage::NVVM},
+    {"llvm", Stage::LLVM},
+    {"spirv", Stage::SPIRV},
+    {"spirv-text", Stage::SPIRVText},
+};
+
+static std::string namesIn(const auto &Table) {
+  return join(to_vector(make_first_range(Table)), ", ");
+}
+
+/// \p What is the kind of thing that \p Table lists.
+template <typename T, size_t N>
+static Expected<T> lookUp(const Named<T> (&Table)[N], StringRef What,
+                          StringRef Name) {
+  for (auto [Known, Value] : Table)
+    if (Name == Known)
+      return Value;
+  return createStringError("unknown " + What + " '" + Name + "'; the " + What +
+                           "s are " + namesIn(Table));
+}
+
+Expected<Features> Features::parse(StringRef List) {
+  SmallVector<StringRef> Names;
+  SplitString(List, Names, ",");
+  Features Result;
+  for (StringRef Name : Names) {
+    Expected<bool Features::*> Flag = lookUp(FeatureNames, "feature", Name);
+    if (!Flag)
+      return Flag.takeError();
+    Result.**Flag = true;
+  }
+  return Result;
+}
+
+std::string Features::str() const {
+  SmallVector<StringRef> Names;
+  for (auto [Name, Flag] : FeatureNames)
+    if (this->*Flag)
+      Names.push_back(Name);
+  return join(Names, ",");
+}
+
+static Error addOverride(TranslateOptions &Options, StringRef Text) {
+  auto [Target, Kind] = Text.rsplit('=');
+  ParameterOverride Override;
+  if (Target.contains(':')) {
+    Override.Kernel = Target.rsplit(':').first;
+    Target = Target.rsplit(':').second;
+  }
+  Override.IsPointer = Kind == "pointer";
+  if (Target.getAsInteger(10, Override.Index) ||
+      (!Override.IsPointer && Kind != "integer"))
+    return createStringError("'" + Text +
+                             "' is not [KERNEL:]INDEX=pointer or "
+                             "[KERNEL:]INDEX=integer");
+  Options.Parameters.push_back(std::move(Override));
+  return Error::success();
+}
+
+static Error parseSize(StringRef Name, StringRef Text, auto &Size) {
+  if (Text.getAsInteger(0, Size))
+    return createStringError("'" + Name + "' takes a number of bytes, not '" +
+                             Text + "'");
+  return Error::success();
+}
+
+template <auto Member, auto Value = true>
+static Error set(TranslateOptions &Options, StringRef) {
+  Options.*Member = Value;
+  return Error::success();
+}
+
+ArrayRef<OptionInfo> ptx2spv::optionTable() {
+  using enum OptionScope;
+  using Options = TranslateOptions;
+  static const OptionInfo Table[] = {
+      {"O0", "", Kernels, "Translate fastest",
+       set<&Options::Optimize, OptLevel::O0>},
+      {"O1", "", Kernels,
+       "Make addresses easy for the device's compiler (default)",
+       set<&Options::Optimize, OptLevel::O1>},
+      {"O2", "", Kernels, "Also run LLVM's scalar clean-ups",
+       set<&Options::Optimize, OptLevel::O2>},
+      {"features", "list", Kernels,
+       "What the device has, for speed only: any of " + namesIn(FeatureNames),
+       [](Options &O, StringRef List) {
+         return Features::parse(List).moveInto(O.Device);
+       }},
+      {"param", "[kernel:]index=pointer|integer", Kernels,
+       "Decide whether a 64-bit kernel parameter is a pointer", addOverride},
+      {"fast-math", "", Kernels,
+       "Ignore .ftz, and use the device's own division, square root and NaNs",
+       set<&Options::FastMath>},
+      {"force-resumable", "", Kernels,
+       "Use the resumable form wherever threads cooperate",
+       set<&Options::ForceResumable>},
+      {"line-info", "", Kernels, "Keep line information",
+       set<&Options::LineInfo>, /*Flag=*/"g"},
+      {"stack-size", "bytes", Kernels,
+       "Each thread's stack for recursion and alloca",
+       [](Options &O, StringRef Size) {
+         return parseSize("stack-size", Size, O.StackSize);
+       }},
+      {"heap-size", "bytes", Kernels, "The heap for malloc",
+       [](Options &O, StringRef Size) {
+         return parseSize("heap-size", Size, O.HeapSize);
+       }},
+
+      {"linkable", "", Module,
+       "Import undefined symbols and export the visible ones",
+       set<&Options::Linkable>},
+
+      {"emit", "stage", Translation,
+       "What to write, spirv by default: one of " + namesIn(StageNames),
+       [](Options &O, StringRef Name) {
+         return lookUp(StageNames, "stage", Name).moveInto(O.Emit);
+       }},
+      {"kernel", "name", Translation,
+       "Translate only this kernel and what it reaches (repeatable)",
+       [](Options &O, StringRef Name) -> Error {
+         O.Kernels.emplace_back(Name);
+         return Error::success();
+       }},
+      {"keep-going", "", Translation,
+       "Leave out the kernels that cannot be translated",
+       set<&Options::KeepGoing>},
+      {"validate", "", Translation, "Check the result with SPIRV-Tools",
+       set<&Options::Validate>},
+      {"in-process", "", Translation,
+       "Trust LLVM IR: use no child process, and no limit on memory or time",
+       set<&Options::InProcess>},
+      {"threads", "threads", Translation,
+       "How many threads to use; all cores by default",
+       [](Options &O, StringRef N) -> Error {
+         if (N.getAsInteger(10, O.Threads))
+           return createStringError("'" + N + "' is not a number of threads");
+         return Error::success();
+       },
+       /*Flag=*/"j"},
+  };
+  return Table;
+}
+
+static Error applyWord(TranslateOptions &Options, StringRef Word,
+                       OptionScope Widest) {
+  if (Word.empty())
+    return Error::success();
+  for (auto [Name, Flag] : FeatureNames)
+    if (Word == Name) {
+      Options.Device.*Flag = true;
+      return Error::success();
+    }
+  auto [Name, Value] = Word.split('=');
+  bool HasValue = Name != Word;
+  for (const OptionInfo &Option : optionTable())
+    if (Option.Name == Name && Option.ValueName.empty() != HasValue &&
+        Option.Scope <= Widest)
+      return Option.Apply(Options, Value);
+  return createStringError("unknown parameter '" + Word + "'");
+}
+
+Error ptx2spv::applyOption(TranslateOptions &Options, StringRef Word) {
+  return applyWord(Options, Word, OptionScope::Translation);
+}
+
+Error ptx2spv::applyLoweringOption(LoweringOptions &Options, StringRef Word) {
+  TranslateOptions All{Options};
+  Error E = applyWord(All, Word, OptionScope::Module);
+  Options = All;
+  return E;
+}
