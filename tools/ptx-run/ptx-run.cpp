@@ -5,13 +5,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "Flags.h"
-#include "NumPy.h"
+#include "Results.h"
 #include "ptx2spv/Driver/Translate.h"
 #include "ptx2spv/Runtime/Program.h"
-#include "ptx2spv/Support/OutputFiles.h"
 #include "ptx2spv/Support/ReadInput.h"
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/StringSaver.h"
@@ -203,57 +201,16 @@ static void explainFaults() {
   sigaction(SIGBUS, &Action, nullptr);
 }
 
-static std::string outputPath(size_t Index) {
-  return OutDir + "/arg" + std::to_string(Index) + ".npy";
-}
-
-/// Makes the folder for the results, and exits if one would replace an input.
-static void prepareOutputs(const MemoryBuffer &Input,
-                           ArrayRef<HostValue> Values,
-                           ArrayRef<HostValue> Globals) {
-  std::vector<std::string> Inputs = {InputFile}, Outputs = {"-"};
+static std::vector<std::string> inputPaths(const MemoryBuffer &Input,
+                                           ArrayRef<HostValue> Values,
+                                           ArrayRef<HostValue> Globals) {
+  std::vector<std::string> Paths = {InputFile};
   if (isSPIRV(Input))
-    Inputs.push_back(reflectionPath());
+    Paths.push_back(reflectionPath());
   for (const HostValue &Value : concat<const HostValue>(Values, Globals))
     if (!Value.File.empty())
-      Inputs.push_back(Value.File);
-  if (!OutDir.empty()) {
-    if (std::error_code Code = sys::fs::create_directories(OutDir))
-      ExitOnErr(createFileError(OutDir, Code));
-    for (auto [Index, Value] : enumerate(Values))
-      if (Value.IsBuffer)
-        Outputs.push_back(outputPath(Index));
-  }
-  ExitOnErr(checkOutputs(Inputs, Outputs));
-}
-
-static void outputBuffers(ArrayRef<HostValue> Values,
-                          ArrayRef<Buffer> Buffers) {
-  BumpPtrAllocator Arena;
-  StringSaver Paths(Arena);
-  std::vector<std::string> Arrays(Values.size());
-  std::vector<OutputFile> Files;
-  for (auto [Index, Value, Memory] : enumerate(Values, Buffers)) {
-    if (!Value.IsBuffer)
-      continue;
-    std::vector<char> Contents = ExitOnErr(Memory.read());
-    StringRef Bytes(Contents.data(), Contents.size());
-    if (OutDir.empty()) {
-      outs() << "arg" << Index << ':';
-      printElements(outs(), Value.Type, Bytes, Hex);
-      outs() << '\n';
-      continue;
-    }
-    raw_string_ostream OS(Arrays[Index]);
-    writeNumPy(OS, Value, Bytes);
-    Files.push_back({Paths.save(outputPath(Index)), Arrays[Index]});
-  }
-  outs().flush();
-  if (std::error_code Failure = outs().error()) {
-    outs().clear_error();
-    ExitOnErr(createFileError("standard output", Failure));
-  }
-  ExitOnErr(writeFiles(Files));
+      Paths.push_back(Value.File);
+  return Paths;
 }
 
 static void reportTimes(MutableArrayRef<double> Seconds) {
@@ -324,7 +281,8 @@ static int run() {
 
   for (StringRef Warning : P.exceededLimits(Kernel, Shape))
     WithColor::warning(errs(), "ptx-run") << Warning << '\n';
-  prepareOutputs(*Input, Values, Globals);
+  ExitOnErr(
+      prepareResults(Values, OutDir, inputPaths(*Input, Values, Globals)));
 
   writeGlobals(P, Globals);
   explainFaults();
@@ -335,7 +293,8 @@ static int run() {
         P.launch(Kernel.Name, Shape, makeArguments(D, Values, Buffers))));
   // What the kernel printed comes first.
   fflush(stdout);
-  outputBuffers(Values, Buffers);
+  ExitOnErr(OutDir.empty() ? printResults(Values, Buffers, Hex)
+                           : saveResults(Values, Buffers, OutDir));
   if (Repeat.getNumOccurrences())
     reportTimes(Seconds);
   return reportStatus(P);
