@@ -201,9 +201,11 @@ bool IRInput::read() {
     if (!S->isKernel() || S->Name.empty())
       continue;
     Function *F = M->getFunction(S->Name);
-    raw_string_ostream OS(
-        Summaries.emplace_back(F->getName().str()).Parameters);
-    interleaveComma(F->args(), OS, [&](Argument &A) { A.printAsOperand(OS); });
+    KernelSummary &Kernel = Summaries.emplace_back(F->getName().str());
+    for (const Argument &Parameter : F->args()) {
+      raw_string_ostream OS(Kernel.Parameters.emplace_back());
+      Parameter.printAsOperand(OS);
+    }
   }
   return true;
 }

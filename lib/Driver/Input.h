@@ -8,17 +8,12 @@
 #define PTX2SPV_LIB_DRIVER_INPUT_H
 
 #include "ShardPlan.h"
-#include "ptx2spv/Driver/Translate.h"
+#include "ptx2spv/Driver/ListKernels.h"
+#include "ptx2spv/Support/DiagnosticEngine.h"
 #include "llvm/IR/Module.h"
 #include <memory>
 
 namespace ptx2spv {
-
-struct KernelSummary {
-  std::string Name;
-  /// The parameters as the input spells them, with commas between.
-  std::string Parameters;
-};
 
 /// The names of the layout's roots to translate; all of them if absent.
 using Selection = std::optional<llvm::ArrayRef<std::string>>;

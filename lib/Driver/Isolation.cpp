@@ -54,7 +54,7 @@ struct Reader {
 } // namespace
 
 /// Writes or reads \p T.
-static void transfer(auto &Stream, Translation &T) {
+static void transfer(auto &Stream, KernelListing &T) {
   Stream.number(T.Succeeded);
   Stream.text(T.Output);
   Stream.text(T.Reflection);
@@ -73,13 +73,18 @@ static void transfer(auto &Stream, Translation &T) {
     Stream.text(Time.Phase);
     Stream.real(Time.Seconds);
   });
+  Stream.list(T.Kernels, [&](KernelSummary &Kernel) {
+    Stream.text(Kernel.Name);
+    Stream.list(Kernel.Parameters, [&](std::string &P) { Stream.text(P); });
+    Stream.text(Kernel.Refusal);
+  });
 }
 
-static Expected<Translation> translateInChild(function_ref<Translation()> Job,
-                                              uint64_t InputSize) {
+static Expected<KernelListing>
+translateInChild(function_ref<KernelListing()> Job, uint64_t InputSize) {
   Expected<std::string> Reply = runInChild(
       [&](raw_ostream &OS) {
-        Translation Result = Job();
+        KernelListing Result = Job();
         Writer Out{OS};
         transfer(Out, Result);
       },
@@ -87,7 +92,7 @@ static Expected<Translation> translateInChild(function_ref<Translation()> Job,
        limits::IRSeconds + (limits::IRSecondsPerMiB * InputSize >> 20)});
   if (!Reply)
     return Reply.takeError();
-  Translation Result;
+  KernelListing Result;
   Reader In{{*Reply, /*IsLittleEndian=*/true, /*AddressSize=*/0}};
   transfer(In, Result);
   if (errorToBool(In.At.takeError()))
@@ -95,16 +100,16 @@ static Expected<Translation> translateInChild(function_ref<Translation()> Job,
   return Result;
 }
 
-Translation ptx2spv::isolate(ArrayRef<MemoryBufferRef> Sources,
-                             const TranslateOptions &Options,
-                             function_ref<Translation()> Job) {
+KernelListing ptx2spv::isolate(ArrayRef<MemoryBufferRef> Sources,
+                               const TranslateOptions &Options,
+                               function_ref<KernelListing()> Job) {
   if (Options.InProcess || Sources.size() != 1 || !isLLVMIR(Sources[0]))
     return Job();
-  Expected<Translation> Result =
+  Expected<KernelListing> Result =
       translateInChild(Job, Sources[0].getBufferSize());
   if (Result)
     return std::move(*Result);
-  return {.Diagnostics = {{.File = Sources[0].getBufferIdentifier().str(),
-                           .Message = "the translation of this LLVM IR " +
-                                      toString(Result.takeError())}}};
+  return {{.Diagnostics = {{.File = Sources[0].getBufferIdentifier().str(),
+                            .Message = "the translation of this LLVM IR " +
+                                       toString(Result.takeError())}}}};
 }

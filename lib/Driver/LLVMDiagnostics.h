@@ -7,7 +7,7 @@
 #ifndef PTX2SPV_LIB_DRIVER_LLVMDIAGNOSTICS_H
 #define PTX2SPV_LIB_DRIVER_LLVMDIAGNOSTICS_H
 
-#include "ptx2spv/Support/Diagnostics.h"
+#include "ptx2spv/Support/DiagnosticEngine.h"
 #include "llvm/IR/LLVMContext.h"
 
 namespace ptx2spv {

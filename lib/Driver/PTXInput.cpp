@@ -82,10 +82,9 @@ std::vector<KernelSummary> PTXInput::kernels() const {
   for (const LayoutSymbol *S : Layout->roots())
     if (S->isKernel()) {
       const auto *F = cast<ptx::Function>(S->Source);
-      SmallVector<std::string> Parameters;
+      KernelSummary &Kernel = Kernels.emplace_back(F->Name.str());
       for (const ptx::Variable *V : F->Parameters)
-        Parameters.push_back(describe(*V));
-      Kernels.push_back({F->Name.str(), join(Parameters, ", ")});
+        Kernel.Parameters.push_back(describe(*V));
     }
   return Kernels;
 }

@@ -24,7 +24,7 @@ public:
   Translator(ArrayRef<MemoryBufferRef> Sources, const TranslateOptions &Options)
       : Sources(Sources), Options(Options) {}
 
-  Translation run(bool (Translator::*Job)()) &&;
+  KernelListing run(bool (Translator::*Job)()) &&;
   bool translate();
   bool list();
 
@@ -53,7 +53,7 @@ private:
   StringSet<> KnownToTranslate;
   /// Of the last module that was lowered.
   Reflection Info;
-  Translation Result;
+  KernelListing Result;
   PhaseClock Clock;
 };
 } // namespace
@@ -218,13 +218,11 @@ bool Translator::translate() {
 }
 
 bool Translator::list() {
-  std::string Lines;
-  for (const KernelSummary &Kernel : chosenKernels()) {
-    std::optional<Diagnostic> Why = whyRefused(Kernel.Name);
-    Lines += Kernel.Name + "(" + Kernel.Parameters +
-             "): " + (Why ? "refused: " + Why->Message : "translates") + "\n";
-  }
-  Result.Output = std::move(Lines);
+  Result.Kernels = chosenKernels();
+  for (KernelSummary &Kernel : Result.Kernels)
+    if (std::optional<Diagnostic> Why = whyRefused(Kernel.Name))
+      Kernel.Refusal = std::move(Why->Message);
+  Result.Output.clear();
   return true;
 }
 
@@ -234,7 +232,7 @@ bool Translator::fail(const Twine &Message) {
   return false;
 }
 
-Translation Translator::run(bool (Translator::*Job)()) && {
+KernelListing Translator::run(bool (Translator::*Job)()) && {
   if (read(Job == &Translator::list || Options.KeepGoing ||
            !Options.Kernels.empty())) {
     Result.Diagnostics = Diags.take();
@@ -256,8 +254,8 @@ Translation ptx2spv::translate(ArrayRef<MemoryBufferRef> Sources,
   });
 }
 
-Translation ptx2spv::listKernels(ArrayRef<MemoryBufferRef> Sources,
-                                 const TranslateOptions &Options) {
+KernelListing ptx2spv::listKernels(ArrayRef<MemoryBufferRef> Sources,
+                                   const TranslateOptions &Options) {
   TranslateOptions ToSPIRV = Options;
   ToSPIRV.Emit = Stage::SPIRV;
   return isolate(Sources, Options, [&] {

@@ -8,7 +8,7 @@
 #define PTX2SPV_LIB_IMPORT_MODULEIMPORTER_H
 
 #include "ptx2spv/Import/Import.h"
-#include "ptx2spv/Support/Diagnostics.h"
+#include "ptx2spv/Support/DiagnosticEngine.h"
 #include "ptx2spv/Syntax/Parser.h"
 #include "llvm/IR/DIBuilder.h"
 #include "llvm/IR/Module.h"

@@ -1,5 +1,6 @@
 ptx2spv_add_library(Support
   ChildProcess.cpp
+  DiagnosticEngine.cpp
   Diagnostics.cpp
   OptionTable.cpp
   OutputFiles.cpp

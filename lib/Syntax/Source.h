@@ -7,7 +7,7 @@
 #ifndef PTX2SPV_LIB_SYNTAX_SOURCE_H
 #define PTX2SPV_LIB_SYNTAX_SOURCE_H
 
-#include "ptx2spv/Support/Diagnostics.h"
+#include "ptx2spv/Support/DiagnosticEngine.h"
 #include <optional>
 
 namespace ptx2spv::ptx {

@@ -27,7 +27,7 @@ struct JobReport {
   std::string FileError;
 };
 
-/// translate() or listKernels().
+/// translate(), or something else that gives an output.
 using Action = Translation(llvm::ArrayRef<llvm::MemoryBufferRef>,
                            const TranslateOptions &);
 

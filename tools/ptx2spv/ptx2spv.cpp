@@ -6,7 +6,8 @@
 
 #include "Flags.h"
 #include "Job.h"
-#include "ptx2spv/Driver/Translate.h"
+#include "ptx2spv/Driver/ListKernels.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/PrettyStackTrace.h"
@@ -75,6 +76,18 @@ static bool tell(const JobReport &Report) {
   return Report.Succeeded;
 }
 
+/// Gives a line for each kernel as the output.
+static Translation describeKernels(ArrayRef<MemoryBufferRef> Sources,
+                                   const TranslateOptions &Options) {
+  KernelListing Listing = listKernels(Sources, Options);
+  for (const KernelSummary &K : Listing.Kernels)
+    Listing.Output +=
+        K.Name + "(" + join(K.Parameters, ", ") +
+        "): " + (K.Refusal.empty() ? "translates" : "refused: " + K.Refusal) +
+        "\n";
+  return Listing;
+}
+
 static Expected<bool> runTogether(const TranslateOptions &Options) {
   if (!ReflectionPath.empty() && (Options.Emit < Stage::LLVM || ListKernels))
     return createStringError(
@@ -86,7 +99,7 @@ static Expected<bool> runTogether(const TranslateOptions &Options) {
   Job Whole = {InputPaths, OutputPath, ReflectionPath};
   if (Error E = checkFiles(Whole))
     return E;
-  return tell(run(Whole, ListKernels ? listKernels : translate, Options));
+  return tell(run(Whole, ListKernels ? describeKernels : translate, Options));
 }
 
 /// Threads share out the inputs; the messages still come in the inputs' order.

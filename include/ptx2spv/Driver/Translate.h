@@ -14,6 +14,7 @@
 
 #include "ptx2spv/Support/Diagnostics.h"
 #include "ptx2spv/Support/Options.h"
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/MemoryBufferRef.h"
 
 namespace ptx2spv {
@@ -38,11 +39,6 @@ struct Translation {
 /// bitcode. A buffer's identifier is its file name in messages.
 Translation translate(llvm::ArrayRef<llvm::MemoryBufferRef> Sources,
                       const TranslateOptions &Options = {});
-
-/// Gives, as the output, a line for each kernel: its name, its parameters, and
-/// whether it translates.
-Translation listKernels(llvm::ArrayRef<llvm::MemoryBufferRef> Sources,
-                        const TranslateOptions &Options = {});
 
 } // namespace ptx2spv
 

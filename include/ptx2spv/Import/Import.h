@@ -7,7 +7,7 @@
 #ifndef PTX2SPV_IMPORT_IMPORT_H
 #define PTX2SPV_IMPORT_IMPORT_H
 
-#include "ptx2spv/Support/Diagnostics.h"
+#include "ptx2spv/Support/DiagnosticEngine.h"
 #include "ptx2spv/Syntax/AST.h"
 #include "llvm/IR/Module.h"
 #include <memory>

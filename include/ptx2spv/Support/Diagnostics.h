@@ -7,11 +7,8 @@
 #ifndef PTX2SPV_SUPPORT_DIAGNOSTICS_H
 #define PTX2SPV_SUPPORT_DIAGNOSTICS_H
 
-#include "llvm/ADT/Twine.h"
-#include "llvm/Support/SourceMgr.h"
-#include <deque>
+#include "llvm/Support/raw_ostream.h"
 #include <string>
-#include <vector>
 
 namespace ptx2spv {
 
@@ -33,35 +30,6 @@ struct Diagnostic {
   /// Prints `FILE:LINE:COL: error: ...`, the source line and a caret. Control
   /// characters and invalid UTF-8 are escaped.
   void print(llvm::raw_ostream &OS) const;
-};
-
-/// Owns the source buffers, and collects the messages about them.
-class DiagnosticEngine {
-public:
-  llvm::SourceMgr &sources() { return Sources; }
-
-  /// Keeps \p Text, which stands for the source at \p Origin: messages about
-  /// any part of the result are located there.
-  llvm::StringRef addRewrittenText(llvm::StringRef Text, llvm::SMLoc Origin);
-
-  void report(Severity Level, llvm::SMLoc Loc, const llvm::Twine &Message);
-  void report(Diagnostic D);
-  void error(llvm::SMLoc Loc, const llvm::Twine &Message) {
-    report(Severity::Error, Loc, Message);
-  }
-  void warning(llvm::SMLoc Loc, const llvm::Twine &Message) {
-    report(Severity::Warning, Loc, Message);
-  }
-
-  unsigned errorCount() const { return Errors; }
-  /// Hands over the messages so far, and resets the error count.
-  std::vector<Diagnostic> take();
-
-private:
-  llvm::SourceMgr Sources;
-  std::deque<std::pair<std::string, llvm::SMLoc>> Rewritten;
-  std::vector<Diagnostic> Messages;
-  unsigned Errors = 0;
 };
 
 } // namespace ptx2spv

@@ -7,7 +7,7 @@
 #ifndef PTX2SPV_SYNTAX_PARSER_H
 #define PTX2SPV_SYNTAX_PARSER_H
 
-#include "ptx2spv/Support/Diagnostics.h"
+#include "ptx2spv/Support/DiagnosticEngine.h"
 #include "ptx2spv/Syntax/AST.h"
 #include <memory>
 
