@@ -14,17 +14,24 @@ include(Dependencies)
 include(AddPTX2SPV)
 
 foreach(dir lib/Support lib/Syntax lib/Layout lib/Import lib/DeviceLib
-            lib/Transforms lib/Emit lib/Driver lib/CAPI lib/Plugin lib/Runtime
-            tools/Common tools/ptx2spv tools/ptx-run)
+            lib/Transforms lib/Emit lib/Driver lib/CAPI lib/Plugin
+            tools/Common tools/ptx2spv)
   add_subdirectory(${dir})
 endforeach()
+if(OpenCL_FOUND)
+  add_subdirectory(lib/Runtime)
+  add_subdirectory(tools/ptx-run)
+else()
+  message(STATUS "OpenCL was not found; "
+                 "not building ptx-run, the tests and the benchmarks")
+endif()
 include(Package)
 
-if(PTX2SPV_BUILD_TESTS)
+if(PTX2SPV_BUILD_TESTS AND OpenCL_FOUND)
   enable_testing()
   add_subdirectory(test)
   add_subdirectory(utils/lint)
 endif()
-if(PTX2SPV_BUILD_BENCHMARKS)
+if(PTX2SPV_BUILD_BENCHMARKS AND OpenCL_FOUND)
   add_subdirectory(benchmarks)
 endif()

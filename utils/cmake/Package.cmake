@@ -16,7 +16,9 @@ endfunction()
 
 add_custom_target(ptx2spv-products)
 ptx2spv_publish(ptx2spv tool)
-ptx2spv_publish(ptx-run ptx-run)
+if(TARGET ptx-run)
+  ptx2spv_publish(ptx-run ptx-run)
+endif()
 ptx2spv_publish(PTX2SPVPlugin plugin)
 ptx2spv_publish(PTX2SPVC ptx2spv)
 ptx2spv_publish(PTX2SPVCXX cxx)
@@ -33,9 +35,12 @@ include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/ptx2spv)
 
-install(TARGETS ptx2spv ptx-run PTX2SPVPlugin PTX2SPVC EXPORT Targets
+install(TARGETS ptx2spv PTX2SPVPlugin PTX2SPVC EXPORT Targets
         LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+if(TARGET ptx-run)
+  install(TARGETS ptx-run EXPORT Targets)
+endif()
 install(TARGETS PTX2SPVCXX EXPORT CXXTargets
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 foreach(set Targets CXXTargets)
@@ -55,8 +60,10 @@ install(DIRECTORY docs/ TYPE DOC)
 
 configure_file(${CMAKE_CURRENT_LIST_DIR}/ptx2spvConfig.cmake.in
                ptx2spvConfig.cmake @ONLY)
+# A project that builds with one release builds with later ones. The C++
+# library's binary interface is guarded by its SOVERSION.
 write_basic_package_version_file(ptx2spvConfigVersion.cmake
-                                 COMPATIBILITY SameMajorVersion)
+                                 COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/ptx2spvConfig.cmake
               ${PROJECT_BINARY_DIR}/ptx2spvConfigVersion.cmake
               ${CMAKE_CURRENT_LIST_DIR}/ptx2spvAddSPIRV.cmake
