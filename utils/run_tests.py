@@ -1,4 +1,4 @@
-"""`utils/dev test`: runs lit, and ends with the line `N passed, N failed`."""
+"""`utils/dev test`: runs lit, and ends with the line `N passed, N failed, N skipped`."""
 
 import json
 import os
@@ -20,8 +20,10 @@ def main() -> int:
         tests = json.loads(report.read() or "{}").get("tests", [])
     results = Counter(test["code"] for test in tests)
     passed = results["PASS"] + results["XFAIL"]
-    not_run = results["UNSUPPORTED"] + results["EXCLUDED"] + results["SKIPPED"]
-    print(f"{passed} passed, {len(tests) - passed - not_run} failed")
+    skipped = results["UNSUPPORTED"] + results["SKIPPED"]
+    # What --filter leaves out was not asked for, so it is not counted.
+    failed = len(tests) - results["EXCLUDED"] - passed - skipped
+    print(f"{passed} passed, {failed} failed, {skipped} skipped")
     return status
 
 
