@@ -1,8 +1,8 @@
 ptx2spv_add_library(Emit
-  Emit.cpp
+  FindIds.cpp
   Join.cpp
   JoinIR.cpp
-  FindIds.cpp
+  KhronosWriter.cpp
   Tools.cpp
   LINK PTX2SPVTransforms
 )

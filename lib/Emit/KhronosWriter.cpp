@@ -1,17 +1,26 @@
-//===- Emit.cpp - Write SPIR-V through the Khronos translator -------------===//
+//===- KhronosWriter.cpp - The call of the Khronos translator -------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
+//
+// No other file knows the translator's interface.
+//
+// The translator exits the process when one of its checks fails. It can be told
+// to ignore them, but then goes on with null pointers, so the lowering's
+// allow-list must keep it from failing. An extension that is not allowed fails
+// such a check too. That is why all are allowed, and the output is checked.
+//
+//===----------------------------------------------------------------------===//
 
-#include "ptx2spv/Emit/Emit.h"
 #include "Binary.h"
+#include "ptx2spv/Emit/Emit.h"
 #include "llvm/Support/Compiler.h"
 #include "llvm/Support/Endian.h"
 #include <sstream>
 
 namespace llvm {
-// Not every package of the translator has its headers.
+// conda-forge's package of the translator has no headers.
 bool writeSpirv(Module *M, std::ostream &OS, std::string &ErrMsg);
 } // namespace llvm
 

@@ -1,0 +1,2 @@
+ptx2spv_add_unittest(Emit FindIdsTest.cpp KhronosWriterTest.cpp
+                     LINK PTX2SPVEmit ${SPIRV-Tools_LIBRARIES})
