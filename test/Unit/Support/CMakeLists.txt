@@ -1,1 +1,4 @@
-ptx2spv_add_unittest(Support ChildProcessTest.cpp LINK PTX2SPVSupport)
+ptx2spv_add_unittest(Support ChildProcessTest.cpp ReflectionTest.cpp
+                     LINK PTX2SPVSupport)
+target_compile_definitions(SupportTests PRIVATE
+                           INPUTS="${CMAKE_CURRENT_SOURCE_DIR}/Inputs")
