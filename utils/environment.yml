@@ -14,6 +14,7 @@ dependencies:
   - lld=19.1.7
   - llvm-spirv-19=19.1.13
   - libllvmspirv19=19.1.13
+  - spirv-headers=1.4.350.0
   - spirv-tools=2024.3
   - mimalloc=3.4
   # Newer C++ library headers warn under LLVM 19's.

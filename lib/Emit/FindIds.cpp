@@ -15,10 +15,12 @@
 #include "llvm/ADT/ScopeExit.h"
 #include <cstring>
 #include <spirv-tools/libspirv.h>
+#include <spirv/unified1/OpenCL.std.h>
 
 using namespace llvm;
 using namespace ptx2spv;
 using namespace ptx2spv::binary;
+using enum spv::Op;
 
 static bool isId(spv_operand_type_t Type) {
   return is_contained({SPV_OPERAND_TYPE_ID, SPV_OPERAND_TYPE_TYPE_ID,
@@ -55,7 +57,8 @@ literalsOf(ArrayRef<uint32_t> I) {
   uint16_t Op = I[0];
   switch (Op) {
   case OpExtInst:
-    if (I[4] >= FirstVectorAccess && I[4] <= LastVectorAccess)
+    // Some of the loads and stores end with a literal.
+    if (I[4] >= OpenCLLIB::Vloadn && I[4] <= OpenCLLIB::Vstorea_halfn_r)
       return std::nullopt;
     return std::pair(4, 5);
   case OpFunction:

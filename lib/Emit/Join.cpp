@@ -12,6 +12,7 @@
 using namespace llvm;
 using namespace ptx2spv;
 using namespace ptx2spv::binary;
+using enum spv::Op;
 
 static StringRef bytesOf(ArrayRef<uint32_t> Words) {
   return {reinterpret_cast<const char *>(Words.data()), 4 * Words.size()};
@@ -129,22 +130,23 @@ bool SPIRVJoiner::Appender::isFirstOfItsKind(size_t At) {
 /// Consumers go by the first OpSource. Only a shard that depends on a language
 /// names one, and they all name the same.
 void SPIRVJoiner::Appender::addSource(size_t At) {
-  if (Joined.Source.empty() || Words[At + 1] != UnknownLanguage)
+  if (Joined.Source.empty() || Words[At + 1] != spv::SourceLanguageUnknown)
     Joined.Source = bytesOf(instruction(At));
 }
 
 Error SPIRVJoiner::Appender::addGlobal(size_t At) {
   bool IsVariable = opcode(At) == OpVariable;
   // Each kernel has its own local memory.
-  if (!(IsVariable && Words[At + 3] == Workgroup) && !isFirstOfItsKind(At))
+  if (!(IsVariable && Words[At + 3] == spv::StorageClassWorkgroup) &&
+      !isFirstOfItsKind(At))
     return Error::success();
   copy(sectionOf(At), At);
-  if (!IsVariable || Words[At + 3] != CrossWorkgroup)
+  if (!IsVariable || Words[At + 3] != spv::StorageClassCrossWorkgroup)
     return Error::success();
 
   uint32_t Id = Words[At + 2];
   bool IsConstant = any_of(DecorationsOf.lookup(Id), [&](size_t Decoration) {
-    return Words[Decoration + 2] == ConstantDecoration;
+    return Words[Decoration + 2] == spv::DecorationConstant;
   });
   if (!IsConstant && Joined.GlobalNames.contains(NameOf.lookup(Id)))
     return createStringError("the shards disagree about the variable '" +
@@ -209,9 +211,9 @@ Error SPIRVJoiner::append(const SPIRVShard &Shard) {
 }
 
 std::string SPIRVJoiner::finish() && {
-  constexpr uint32_t Magic = 0x07230203;
   Sections[Sources].push_back(std::move(Source));
-  std::string Binary = bytesOf({Magic, Version, Generator, Bound, 0}).str();
+  std::string Binary =
+      bytesOf({spv::MagicNumber, Version, Generator, Bound, 0}).str();
   size_t Size = Binary.size();
   for (const std::vector<std::string> &Pieces : Sections)
     for (const std::string &Piece : Pieces)

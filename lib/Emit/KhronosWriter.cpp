@@ -26,6 +26,7 @@ bool writeSpirv(Module *M, std::ostream &OS, std::string &ErrMsg);
 
 using namespace llvm;
 using namespace ptx2spv::binary;
+using enum spv::Op;
 
 /// The extensions that a feature of the device can bring in.
 static constexpr StringLiteral FeatureExtensions[] = {

@@ -1,5 +1,6 @@
 find_package(LLVM 19.1 REQUIRED CONFIG)
 find_package(OpenCL)
+find_package(SPIRV-Headers REQUIRED CONFIG)
 find_package(SPIRV-Tools REQUIRED CONFIG)
 if(NOT SPIRV-Tools_LIBRARIES)
   # A static build, such as Debian's, gives only this target.

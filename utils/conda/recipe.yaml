@@ -26,6 +26,7 @@ requirements:
   host:
     - llvmdev 19.1.*
     - libllvmspirv19
+    - spirv-headers
     # The release that PoCL's own dependencies are built with.
     - spirv-tools 2024.*
     - mimalloc

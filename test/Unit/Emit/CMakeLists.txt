@@ -1,2 +1,3 @@
 ptx2spv_add_unittest(Emit FindIdsTest.cpp KhronosWriterTest.cpp
-                     LINK PTX2SPVEmit ${SPIRV-Tools_LIBRARIES})
+                     LINK PTX2SPVEmit ${SPIRV-Tools_LIBRARIES}
+                          SPIRV-Headers::SPIRV-Headers)

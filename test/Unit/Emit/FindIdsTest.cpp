@@ -13,6 +13,7 @@
 #include "llvm/ADT/Sequence.h"
 #include "gtest/gtest.h"
 #include <spirv-tools/libspirv.hpp>
+#include <spirv/unified1/spirv.hpp>
 
 using namespace llvm;
 using namespace ptx2spv;
@@ -94,11 +95,10 @@ TEST_F(FindIds, CoreInstructions) {
 }
 
 TEST_F(FindIds, OpenCLInstructions) {
-  constexpr uint32_t OpExtInst = 12;
   unsigned Known = 0;
   for (uint32_t Number : seq(256)) {
     SCOPED_TRACE(Number);
-    Known += compareAllLengths(OpExtInst, {10, 3, 1, Number});
+    Known += compareAllLengths(spv::OpExtInst, {10, 3, 1, Number});
   }
   EXPECT_GT(Known, 150U);
 }
