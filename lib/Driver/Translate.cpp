@@ -24,7 +24,7 @@ public:
   Translator(ArrayRef<MemoryBufferRef> Sources, const TranslateOptions &Options)
       : Sources(Sources), Options(Options) {}
 
-  Translation run(bool (Translator::*Job)()) &&;
+  KernelListing run(bool (Translator::*Job)()) &&;
   bool translate();
   bool list();
 
@@ -47,11 +47,13 @@ private:
   const TranslateOptions &Options;
   DiagnosticEngine Diags;
   std::unique_ptr<Input> In;
-  std::vector<std::pair<std::string, std::string>> Skipped;
-  /// Kernels that are known to translate, so that one bad kernel in a large
-  /// module does not have each of the others tried alone.
-  StringSet<> Sound;
-  Translation Result;
+  std::vector<SkippedKernel> Skipped;
+  /// With these, one bad kernel in a large module does not have each of the
+  /// others tried alone.
+  StringSet<> KnownToTranslate;
+  /// Of the last module that was lowered.
+  Reflection Info;
+  KernelListing Result;
   PhaseClock Clock;
 };
 } // namespace
@@ -62,10 +64,11 @@ bool Translator::runPipeline(Selection Roots, Stage Last) {
   ShardPlan Plan;
   if (Last >= Stage::LLVM && !Options.LineInfo && !Options.Linkable)
     Plan = In->split(Roots);
-  bool Done = Plan.Kernels.empty()
-                  ? runWhole(Roots, Last)
-                  : translateShards(Plan, Options, std::min(Last, Stage::SPIRV),
-                                    Skipped, Diags, Clock, Result, Sound);
+  bool Done =
+      Plan.Kernels.empty()
+          ? runWhole(Roots, Last)
+          : translateShards(Plan, Options, std::min(Last, Stage::SPIRV), Diags,
+                            Clock, Result.Output, Info, KnownToTranslate);
   return Done && (Last < Stage::SPIRV || finishSPIRV());
 }
 
@@ -83,7 +86,7 @@ bool Translator::runWhole(Selection Roots, Stage Last) {
   } else {
     if (!lowerModule(*M, Options) || Diags.errorCount())
       return false;
-    Result.Reflection = reflect(*M, reflectKernels(*M), Skipped);
+    Info = reflect(*M);
   }
   if (Options.LineInfo)
     In->pointAtOriginalSource(*M);
@@ -147,7 +150,8 @@ std::vector<KernelSummary> Translator::chosenKernels() const {
 
 /// The first error that \p Roots give by themselves.
 std::optional<Diagnostic> Translator::whyRefused(ArrayRef<std::string> Roots) {
-  if (all_of(Roots, [&](StringRef Root) { return Sound.contains(Root); }))
+  if (all_of(Roots,
+             [&](StringRef Root) { return KnownToTranslate.contains(Root); }))
     return std::nullopt;
   runPipeline(Roots, std::min(Options.Emit, Stage::SPIRV));
   for (Diagnostic &D : Diags.take())
@@ -186,7 +190,7 @@ bool Translator::translateWhatCanBe() {
       Kept.push_back(std::move(Kernel.Name));
       continue;
     }
-    Skipped.emplace_back(Kernel.Name, Why->Message);
+    Skipped.push_back({Kernel.Name, Why->Message});
     Warnings.push_back(asWarning(*Why, "kernel '" + Kernel.Name + "'"));
   }
   if (!Kept.empty() && Options.Kernels.empty())
@@ -204,19 +208,21 @@ bool Translator::translate() {
   Selection Kernels;
   if (!Options.Kernels.empty())
     Kernels = Options.Kernels;
-  return runPipeline(Kernels, Options.Emit) ||
-         (Options.KeepGoing && translateWhatCanBe());
+  if (!runPipeline(Kernels, Options.Emit) &&
+      !(Options.KeepGoing && translateWhatCanBe()))
+    return false;
+  Info.Skipped = std::move(Skipped);
+  if (Options.Emit >= Stage::LLVM)
+    Result.Reflection = Info.str();
+  return true;
 }
 
 bool Translator::list() {
-  std::string Lines;
-  for (const KernelSummary &Kernel : chosenKernels()) {
-    std::optional<Diagnostic> Why = whyRefused(Kernel.Name);
-    Lines += Kernel.Name + "(" + Kernel.Parameters +
-             "): " + (Why ? "refused: " + Why->Message : "translates") + "\n";
-  }
-  Result.Output = std::move(Lines);
-  Result.Reflection.clear();
+  Result.Kernels = chosenKernels();
+  for (KernelSummary &Kernel : Result.Kernels)
+    if (std::optional<Diagnostic> Why = whyRefused(Kernel.Name))
+      Kernel.Refusal = std::move(Why->Message);
+  Result.Output.clear();
   return true;
 }
 
@@ -226,7 +232,7 @@ bool Translator::fail(const Twine &Message) {
   return false;
 }
 
-Translation Translator::run(bool (Translator::*Job)()) && {
+KernelListing Translator::run(bool (Translator::*Job)()) && {
   if (read(Job == &Translator::list || Options.KeepGoing ||
            !Options.Kernels.empty())) {
     Result.Diagnostics = Diags.take();
@@ -236,10 +242,8 @@ Translation Translator::run(bool (Translator::*Job)()) && {
   Clock.endPhase("other");
   Result.Times = Clock.times();
   append_range(Result.Diagnostics, Diags.take());
-  if (!Result.Succeeded) {
+  if (!Result.Succeeded)
     Result.Output.clear();
-    Result.Reflection.clear();
-  }
   return std::move(Result);
 }
 
@@ -250,8 +254,8 @@ Translation ptx2spv::translate(ArrayRef<MemoryBufferRef> Sources,
   });
 }
 
-Translation ptx2spv::listKernels(ArrayRef<MemoryBufferRef> Sources,
-                                 const TranslateOptions &Options) {
+KernelListing ptx2spv::listKernels(ArrayRef<MemoryBufferRef> Sources,
+                                   const TranslateOptions &Options) {
   TranslateOptions ToSPIRV = Options;
   ToSPIRV.Emit = Stage::SPIRV;
   return isolate(Sources, Options, [&] {

@@ -1,8 +1,10 @@
 ptx2spv_add_library(Support
   ChildProcess.cpp
+  DiagnosticEngine.cpp
   Diagnostics.cpp
-  Options.cpp
+  OptionTable.cpp
   OutputFiles.cpp
-  Parameters.cpp
   ReadInput.cpp
+  Reflection.cpp
+  ReflectionJSON.cpp
 )
