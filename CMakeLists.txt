@@ -13,7 +13,7 @@ list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/utils/cmake)
 include(Dependencies)
 include(AddPTX2SPV)
 
-foreach(dir lib/Support lib/Syntax lib/Layout lib/Import lib/DeviceLib
+foreach(dir lib/Support lib/IR lib/Syntax lib/Layout lib/Import lib/DeviceLib
             lib/Transforms lib/Emit lib/Driver lib/CAPI lib/Plugin
             tools/Common tools/ptx2spv)
   add_subdirectory(${dir})

@@ -23,6 +23,8 @@ Running kernels:
     %{each-device-sorted} COMMAND  the same with the lines sorted, for threads that print
     %{each-device-fails} COMMAND   the same, but COMMAND must exit non-zero without crashing, and
                                    its standard error counts as output
+    %{each-strategy}               ptx-run, run with the device's sub-groups, with no features and in
+                                   the resumable form; it fails unless all three agree
     %{device}                      --platform=NAME for the quickest runtime, where one is enough
 
 ptx-run prints what the kernel printed, then a line for each buffer: `argN: v v v`, where N counts
@@ -30,7 +32,7 @@ all parameters from 0. Integers are decimal; floats are the shortest text that r
 (1, 0.1, -0, 1e+20, inf, nan). With --hex each element is its bits, padded to its width: 0x0000002a.
 
 Features for REQUIRES and %if: pocl, intel, device (either), ptxas. `lit -Dplatforms=intel` narrows
-the runtimes.
+the runtimes, and `-Dno-quirk=NAME` gives that option to each ptx-run and ptx2spv.
 
 A folder test/X or test/Unit/X with a CMakeLists.txt is built. There, ptx2spv_add_executable() adds
 a helper to PATH, and ptx2spv_add_unittest() a GoogleTest program.
@@ -112,5 +114,8 @@ config.substitutions += [
     (r"%build\b", config.build_dir),
     (r"%{each-device}", f"{each_device} same"),
     (r"%{each-device-(sorted|fails)}", SubstituteCaptures(each_device + r" \1")),
+    (r"%{each-strategy}", f"{config.python} {config.test_source_root}/Inputs/each_strategy.py"),
     (r"%{device}", f"--platform={platforms[0] if platforms else 'none'}"),
 ]
+if quirk := lit_config.params.get("no-quirk"):
+    config.substitutions.append((r"( ptx-run| ptx2spv|/each_strategy\.py) ", SubstituteCaptures(rf"\1 --no-quirk={quirk} ")))

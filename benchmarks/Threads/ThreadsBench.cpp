@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Runs a reduction, a scan and a softmax in each way on each device. The time
+// Runs a reduction, a scan and a softmax with each strategy on each device. The time
 // is the whole process's CPU time, which on a CPU device holds the kernel's.
 //
 //===----------------------------------------------------------------------===//
@@ -26,7 +26,7 @@ namespace {
 struct Case {
   DeviceInfo Target;
   StringRef Kernel;
-  StringRef Way;
+  StringRef Strategy;
 };
 } // namespace
 
@@ -41,13 +41,13 @@ static void runKernel(benchmark::State &State, const Case &C) {
   ExitOnError Exit("error: ");
   TranslateOptions Options;
   Options.Kernels = {C.Kernel.str()};
-  Options.ForceResumable = C.Way == "resumable";
-  if (C.Way == "sub-groups")
+  Options.ForceResumable = C.Strategy == "resumable";
+  if (C.Strategy == "sub-groups")
     Options.Device = C.Target.Best;
   Options.Device.CheapBarriers = false;
   auto Source = Exit(errorOrToExpected(MemoryBuffer::getFile(KERNELS)));
   Translation T = translate(Source->getMemBufferRef(), Options);
-  if (!StringRef(T.Reflection).contains(formatv("\"{0}\"", C.Way).str()))
+  if (!StringRef(T.Reflection).contains(formatv("\"{0}\"", C.Strategy).str()))
     return State.SkipWithError("the kernel was not lowered in this way");
 
   Device D = Exit(Device::open(C.Target.Platform, C.Target.Name));
@@ -75,11 +75,11 @@ int main(int Argc, char **Argv) {
   benchmark::Initialize(&Argc, Argv);
   for (const DeviceInfo &Target : Device::list())
     for (StringRef Kernel : {"reduction", "scan", "softmax"})
-      for (StringRef Way : {"sub-groups", "local-memory", "resumable"}) {
-        if (Way == "sub-groups" && !Target.Best.SubGroups)
+      for (StringRef Strategy : {"sub-groups", "local-memory", "resumable"}) {
+        if (Strategy == "sub-groups" && !Target.Best.SubGroups)
           continue;
-        std::string Name = formatv("{0}/{1}/{2}", Target.Platform, Kernel, Way);
-        benchmark::RegisterBenchmark(Name, runKernel, Case{Target, Kernel, Way})
+        std::string Name = formatv("{0}/{1}/{2}", Target.Platform, Kernel, Strategy);
+        benchmark::RegisterBenchmark(Name, runKernel, Case{Target, Kernel, Strategy})
             ->ArgName("items")
             ->Arg(1)
             ->Arg(8)

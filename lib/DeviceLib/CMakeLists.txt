@@ -38,5 +38,5 @@ add_custom_command(OUTPUT DeviceLib.inc
   COMMENT "Embedding the device library"
   VERBATIM)
 
-ptx2spv_add_library(DeviceLib DeviceLib.cpp DeviceLib.inc LINK PTX2SPVSupport)
+ptx2spv_add_library(DeviceLib DeviceLib.cpp DeviceLib.inc LINK PTX2SPVIR)
 target_include_directories(PTX2SPVDeviceLib PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

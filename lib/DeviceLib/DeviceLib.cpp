@@ -5,6 +5,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "ptx2spv/DeviceLib/DeviceLib.h"
+#include "ptx2spv/IR/LLVMVersion.h"
+#include "ptx2spv/IR/Marks.h"
+#include "ptx2spv/IR/Scopes.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Bitcode/BitcodeReader.h"
@@ -13,8 +16,6 @@
 
 using namespace llvm;
 using namespace ptx2spv;
-
-static constexpr StringLiteral Prefix = "__ptx2spv_";
 
 namespace {
 /// One source file of the library. Even a file's prototypes take time to read,
@@ -34,7 +35,7 @@ CallInst *ptx2spv::callDeviceLib(IRBuilderBase &B, const Twine &Name,
     Parameters.push_back(Argument->getType());
   SmallString<64> Buffer;
   FunctionCallee Callee = B.GetInsertBlock()->getModule()->getOrInsertFunction(
-      (Prefix + Name).toStringRef(Buffer),
+      (ReservedPrefix + Name).toStringRef(Buffer),
       FunctionType::get(Result, Parameters, /*isVarArg=*/false));
   return B.CreateCall(Callee, Arguments);
 }
@@ -84,19 +85,23 @@ static void redirect(GlobalValue &From, GlobalValue &To) {
 
 void Importer::transfer(GlobalObject &G) {
   GlobalValue *Own = counterpart(G);
+  assert((!Own || !isa<Function>(G) ||
+          !G.getName().starts_with(ReservedPrefix) ||
+          Own->getValueType() == G.getValueType()) &&
+         "a pass calls the library with other types than it has");
   if (isProvided(G))
     return redirect(G, *Own);
 
   G.removeFromParent();
   G.setComdat(nullptr);
   if (auto *F = dyn_cast<Function>(&G)) {
-    M.getFunctionList().push_back(F);
-    F->setIsNewDbgInfoFormat(M.IsNewDbgInfoFormat);
+    insertFunction(M, M.end(), *F);
     F->removeFnAttr("target-cpu");
     F->removeFnAttr("target-features");
     if (!F->isDeclaration()) {
       F->setLinkage(GlobalValue::InternalLinkage);
-      F->addFnAttr("ptx2spv-library");
+      marks::InDeviceLib.set(*F);
+      importScopes(*F);
     }
   } else {
     M.insertGlobalVariable(cast<GlobalVariable>(&G));
@@ -134,7 +139,7 @@ void Importer::run() {
 bool ptx2spv::linkDeviceLib(Module &M) {
   SmallSetVector<const Unit *, 4> Wanted;
   for (const Function &F : M)
-    if (F.isDeclaration() && F.getName().starts_with(Prefix))
+    if (F.isDeclaration() && F.getName().starts_with(ReservedPrefix))
       for (const Unit &U : Units)
         if (is_contained(U.Defines, F.getName()))
           Wanted.insert(&U);

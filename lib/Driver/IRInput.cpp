@@ -6,6 +6,7 @@
 
 #include "Input.h"
 #include "LLVMDiagnostics.h"
+#include "ptx2spv/IR/NVVM.h"
 #include "ptx2spv/Support/Limits.h"
 #include "ptx2spv/Support/ReadInput.h"
 #include "ptx2spv/Transforms/Admit.h"

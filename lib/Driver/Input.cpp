@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Input.h"
+#include "ptx2spv/IR/NVVM.h"
 
 using namespace llvm;
 using namespace ptx2spv;

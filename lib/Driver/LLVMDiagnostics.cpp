@@ -5,7 +5,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "LLVMDiagnostics.h"
-#include "ptx2spv/Transforms/LoweringPass.h"
+#include "ptx2spv/IR/NVVM.h"
+#include "ptx2spv/Transforms/Utils/CallGraph.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
@@ -15,15 +16,9 @@ using namespace ptx2spv;
 
 /// A kernel that reaches \p F through calls, or else \p F itself.
 static const Function &kernelReaching(const Function &F) {
-  SmallSetVector<const Function *, 8> Callers;
-  Callers.insert(&F);
-  for (size_t I = 0; I < Callers.size(); ++I) {
-    if (isKernel(*Callers[I]))
-      return *Callers[I];
-    for (const User *U : Callers[I]->users())
-      if (const auto *Use = dyn_cast<Instruction>(U); Use && Use->getParent())
-        Callers.insert(Use->getFunction());
-  }
+  for (Function *Caller : functionsReaching({const_cast<Function *>(&F)}))
+    if (isKernel(*Caller))
+      return *Caller;
   return F;
 }
 

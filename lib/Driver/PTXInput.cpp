@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Input.h"
+#include "ptx2spv/IR/NVVM.h"
 #include "ptx2spv/Import/Import.h"
 #include "ptx2spv/Syntax/Parser.h"
 #include "llvm/ADT/StringExtras.h"

@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "ShardPlan.h"
+#include "ptx2spv/IR/NVVM.h"
 #include "llvm/ADT/DenseMap.h"
 
 using namespace llvm;

@@ -20,8 +20,8 @@
 #include "ptx2spv/Emit/JoinIR.h"
 #include "ptx2spv/Import/Import.h"
 #include "ptx2spv/Support/Limits.h"
-#include "ptx2spv/Transforms/LoweringPass.h"
 #include "ptx2spv/Transforms/Pipeline.h"
+#include "ptx2spv/Transforms/Utils/Failures.h"
 #include "llvm/Support/ThreadPool.h"
 #include <atomic>
 #include <mutex>

@@ -5,7 +5,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "ptx2spv/Emit/JoinIR.h"
-#include "ptx2spv/Transforms/Builtins.h"
+#include "ptx2spv/IR/LLVMVersion.h"
+#include "ptx2spv/Transforms/Utils/Builtins.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
@@ -61,9 +62,10 @@ Expected<std::string> ptx2spv::printJoined(ArrayRef<std::string> Shards) {
     if (Error E = parseBitcodeFile({Bitcode, ""}, Context).moveInto(Shard))
       return E;
     // The triples differ in their version of SPIR-V alone.
-    Joined.setTargetTriple(
-        std::max(Joined.getTargetTriple(), Shard->getTargetTriple()));
-    Shard->setTargetTriple(Joined.getTargetTriple());
+    std::string Newest =
+        std::max(tripleOf(Joined).str(), tripleOf(*Shard).str());
+    setTriple(Joined, Newest);
+    setTriple(*Shard, Newest);
     SmallVector<std::string> Internal = shareVariables(*Shard, Joined);
     if (Link.linkInModule(std::move(Shard)))
       return createStringError("the shards could not be joined");

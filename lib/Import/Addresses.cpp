@@ -10,7 +10,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "FunctionImporter.h"
-#include "ptx2spv/Support/NVVM.h"
+#include "ptx2spv/IR/Marks.h"
+#include "ptx2spv/IR/NVVM.h"
 
 using namespace llvm;
 using namespace ptx2spv;
@@ -43,7 +44,7 @@ Value *FunctionImporter::storageOf(const ptx::Symbol &S, SMLoc Use) {
 }
 
 Value *FunctionImporter::offset(Value *Pointer, const ptx::Operand &O) {
-  if (O.Elements.size() == 2) {
+  if (O.IsSubscript && O.Elements.size() == 2) {
     const auto &Array = cast<ptx::Variable>(*O.Elements[0].Target);
     unsigned Slot = slotOf(O.Elements[1], 0);
     Value *Index = reinterpret(B, Registers.read(Slot, B.getInt64Ty()),
@@ -62,7 +63,7 @@ Value *FunctionImporter::takeAddress(const ptx::Operand &O) {
   if (IsParameter && Source.IsKernel) {
     // So that isspacep can tell the copy from local memory.
     if (auto *Copy = dyn_cast<AllocaInst>(Pointer))
-      Copy->setMetadata("ptx2spv.param", MDNode::get(F.getContext(), {}));
+      marks::HoldsParameter.set(*Copy);
   } else if (IsParameter || (V && V->StateSpace == ptx::Space::Local)) {
     // A device function's parameter has its address in local memory.
     Pointer = B.CreateAddrSpaceCast(Pointer, B.getPtrTy(nvvm::Local));

@@ -6,6 +6,7 @@ ptx2spv_add_library(Import
   Compare.cpp
   ControlFlow.cpp
   Convert.cpp
+  EmitPTX.cpp
   Expand.cpp
   Float.cpp
   FunctionImporter.cpp
@@ -15,10 +16,10 @@ ptx2spv_add_library(Import
   Memory.cpp
   ModuleImporter.cpp
   Moves.cpp
-  OperandText.cpp
   Operands.cpp
   PTXCall.cpp
   RegisterFile.cpp
+  RegisterRead.cpp
   Signatures.cpp
   SourcePositions.cpp
   Variables.cpp

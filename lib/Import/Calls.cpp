@@ -10,7 +10,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "FunctionImporter.h"
-#include "OperandText.h"
 #include "ptx2spv/Syntax/CallTargets.h"
 #include "llvm/IR/MDBuilder.h"
 
@@ -101,7 +100,7 @@ Value *FunctionImporter::passArgument(const ptx::Operand &O,
     return reinterpret(
         B, read(O, exactType(F.getContext(), Formal.ElementType)), T);
 
-  unsigned Count = countValues(Source, O);
+  unsigned Count = countValues(O);
   Type *Element =
       InMemory ? B.getIntNTy(8 * std::max<uint64_t>(Formal.Size / Count, 1))
                : T->getArrayElementType();
@@ -127,7 +126,7 @@ void FunctionImporter::takeResult(const ptx::Operand &O, Value *V) {
   }
   if (!V->getType()->isArrayTy())
     return write(O, V);
-  unsigned Count = countValues(Source, O);
+  unsigned Count = countValues(O);
   if (Count != V->getType()->getArrayNumElements())
     return refuse(O.Loc, "this result", "arrays returned into registers");
   for (unsigned I : seq(Count))

@@ -74,7 +74,7 @@ void FunctionImporter::importExit() {
   if (F.getCallingConv() == CallingConv::PTX_Kernel) {
     B.CreateRetVoid();
   } else {
-    emitPTX(B, "exit", nullptr);
+    emitPTX(B, {ptx::Opcode::Exit});
     B.CreateUnreachable();
   }
   B.ClearInsertionPoint();

@@ -95,20 +95,3 @@ bool ptx2spv::expand(IRBuilderBase &B, const ptx::Operation &Op, Arguments Args,
     return false;
   }
 }
-
-bool ptx2spv::isPure(const ptx::Operation &Op) {
-  using enum Opcode;
-  static constexpr auto IsPure = [] {
-    std::array<bool, 256> Table = {};
-    for (Opcode Code :
-         {Add,  Mul,      Mad,   Fma,      Cvt,   Setp, Selp, Sub,  And,   Or,
-          Xor,  Not,      Shl,   Shr,      Abs,   Addc, Bfe,  Bfi,  Bfind, Bmsk,
-          Brev, Clz,      Cnot,  Copysign, Cos,   Cvta, Div,  Dp2a, Dp4a,  Ex2,
-          Fns,  Isspacep, Lg2,   Lop3,     Mad24, Madc, Max,  Min,  Mul24, Neg,
-          Popc, Prmt,     Rcp,   Rem,      Rsqrt, Sad,  Set,  Shf,  Sin,   Slct,
-          Sqrt, Subc,     Szext, Tanh,     Testp})
-      Table[uint8_t(Code)] = true;
-    return Table;
-  }();
-  return IsPure[uint8_t(Op.opcode())];
-}

@@ -14,6 +14,8 @@
 #define PTX2SPV_LIB_IMPORT_EXPAND_H
 
 #include "ptx2spv/Import/PTXCall.h"
+#include "ptx2spv/Syntax/AST.h"
+#include "ptx2spv/Syntax/Table.h"
 
 namespace ptx2spv {
 
@@ -64,16 +66,27 @@ llvm::Value *reinterpret(llvm::IRBuilderBase &B, llvm::Value *V, llvm::Type *To,
 llvm::Value *multiply(llvm::IRBuilderBase &B, const ptx::Operation &Op,
                       llvm::Value *X, llvm::Value *Y);
 
-/// Whether \p Op only computes its results from its arguments.
-bool isPure(const ptx::Operation &Op);
-
 /// The inline-asm constraint for a register of type \p T.
 char constraintFor(llvm::Type *T);
 
-/// Emits the canonical call.
+/// Visits the operands that stand for values, within pairs and tuples too.
+void forEachOperand(llvm::ArrayRef<ptx::OperandShape> Operands,
+                    llvm::function_ref<void(const ptx::OperandShape &)> Visit);
+
+/// Emits the canonical call of \p Op. Its selectors and signs are those of the
+/// operands as \p Written. With no results, a destination is `_`.
 Values createPTXCall(llvm::IRBuilderBase &B, const ptx::Operation &Op,
-                     llvm::ArrayRef<llvm::Type *> Results, Arguments Args,
-                     llvm::StringRef Operands, llvm::StringRef Constraints);
+                     Arguments Args, unsigned ResultCount,
+                     llvm::ArrayRef<ptx::Operand> Written = {});
+
+/// The same, with the \p Operands spelt out.
+llvm::CallInst *createAsmCall(llvm::IRBuilderBase &B, const ptx::Operation &Op,
+                              llvm::Type *Result, Arguments Args,
+                              llvm::StringRef Operands,
+                              llvm::StringRef Constraints);
+
+/// The instruction of a canonical call, without its semicolon.
+llvm::StringRef textOf(const llvm::CallInst &Call);
 
 } // namespace ptx2spv
 

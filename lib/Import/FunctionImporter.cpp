@@ -5,7 +5,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "FunctionImporter.h"
-#include "OperandText.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
@@ -108,7 +107,7 @@ bool FunctionImporter::checkSupported(const ptx::Instruction &I) {
 static bool mayBeNamed(const ptx::Instruction &I) {
   Opcode Code = I.Op.opcode();
   return Code == Opcode::Cvta ||
-         !(Code == Opcode::Mov || Code == Opcode::Bra || isPure(I.Op));
+         !(Code == Opcode::Mov || Code == Opcode::Bra || I.Op.isPure());
 }
 
 void FunctionImporter::import(const ptx::Instruction &I) {
@@ -135,7 +134,7 @@ void FunctionImporter::import(const ptx::Instruction &I) {
 
   Value *Guard = read(*I.Guard, B.getInt1Ty());
   Registers.beginGuarded();
-  if (isPure(I.Op) || I.Op.opcode() == Opcode::Mov) {
+  if (I.Op.isPure() || I.Op.opcode() == Opcode::Mov) {
     importUnguarded(I);
     return Registers.endGuarded([&](Value *New, Value *Old) {
       return B.CreateSelect(Guard, New, reinterpret(B, Old, New->getType()));
@@ -168,7 +167,10 @@ void FunctionImporter::import(const ptx::Instruction &I) {
 static ptx::Operation withImpliedFlush(const ptx::Operation &Op) {
   if (!is_contained(Op.types(), ptx::Type::F32))
     return Op;
-  return ptx::Operation::parse(Op.str() + ".ftz").value_or(Op);
+  ptx::Mnemonic Flushing = ptx::Mnemonic::of(Op);
+  Flushing.Written.push_back(ptx::Mod::Ftz);
+  SmallVector<ptx::Operation, 2> Variants = Flushing.variants();
+  return Op.variant() < Variants.size() ? Variants[Op.variant()] : Op;
 }
 
 void FunctionImporter::importUnguarded(const ptx::Instruction &I) {
@@ -207,21 +209,30 @@ void FunctionImporter::importUnguarded(const ptx::Instruction &I) {
   }
 }
 
+static bool isResult(const ptx::Operation &Op, const ptx::Operand &O) {
+  // An arrival at another block's mbarrier must keep its `_`.
+  return O.IsDestination &&
+         !(O.OperandKind == Kind::Sink && Op.opcode() == Opcode::Mbarrier);
+}
+
 void FunctionImporter::importByTable(const ptx::Instruction &I,
                                      const ptx::Operation &Op) {
   SmallVector<Value *, 8> Args;
   Expansion Results(0);
   for (const ptx::Operand &O : I.Operands)
     if (isResult(Op, O))
-      Results.Wanted += countValues(Source, O);
-    else if (O.OperandKind == Kind::Address)
+      Results.Wanted += countValues(O);
+    else if (O.OperandKind == Kind::Address && !O.IsTuple)
       Args.push_back(pointerTo(O, Source.IsKernel || Op.has(Mod::ParamEntry)));
     else if (!O.IsDestination)
       readAll(O, Args);
 
   if (!expand(B, Op, Args, Results)) {
     locate();
-    Results.append(emitAsCall(B, Source, I, Op, Args, Results.Wanted));
+    for (Value *&V : Args)
+      if (V->getType()->isIntegerTy(8))
+        V = B.CreateZExt(V, B.getInt16Ty());
+    Results.append(createPTXCall(B, Op, Args, Results.Wanted, I.Operands));
   }
 
   Arguments Unwritten = Results;

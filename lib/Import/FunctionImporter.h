@@ -49,6 +49,7 @@ private:
 
   // Operands.cpp
   llvm::Type *typeOf(const ptx::Operand &O);
+  unsigned countValues(const ptx::Operand &O) const;
   llvm::Value *read(const ptx::Operand &O) { return read(O, typeOf(O)); }
   llvm::Value *read(const ptx::Operand &O, llvm::Type *T, unsigned Element = 0);
   void readAll(const ptx::Operand &O,

@@ -10,8 +10,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "Expand.h"
-#include "ptx2spv/Import/CacheHints.h"
-#include "ptx2spv/Support/NVVM.h"
+#include "ptx2spv/IR/Marks.h"
+#include "ptx2spv/IR/NVVM.h"
+#include "ptx2spv/IR/Scopes.h"
 
 using namespace llvm;
 using namespace ptx2spv;
@@ -28,7 +29,7 @@ static void applyCacheOperator(const ptx::Operation &Op, AccessT *Access) {
       is_contained({nvvm::Generic, nvvm::Global},
                    Access->getPointerAddressSpace())) {
     Access->setVolatile(true);
-    markCacheHint(*Access);
+    marks::CacheHint.set(*Access);
   }
   if (!Op.hasAny(Mod::Cs, Mod::Lu, Mod::L1EvictFirst, Mod::L1NoAllocate))
     return;
@@ -77,10 +78,11 @@ static Value *atomic(IRBuilderBase &B, const ptx::Operation &Op,
       Op.hasAny(Mod::Cta, Mod::Cluster, Mod::Sys))
     return nullptr;
   constexpr AtomicOrdering Relaxed = AtomicOrdering::Monotonic;
+  SyncScope::ID Device = syncScope(B.getContext(), Scope::Device);
   if (Op.has(Mod::Cas))
     return B.CreateExtractValue(B.CreateAtomicCmpXchg(Args[0], Args[1], Args[2],
                                                       naturalAlignment(Op),
-                                                      Relaxed, Relaxed),
+                                                      Relaxed, Relaxed, Device),
                                 0);
   bool Signed = isSigned(Op.type());
   const std::pair<Mod, AtomicRMWInst::BinOp> Kinds[] = {
@@ -94,7 +96,7 @@ static Value *atomic(IRBuilderBase &B, const ptx::Operation &Op,
   for (auto [Name, Kind] : Kinds)
     if (Op.has(Name))
       return B.CreateAtomicRMW(Kind, Args[0], Args[1], naturalAlignment(Op),
-                               Relaxed);
+                               Relaxed, Device);
   return nullptr;
 }
 

@@ -6,9 +6,11 @@
 
 #include "ModuleImporter.h"
 #include "FunctionImporter.h"
+#include "ptx2spv/IR/LLVMVersion.h"
+#include "ptx2spv/IR/Marks.h"
+#include "ptx2spv/IR/NVVM.h"
 #include "ptx2spv/Import/Import.h"
 #include "ptx2spv/Layout/ModulePart.h"
-#include "ptx2spv/Support/NVVM.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -50,7 +52,7 @@ static GlobalValue::LinkageTypes linkageOf(const ptx::Symbol &S) {
 
 void ModuleImporter::name(GlobalValue &G, const ptx::Symbol &S,
                           bool IsDefined) {
-  if (S.Name.starts_with("__ptx2spv_"))
+  if (S.Name.starts_with(ReservedPrefix))
     Diags.error(S.Loc, "names that start with '__ptx2spv_' are reserved");
   const auto *F = dyn_cast<ptx::Function>(&S);
   if (IsDefined && !(F && F->IsKernel))
@@ -88,17 +90,15 @@ static void annotate(GlobalObject &G, const Twine &Key, unsigned Number) {
 }
 
 /// Our passes read the attribute, and llc the annotations.
-static void addBounds(Function &F, StringRef Attribute,
-                      const std::array<uint32_t, 3> &Extents) {
-  if (!Extents[0])
+static void addBounds(Function &F, Mark<Function, Extents> Bound,
+                      Extents Sizes) {
+  if (!Sizes[0])
     return;
-  SmallVector<std::string> Numbers;
-  for (auto [Axis, Given] : zip("xyz", Extents)) {
-    unsigned Extent = std::max(Given, 1U);
-    annotate(F, Attribute.split('.').second + Twine(Axis), Extent);
-    Numbers.push_back(utostr(Extent));
+  for (auto [Axis, Size] : zip("xyz", Sizes)) {
+    Size = std::max(Size, 1U);
+    annotate(F, Bound.Name.split('.').second + Twine(Axis), Size);
   }
-  F.addFnAttr(Attribute, join(Numbers, ","));
+  Bound.set(F, Sizes);
 }
 
 Function *ModuleImporter::declare(const ptx::Function &Source) {
@@ -116,11 +116,11 @@ Function *ModuleImporter::declare(const ptx::Function &Source) {
 
   F->setCallingConv(CallingConv::PTX_Kernel);
   annotate(*F, "kernel", 1);
-  addBounds(*F, nvvm::MaxThreadsAttr, Source.MaxThreads);
-  addBounds(*F, nvvm::RequiredThreadsAttr, Source.RequiredThreads);
+  addBounds(*F, marks::MaxThreads, Source.MaxThreads);
+  addBounds(*F, marks::RequiredThreads, Source.RequiredThreads);
   if (Source.MinBlocks) {
     annotate(*F, "minctasm", Source.MinBlocks);
-    F->addFnAttr(nvvm::MinBlocksAttr, utostr(Source.MinBlocks));
+    marks::MinBlocks.set(*F, Source.MinBlocks);
   }
   for (auto [Argument, Parameter] : zip(F->args(), Source.Parameters))
     Argument.setName(Parameter->Name);
@@ -207,7 +207,7 @@ std::unique_ptr<Module> ptx2spv::importPTX(const ModulePart &Part,
                                            DiagnosticEngine &Diags,
                                            Locations Wanted) {
   auto M = std::make_unique<Module>("", Context);
-  M->setTargetTriple(nvvm::Triple);
+  setTriple(*M, nvvm::Triple);
   M->setDataLayout(nvvm::DataLayout);
 
   unsigned EarlierErrors = Diags.errorCount();

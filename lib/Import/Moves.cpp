@@ -5,7 +5,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "FunctionImporter.h"
-#include "OperandText.h"
 
 using namespace llvm;
 using namespace ptx2spv;
@@ -13,8 +12,8 @@ using namespace ptx2spv;
 void FunctionImporter::importMov(const ptx::Instruction &I) {
   const ptx::Operand &To = I.Operands[0];
   const ptx::Operand &From = I.Operands[1];
-  unsigned Sources = countValues(Source, From);
-  unsigned Destinations = countValues(Source, To);
+  unsigned Sources = countValues(From);
+  unsigned Destinations = countValues(To);
   unsigned Bits = bitsOf(I.Op.type());
 
   // A copy keeps the type that the value has, and so needs no cast.

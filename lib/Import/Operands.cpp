@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "FunctionImporter.h"
-#include "OperandText.h"
+#include "ptx2spv/Import/RegisterRead.h"
 
 using namespace llvm;
 using namespace ptx2spv;
@@ -13,6 +13,20 @@ using Kind = ptx::Operand::Kind;
 
 Type *FunctionImporter::typeOf(const ptx::Operand &O) {
   return exactType(F.getContext(), O.ValueType);
+}
+
+unsigned FunctionImporter::countValues(const ptx::Operand &O) const {
+  if (O.OperandKind == Kind::Vector || O.OperandKind == Kind::Pair)
+    return O.Elements.size();
+  if (O.OperandKind == Kind::Sink)
+    return std::max(O.Index, 1u);
+  if (O.Component != ptx::Operand::Whole)
+    return 1;
+  if (O.OperandKind == Kind::Register)
+    return Source.Registers[O.Index].VectorWidth;
+  if (O.OperandKind == Kind::Special)
+    return describe(SpecialRegister(O.Index)).VectorWidth;
+  return 1;
 }
 
 unsigned FunctionImporter::slotOf(const ptx::Operand &O,
@@ -52,18 +66,13 @@ Value *FunctionImporter::read(const ptx::Operand &O, Type *T,
       V = B.CreateAdd(V, ConstantInt::get(V->getType(), O.Value));
     }
     break;
-  case Kind::Special: {
-    const ptx::SpecialRegisterInfo &Info =
-        describe(ptx::SpecialRegister(O.Index));
-    std::string Name = Info.Name.str();
-    if (Info.VectorWidth > 1)
-      Name +=
-          {'.',
-           "xyzw"[O.Component == ptx::Operand::Whole ? Element : O.Component]};
+  case Kind::Special:
     locate();
-    V = readSpecialRegister(B, Name);
+    V = readSpecialRegister(
+        B, {SpecialRegister(O.Index),
+            RegisterRead::Axis(
+                O.Component == ptx::Operand::Whole ? Element : O.Component)});
     break;
-  }
   case Kind::Integer:
     if (T->isIntegerTy(1))
       V = B.getInt1(O.Value);
@@ -89,8 +98,13 @@ Value *FunctionImporter::read(const ptx::Operand &O, Type *T,
 
 void FunctionImporter::readAll(const ptx::Operand &O,
                                SmallVectorImpl<Value *> &Out) {
+  if (O.IsTuple) {
+    for (const ptx::Operand &Element : O.Elements)
+      readAll(Element, Out);
+    return;
+  }
   bool HasElements = O.OperandKind == Kind::Vector;
-  for (unsigned I : seq(countValues(Source, O)))
+  for (unsigned I : seq(countValues(O)))
     Out.push_back(HasElements ? read(O.Elements[I]) : read(O, typeOf(O), I));
 }
 
@@ -107,7 +121,7 @@ void FunctionImporter::write(const ptx::Operand &O, Value *V,
 }
 
 void FunctionImporter::writeAll(const ptx::Operand &O, Arguments &Vs) {
-  unsigned Count = countValues(Source, O);
+  unsigned Count = countValues(O);
   for (unsigned I : seq(Count)) {
     const ptx::Operand &Part = O.Elements.empty() ? O : O.Elements[I];
     write(Part, reinterpret(B, Vs[I], typeOf(Part)),

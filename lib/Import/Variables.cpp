@@ -10,7 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "ModuleImporter.h"
-#include "ptx2spv/Support/NVVM.h"
+#include "ptx2spv/IR/NVVM.h"
 #include "llvm/IR/Constants.h"
 
 using namespace llvm;

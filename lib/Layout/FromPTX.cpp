@@ -9,6 +9,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Builder.h"
+#include "ptx2spv/IR/NVVM.h"
 #include "ptx2spv/Syntax/AST.h"
 #include "llvm/ADT/SetVector.h"
 

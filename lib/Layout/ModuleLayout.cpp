@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Builder.h"
+#include "ptx2spv/IR/NVVM.h"
 #include "llvm/ADT/SetVector.h"
 
 using namespace llvm;

@@ -5,10 +5,38 @@
 //===----------------------------------------------------------------------===//
 
 #include "ptx2spv/Layout/ModulePart.h"
+#include "ptx2spv/IR/Marks.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
 using namespace ptx2spv;
+
+static void markVariable(GlobalVariable &V, const LayoutSymbol &S) {
+  if (!S.Index)
+    return;
+  marks::VariableIndex.set(V, *S.Index);
+  if (S.IsManaged)
+    marks::Managed.set(V);
+  // A host may write it between launches.
+  V.setConstant(false);
+}
+
+void ModulePart::mark(Module &M) const {
+  for (Function &F : M)
+    if (const LayoutSymbol *S = Layout.find(F.getName()); S && S->Address)
+      marks::FunctionAddress.set(F, S->Address);
+  for (GlobalVariable &V : M.globals())
+    if (const LayoutSymbol *S = Layout.find(V.getName()); S && contains(S))
+      markVariable(V, *S);
+  for (const LayoutSymbol *Group : Members)
+    if (Group->isGroup())
+      for (const LayoutSymbol *S : Group->Needs)
+        if (GlobalVariable *V = M.getNamedGlobal(S->Name))
+          marks::Pinned.set(*V);
+  marks::StatusIndex.set(M, Layout.statusIndex());
+  if (Copies != VariableKernel::Yes)
+    marks::OmitsVariableKernel.set(M);
+}
 
 ModulePart::ModulePart(const ModuleLayout &Layout,
                        ArrayRef<const LayoutSymbol *> Roots,

@@ -14,7 +14,7 @@
 #include "Plugin.h"
 #include "ptx2spv/Support/OptionTable.h"
 #include "ptx2spv/Transforms/Admit.h"
-#include "ptx2spv/Transforms/LoweringPass.h"
+#include "ptx2spv/Transforms/Passes.h"
 #include "ptx2spv/Transforms/Pipeline.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Passes/PassBuilder.h"
@@ -35,13 +35,14 @@ struct AdmitPass : PassInfoMixin<AdmitPass> {
   static bool isRequired() { return true; }
 };
 
-PTX2SPV_DECLARE_PASS(WriteReflectionPass)
+struct WriteReflectionPass : LoweringPass<WriteReflectionPass> {
+  using LoweringPass::LoweringPass;
+  static bool lower(Module &M, ModuleAnalysisManager &) {
+    writeReflection(M);
+    return false;
+  }
+};
 } // namespace ptx2spv
-
-bool WriteReflectionPass::lower(Module &M, ModuleAnalysisManager &) {
-  writeReflection(M);
-  return false;
-}
 
 static bool parsePass(StringRef Text, ModulePassManager &PM,
                       ArrayRef<PassBuilder::PipelineElement> Nested) {
@@ -71,9 +72,7 @@ static bool parsePass(StringRef Text, ModulePassManager &PM,
 void ptx2spv::registerPassNames(PassInstrumentationCallbacks &Callbacks) {
   Callbacks.addClassToPassName(AdmitPass::name(), AdmitPassName);
   Callbacks.addClassToPassName(WriteReflectionPass::name(), ReflectionPassName);
-#define PTX2SPV_PASS(NAME, CLASS)                                              \
-  Callbacks.addClassToPassName("ptx2spv::" #CLASS, NAME);
-#include "../Transforms/PassRegistry.def"
+  addPassNames(Callbacks);
 }
 
 extern "C" LLVM_EXTERNAL_VISIBILITY PassPluginLibraryInfo

@@ -6,8 +6,8 @@
 
 #include "Plugin.h"
 #include "ptx2spv/Emit/Emit.h"
+#include "ptx2spv/IR/Refusal.h"
 #include "ptx2spv/Support/OutputFiles.h"
-#include "ptx2spv/Transforms/LoweringPass.h"
 #include "llvm/Support/CommandLine.h"
 
 using namespace llvm;

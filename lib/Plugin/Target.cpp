@@ -13,10 +13,11 @@
 
 #include "Plugin.h"
 #include "ptx2spv/Emit/Emit.h"
-#include "ptx2spv/Support/NVVM.h"
+#include "ptx2spv/IR/LLVMVersion.h"
+#include "ptx2spv/IR/NVVM.h"
+#include "ptx2spv/IR/Refusal.h"
 #include "ptx2spv/Support/OptionTable.h"
 #include "ptx2spv/Transforms/Admit.h"
-#include "ptx2spv/Transforms/LoweringPass.h"
 #include "ptx2spv/Transforms/Pipeline.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/CodeGen/MachineModuleInfo.h"
@@ -102,12 +103,12 @@ private:
   StringRef Attributes;
 };
 
-class Machine : public LLVMTargetMachine {
+class Machine : public TargetMachineBase {
 public:
   Machine(const Target &T, const Triple &, StringRef CPU, StringRef Attributes,
           const TargetOptions &Options, std::optional<Reloc::Model>,
           std::optional<CodeModel::Model>, CodeGenOptLevel Level, bool)
-      : LLVMTargetMachine(T, nvvm::DataLayout, Triple(nvvm::Triple), CPU,
+      : TargetMachineBase(T, nvvm::DataLayout, Triple(nvvm::Triple), CPU,
                           Attributes, Options, Reloc::PIC_, CodeModel::Small,
                           Level) {
     AsmInfo = std::make_unique<MCAsmInfo>();

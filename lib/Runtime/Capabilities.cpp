@@ -6,7 +6,7 @@
 
 #include "OpenCL.h"
 #include "ptx2spv/Support/Reflection.h"
-#include "llvm/ADT/StringExtras.h"
+#include "ptx2spv/Support/TargetNames.h"
 
 using namespace llvm;
 using namespace ptx2spv;
@@ -23,6 +23,7 @@ public:
                        .starts_with("OpenCL 2.")) {}
 
   Features features() const;
+  DeviceDriver driver() const;
   StringSet<> capabilities() const;
 
 private:
@@ -91,6 +92,18 @@ Features Prober::features() const {
   return Result;
 }
 
+/// Another version of a driver may have other faults, and so gets every
+/// workaround.
+DeviceDriver Prober::driver() const {
+  std::string Version = queryText(clGetDeviceInfo, Id, CL_DRIVER_VERSION) + ".";
+#define PTX2SPV_DRIVER(ID, NAME, VENDOR, VERSION)                              \
+  if (Info.IsCPU && Info.PlatformVendor.starts_with(VENDOR) &&                 \
+      Version.starts_with(VERSION "."))                                        \
+    return DeviceDriver::ID;
+#include "ptx2spv/Support/Quirks.def"
+  return DeviceDriver::Any;
+}
+
 StringSet<> Prober::capabilities() const {
   auto HasEverywhere = [&](cl_bitfield Bits) {
     return hasForAtomics(Bits) && hasForFences(Bits);
@@ -121,7 +134,7 @@ StringSet<> Prober::capabilities() const {
       {capability::SubGroups, Info.Best.SubGroups},
       {capability::IndependentSubGroups, Info.Best.IndependentSubGroups},
   };
-  StringSet<> Result;
+  StringSet<> Result = {capabilityOf(Info.Best.RunsOn)};
   for (auto [Name, IsMet] : Table)
     if (IsMet)
       Result.insert(Name);
@@ -139,6 +152,10 @@ DeviceInfo runtime::describe(cl_platform_id Platform, cl_device_id Device) {
       query<cl_device_type>(Device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU;
   Prober Probe(Info, Device);
   Info.Best = Probe.features();
+  Info.Best.RunsOn = Probe.driver();
+  Info.Best.BlockLimit =
+      std::min<size_t>(query<size_t>(Device, CL_DEVICE_MAX_WORK_GROUP_SIZE),
+                       TargetEnv::MaxBlockThreads);
   Info.Capabilities = Probe.capabilities();
   return Info;
 }

@@ -11,7 +11,7 @@ using namespace llvm;
 using namespace ptx2spv;
 using namespace ptx2spv::runtime;
 
-static constexpr uint64_t MaxBlockThreads = 1024;
+static constexpr uint64_t MaxBlockThreads = TargetEnv::MaxBlockThreads;
 
 static Error checkShape(const KernelInfo &Kernel, const Launch &Shape) {
   uint64_t Threads = Shape.Block.volume();

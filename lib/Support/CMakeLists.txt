@@ -7,4 +7,5 @@ ptx2spv_add_library(Support
   ReadInput.cpp
   Reflection.cpp
   ReflectionJSON.cpp
+  TargetEnv.cpp
 )

@@ -5,22 +5,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "ptx2spv/Support/OptionTable.h"
-#include "llvm/ADT/StringExtras.h"
+#include "ptx2spv/Support/TargetNames.h"
 
 using namespace llvm;
 using namespace ptx2spv;
-
-template <typename T> using Named = std::pair<StringLiteral, T>;
-
-static constexpr Named<bool Features::*> FeatureNames[] = {
-    {"sub-groups", &Features::SubGroups},
-    {"independent-sub-groups", &Features::IndependentSubGroups},
-    {"f16", &Features::F16},
-    {"float-atomics", &Features::FloatAtomics},
-    {"rounded-divide-sqrt", &Features::RoundedDivideSqrt},
-    {"cheap-barriers", &Features::CheapBarriers},
-    {"coherent-caches", &Features::CoherentCaches},
-};
 
 static constexpr Named<Stage> StageNames[] = {
     {"ptx", Stage::PTX},
@@ -29,42 +17,6 @@ static constexpr Named<Stage> StageNames[] = {
     {"spirv", Stage::SPIRV},
     {"spirv-text", Stage::SPIRVText},
 };
-
-static std::string namesIn(const auto &Table) {
-  return join(to_vector(make_first_range(Table)), ", ");
-}
-
-/// \p What is the kind of thing that \p Table lists.
-template <typename T, size_t N>
-static Expected<T> lookUp(const Named<T> (&Table)[N], StringRef What,
-                          StringRef Name) {
-  for (auto [Known, Value] : Table)
-    if (Name == Known)
-      return Value;
-  return createStringError("unknown " + What + " '" + Name + "'; the " + What +
-                           "s are " + namesIn(Table));
-}
-
-Expected<Features> Features::parse(StringRef List) {
-  SmallVector<StringRef> Names;
-  SplitString(List, Names, ",");
-  Features Result;
-  for (StringRef Name : Names) {
-    Expected<bool Features::*> Flag = lookUp(FeatureNames, "feature", Name);
-    if (!Flag)
-      return Flag.takeError();
-    Result.**Flag = true;
-  }
-  return Result;
-}
-
-std::string Features::str() const {
-  SmallVector<StringRef> Names;
-  for (auto [Name, Flag] : FeatureNames)
-    if (this->*Flag)
-      Names.push_back(Name);
-  return join(Names, ",");
-}
 
 static Error addOverride(TranslateOptions &Options, StringRef Text) {
   auto [Target, Kind] = Text.rsplit('=');
@@ -110,7 +62,31 @@ ArrayRef<OptionInfo> ptx2spv::optionTable() {
       {"features", "list", Kernels,
        "What the device has, for speed only: any of " + namesIn(FeatureNames),
        [](Options &O, StringRef List) {
-         return Features::parse(List).moveInto(O.Device);
+         return Features::parse(List).moveInto<Features>(O.Device);
+       }},
+      {"driver", "name", Kernels,
+       "Work around only this driver's quirks: one of " + namesIn(DriverNames),
+       [](Options &O, StringRef Name) {
+         return lookUp(DriverNames, "driver", Name).moveInto(O.Device.RunsOn);
+       }},
+      {"no-quirk", "name", Kernels,
+       "Do not work around this quirk, to test a driver (repeatable)",
+       [](Options &O, StringRef Name) -> Error {
+         Expected<Quirk> Found = lookUp(QuirkNames, "quirk", Name);
+         if (Found)
+           O.Device.ignore(*Found);
+         return Found.takeError();
+       }},
+      {"max-block", "threads", Kernels,
+       "The most threads that a block will have; 1024 by default",
+       [](Options &O, StringRef N) -> Error {
+         uint32_t &Threads = O.Device.BlockLimit;
+         if (N.getAsInteger(10, Threads) || Threads == 0 ||
+             Threads > TargetEnv::MaxBlockThreads)
+           return createStringError("'max-block' takes a number from 1 to " +
+                                    Twine(TargetEnv::MaxBlockThreads) +
+                                    ", not '" + N + "'");
+         return Error::success();
        }},
       {"param", "[kernel:]index=pointer|integer", Kernels,
        "Decide whether a 64-bit kernel parameter is a pointer", addOverride},

@@ -5,32 +5,58 @@
 //===----------------------------------------------------------------------===//
 
 #include "ptx2spv/Transforms/Pipeline.h"
-#include "ptx2spv/Transforms/LoweringPass.h"
+#include "ptx2spv/Transforms/Passes.h"
+#include "ptx2spv/Transforms/Stages.h"
 #include "llvm/Passes/PassBuilder.h"
 
 using namespace llvm;
 using namespace ptx2spv;
 
-namespace ptx2spv {
-#define PTX2SPV_PASS(NAME, CLASS) PTX2SPV_DECLARE_PASS(CLASS)
-#include "PassRegistry.def"
-} // namespace ptx2spv
+namespace {
+struct RegisteredPass {
+  LoweringStage In;
+  StringLiteral Name, Class;
+  void (*Add)(ModulePassManager &, const LoweringOptions &);
+};
+} // namespace
+
+static constexpr RegisteredPass Passes[] = {
+#define PTX2SPV_PASS(STAGE, NAME, CLASS)                                       \
+  {LoweringStage::STAGE, NAME, "ptx2spv::" #CLASS,                             \
+   [](ModulePassManager &PM, const LoweringOptions &Options) {                 \
+     PM.addPass(CLASS(Options));                                               \
+   }},
+#include "ptx2spv/Transforms/Passes.def"
+};
 
 void ptx2spv::addLoweringPasses(ModulePassManager &PM,
                                 const LoweringOptions &Options) {
-#define PTX2SPV_PASS(NAME, CLASS) PM.addPass(CLASS(Options));
-#include "PassRegistry.def"
+  for (const RegisteredPass &Pass : Passes) {
+    Pass.Add(PM, Options);
+#ifndef NDEBUG
+    const RegisteredPass *Next = std::next(&Pass);
+    if (Next == std::end(Passes) || Next->In != Pass.In)
+      PM.addPass(VerifyStagePass(Pass.In));
+#endif
+  }
 }
 
 bool ptx2spv::addLoweringPass(ModulePassManager &PM, StringRef Name,
                               const LoweringOptions &Options) {
-#define PTX2SPV_PASS(NAME, CLASS)                                              \
-  if (Name == (NAME)) {                                                        \
-    PM.addPass(CLASS(Options));                                                \
-    return true;                                                               \
-  }
-#include "PassRegistry.def"
-  return false;
+  for (const RegisteredPass &Pass : Passes)
+    if (Name == Pass.Name) {
+      Pass.Add(PM, Options);
+      return true;
+    }
+  std::optional<VerifyStagePass> Verify = VerifyStagePass::parse(Name);
+  if (Verify)
+    PM.addPass(VerifyStagePass(*Verify));
+  return Verify.has_value();
+}
+
+void ptx2spv::addPassNames(PassInstrumentationCallbacks &Callbacks) {
+  for (const RegisteredPass &Pass : Passes)
+    Callbacks.addClassToPassName(Pass.Class, Pass.Name);
 }
 
 bool ptx2spv::lowerModule(Module &M, const LoweringOptions &Options,

@@ -98,7 +98,8 @@ conformance::chooseCases(bool Long,
 
     for (const ptx::Operation &Op : Operations) {
       unsigned Count = variantCount(Op, Operations.size(), Long);
-      for (const ptx::Signature &Operands : ptx::signatures(Op)) {
+      for (const ptx::Operation &Whole : Op.withEachOperandList()) {
+        ptx::Signature Operands = Whole.operands();
         // With one variant, take turns at having only registers.
         unsigned First = Count == 1 ? Cases.size() % 2 : 0;
         for (unsigned Variant = First; Variant < First + Count; ++Variant)

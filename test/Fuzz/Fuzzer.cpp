@@ -33,7 +33,7 @@ static TranslateOptions chooseOptions(uint64_t Choice, std::string &Flags) {
   if (Choose("--features=sub-groups,independent-sub-groups,f16,float-atomics,"
              "rounded-divide-sqrt",
              1))
-    Options.Device = {true, true, true, true, true};
+    Options.Device = Features{true, true, true, true, true};
   Options.ForceResumable = Choose("--force-resumable", 2);
   Options.FastMath = Choose("--fast-math", 3);
   Options.Linkable = Choose("--linkable", 3);
@@ -41,6 +41,8 @@ static TranslateOptions chooseOptions(uint64_t Choice, std::string &Flags) {
   Options.KeepGoing = Choose("--keep-going", 2);
   if (Choose("-O2", 2))
     Options.Optimize = OptLevel::O2;
+  if (Choose("--driver=pocl", 3))
+    Options.Device.RunsOn = DeviceDriver::PoCL;
   return Options;
 }
 

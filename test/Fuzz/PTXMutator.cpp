@@ -148,13 +148,13 @@ std::optional<std::string> Mutator::addInstruction() {
       Operations[Index].push_back(Op);
     });
   const Operation &Op = pickFrom(Operations[Index]);
-  std::vector<Signature> Signatures = signatures(Op);
-  if (Signatures.empty() || Op.support() == Support::Refused ||
+  SmallVector<Operation> Variants = Op.withEachOperandList();
+  if (Op.opcode() == Opcode::Call || Op.support() == Support::Refused ||
       !isAvailable(Op, {M->Version, {M->Target, M->TargetSuffix}}))
     return std::nullopt;
 
   SmallVector<std::string> Operands;
-  for (const OperandShape &Shape : pickFrom(Signatures))
+  for (const OperandShape &Shape : pickFrom(Variants).operands())
     Operands.push_back(makeOperand(Shape));
   std::string Guard = pick(4) ? "" : makeGuard();
   return insert(Guard + Op.str() + " " + join(Operands, ", ") + ";");

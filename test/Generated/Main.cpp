@@ -6,7 +6,7 @@
 //
 // Translates the kernels of a range of seeds with no features, with the
 // device's best, and in the resumable form, and compares each different
-// lowering with the reference. It ends with a count for each way.
+// lowering with the reference. It ends with a count for each strategy.
 //
 //===----------------------------------------------------------------------===//
 
@@ -41,7 +41,7 @@ public:
   bool report() const;
 
 private:
-  void run(runtime::Program &Program, const Kernel &K, StringRef Way,
+  void run(runtime::Program &Program, const Kernel &K, StringRef Strategy,
            ArrayRef<uint32_t> Expected);
 
   runtime::Device Device;
@@ -69,19 +69,19 @@ static Translation translateOrExit(StringRef Text,
   exit(1);
 }
 
-/// The way of each kernel, by its name.
+/// The strategy of each kernel, by its name.
 static std::map<std::string, std::string> waysOf(const Translation &T) {
-  std::map<std::string, std::string> Ways;
+  std::map<std::string, std::string> Strategies;
   json::Value Root = Exit(json::parse(T.Reflection));
   for (const json::Value &Entry : *Root.getAsObject()->getArray("kernels")) {
     const json::Object &Fields = *Entry.getAsObject();
-    Ways[Fields.getString("name").value_or("").str()] =
+    Strategies[Fields.getString("name").value_or("").str()] =
         Fields.getString("threads").value_or("");
   }
-  return Ways;
+  return Strategies;
 }
 
-void Tester::run(runtime::Program &Program, const Kernel &K, StringRef Way,
+void Tester::run(runtime::Program &Program, const Kernel &K, StringRef Strategy,
                  ArrayRef<uint32_t> Expected) {
   runtime::Buffer Results =
       Exit(Device.allocate(size_t(4) * Blocks * K.threads()));
@@ -90,12 +90,12 @@ void Tester::run(runtime::Program &Program, const Kernel &K, StringRef Way,
       {.Grid = {Blocks}, .Block = {K.Shape[0], K.Shape[1], K.Shape[2]}},
       {Results, K.Seed}));
   Status Ended = Exit(Program.takeStatus());
-  ++Runs[Way.str()];
+  ++Runs[Strategy.str()];
   if (Ended == Status::Ok &&
       ArrayRef(Exit(Results.read<uint32_t>())) == Expected)
     return;
   ++Mismatches;
-  outs() << "mismatch: seed " << K.Seed << ", " << Way << ", block "
+  outs() << "mismatch: seed " << K.Seed << ", " << Strategy << ", block "
          << K.Shape[0] << ',' << K.Shape[1] << ',' << K.Shape[2] << ", status "
          << uint32_t(Ended) << '\n';
   outs().flush();
@@ -114,10 +114,10 @@ void Tester::test(ArrayRef<Kernel> Kernels) {
   std::set<std::pair<std::string, std::string>> Tested;
   for (TranslateOptions &Options : Variants) {
     Options.Emit = Stage::LLVM;
-    std::map<std::string, std::string> Ways =
+    std::map<std::string, std::string> Strategies =
         waysOf(translateOrExit(Text, Options));
     for (const Kernel &K : Kernels)
-      if (Tested.emplace(K.name(), Ways[K.name()]).second)
+      if (Tested.emplace(K.name(), Strategies[K.name()]).second)
         Options.Kernels.push_back(K.name());
     if (Options.Kernels.empty())
       continue;
@@ -129,13 +129,13 @@ void Tester::test(ArrayRef<Kernel> Kernels) {
         Exit(runtime::Program::build(Device, T.Output, T.Reflection));
     for (auto [K, Answers] : zip(Kernels, Expected))
       if (is_contained(Options.Kernels, K.name()))
-        run(Program, K, Ways[K.name()], Answers);
+        run(Program, K, Strategies[K.name()], Answers);
   }
 }
 
 bool Tester::report() const {
-  for (const auto &[Way, Number] : Runs)
-    outs() << Way << ": " << Number << '\n';
+  for (const auto &[Strategy, Number] : Runs)
+    outs() << Strategy << ": " << Number << '\n';
   outs() << Mismatches << " mismatches\n";
   return Mismatches == 0;
 }

@@ -1,6 +1,6 @@
 ; Features and other options are parameters in opt, and attributes in llc.
 ; RUN: %opt -passes=ptx2spv-lower -S %s | FileCheck %s --check-prefix=PORTABLE
-; RUN: %opt -passes='ptx2spv-lower<f16;param=K:1=pointer;stack-size=64>' -ptx2spv-reflect=%t.opt.json -S %s \
+; RUN: %opt -passes='ptx2spv-lower<features=f16+cheap-barriers;param=K:1=pointer;stack-size=64>' -ptx2spv-reflect=%t.opt.json -S %s \
 ; RUN:   | FileCheck %s --check-prefix=FEATURES
 ; RUN: %llc -march=ptx2spv -mcpu=sm_80 -mattr=+f16,+ptx85 -ptx2spv-option=param=K:1=pointer \
 ; RUN:   -ptx2spv-reflect=%t.llc.json %s -o - | FileCheck %s --check-prefix=TEXT

@@ -84,9 +84,11 @@ static void printForms(size_t Count) {
                 Operations[I + Random() % (Operations.size() - I)]);
       const Operation &Op = Operations[I];
       auto [Version, Target] = oldestPlatform(Op);
-      for (const Signature &Operands : signatures(Op))
-        outs() << formatv("{0}.{1}\t{2}\t{3} {4}\n", Version / 10, Version % 10,
-                          Target.str(), Op.str(), write(Operands, ", "));
+      for (const Operation &Whole : Op.withEachOperandList())
+        if (Op.opcode() != Opcode::Call)
+          outs() << formatv("{0}.{1}\t{2}\t{3} {4}\n", Version / 10,
+                            Version % 10, Target.str(), Op.str(),
+                            write(Whole.operands(), ", "));
     }
   }
 }

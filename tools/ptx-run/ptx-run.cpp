@@ -9,6 +9,7 @@
 #include "ptx2spv/Driver/Translate.h"
 #include "ptx2spv/Runtime/Program.h"
 #include "ptx2spv/Support/ReadInput.h"
+#include "ptx2spv/Support/TargetNames.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/Path.h"
@@ -312,7 +313,8 @@ int main(int Argc, char **Argv) {
   if (ListDevices) {
     for (const DeviceInfo &Info : Device::list())
       outs() << Info.Platform << ": " << Info.Name
-             << " (--features=" << Info.Best.str() << ")\n";
+             << " (--driver=" << nameOf(Info.Best.RunsOn)
+             << ") (--features=" << Info.Best.str() << ")\n";
     return EXIT_SUCCESS;
   }
   if (InputFile.empty())

@@ -1,4 +1,4 @@
-"""`utils/dev lint`: clang-format and clang-tidy on C and C++, ruff and mypy on Python.
+"""`utils/dev lint`: clang-format, clang-tidy and the layers on C and C++, ruff and mypy on Python.
 
 A file that clang-tidy passed is remembered by a hash of everything that the verdict depends on.
 """
@@ -41,7 +41,7 @@ class Tidy:
         self.build = build
         self.memory = memory
         self.entries = {Path(e["file"]): e for e in json.loads((build / "compile_commands.json").read_text())}
-        self.configuration = [ROOT / name for name in files("*.clang-tidy", "utils/lint/*", "utils/cmake/*.h")]
+        self.configuration = [ROOT / name for name in files("*.clang-tidy", "utils/lint/*.cpp", "utils/cmake/*.h")]
 
     def fingerprint(self, source: Path) -> str:
         entry = self.entries[source]
@@ -87,6 +87,7 @@ def main() -> int:
     results = {
         "clang-format": passes("clang-format", *format_mode, *files("*.cpp", "*.h")),
         "clang-tidy": Tidy(args.build.resolve(), args.memory).check_all(files("*.cpp")),
+        "layers": passes(sys.executable, "utils/lint/layers.py", ROOT),
         "ruff check": passes("ruff", "check", "--quiet", *(["--fix"] if args.fix else [])),
         "ruff format": passes("ruff", "format", "--quiet", *([] if args.fix else ["--diff"])),
         "mypy": passes("mypy", "--no-error-summary", *files("*.py", ":!test/")),

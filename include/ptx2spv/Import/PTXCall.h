@@ -1,4 +1,4 @@
-//===- PTXCall.h - A PTX instruction within LLVM IR -------------*- C++ -*-===//
+//===- PTXCall.h - PTX instructions in the IR -------------------*- C++ -*-===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -8,11 +8,13 @@
 // inline-asm call, which llc prints as that instruction:
 //
 //   call float asm "add.rz.f32 $0, $1, $2;", "=f,f,f"(float %a, float %b)
-//       "ptx-call"
+//       "ptx-call"="0"
 //
-// The arguments are the source operands in the manual's order, and the results
-// are the destinations; vectors and `p|q` pairs are flattened, and several
-// results form a struct. A `_` destination is a result too, except in mbarrier.
+// The mnemonic and the mark lead back to the form that the checker chose, so a
+// pass asks for an operand by its role in the instruction table. The arguments
+// are the sources, and the results the destinations; vectors, tuples and `p|q`
+// pairs are flattened, and several results form a struct. A `_` destination is
+// a result too, except in mbarrier.
 //
 // A value is i1 for `.pred`, float for `.f32`, double for `.f64`, and otherwise
 // an integer of at least 16 bits: `.f16` is i16, and `.f16x2` is i32. An 8-bit
@@ -24,17 +26,45 @@
 #ifndef PTX2SPV_IMPORT_PTXCALL_H
 #define PTX2SPV_IMPORT_PTXCALL_H
 
-#include "ptx2spv/Syntax/Operation.h"
-#include "llvm/ADT/DenseMap.h"
+#include "ptx2spv/Syntax/Mnemonic.h"
 #include "llvm/IR/IRBuilder.h"
 
 namespace ptx2spv {
 
+using ptx::Role;
+using Values = llvm::SmallVector<llvm::Value *, 2>;
+
 /// The LLVM type that carries a value of \p T in and out of a PTX call.
 llvm::Type *valueType(llvm::LLVMContext &Context, ptx::Type T);
 
+/// The comparison that \p Op names, for operands of type \p T.
+llvm::CmpInst::Predicate predicateOf(const ptx::Operation &Op, ptx::Type T);
+/// The word for a comparison of floats, unless its result is a constant.
+std::optional<ptx::Mod> comparisonFor(llvm::CmpInst::Predicate Float);
+
+/// Applies the Boolean operator of \p Op, if it has one, to \p Flag and \p C.
+llvm::Value *combineFlag(llvm::IRBuilderBase &B, const ptx::Operation &Op,
+                         llvm::Value *Flag, llvm::Value *C);
+
+/// Makes what uses \p I, whose result may be a struct, use \p Results instead.
+void replaceResults(llvm::Instruction &I,
+                    llvm::ArrayRef<llvm::Value *> Results);
+
 /// A view of one canonical call.
-struct PTXCall {
+class PTXCall {
+public:
+  /// Consecutive arguments, or results.
+  struct Span {
+    Role Name;
+    bool IsResult;
+    uint16_t First, Count;
+  };
+  /// What a video instruction writes around a register, as in `-a.h0`.
+  struct Selector {
+    bool Negated = false;
+    llvm::StringRef Suffix;
+  };
+
   llvm::CallInst *Call;
   ptx::Operation Op;
 
@@ -42,18 +72,24 @@ struct PTXCall {
   /// Much faster than match() where the answer is no.
   static bool is(llvm::Value &V, ptx::Opcode Code);
 
-  llvm::Value *argument(unsigned Index) const {
-    return Call->getArgOperand(Index);
-  }
-  unsigned argumentCount() const { return Call->arg_size(); }
-  unsigned resultCount() const;
+  bool has(Role R) const { return span(R).Count; }
+  /// The source that has the role \p R; null if this form has none.
+  llvm::Value *operand(Role R) const;
+  /// The elements of a source that may be a vector.
+  Values operands(Role R) const;
+  /// Where the operand is in the call. Its Count is 0 if there is none.
+  Span span(Role R) const;
+  llvm::ArrayRef<Span> spans() const { return Spans; }
+  Selector selector(Role R) const;
 
-  /// The operands as printed, such as `$0.b1, $1.h0, -$2`. Only video
-  /// instructions carry meaning there.
-  llvm::StringRef operandText() const;
-
-  /// Replaces the results, and erases the call.
+  /// Replaces the results, which are in the order of the instruction's text,
+  /// and erases the call.
   void replaceWith(llvm::ArrayRef<llvm::Value *> Results) const;
+
+private:
+  PTXCall(llvm::CallInst &Call, const ptx::Operation &Op);
+
+  llvm::SmallVector<Span, 5> Spans;
 };
 
 /// Matches many calls, and reads each mnemonic once.
@@ -67,35 +103,24 @@ public:
 private:
   std::optional<PTXCall> matchAsm(llvm::CallInst &Call);
 
-  llvm::DenseMap<llvm::Value *, std::optional<ptx::Operation>> Known;
+  llvm::DenseMap<llvm::Value *, std::optional<PTXCall>> Known;
 };
 
 /// The calls in \p F, in order; safe to replace while iterating.
 llvm::SmallVector<PTXCall> findPTXCalls(llvm::Function &F);
 
-using Values = llvm::SmallVector<llvm::Value *, 2>;
-
 /// Emits one instruction, as generic LLVM operations where they mean the same
-/// and else as a canonical call. It never splits the block. \p Operands gives
-/// the operand text for the call; by default it is a plain list, with pointers
-/// in brackets.
-Values emitPTX(llvm::IRBuilderBase &B, const ptx::Operation &Op,
-               llvm::ArrayRef<llvm::Type *> Results,
-               llvm::ArrayRef<llvm::Value *> Arguments,
-               llvm::StringRef Operands = {});
+/// and else as a canonical call. It never splits the block. The form is the one
+/// that takes these \p Sources and gives \p ResultCount results; if the table
+/// has none, that is refused.
+Values emitPTX(llvm::IRBuilderBase &B, const ptx::Mnemonic &Name,
+               llvm::ArrayRef<llvm::Value *> Sources, unsigned ResultCount);
 
-/// The same, for a valid \p Mnemonic with one result, or none if \p Result is
-/// null.
-llvm::Value *emitPTX(llvm::IRBuilderBase &B, const llvm::Twine &Mnemonic,
-                     llvm::Type *Result,
-                     llvm::ArrayRef<llvm::Value *> Arguments = {});
-
-/// Reads a special register, named as in `tid.x` or `laneid`. It is a call to
-/// `llvm.nvvm.read.ptx.sreg.*` where LLVM has one, and else a canonical `mov`.
-llvm::Value *readSpecialRegister(llvm::IRBuilderBase &B, llvm::StringRef Name);
-
-/// The name of the special register that \p V reads, in either form.
-std::optional<std::string> matchSpecialRegister(llvm::Value &V);
+/// The same, for an instruction with one result, or else with none:
+///
+///   emitPTX(B, {Opcode::Add, {Mod::Sat, ptx::Type::S32}}, {X, Y})
+llvm::Value *emitPTX(llvm::IRBuilderBase &B, const ptx::Mnemonic &Name,
+                     llvm::ArrayRef<llvm::Value *> Sources = {});
 
 } // namespace ptx2spv
 

@@ -30,8 +30,8 @@ struct DeviceInfo {
   std::string Name;
   std::string Vendor;
   bool IsCPU = false;
-  /// The features to translate with.
-  Features Best;
+  /// What to translate for.
+  TargetEnv Best;
   /// Those of a reflection's requirements that the device meets.
   llvm::StringSet<> Capabilities;
 };

@@ -7,38 +7,13 @@
 #ifndef PTX2SPV_SUPPORT_OPTIONS_H
 #define PTX2SPV_SUPPORT_OPTIONS_H
 
-#include "llvm/ADT/StringRef.h"
-#include "llvm/Support/Error.h"
+#include "ptx2spv/Support/TargetEnv.h"
 #include <cstdint>
 #include <functional>
 #include <string>
 #include <vector>
 
 namespace ptx2spv {
-
-/// What the device is known to have. Features only buy speed: the output for
-/// none of them is right everywhere.
-struct Features {
-  /// 32-wide sub-groups with shuffle and ballot.
-  bool SubGroups = false;
-  /// Sub-groups of one work-group may take different paths.
-  bool IndependentSubGroups = false;
-  /// Arithmetic on `half`.
-  bool F16 = false;
-  /// Atomic addition on `float` and `double`.
-  bool FloatAtomics = false;
-  /// Correctly rounded division and square root of `float`.
-  bool RoundedDivideSqrt = false;
-  /// Barriers and local memory cost less than shuffles, as on a CPU.
-  bool CheapBarriers = false;
-  /// A volatile access sees what other work-groups write, as on a CPU.
-  bool CoherentCaches = false;
-
-  /// Parses a comma-separated list of names, as in `sub-groups,f16`.
-  static llvm::Expected<Features> parse(llvm::StringRef List);
-  /// The list that parse() reads back.
-  std::string str() const;
-};
 
 /// Overrides the rule that makes a 64-bit kernel parameter a pointer.
 struct ParameterOverride {
@@ -53,7 +28,7 @@ enum class OptLevel { O0, O1, O2 };
 
 struct LoweringOptions {
   OptLevel Optimize = OptLevel::O1;
-  Features Device;
+  TargetEnv Device;
   std::vector<ParameterOverride> Parameters;
   /// Ignore `.ftz`, and use the device's own division and square root.
   bool FastMath = false;

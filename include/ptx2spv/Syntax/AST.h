@@ -143,9 +143,11 @@ struct Operand {
   /// An Address that is written `a[i+1]`.
   bool IsSubscript = false;
 
-  // The checker fills in the next three from the instruction's form, on
+  // The checker fills in the next four from the instruction's form, on
   // elements too. An address is never a destination.
   bool IsDestination = false;
+  /// An Address that is a list of operands, as in `[texture, {x, y}]`.
+  bool IsTuple = false;
   /// The type that the instruction reads or writes here, for each element. The
   /// register may be wider in `ld`, `st` and `cvt`. In a `mov` that packs or
   /// unpacks, an element has its own width.

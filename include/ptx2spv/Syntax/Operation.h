@@ -31,6 +31,13 @@ enum class Mod : uint16_t {
 #include "ptx2spv/Syntax/Modifiers.def"
 };
 
+/// What an operand is for: its name in the table. Plain arithmetic has the
+/// manual's A, B and C, and results are D, P and Q.
+enum class Role : uint8_t {
+#define PTX_ROLE(Name, Spelling) Name,
+#include "ptx2spv/Syntax/Roles.def"
+};
+
 llvm::StringRef spelling(Opcode O);
 llvm::StringRef spelling(Mod M);
 
@@ -45,13 +52,16 @@ enum class Support : uint8_t {
 /// One entry of the instruction table.
 struct Form;
 
-/// A form of the table with its modifiers chosen, such as `add.rz.ftz.f32`.
-/// It is small, and is copied freely.
+struct OperandShape;
+
+/// A form of the table with its modifiers and its optional operands chosen,
+/// such as `add.rz.ftz.f32 d, a, b`. It is small, and is copied freely.
 class Operation {
 public:
-  /// Matches a mnemonic alone. Where forms differ only in their operands, the
-  /// result is the first of them.
-  static std::optional<Operation> parse(llvm::StringRef Mnemonic);
+  /// Where a mnemonic takes several lists of operands, \p Variant picks one.
+  static std::optional<Operation> parse(llvm::StringRef Mnemonic,
+                                        unsigned Variant = 0);
+  unsigned variant() const;
 
   const Form &form() const { return *Entry; }
   Opcode opcode() const { return Code; }
@@ -72,6 +82,15 @@ public:
   /// 2, 4 or 8 for `.v2`, `.v4` or `.v8`; else 1.
   unsigned vectorWidth() const;
 
+  /// Its operands, as Table.h describes them. `call` has none: it follows its
+  /// callee.
+  std::vector<OperandShape> operands() const;
+  /// This operation with each choice of optional operands, the shortest first.
+  llvm::SmallVector<Operation, 2> withEachOperandList() const;
+
+  /// Whether it only computes its results from its operands. Any other may have
+  /// effects, and may give each thread a different result.
+  bool isPure() const;
   Support support() const;
   /// For a refused form, the feature as a plural noun: "textures".
   llvm::StringRef missingFeature() const;
@@ -86,8 +105,10 @@ private:
   std::array<Mod, 16> ModList = {};
   std::array<Type, 5> TypeList = {};
   Opcode Code = {};
-  uint8_t ModCount = 0;
-  uint8_t TypeCount = 0;
+  uint8_t ModCount : 5 = 0;
+  uint8_t TypeCount : 3 = 0;
+  /// A bit for each optional operand, set if it is there.
+  uint8_t Present = 0;
 };
 
 } // namespace ptx2spv::ptx

@@ -13,7 +13,10 @@
 namespace ptx2spv::ptx {
 
 /// Each of a numbered family, such as `%envreg3`, has its own value.
-enum class SpecialRegister : uint8_t {};
+enum class SpecialRegister : uint8_t {
+#define PTX_REGISTER(Name, ...) Name,
+#include "ptx2spv/Syntax/SpecialRegisters.def"
+};
 
 struct SpecialRegisterInfo {
   /// Without the `%`.
@@ -24,7 +27,15 @@ struct SpecialRegisterInfo {
   /// The first `.version` and `.target` that have it: 78 and 90.
   uint8_t Version;
   uint8_t Target;
+  /// Whether all threads of a block read the same value.
+  bool IsUniform = false;
 };
+
+inline bool isClock(SpecialRegister R) {
+  using enum SpecialRegister;
+  return llvm::is_contained(
+      {Clock, ClockHi, Clock64, Globaltimer, GlobaltimerLo, GlobaltimerHi}, R);
+}
 
 const SpecialRegisterInfo &describe(SpecialRegister R);
 std::optional<SpecialRegister> parseSpecialRegister(llvm::StringRef Name);

@@ -8,8 +8,8 @@
 //
 //   for (const Form *F : allForms())
 //     forEachOperation(*F, [](const Operation &Op) {
-//       for (const Signature &Operands : signatures(Op))
-//         ...
+//       for (const Operation &Variant : Op.withEachOperandList())
+//         ... Variant.operands() ...
 //     });
 //
 //===----------------------------------------------------------------------===//
@@ -82,6 +82,8 @@ struct OperandShape {
   };
 
   Kind ShapeKind = Kind::Value;
+  /// A pair or a tuple has none; its elements do.
+  Role Name = Role::Sink;
   /// The type of a value, of each element, or of an address's register if only
   /// one will do.
   Type ValueType = Type::None;
@@ -113,10 +115,6 @@ llvm::StringRef sectionOf(const Form &F);
 /// only in their operands share mnemonics.
 void forEachOperation(const Form &F,
                       llvm::function_ref<void(const Operation &)> Visit);
-
-/// The operand lists that \p Op's form takes, one for each choice of optional
-/// operands, the shortest first. `call` has none: it follows its callee.
-std::vector<Signature> signatures(const Operation &Op);
 
 /// The first `.target` that has \p Op, with the first `.version` that has both.
 Platform oldestPlatform(const Operation &Op);

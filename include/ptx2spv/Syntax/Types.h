@@ -49,6 +49,15 @@ std::optional<Type> parseType(llvm::StringRef Spelling);
 inline bool isSigned(Type T) { return kindOf(T) == TypeKind::Signed; }
 inline bool isFloat(Type T) { return kindOf(T) == TypeKind::Float; }
 
+/// \p Bits is 16, 32 or 64.
+constexpr Type integerType(unsigned Bits, bool IsSigned) {
+  if (Bits == 16)
+    return IsSigned ? Type::S16 : Type::U16;
+  if (Bits == 32)
+    return IsSigned ? Type::S32 : Type::U32;
+  return IsSigned ? Type::S64 : Type::U64;
+}
+
 enum class Space : uint8_t {
   Generic,
   Reg,

@@ -21,6 +21,9 @@ void addLoweringPasses(llvm::ModulePassManager &PM,
 bool addLoweringPass(llvm::ModulePassManager &PM, llvm::StringRef Name,
                      const LoweringOptions &Options);
 
+/// Lets options such as -print-after find the passes by name.
+void addPassNames(llvm::PassInstrumentationCallbacks &Callbacks);
+
 /// Runs every pass on \p M. False after a refusal, which the module's context
 /// has been told of. \p Observers see each pass run.
 bool lowerModule(llvm::Module &M, const LoweringOptions &Options,

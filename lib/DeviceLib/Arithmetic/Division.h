@@ -50,17 +50,19 @@ namespace ptx2spv::device {
 
 /// \p Reciprocal approximates `1 / B`.
 inline float divide(float A, float B, float Reciprocal) {
-  float Q = A * Reciprocal;
-  if (A == 0 && B != 0 && Q == 0)
-    return Q;
-  // Outside this range a residual could underflow, or a neighbour overflow.
-  if (!(abs(A) > 0x1p-100f && abs(Q) > 0x1p-100f && abs(Q) < 0x1p126f))
-      [[unlikely]]
-    return divideSlowly(A, B);
-  Q = fma(fma(-Q, B, A), Reciprocal, Q);
+  float Estimate = A * Reciprocal;
+  float Q = fma(fma(-Estimate, B, A), Reciprocal, Estimate);
   float Residual = fma(-Q, B, A);
   float Neighbour = stepAway(Q, signBit(Residual) == signBit(A) ? 1 : -1);
-  return abs(fma(-Neighbour, B, A)) < abs(Residual) ? Neighbour : Q;
+  Q = abs(fma(-Neighbour, B, A)) < abs(Residual) ? Neighbour : Q;
+  // Outside this range a residual could underflow, or a neighbour overflow.
+  // There is one branch, since more would keep a kernel from being vectorised.
+  unsigned InRange = unsigned(abs(A) > 0x1p-100f) &
+                     (abs(Estimate) > 0x1p-100f) & (abs(Estimate) < 0x1p126f);
+  unsigned IsZero = unsigned(A == 0) & (B != 0) & (Estimate == 0);
+  if (!(InRange | IsZero)) [[unlikely]]
+    return divideSlowly(A, B);
+  return IsZero ? Estimate : Q;
 }
 
 /// Within a hair of half an ulp, from an \p Estimate of the root of \p A, which

@@ -9,7 +9,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Barriers.h"
+#include "ptx2spv/DeviceLib/Barriers.h"
 #include "Device.h"
 
 using namespace ptx2spv::device;

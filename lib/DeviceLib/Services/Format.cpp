@@ -9,9 +9,9 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Conversion.h"
 #include "Decimal.h"
 #include "Device.h"
+#include "ptx2spv/DeviceLib/Conversion.h"
 
 using namespace ptx2spv::device;
 

@@ -12,7 +12,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Heap.h"
+#include "ptx2spv/DeviceLib/Heap.h"
 #include "Device.h"
 
 using namespace ptx2spv::device;

@@ -8,7 +8,7 @@
 #define PTX2SPV_LIB_DEVICELIB_THREADS_LANES_H
 
 #include "Device.h"
-#include "Protocol.h"
+#include "ptx2spv/DeviceLib/Protocol.h"
 
 #define SHARED __attribute__((address_space(3)))
 

@@ -281,7 +281,7 @@ DEVICE_FUNCTION(bool, is_runnable)(Block *B, uint32_t Thread) {
   return (warpOf(*B, Thread / WarpSize).Runnable >> (Thread % WarpSize)) & 1;
 }
 
-DEVICE_FUNCTION(SHARED uint32_t *, post_of)(Block *B, uint32_t Thread) {
+DEVICE_FUNCTION(SHARED uint32_t *, mailbox_of)(Block *B, uint32_t Thread) {
   return &warpOf(*B, Thread / WarpSize).Keys[Thread % WarpSize];
 }
 

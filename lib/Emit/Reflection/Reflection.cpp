@@ -10,11 +10,9 @@
 
 #include "Requirements.h"
 #include "ptx2spv/Emit/Emit.h"
-#include "ptx2spv/Layout/Marks.h"
-#include "ptx2spv/Support/ABI.h"
-#include "ptx2spv/Support/NVVM.h"
-#include "ptx2spv/Transforms/CallOrder.h"
-#include "ptx2spv/Transforms/LoweringPass.h"
+#include "ptx2spv/IR/Marks.h"
+#include "ptx2spv/IR/NVVM.h"
+#include "ptx2spv/Transforms/Utils/CallGraph.h"
 
 using namespace llvm;
 using namespace ptx2spv;
@@ -48,31 +46,22 @@ static void addOwnNeeds(const Function &F, Summary &S) {
 
 static DenseMap<const Function *, Summary> summarize(Module &M) {
   DenseMap<const Function *, Summary> Summaries;
-  for (const CallComponent &Component : calleesFirst(M))
-    for (const Function *F : Component.Functions) {
-      addOwnNeeds(*F, Summaries[F]);
-      const Summary Whole = Summaries[F];
-      for (const User *U : F->users())
-        if (const auto *Call = dyn_cast<CallInst>(U)) {
-          Summary &Caller = Summaries[Call->getFunction()];
-          Caller.PrivateBytes =
-              std::max(Caller.PrivateBytes, Whole.PrivateBytes);
-          Caller.Emulated.insert(Whole.Emulated.begin(), Whole.Emulated.end());
-        }
+  for (Function *F : functionsCalleesFirst(M)) {
+    addOwnNeeds(*F, Summaries[F]);
+    const Summary Whole = Summaries[F];
+    for (const CallInst *Call : callsOf(*F)) {
+      Summary &Caller = Summaries[Call->getFunction()];
+      Caller.PrivateBytes = std::max(Caller.PrivateBytes, Whole.PrivateBytes);
+      Caller.Emulated.insert(Whole.Emulated.begin(), Whole.Emulated.end());
     }
+  }
   return Summaries;
 }
 
-static uint64_t numberIn(Attribute A) {
-  uint64_t Number = 0;
-  A.getValueAsString().getAsInteger(10, Number);
-  return Number;
-}
-
-static std::optional<Dim3> blockShapeIn(Attribute A) {
-  if (!A.isValid())
+static std::optional<Dim3> asDim3(std::optional<Extents> Sizes) {
+  if (!Sizes)
     return std::nullopt;
-  auto [X, Y, Z] = abi::parseBlockShape(A.getValueAsString());
+  auto [X, Y, Z] = *Sizes;
   return Dim3{X, Y, Z};
 }
 
@@ -88,26 +77,19 @@ static ParameterInfo reflectParameter(const Argument &Parameter) {
 static KernelInfo reflectKernel(const Function &F, const Summary &S) {
   KernelInfo K;
   K.Name = F.getName();
-  K.DynamicShared = F.hasFnAttribute(abi::DynamicSharedAttr);
+  K.DynamicShared = marks::DynamicShared.isOn(F);
   for (const Argument &Parameter : drop_end(F.args(), K.DynamicShared))
     K.Parameters.push_back(reflectParameter(Parameter));
-  K.SharedBytes = numberIn(F.getFnAttribute(abi::SharedBytesAttr));
-  K.ReadsDynamicSize = F.hasFnAttribute(abi::ReadsDynamicSizeAttr);
+  K.SharedBytes = marks::SharedBytes.get(F).value_or(0);
+  K.ReadsDynamicSize = marks::ReadsDynamicSize.isOn(F);
   K.PrivateBytes = S.PrivateBytes;
-  K.MaxBlock = blockShapeIn(F.getFnAttribute(nvvm::MaxThreadsAttr));
-  K.RequiredBlock = blockShapeIn(F.getFnAttribute(nvvm::RequiredThreadsAttr));
-  if (Attribute A = F.getFnAttribute(nvvm::MinBlocksAttr); A.isValid())
-    K.MinBlocks = numberIn(A);
-  K.Threads = F.getFnAttribute(abi::ThreadsAttr).getValueAsString();
-  K.ThreadsReason = F.getFnAttribute(abi::ThreadsReasonAttr).getValueAsString();
+  K.MaxBlock = asDim3(marks::MaxThreads.get(F));
+  K.RequiredBlock = asDim3(marks::RequiredThreads.get(F));
+  K.MinBlocks = marks::MinBlocks.get(F);
+  K.Threads = marks::Threads.get(F).value_or("");
+  K.ThreadsReason = marks::ThreadsReason.get(F).value_or("");
   K.Emulated.assign(S.Emulated.begin(), S.Emulated.end());
   return K;
-}
-
-static VariableInfo reflectVariable(const GlobalVariable &V) {
-  return {V.getName().str(), *layout::indexOf(V),
-          numberIn(V.getAttribute(abi::VariableSizeAttr)),
-          layout::isManaged(V)};
 }
 
 Reflection ptx2spv::reflect(Module &M) {
@@ -116,12 +98,14 @@ Reflection ptx2spv::reflect(Module &M) {
     Result.Requires.emplace_back(Capability);
   DenseMap<const Function *, Summary> Summaries = summarize(M);
   for (const Function &F : M)
-    if (F.hasFnAttribute(abi::VariableKernelAttr))
+    if (marks::VariableKernel.isOn(F))
       Result.VariableKernel = F.getName();
     else if (isKernel(F) && !F.isDeclaration())
       Result.Kernels.push_back(reflectKernel(F, Summaries[&F]));
   for (const GlobalVariable &V : M.globals())
-    if (V.hasAttribute(abi::VariableSizeAttr))
-      Result.Variables.push_back(reflectVariable(V));
+    if (std::optional<uint64_t> Size = marks::VariableSize.get(V))
+      Result.Variables.push_back({V.getName().str(),
+                                  uint32_t(*marks::VariableIndex.get(V)), *Size,
+                                  marks::Managed.isOn(V)});
   return Result;
 }

@@ -10,9 +10,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "Requirements.h"
-#include "ptx2spv/Support/ABI.h"
+#include "ptx2spv/IR/Marks.h"
 #include "ptx2spv/Support/Reflection.h"
-#include "ptx2spv/Transforms/Builtins.h"
+#include "ptx2spv/Transforms/Utils/Builtins.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
@@ -56,7 +56,7 @@ static void addBuiltin(Names &Needs, const Function &F) {
   StringRef Name = spirv::builtinName(F);
   if (Name.starts_with("GroupNonUniform") || Name.contains("Subgroup")) {
     Needs.insert(capability::SubGroups);
-    if (F.getParent()->getNamedMetadata(abi::IndependentSubGroupsMarker))
+    if (marks::IndependentSubGroups.isOn(*F.getParent()))
       Needs.insert(capability::IndependentSubGroups);
   }
   bool IsFence = Name == "MemoryBarrier";
@@ -117,9 +117,11 @@ Names ptx2spv::requirementsOf(const Module &M) {
   }
   for (const Type *Ty : Types)
     addType(Needs, Ty);
-  if (UsesFloats && !M.getNamedMetadata(abi::FastMathMarker))
+  if (UsesFloats && !marks::FastMath.isOn(M))
     Needs.insert(capability::F32Denormals);
-  if (M.getNamedMetadata(abi::RoundedDivideSqrtMarker))
+  if (marks::RoundedDivideSqrt.isOn(M))
     Needs.insert(capability::RoundedDivideSqrt);
+  if (std::optional<StringRef> Driver = marks::OnlyDriver.get(M))
+    Needs.insert(*Driver);
   return Needs;
 }

@@ -134,16 +134,9 @@ private:
         Implied && !Parsed.match())
       Parsed.Written.push_back(*Implied);
     std::vector<Candidate> Found;
-    for (const Form &F : formsOf(Parsed.Code)) {
-      std::optional<Operation> Op = F.match(Parsed.Written);
-      if (!Op)
-        continue;
-      bool IsAvailable = !M.Version || !M.Target || isAvailable(*Op, Current);
-      if (Parsed.Code == Opcode::Call)
-        return {{*Op, {}, IsAvailable}};
-      for (Signature &Operands : signatures(*Op))
-        Found.push_back({*Op, std::move(Operands), IsAvailable});
-    }
+    for (const Operation &Op : Parsed.variants())
+      Found.push_back({Op, Op.operands(),
+                       !M.Version || !M.Target || isAvailable(Op, Current)});
     return Found;
   }
 
@@ -208,8 +201,7 @@ bool InstructionChecker::check(StringRef Mnemonic, Instruction &I,
 
 std::string spellingIn(const Module &M, const Operation &Op) {
   std::string Text = Op.str();
-  std::optional<Mod> Implied =
-      impliedModifier({Op.opcode(), wordsOf(Op)}, platformOf(M));
+  std::optional<Mod> Implied = impliedModifier(Mnemonic::of(Op), platformOf(M));
   if (M.Target < 20 && Implied && Op.has(*Implied))
     Text.erase(Text.find('.'), spelling(*Implied).size() + 1);
   return Text;

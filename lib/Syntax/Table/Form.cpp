@@ -101,6 +101,18 @@ std::optional<Operation> Mnemonic::match() const {
   return std::nullopt;
 }
 
+Mnemonic Mnemonic::of(const Operation &Op) {
+  return {Op.opcode(), wordsOf(Op)};
+}
+
+SmallVector<Operation, 2> Mnemonic::variants() const {
+  SmallVector<Operation, 2> Found;
+  for (const Form &F : formsOf(Code))
+    if (std::optional<Operation> Op = F.match(Written))
+      Found.append(Op->withEachOperandList());
+  return Found;
+}
+
 static void chooseRest(const Form &F, unsigned Next, Words &Chosen,
                        function_ref<void(const Operation &)> Visit) {
   if (Next == F.Slots.size()) {

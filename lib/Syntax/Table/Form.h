@@ -93,6 +93,7 @@ struct Form {
   unsigned RemovedIn = ~0U;
   std::vector<Refusal> Refusals;
   bool IsHint = false;
+  bool IsPure = false;
 
   /// Puts each word in the first free slot that takes it.
   std::optional<Operation> match(llvm::ArrayRef<Word> Written) const;
@@ -109,16 +110,6 @@ llvm::ArrayRef<Requirement> commonRequirements();
 
 /// The requirements that apply to \p Op.
 llvm::SmallVector<const Requirement *> requirementsOf(const Operation &Op);
-
-/// A mnemonic whose words are all known.
-struct Mnemonic {
-  Opcode Code = {};
-  Words Written;
-
-  static std::optional<Mnemonic> parse(llvm::StringRef Text);
-  /// The operation of the first form that matches.
-  std::optional<Operation> match() const;
-};
 
 } // namespace ptx2spv::ptx
 

@@ -41,6 +41,8 @@ public:
         F.Refusals.push_back(refusal());
       else if (take("hint"))
         F.IsHint = true;
+      else if (take("pure"))
+        F.IsPure = true;
       else
         fail("a rule");
     }
@@ -204,6 +206,7 @@ private:
       P.Shape.ShapeKind = Kind::Tuple;
       return P;
     }
+    P.Shape.Name = P.Elements.front().Shape.Name;
     P.Elements.clear();
     P.Shape.ShapeKind = Kind::Address;
     if (!take(":"))
@@ -271,17 +274,30 @@ private:
     } while (take("|"));
   }
 
+  Role role() {
+    static constexpr StringLiteral Names[] = {
+#define PTX_ROLE(Name, Spelling) Spelling,
+#include "ptx2spv/Syntax/Roles.def"
+    };
+    StringRef Name = name();
+    const StringLiteral *Found = find(Names, Name);
+    if (Found == std::end(Names))
+      fail("a known role, not '" + Name.str() + "',");
+    return Role(Found - Names);
+  }
+
   OperandPattern value() {
     OperandPattern P;
     OperandShape &S = P.Shape;
     S.MayBeNegative = take("{-}");
     if (take("#"))
       S.ShapeKind = Kind::Constant;
-    StringRef Name = name();
-    S.IsDestination = Name == "d" || Name == "p" || Name == "q" || Name == "_";
-    if (Name == "_")
+    S.Name = role();
+    S.IsDestination =
+        is_contained({Role::D, Role::P, Role::Q, Role::Sink}, S.Name);
+    if (S.Name == Role::Sink)
       S.ShapeKind = Kind::Sink;
-    if (Name == "p" || Name == "q")
+    if (S.Name == Role::P || S.Name == Role::Q)
       S.ValueType = Type::Pred;
     else if (S.ShapeKind == Kind::Constant)
       S.ValueType = Type::U32;
@@ -317,7 +333,7 @@ private:
 
 bool isRule(StringRef Line) {
   return is_contained(
-      {"needs", "demands", "removed", "never", "refused", "hint"},
+      {"needs", "demands", "removed", "never", "refused", "hint", "pure"},
       Line.take_while(isAlpha));
 }
 

@@ -24,13 +24,15 @@
 //   removed VERSION                        only older PTX has the form
 //   never CONDITION
 //   refused "FEATURE" [CONDITION]
-//   hint
+//   hint                                   translates to nothing
+//   pure                                   see Operation::isPure()
 //
 // The condition `with .a|b.c without .d` holds if the mnemonic has a or b, and
 // c, but not d.
 //
-// Operands named d, p and q are destinations. An operand has the first type of
-// its instruction, p and q aside, which are predicates.
+// An operand's name is its role, from Roles.def; d, p and q are destinations.
+// It has the first type of its instruction, p and q aside, which are
+// predicates.
 //
 //   a:u32  a:2         has this type, or the instruction's second
 //   a:wide  a:half     has twice the width, half, or a `quarter`

@@ -134,6 +134,7 @@ bool OperandChecker::checkDecorations(const Operand &O, const OperandShape &S) {
 static void takeRole(Operand &O, const OperandShape &S) {
   O.ValueType = S.ValueType;
   O.IsDestination = S.IsDestination;
+  O.IsTuple = S.ShapeKind == Shape::Tuple;
   O.AddressSpace = S.AddressSpace;
 }
 
@@ -249,8 +250,9 @@ bool OperandChecker::checkSpecial(const Operand &O, const OperandShape &S) {
                                nameOf(O), versionText(Info.Version),
                                unsigned(Info.Target)));
   // These were narrower in PTX 1.x, and may still be read so.
-  bool WasNarrower =
-      is_contained({"tid", "ntid", "ctaid", "nctaid", "gridid"}, Info.Name);
+  using enum SpecialRegister;
+  bool WasNarrower = is_contained({Tid, Ntid, Ctaid, Nctaid, Gridid},
+                                  SpecialRegister(O.Index));
   return (widthOf(O) == S.Length && !isFloat(S.ValueType) &&
           isCompatible(Info.ElementType, S.ValueType,
                        S.MayBeWider || WasNarrower)) ||

@@ -12,10 +12,21 @@ namespace ptx2spv::ptx {
 
 static_assert(std::is_trivially_copyable_v<Operation>);
 
-std::optional<Operation> Operation::parse(StringRef Text) {
+std::optional<Operation> Operation::parse(StringRef Text, unsigned Variant) {
   std::optional<Mnemonic> M = Mnemonic::parse(Text);
-  return M ? M->match() : std::nullopt;
+  if (!M || Variant == 0)
+    return M ? M->match() : std::nullopt;
+  SmallVector<Operation, 2> All = M->variants();
+  return Variant < All.size() ? std::optional(All[Variant]) : std::nullopt;
 }
+
+unsigned Operation::variant() const {
+  return Present +
+         count_if(Mnemonic::of(*this).variants(),
+                  [&](const Operation &Other) { return Other.Entry < Entry; });
+}
+
+bool Operation::isPure() const { return Entry->IsPure; }
 
 Space Operation::space(unsigned Index) const {
   for (Mod M : modifiers())

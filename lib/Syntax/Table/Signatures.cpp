@@ -15,11 +15,7 @@ using Kind = OperandShape::Kind;
 static Type scale(Type T, int Power) {
   if (Power < 0)
     return bitType(bitsOf(T) >> -Power);
-  if (Power == 0)
-    return T;
-  if (isSigned(T))
-    return T == Type::S16 ? Type::S32 : Type::S64;
-  return T == Type::U16 ? Type::U32 : Type::U64;
+  return Power ? integerType(2 * bitsOf(T), isSigned(T)) : T;
 }
 
 /// The type of a register that holds part of a matrix of \p T.
@@ -48,53 +44,44 @@ static OperandShape fillIn(const OperandPattern &P, const Operation &Op) {
   return S;
 }
 
-static std::vector<Signature> expand(ArrayRef<OperandPattern> Patterns,
-                                     const Operation &Op);
-
-/// The shapes that \p P may have, apart from being absent.
-static std::vector<OperandShape> alternatives(const OperandPattern &P,
-                                              const Operation &Op) {
-  if (P.Elements.empty())
-    return {fillIn(P, Op)};
-  std::vector<OperandShape> Shapes;
-  for (Signature &Elements : expand(P.Elements, Op)) {
-    if (P.Shape.ShapeKind == Kind::Pair && Elements.size() == 1)
-      Shapes.push_back(std::move(Elements.front()));
-    else
-      Shapes.emplace_back(P.Shape).Elements = std::move(Elements);
-  }
-  return Shapes;
-}
-
-static std::vector<Signature> expand(ArrayRef<OperandPattern> Patterns,
-                                     const Operation &Op) {
-  WordSet Present = setOf(wordsOf(Op));
-  std::vector<Signature> Lists(1);
-  Lists.front().reserve(Patterns.size());
+/// Has \p IsThere decide on each optional operand, in order.
+static Signature expand(ArrayRef<OperandPattern> Patterns, const Operation &Op,
+                        const WordSet &Written, function_ref<bool()> IsThere) {
+  Signature List;
+  List.reserve(Patterns.size());
   for (const OperandPattern &P : Patterns) {
-    if (!P.When.holds(Present))
+    if (!P.When.holds(Written) || (P.IsOptional && !IsThere()))
       continue;
-    if (P.Elements.empty() && !P.IsOptional) {
-      for (Signature &List : Lists)
-        List.push_back(fillIn(P, Op));
-      continue;
-    }
-    std::vector<OperandShape> Shapes = alternatives(P, Op);
-    std::vector<Signature> Longer;
-    if (P.IsOptional)
-      Longer = Lists;
-    for (const OperandShape &S : Shapes)
-      for (const Signature &List : Lists)
-        Longer.emplace_back(List).push_back(S);
-    Lists = std::move(Longer);
+    Signature Elements = expand(P.Elements, Op, Written, IsThere);
+    if (P.Shape.ShapeKind == Kind::Pair && Elements.size() == 1)
+      List.push_back(std::move(Elements.front()));
+    else
+      List.emplace_back(fillIn(P, Op)).Elements = std::move(Elements);
   }
-  return Lists;
+  return List;
 }
 
-std::vector<Signature> signatures(const Operation &Op) {
-  if (Op.opcode() == Opcode::Call)
-    return {};
-  return expand(Op.form().Operands, Op);
+static unsigned countOptional(ArrayRef<OperandPattern> Patterns,
+                              const WordSet &Written) {
+  unsigned Count = 0;
+  for (const OperandPattern &P : Patterns)
+    if (P.When.holds(Written))
+      Count += P.IsOptional + countOptional(P.Elements, Written);
+  return Count;
+}
+
+Signature Operation::operands() const {
+  unsigned Next = 0;
+  return expand(Entry->Operands, *this, setOf(wordsOf(*this)),
+                [&] { return Present >> Next++ & 1; });
+}
+
+SmallVector<Operation, 2> Operation::withEachOperandList() const {
+  SmallVector<Operation, 2> All(
+      1 << countOptional(Entry->Operands, setOf(wordsOf(*this))), *this);
+  for (auto [Bits, Op] : enumerate(All))
+    Op.Present = Bits;
+  return All;
 }
 
 } // namespace ptx2spv::ptx

@@ -11,10 +11,11 @@ using namespace llvm;
 
 namespace ptx2spv::ptx {
 
+static constexpr bool Uniform = true;
 static constexpr SpecialRegisterInfo Registers[] = {
-#define PTX_SPECIAL_REGISTER(Name, ElementType, Width, Version, Target)        \
-  {Name, Type::ElementType, Width, Version, Target},
-#include "SpecialRegisters.def"
+#define PTX_REGISTER(Name, Spelling, ElementType, ...)                         \
+  {Spelling, Type::ElementType, __VA_ARGS__},
+#include "ptx2spv/Syntax/SpecialRegisters.def"
 };
 
 const SpecialRegisterInfo &describe(SpecialRegister R) {

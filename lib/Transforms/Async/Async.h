@@ -7,24 +7,18 @@
 #ifndef PTX2SPV_LIB_TRANSFORMS_ASYNC_ASYNC_H
 #define PTX2SPV_LIB_TRANSFORMS_ASYNC_ASYNC_H
 
-#include "ptx2spv/Transforms/Census.h"
+#include "ptx2spv/Import/PTXCall.h"
 
 namespace ptx2spv {
 
-/// Offers each PTX call of \p All to \p Lower, with a builder just before it.
-/// \p Lower returns the results, or nothing to leave the call.
-bool replacePTXCalls(const Census &All,
-                     llvm::function_ref<std::optional<Values>(
-                         llvm::IRBuilderBase &, const PTXCall &)>
-                         Lower);
-
-/// \p Amount if the multicast mask \p Blocks names the cluster's one block;
-/// else 0.
-llvm::Value *ifOwnBlock(llvm::IRBuilderBase &B, llvm::Value *Blocks,
+/// \p Amount, or 0 if \p Call has a multicast mask that leaves out the
+/// cluster's one block.
+llvm::Value *ifOwnBlock(llvm::IRBuilderBase &B, const PTXCall &Call,
                         llvm::Value *Amount);
 
-/// Tells the mbarrier object at \p Barrier that \p Bytes have been written.
-void completeTransaction(llvm::IRBuilderBase &B, llvm::Value *Barrier,
+/// Tells the mbarrier object of \p Call, if it has one, that \p Bytes have been
+/// written.
+void completeTransaction(llvm::IRBuilderBase &B, const PTXCall &Call,
                          llvm::Value *Bytes);
 
 } // namespace ptx2spv

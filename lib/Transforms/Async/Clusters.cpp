@@ -15,11 +15,18 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "../../DeviceLib/Async/Barriers.h"
-#include "../Threads/Block.h"
 #include "Async.h"
-#include "Passes.h"
+#include "ptx2spv/DeviceLib/Barriers.h"
 #include "ptx2spv/DeviceLib/DeviceLib.h"
+#include "ptx2spv/IR/Marks.h"
+#include "ptx2spv/IR/NVVM.h"
+#include "ptx2spv/Import/PTXCall.h"
+#include "ptx2spv/Transforms/Passes.h"
+#include "ptx2spv/Transforms/Utils/Block.h"
+#include "ptx2spv/Transforms/Utils/CallGraph.h"
+#include "ptx2spv/Transforms/Utils/RareInstructions.h"
+#include "ptx2spv/Transforms/Utils/References.h"
+#include "ptx2spv/Transforms/Utils/Rewriting.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -27,9 +34,14 @@
 using namespace llvm;
 using namespace ptx2spv;
 using device::ClusterBarrier;
+using ptx::Mod;
 using ptx::Opcode;
 
-Value *ptx2spv::ifOwnBlock(IRBuilderBase &B, Value *Blocks, Value *Amount) {
+Value *ptx2spv::ifOwnBlock(IRBuilderBase &B, const PTXCall &Call,
+                           Value *Amount) {
+  Value *Blocks = Call.operand(Role::Blocks);
+  if (!Blocks)
+    return Amount;
   return B.CreateSelect(B.CreateIsNotNull(B.CreateAnd(Blocks, 1)), Amount,
                         B.getInt32(0));
 }
@@ -41,13 +53,15 @@ static Value *awaitedPhase(IRBuilderBase &B, Value *Barrier) {
 }
 
 static void setUp(Function &Kernel, Value *Barrier) {
-  IRBuilder<> B(&*Kernel.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  IRBuilder<> B(&startOf(Kernel));
   B.CreateStore(B.getInt8(0), awaitedPhase(B, Barrier));
   Value *State =
       B.CreateMul(readBlockSize(B), B.getInt32(1 << ClusterBarrier::Pending |
                                                1 << ClusterBarrier::Live));
-  emitPTX(B, "st.relaxed.cta.shared.b32", nullptr, {Barrier, State});
-  emitPTX(B, "bar.sync", nullptr, {B.getInt32(0)});
+  emitPTX(B,
+          {Opcode::St, {Mod::Relaxed, Mod::Cta, Mod::Shared, ptx::Type::B32}},
+          {Barrier, State});
+  emitPTX(B, {Opcode::Bar, {Mod::Sync}}, B.getInt32(0));
   noteEmulation(Kernel, "cluster-barrier");
 }
 
@@ -65,8 +79,9 @@ static void wait(Instruction &Before, Value *Barrier) {
   BasicBlock *Rest = SplitBlock(Loop, &Before);
   Loop->getTerminator()->eraseFromParent();
   B.SetInsertPoint(Loop);
-  Value *State =
-      emitPTX(B, "ld.acquire.cta.shared.b32", B.getInt32Ty(), {Barrier});
+  Value *State = emitPTX(
+      B, {Opcode::Ld, {Mod::Acquire, Mod::Cta, Mod::Shared, ptx::Type::B32}},
+      Barrier);
   B.CreateCondBr(
       B.CreateICmpEQ(B.CreateLShr(State, ClusterBarrier::Phase), Awaited), Rest,
       Loop);
@@ -95,40 +110,39 @@ static void lowerBarriers(Function &F, Value *Barrier) {
         arrive(Block.back(), Barrier, /*Exits=*/true);
 }
 
-static bool lowerBarriers(Module &M, FunctionSet Functions, bool Linkable) {
+static bool lowerBarriers(Module &M, const FunctionSet &Functions,
+                          bool Linkable) {
   if (Functions.empty())
     return false;
   Value *Barrier = createScratch(M, "cluster", sizeof(ClusterBarrier));
   for (Function *F : Functions) {
     if (isKernel(*F))
       setUp(*F, Barrier);
-    else if (Linkable && !F->hasLocalLinkage())
+    else if (isExported(*F, Linkable))
       refuse(*F, "a function that uses the cluster's barrier cannot be "
                  "exported; translate it together with its callers");
   }
   // Whatever they call may exit.
-  for (size_t I = 0; I != Functions.size(); ++I)
-    for (Instruction &Inst : instructions(*Functions[I]))
-      if (auto *Call = dyn_cast<CallInst>(&Inst))
-        if (Function *Callee = Call->getCalledFunction())
-          Functions.insert(Callee);
-  for (Function *F : Functions)
-    lowerBarriers(*F, Barrier);
+  SetVector<Constant *> Reached(Functions.begin(), Functions.end());
+  References(M).addReached(Reached);
+  for (Constant *C : Reached)
+    if (auto *F = dyn_cast<Function>(C))
+      lowerBarriers(*F, Barrier);
   return true;
 }
 
 static std::optional<Values> lowerAddress(IRBuilderBase &B,
                                           const PTXCall &Call) {
   if (Call.Op.opcode() == Opcode::Mapa)
-    return Values{Call.argument(0)};
+    return Values{Call.operand(Role::A)};
   if (Call.Op.opcode() == Opcode::Getctarank)
     return Values{B.getInt32(0)};
   return std::nullopt;
 }
 
 bool ClustersPass::lower(Module &M, ModuleAnalysisManager &AM) {
-  const Census &All = Census::of(M, AM);
-  FunctionSet Waiting = functionsRunning(All.select(isClusterBarrier));
-  bool Changed = replacePTXCalls(All, lowerAddress);
-  return lowerBarriers(M, std::move(Waiting), Options.Linkable) || Changed;
+  const RareInstructions &All = RareInstructions::of(M, AM);
+  FunctionSet Waiting = functionsReaching(All.select(isClusterBarrier));
+  bool Changed = replacePTXCalls(All.ptxCalls(), lowerAddress);
+  return lowerBarriers(M, Waiting, Options.Linkable) || Changed;
 }

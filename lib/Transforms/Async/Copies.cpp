@@ -15,8 +15,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "Async.h"
-#include "Passes.h"
 #include "ptx2spv/DeviceLib/DeviceLib.h"
+#include "ptx2spv/Import/PTXCall.h"
+#include "ptx2spv/Transforms/Passes.h"
+#include "ptx2spv/Transforms/Utils/RareInstructions.h"
+#include "ptx2spv/Transforms/Utils/Rewriting.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
@@ -25,13 +28,12 @@ using ptx::Mod;
 using ptx::Opcode;
 
 static void copy(IRBuilderBase &B, const PTXCall &Call) {
-  Value *To = Call.argument(0), *From = Call.argument(1);
-  uint64_t Size = cast<ConstantInt>(Call.argument(2))->getZExtValue();
-  Value *Whole = B.getInt32(Size), *Taken = Whole;
-  if (Call.argumentCount() > 3U + Call.Op.has(Mod::L2CacheHint))
-    Taken = Call.argument(3);
-  if (Taken->getType()->isIntegerTy(1))
-    Taken = B.CreateSelect(Taken, B.getInt32(0), Whole);
+  Value *To = Call.operand(Role::Address), *From = Call.operand(Role::Source);
+  Value *Whole = Call.operand(Role::Size);
+  uint64_t Size = cast<ConstantInt>(Whole)->getZExtValue();
+  Value *Taken = Call.has(Role::Read) ? Call.operand(Role::Read) : Whole;
+  if (Value *Ignore = Call.operand(Role::Ignore))
+    Taken = B.CreateSelect(Ignore, B.getInt32(0), Whole);
   if (Taken == Whole)
     B.CreateMemCpy(To, Align(Size), From, Align(Size), Size);
   else
@@ -39,21 +41,14 @@ static void copy(IRBuilderBase &B, const PTXCall &Call) {
 }
 
 static void copyBulk(IRBuilderBase &B, const PTXCall &Call) {
-  Value *To = Call.argument(0), *From = Call.argument(1);
-  Value *Size = Call.argument(2);
-  unsigned BarrierIndex = Call.Op.has(Mod::IgnoreOob) ? 5 : 3;
-  if (Call.Op.hasAny(Mod::MulticastCluster, Mod::MulticastCluster16b,
-                     Mod::MulticastCluster32b))
-    Size = ifOwnBlock(B, Call.argument(BarrierIndex + 1), Size);
-
-  if (Call.Op.has(Mod::CpMask)) {
-    Value *Mask = Call.argument(Call.argumentCount() - 1);
+  Value *To = Call.operand(Role::Address), *From = Call.operand(Role::Source);
+  Value *Size = ifOwnBlock(B, Call, Call.operand(Role::Size));
+  if (Value *Mask = Call.operand(Role::Bytes)) {
     callDeviceLib(B, "copy_masked", B.getVoidTy(),
                   {To, From, Size, B.CreateZExt(Mask, B.getInt32Ty())});
-  } else if (Call.Op.has(Mod::IgnoreOob)) {
+  } else if (Value *Left = Call.operand(Role::Left)) {
     // The bytes at both ends may not exist.
-    Value *Left = Call.argument(3);
-    Value *Ignored = B.CreateAdd(Left, Call.argument(4));
+    Value *Ignored = B.CreateAdd(Left, Call.operand(Role::Right));
     To = B.CreatePtrAdd(To, Left);
     From = B.CreatePtrAdd(From, Left);
     B.CreateMemCpy(To, Align(1), From, Align(1),
@@ -61,40 +56,44 @@ static void copyBulk(IRBuilderBase &B, const PTXCall &Call) {
   } else {
     B.CreateMemCpy(To, Align(16), From, Align(16), Size);
   }
-  if (Call.Op.has(Mod::MbarrierCompleteTxBytes))
-    completeTransaction(B, Call.argument(BarrierIndex), Size);
+  completeTransaction(B, Call, Size);
 }
 
-/// The first of \p Choices that \p Op has, as a part of a mnemonic.
-static std::string word(const ptx::Operation &Op, ArrayRef<Mod> Choices) {
+/// Adds to \p Name the first of \p Choices that \p Op has, if any.
+static void copyWord(ptx::Mnemonic &Name, const ptx::Operation &Op,
+                     ArrayRef<Mod> Choices) {
   const Mod *Found = find_if(Choices, [&](Mod M) { return Op.has(M); });
-  return Found == Choices.end() ? "" : ("." + spelling(*Found)).str();
+  if (Found != Choices.end())
+    Name.Written.push_back(*Found);
 }
 
-/// The synchronous instruction \p Name, with the ordering of \p Op.
-static std::string ordered(const ptx::Operation &Op, StringRef Name) {
-  std::string Scope =
-      Op.has(Mod::MbarrierCompleteTxBytes)
-          ? ".cta"
-          : word(Op, {Mod::Cta, Mod::Cluster, Mod::Gpu, Mod::Sys});
-  std::string Text =
-      Name.str() + (Op.has(Mod::Release) ? ".release" : ".relaxed");
-  Text += Scope.empty() ? ".sys" : Scope;
-  if (Op.space() != ptx::Space::Generic)
-    Text += "." + spelling(Op.space()).str();
-  return Text + word(Op, {Mod::And, Mod::Or, Mod::Xor, Mod::Add, Mod::Inc,
-                          Mod::Dec, Mod::Min, Mod::Max});
+/// The synchronous instruction \p Code, with the ordering of \p Op.
+static ptx::Mnemonic ordered(const ptx::Operation &Op, Opcode Code) {
+  Mod Among = Op.hasAny(Mod::MbarrierCompleteTxBytes, Mod::Cta) ? Mod::Cta
+              : Op.has(Mod::Cluster)                            ? Mod::Cluster
+              : Op.has(Mod::Gpu)                                ? Mod::Gpu
+                                                                : Mod::Sys;
+  ptx::Mnemonic Name = {
+      Code, {Op.has(Mod::Release) ? Mod::Release : Mod::Relaxed, Among}};
+  copyWord(Name, Op, {Mod::Global, Mod::SharedCluster});
+  copyWord(Name, Op,
+           {Mod::And, Mod::Or, Mod::Xor, Mod::Add, Mod::Inc, Mod::Dec, Mod::Min,
+            Mod::Max});
+  return Name;
 }
 
 static void reduceBulk(IRBuilderBase &B, const PTXCall &Call) {
   ptx::Type Element = Call.Op.type();
   // `red` has a minimum and a maximum of 16-bit floats only for vectors.
   unsigned Count = bitsOf(Element) == 16 ? 2 : 1;
-  std::string Mnemonic = ordered(Call.Op, "red");
-  Mnemonic += isFloat(Element) && Element != ptx::Type::F64 ? ".noftz" : "";
-  Mnemonic += (Count == 2 ? ".v2." : ".") + spelling(Element).str();
+  ptx::Mnemonic Name = ordered(Call.Op, Opcode::Red);
+  if (isFloat(Element) && Element != ptx::Type::F64)
+    Name.Written.push_back(Mod::Noftz);
+  if (Count == 2)
+    Name.Written.push_back(Mod::V2);
+  Name.Written.push_back(Element);
 
-  Value *Size = Call.argument(2);
+  Value *Size = Call.operand(Role::Size);
   Instruction *Then =
       SplitBlockAndInsertIfThen(B.CreateIsNotNull(Size), Call.Call,
                                 /*Unreachable=*/false);
@@ -105,32 +104,34 @@ static void reduceBulk(IRBuilderBase &B, const PTXCall &Call) {
   B.SetCurrentDebugLocation(Call.Call->getDebugLoc());
   Type *Ty = valueType(B.getContext(), Element);
   Type *Group = ArrayType::get(Ty, Count);
-  Values Arguments{B.CreateGEP(Group, Call.argument(0), Index)};
+  Values Arguments{B.CreateGEP(Group, Call.operand(Role::Address), Index)};
   for (unsigned I : seq(Count))
-    Arguments.push_back(B.CreateLoad(
-        Ty, B.CreateGEP(Group, Call.argument(1), {Index, B.getInt32(I)})));
-  emitPTX(B, Mnemonic, nullptr, Arguments);
+    Arguments.push_back(
+        B.CreateLoad(Ty, B.CreateGEP(Group, Call.operand(Role::Source),
+                                     {Index, B.getInt32(I)})));
+  emitPTX(B, Name, Arguments);
 
   B.SetInsertPoint(Call.Call);
-  if (Call.Op.has(Mod::MbarrierCompleteTxBytes))
-    completeTransaction(B, Call.argument(3), Size);
+  completeTransaction(B, Call, Size);
 }
 
 /// `st.async` and `red.async`.
 static void write(IRBuilderBase &B, const PTXCall &Call) {
   const ptx::Operation &Op = Call.Op;
-  bool Signals = Op.has(Mod::MbarrierCompleteTxBytes);
-  Values Arguments(drop_end(Call.Call->args(), Signals));
-  std::string Mnemonic = ordered(Op, spelling(Op.opcode()));
-  if (Signals && Op.opcode() == Opcode::St)
-    Mnemonic =
-        "st" + word(Op, Mod::SharedCluster) + word(Op, {Mod::V2, Mod::V4});
+  ptx::Mnemonic Name = ordered(Op, Op.opcode());
+  if (Call.has(Role::Barrier) && Op.opcode() == Opcode::St) {
+    Name = {Opcode::St};
+    copyWord(Name, Op, Mod::SharedCluster);
+    copyWord(Name, Op, {Mod::V2, Mod::V4});
+  }
   // `red.add` has no `.s64`.
-  ptx::Type Ty = Op.type() == ptx::Type::S64 ? ptx::Type::U64 : Op.type();
-  emitPTX(B, Mnemonic + "." + spelling(Ty), nullptr, Arguments);
-  if (Signals)
-    completeTransaction(B, Call.argument(Arguments.size()),
-                        B.getInt32(Op.vectorWidth() * bitsOf(Op.type()) / 8));
+  Name.Written.push_back(Op.type() == ptx::Type::S64 ? ptx::Type::U64
+                                                     : Op.type());
+  Values Arguments{Call.operand(Role::Address)};
+  Arguments.append(Call.operands(Role::B));
+  emitPTX(B, Name, Arguments);
+  completeTransaction(B, Call,
+                      B.getInt32(Op.vectorWidth() * bitsOf(Op.type()) / 8));
 }
 
 static std::optional<Values> lowerCall(IRBuilderBase &B, const PTXCall &Call) {
@@ -151,7 +152,8 @@ static std::optional<Values> lowerCall(IRBuilderBase &B, const PTXCall &Call) {
   else if (IsCopy)
     copy(B, Call);
   else if (IsStore && Op.has(Mod::Bulk))
-    B.CreateMemSet(Call.argument(0), B.getInt8(0), Call.argument(1), Align(8));
+    B.CreateMemSet(Call.operand(Role::Address), B.getInt8(0),
+                   Call.operand(Role::Size), Align(8));
   else if ((IsStore || Op.opcode() == Opcode::Red) && Op.has(Mod::Async))
     write(B, Call);
   else
@@ -160,5 +162,5 @@ static std::optional<Values> lowerCall(IRBuilderBase &B, const PTXCall &Call) {
 }
 
 bool AsyncCopiesPass::lower(Module &M, ModuleAnalysisManager &AM) {
-  return replacePTXCalls(Census::of(M, AM), lowerCall);
+  return replacePTXCalls(RareInstructions::of(M, AM).ptxCalls(), lowerCall);
 }

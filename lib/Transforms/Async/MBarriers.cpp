@@ -14,34 +14,21 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "../../DeviceLib/Async/Barriers.h"
 #include "Async.h"
-#include "Passes.h"
+#include "ptx2spv/DeviceLib/Barriers.h"
 #include "ptx2spv/DeviceLib/DeviceLib.h"
-#include "ptx2spv/Support/NVVM.h"
+#include "ptx2spv/IR/Marks.h"
+#include "ptx2spv/IR/NVVM.h"
+#include "ptx2spv/Import/PTXCall.h"
+#include "ptx2spv/Transforms/Passes.h"
+#include "ptx2spv/Transforms/Utils/RareInstructions.h"
+#include "ptx2spv/Transforms/Utils/Rewriting.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
 using namespace ptx2spv;
 using ptx::Mod;
 namespace field = device::mbarrier;
-
-bool ptx2spv::replacePTXCalls(
-    const Census &All,
-    function_ref<std::optional<Values>(IRBuilderBase &, const PTXCall &)>
-        Lower) {
-  bool Changed = false;
-  for (const PTXCall &Call : All.ptxCalls()) {
-    if (Call.Op.support() == ptx::Support::Refused)
-      continue;
-    IRBuilder<> B(Call.Call);
-    if (std::optional<Values> Results = Lower(B, Call)) {
-      Call.replaceWith(*Results);
-      Changed = true;
-    }
-  }
-  return Changed;
-}
 
 static Value *inShared(IRBuilderBase &B, Value *Address) {
   return B.CreateAddrSpaceCast(Address, B.getPtrTy(nvvm::Shared));
@@ -54,47 +41,43 @@ static Value *update(IRBuilderBase &B, Value *Barrier, Value *Arrivals,
                        {inShared(B, Barrier), Arrivals, Drops, Bytes});
 }
 
-void ptx2spv::completeTransaction(IRBuilderBase &B, Value *Barrier,
+void ptx2spv::completeTransaction(IRBuilderBase &B, const PTXCall &Call,
                                   Value *Bytes) {
-  update(B, Barrier, B.getInt32(0), B.getInt32(0), B.CreateNeg(Bytes));
+  if (Value *Barrier = Call.operand(Role::Barrier))
+    update(B, Barrier, B.getInt32(0), B.getInt32(0), B.CreateNeg(Bytes));
 }
 
-/// The count of arrivals or bytes that \p Call gives; 1 if it gives none.
-static Value *amount(IRBuilderBase &B, const PTXCall &Call) {
-  bool Multicast = Call.Op.has(Mod::MulticastCluster32b);
-  unsigned Count = Call.argumentCount();
-  Value *Amount = Count > 1U + Multicast ? Call.argument(1) : B.getInt32(1);
-  return Multicast ? ifOwnBlock(B, Call.argument(Count - 1), Amount) : Amount;
+/// The arrivals or bytes that \p Call gives, or else \p Default.
+static Value *amount(IRBuilderBase &B, const PTXCall &Call, Role R,
+                     uint32_t Default = 0) {
+  return ifOwnBlock(B, Call,
+                    Call.has(R) ? Call.operand(R) : B.getInt32(Default));
 }
 
 static Value *arrive(IRBuilderBase &B, const PTXCall &Call) {
-  Value *Zero = B.getInt32(0), *Count = amount(B, Call), *Bytes = Zero;
-  if (Call.Op.has(Mod::ExpectTx)) {
-    Bytes = std::exchange(Count, B.getInt32(1));
-    if (Call.Op.has(Mod::MulticastCluster32b))
-      Count = ifOwnBlock(B, Call.argument(2), Count);
-  }
-  return update(B, Call.argument(0), Count,
+  Value *Zero = B.getInt32(0);
+  Value *Bytes = Call.has(Role::Bytes) ? amount(B, Call, Role::Bytes) : Zero;
+  Value *Count = amount(B, Call, Role::Count, 1);
+  return update(B, Call.operand(Role::Barrier), Count,
                 Call.Op.has(Mod::ArriveDrop) ? Count : Zero, Bytes);
 }
 
 /// Whether bit \p Field of the object differs from that of \p Other.
 static Value *differs(IRBuilderBase &B, const PTXCall &Call, Value *Other,
                       unsigned Field) {
-  Value *State =
-      emitPTX(B,
-              Call.Op.has(Mod::Relaxed) ? "ld.relaxed.cta.shared.b64"
-                                        : "ld.acquire.cta.shared.b64",
-              B.getInt64Ty(), {inShared(B, Call.argument(0))});
+  Mod Order = Call.Op.has(Mod::Relaxed) ? Mod::Relaxed : Mod::Acquire;
+  Value *State = emitPTX(
+      B, {ptx::Opcode::Ld, {Order, Mod::Cta, Mod::Shared, ptx::Type::B64}},
+      inShared(B, Call.operand(Role::Barrier)));
   return B.CreateIsNotNull(
       B.CreateAnd(B.CreateXor(State, Other), uint64_t(1) << Field));
 }
 
 /// A phase is complete once the object's parity is no longer that phase's.
 static Values wait(IRBuilderBase &B, const PTXCall &Call) {
-  Value *Awaited = Call.argument(1);
-  if (Call.Op.has(Mod::Parity))
-    Awaited = B.CreateShl(B.CreateZExt(Awaited, B.getInt64Ty()), field::Phase);
+  Value *Awaited = Call.operand(Role::State);
+  if (Value *Parity = Call.operand(Role::Phase))
+    Awaited = B.CreateShl(B.CreateZExt(Parity, B.getInt64Ty()), field::Phase);
   Values Results{differs(B, Call, Awaited, field::Phase)};
   // The report is always empty.
   if (auto *Ty = dyn_cast<StructType>(Call.Call->getType()))
@@ -105,10 +88,10 @@ static Values wait(IRBuilderBase &B, const PTXCall &Call) {
 
 static std::optional<Values> lowerCall(IRBuilderBase &B, const PTXCall &Call) {
   const ptx::Operation &Op = Call.Op;
-  Value *Zero = B.getInt32(0);
+  Value *Zero = B.getInt32(0), *Barrier = Call.operand(Role::Barrier);
   if (Op.opcode() == ptx::Opcode::Cp && Op.has(Mod::Arrive)) {
     // The copies are complete already. Without an arrival, this only releases.
-    update(B, Call.argument(0), B.getInt32(Op.has(Mod::Noinc)), Zero, Zero);
+    update(B, Barrier, B.getInt32(Op.has(Mod::Noinc)), Zero, Zero);
     return Values();
   }
   if (Op.opcode() != ptx::Opcode::Mbarrier)
@@ -123,19 +106,19 @@ static std::optional<Values> lowerCall(IRBuilderBase &B, const PTXCall &Call) {
     return Values{differs(B, Call, B.getInt64(~Layout), field::Layout)};
   if (Op.has(Mod::PendingCount))
     return Values{B.CreateTrunc(
-        B.CreateAnd(B.CreateLShr(Call.argument(0), field::Pending),
+        B.CreateAnd(B.CreateLShr(Call.operand(Role::State), field::Pending),
                     field::CountMask),
         B.getInt32Ty())};
 
   if (Op.has(Mod::Init)) {
-    Value *Count = B.CreateZExt(Call.argument(1), B.getInt64Ty());
+    Value *Count = B.CreateZExt(Call.operand(Role::Count), B.getInt64Ty());
     Value *Counts = B.CreateMul(
         Count, B.getInt64(1 << field::Pending | 1 << field::Expected));
-    B.CreateStore(B.CreateOr(Counts, Layout), inShared(B, Call.argument(0)));
+    B.CreateStore(B.CreateOr(Counts, Layout), inShared(B, Barrier));
   } else if (Op.has(Mod::ExpectTx)) {
-    update(B, Call.argument(0), Zero, Zero, amount(B, Call));
+    update(B, Barrier, Zero, Zero, amount(B, Call, Role::Bytes));
   } else if (Op.has(Mod::CompleteTx)) {
-    completeTransaction(B, Call.argument(0), amount(B, Call));
+    completeTransaction(B, Call, amount(B, Call, Role::Bytes));
   } else if (!Op.has(Mod::Inval)) {
     return std::nullopt;
   }
@@ -143,5 +126,5 @@ static std::optional<Values> lowerCall(IRBuilderBase &B, const PTXCall &Call) {
 }
 
 bool MBarriersPass::lower(Module &M, ModuleAnalysisManager &AM) {
-  return replacePTXCalls(Census::of(M, AM), lowerCall);
+  return replacePTXCalls(RareInstructions::of(M, AM).ptxCalls(), lowerCall);
 }

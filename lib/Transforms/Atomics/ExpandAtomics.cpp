@@ -17,8 +17,11 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "AtomicBuilder.h"
-#include "Passes.h"
+#include "ptx2spv/IR/Scopes.h"
+#include "ptx2spv/Transforms/Passes.h"
+#include "ptx2spv/Transforms/Utils/Aggregates.h"
+#include "ptx2spv/Transforms/Utils/AtomicBuilder.h"
+#include "ptx2spv/Transforms/Utils/RareInstructions.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -50,12 +53,12 @@ static AtomicOrdering orderOf(const Instruction &I) {
 static Value *updateFloat(IRBuilderBase &B, AtomicBuilder &Atomic,
                           AtomicRMWInst &I, const LoweringOptions &Options) {
   Value *Operand = I.getValOperand();
-  StringRef Suffix = I.getType()->isFloatTy() ? "f32" : "f64";
+  ptx::Type T = I.getType()->isFloatTy() ? ptx::Type::F32 : ptx::Type::F64;
   switch (I.getOperation()) {
   case AtomicRMWInst::FMin:
-    return Atomic.updateWith("min." + Suffix, Operand);
+    return Atomic.updateWith({ptx::Opcode::Min, {T}}, Operand);
   case AtomicRMWInst::FMax:
-    return Atomic.updateWith("max." + Suffix, Operand);
+    return Atomic.updateWith({ptx::Opcode::Max, {T}}, Operand);
   case AtomicRMWInst::FSub:
     return Atomic.addFloat(B.CreateFNeg(Operand), /*KeepsSubnormals=*/true,
                            Options);
@@ -78,16 +81,15 @@ static void expand(Instruction &I, const LoweringOptions &Options) {
     return B.CreateBitOrPointerCast(I.getOperand(Index), Bits);
   };
   AtomicBuilder Atomic(B, I.getOperand(isa<StoreInst>(I) ? 1 : 0), orderOf(I),
-                       *getAtomicSyncScopeID(&I));
+                       scopeOf(I));
   if (isa<StoreInst>(I)) {
     Atomic.store(Operand(0));
   } else if (isa<AtomicCmpXchgInst>(I)) {
     Value *Expected = Operand(1);
     Value *Old = Atomic.compareExchange(Expected, Operand(2));
-    Value *Pair = B.CreateInsertValue(PoisonValue::get(I.getType()),
-                                      B.CreateBitOrPointerCast(Old, Ty), 0);
-    I.replaceAllUsesWith(
-        B.CreateInsertValue(Pair, B.CreateICmpEQ(Old, Expected), 1));
+    I.replaceAllUsesWith(createStruct(
+        B, I.getType(),
+        {B.CreateBitOrPointerCast(Old, Ty), B.CreateICmpEQ(Old, Expected)}));
   } else {
     Value *Old = IsArithmetic ? updateFloat(B, Atomic, *Update, Options)
                  : Update
@@ -99,7 +101,8 @@ static void expand(Instruction &I, const LoweringOptions &Options) {
 }
 
 bool ExpandAtomicsPass::lower(Module &M, ModuleAnalysisManager &AM) {
-  SmallVector<Instruction *> Atomics = Census::of(M, AM).select(needsExpansion);
+  SmallVector<Instruction *> Atomics =
+      RareInstructions::of(M, AM).select(needsExpansion);
   // Splitting a block moves what follows, so this order moves the least.
   for (Instruction *I : reverse(Atomics))
     expand(*I, Options);

@@ -13,15 +13,15 @@
 //
 //   load atomic i32, ptr %p syncscope("block") acquire
 //
-// The default scope stands for `.gpu`, as it does for llc, and "sys" for
-// `.sys`. A vector is atomic only element by element, so each gets its own
-// operation.
+// A vector is atomic only element by element, so each gets its own operation.
 //
 //===----------------------------------------------------------------------===//
 
-#include "AtomicBuilder.h"
-#include "Passes.h"
+#include "ptx2spv/IR/Scopes.h"
 #include "ptx2spv/Import/PTXCall.h"
+#include "ptx2spv/Transforms/Passes.h"
+#include "ptx2spv/Transforms/Utils/AtomicBuilder.h"
+#include "ptx2spv/Transforms/Utils/RareInstructions.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -38,15 +38,15 @@ static AtomicOrdering orderOf(const ptx::Operation &Op,
                                 : Default;
 }
 
-static SyncScope::ID scopeOf(const ptx::Operation &Op, LLVMContext &Context) {
+static Scope scopeOf(const ptx::Operation &Op) {
   if (Op.has(Mod::Sys))
-    return Context.getOrInsertSyncScopeID("sys");
+    return Scope::System;
   // A cluster has one block. A fence between proxies orders one thread's own
   // accesses, and OpenCL has no scope as narrow as that.
   if (Op.hasAny(Mod::Cta, Mod::Cluster) ||
       (Op.has(Mod::Proxy) && !Op.has(Mod::Gpu)))
-    return Context.getOrInsertSyncScopeID("block");
-  return SyncScope::System;
+    return Scope::Block;
+  return Scope::Device;
 }
 
 static void lowerFence(const PTXCall &Fence) {
@@ -56,7 +56,7 @@ static void lowerFence(const PTXCall &Fence) {
   B.CreateFence(orderOf(Fence.Op, IsSequential
                                       ? AtomicOrdering::SequentiallyConsistent
                                       : AtomicOrdering::AcquireRelease),
-                scopeOf(Fence.Op, B.getContext()));
+                syncScope(B.getContext(), scopeOf(Fence.Op)));
   Fence.replaceWith({});
 }
 
@@ -79,15 +79,15 @@ static Value *update(AtomicBuilder &Atomic, const PTXCall &I, Value *Operand,
                      const LoweringOptions &Options) {
   const ptx::Operation &Op = I.Op;
   if (Op.has(Mod::Cas))
-    return Atomic.compareExchange(Operand, I.argument(2));
+    return Atomic.compareExchange(Operand, I.operand(Role::C));
   if (!isFloat(Op.type()))
     return Atomic.updateInteger(integerOperation(Op), Operand);
   if (Operand->getType()->isFloatingPointTy())
     return Atomic.addFloat(Operand, Op.has(Mod::Noftz), Options);
-  StringRef Name = Op.has(Mod::Min)   ? "min."
-                   : Op.has(Mod::Max) ? "max."
-                                      : "add.rn.";
-  return Atomic.updateWith(Name + spelling(Op.type()), Operand);
+  if (Op.has(Mod::Add))
+    return Atomic.updateWith({Opcode::Add, {Mod::Rn, Op.type()}}, Operand);
+  return Atomic.updateWith(
+      {Op.has(Mod::Min) ? Opcode::Min : Opcode::Max, {Op.type()}}, Operand);
 }
 
 static void lowerAccess(const PTXCall &I, const LoweringOptions &Options) {
@@ -95,21 +95,21 @@ static void lowerAccess(const PTXCall &I, const LoweringOptions &Options) {
   IRBuilder<> B(I.Call);
   IntegerType *Bits = B.getIntNTy(bitsOf(Op.type()));
   Type *Carrier = valueType(B.getContext(), Op.type());
-  SmallVector<Value *> Results;
+  Values Operands = I.operands(Role::B), Results;
   for (unsigned Index : seq(Op.vectorWidth())) {
     B.SetInsertPoint(I.Call);
-    Value *Address = I.argument(0);
+    Value *Address = I.operand(Role::Address);
     if (Index)
       Address =
           B.CreatePtrAdd(Address, B.getInt64(Index * Bits->getBitWidth() / 8));
     AtomicBuilder Atomic(B, Address, orderOf(Op, AtomicOrdering::Monotonic),
-                         scopeOf(Op, B.getContext()));
+                         scopeOf(Op));
     if (Op.opcode() == Opcode::Ld)
       Results.push_back(B.CreateZExtOrBitCast(Atomic.load(Bits), Carrier));
     else if (Op.opcode() == Opcode::St)
-      Atomic.store(B.CreateTruncOrBitCast(I.argument(1 + Index), Bits));
+      Atomic.store(B.CreateTruncOrBitCast(Operands[Index], Bits));
     else
-      Results.push_back(update(Atomic, I, I.argument(1 + Index), Options));
+      Results.push_back(update(Atomic, I, Operands[Index], Options));
   }
   I.replaceWith(Results);
 }
@@ -125,7 +125,7 @@ static bool isAtomicAccess(const ptx::Operation &Op) {
 bool PTXAtomicsPass::lower(Module &M, ModuleAnalysisManager &AM) {
   bool Changed = false;
   // Splitting a block moves what follows, so this order moves the least.
-  for (const PTXCall &I : reverse(Census::of(M, AM).ptxCalls())) {
+  for (const PTXCall &I : reverse(RareInstructions::of(M, AM).ptxCalls())) {
     if (I.Op.opcode() == Opcode::Fence || I.Op.opcode() == Opcode::Membar)
       lowerFence(I);
     else if (isAtomicAccess(I.Op))

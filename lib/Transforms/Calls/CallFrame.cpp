@@ -5,7 +5,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "CallFrame.h"
-#include "ptx2spv/Support/NVVM.h"
+#include "ptx2spv/IR/NVVM.h"
+#include "ptx2spv/Transforms/Utils/Frames.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 
@@ -26,13 +27,13 @@ void CallFrame::Slot::store(IRBuilderBase &B, Value *V, Value *Base) const {
 
 CallFrame::CallFrame(const Function &F)
     : Layout(F.getParent()->getDataLayout()) {
-  uint64_t HeaderSize = Size;
+  uint64_t HeaderSize = Used.Size;
   if (!F.getReturnType()->isVoidTy())
     Result = add(F.getReturnType());
-  uint64_t ResultEnd = std::exchange(Size, HeaderSize);
+  uint64_t ResultEnd = std::exchange(Used.Size, HeaderSize);
   for (const Argument &A : F.args())
     Arguments.push_back(add(A.getType()));
-  Size = std::max(Size, ResultEnd);
+  Used.Size = std::max(Used.Size, ResultEnd);
 }
 
 PointerType *CallFrame::pointerType(LLVMContext &Context) {
@@ -44,10 +45,7 @@ CallFrame::Slot CallFrame::add(Type *Ty) {
 }
 
 CallFrame::Slot CallFrame::add(uint64_t Bytes, Align Needed) {
-  Slot New{alignTo(Size, Needed), Needed};
-  Size = New.Offset + Bytes;
-  Alignment = std::max(Alignment, Needed);
-  return New;
+  return {Used.add(Bytes, Needed), Needed};
 }
 
 Value *CallFrame::loadArgument(IRBuilderBase &B, const Argument &A,
@@ -58,58 +56,31 @@ Value *CallFrame::loadArgument(IRBuilderBase &B, const Argument &A,
   return Loaded;
 }
 
-/// Replaces \p Uses with what \p Make emits at the start of each one's block.
-static void remake(ArrayRef<Use *> Uses,
-                   function_ref<Value *(IRBuilderBase &)> Make) {
-  SmallDenseMap<BasicBlock *, Value *> Made;
-  for (Use *U : Uses) {
-    BasicBlock *Block = cast<Instruction>(U->getUser())->getParent();
-    if (auto *Phi = dyn_cast<PHINode>(U->getUser()))
-      Block = Phi->getIncomingBlock(*U);
-    Value *&New = Made[Block];
-    if (!New) {
-      IRBuilder<> B(Block, Block->getFirstInsertionPt());
-      New = Make(B);
-    }
-    U->set(New);
-  }
-}
-
 void CallFrame::adopt(AllocaInst &Variable, Value *Base) {
   for (User *U : make_early_inc_range(Variable.users()))
     if (isa<LifetimeIntrinsic>(U))
       cast<Instruction>(U)->eraseFromParent();
   Slot Home = add(*Variable.getAllocationSize(Layout), Variable.getAlign());
-  remake(to_vector(make_pointer_range(Variable.uses())), [&](IRBuilderBase &B) {
-    return B.CreateAddrSpaceCast(Home.address(B, Base), Variable.getType());
-  });
+  restoreUses(
+      to_vector(make_pointer_range(Variable.uses())), [&](IRBuilderBase &B) {
+        return B.CreateAddrSpaceCast(Home.address(B, Base), Variable.getType());
+      });
   Variable.eraseFromParent();
 }
 
 void CallFrame::keepLiveValues(ArrayRef<BasicBlock *> Blocks,
                                const DominatorTree &Dominators, Value *Base) {
-  SmallVector<std::pair<Instruction *, SmallVector<Use *, 2>>> Live;
-  for (BasicBlock *Block : Blocks) {
-    for (Instruction &I : *Block) {
-      SmallVector<Use *, 2> Uses;
-      for (Use &U : I.uses())
-        if (!Dominators.dominates(&I, U))
-          Uses.push_back(&U);
-      if (!Uses.empty())
-        Live.emplace_back(&I, std::move(Uses));
-    }
-  }
-  for (auto &[I, Uses] : Live) {
-    auto [Entry, IsNew] = Homes.try_emplace(I);
-    Slot &Home = Entry->second;
+  auto Keep = [&](IRBuilderBase &B, Instruction &I, ArrayRef<Use *>) {
+    auto [Entry, IsNew] = Homes.try_emplace(&I);
     if (IsNew) {
-      Home = add(I->getType());
-      IRBuilder<> B(&**I->getInsertionPointAfterDef());
-      Home.store(B, I, Base);
+      Entry->second = add(I.getType());
+      Entry->second.store(B, &I, Base);
     }
-    remake(Uses,
-           [&](IRBuilderBase &B) { return Home.load(B, I->getType(), Base); });
-  }
+    return [Home = Entry->second, Ty = I.getType(), Base](IRBuilderBase &B) {
+      return Home.load(B, Ty, Base);
+    };
+  };
+  spillLostValues(Blocks, Dominators, Keep);
 }
 
 Value *CallFrame::push(IRBuilderBase &B, ArrayRef<Value *> Values,
@@ -125,7 +96,8 @@ Value *CallFrame::push(IRBuilderBase &B, ArrayRef<Value *> Values,
 
 void CallFrame::finish() {
   for (AllocaInst *Alloca : Pushed) {
-    Alloca->setAllocatedType(ArrayType::get(Alloca->getAllocatedType(), Size));
-    Alloca->setAlignment(Alignment);
+    Alloca->setAllocatedType(
+        ArrayType::get(Alloca->getAllocatedType(), Used.Size));
+    Alloca->setAlignment(Used.Alignment);
   }
 }

@@ -7,6 +7,7 @@
 #ifndef PTX2SPV_LIB_TRANSFORMS_CALLS_CALLFRAME_H
 #define PTX2SPV_LIB_TRANSFORMS_CALLS_CALLFRAME_H
 
+#include "ptx2spv/Transforms/Utils/Frames.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
 
@@ -58,8 +59,7 @@ private:
   Slot add(uint64_t Bytes, llvm::Align Needed);
 
   const llvm::DataLayout &Layout;
-  uint64_t Size = ReturnState.Offset + 4;
-  llvm::Align Alignment = CallerFrame.Alignment;
+  FrameLayout Used = {ReturnState.Offset + 4, CallerFrame.Alignment};
   Slot Result = {};
   llvm::SmallVector<Slot> Arguments;
   /// The values that are in the frame already.

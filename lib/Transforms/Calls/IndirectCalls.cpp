@@ -19,9 +19,11 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "../Services/Stop.h"
-#include "Passes.h"
-#include "ptx2spv/Layout/Marks.h"
+#include "ptx2spv/IR/Marks.h"
+#include "ptx2spv/IR/NVVM.h"
+#include "ptx2spv/Transforms/Passes.h"
+#include "ptx2spv/Transforms/Utils/Failures.h"
+#include "ptx2spv/Transforms/Utils/RareInstructions.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -74,7 +76,8 @@ private:
   const DataLayout &Layout;
   ArrayRef<Target> Targets;
   DenseMap<Function *, uint64_t> Addresses;
-  DenseMap<std::tuple<FunctionType *, AttributeList, MDNode *>, Function *> Known;
+  DenseMap<std::tuple<FunctionType *, AttributeList, MDNode *>, Function *>
+      Known;
 };
 
 } // namespace
@@ -155,7 +158,8 @@ SmallVector<Target> Dispatchers::targetsIn(const MDNode &Listed) const {
   return Found;
 }
 
-Function *Dispatchers::create(const Signature &Call, ArrayRef<Target> Candidates) {
+Function *Dispatchers::create(const Signature &Call,
+                              ArrayRef<Target> Candidates) {
   LLVMContext &Context = M.getContext();
   IRBuilder<> B(Context);
   SmallVector<Type *> Parameters{B.getInt64Ty()};
@@ -196,7 +200,8 @@ void Dispatchers::redirect(CallInst &Call) {
   MDNode *Listed = Call.getMetadata(LLVMContext::MD_callees);
   Function *&Dispatcher = Known[{Passed.Ty, Passed.Attributes, Listed}];
   if (!Dispatcher)
-    Dispatcher = Listed ? create(Passed, targetsIn(*Listed)) : create(Passed, Targets);
+    Dispatcher =
+        Listed ? create(Passed, targetsIn(*Listed)) : create(Passed, Targets);
 
   IRBuilder<> B(&Call);
   SmallVector<Value *> Arguments{
@@ -219,18 +224,20 @@ static SmallVector<Target> findTargets(Module &M) {
   SmallVector<Target> Targets;
   for (Function &F : M) {
     F.removeDeadConstantUsers();
-    if (std::optional<uint64_t> Address = layout::takeAddress(F))
+    if (std::optional<uint64_t> Address = marks::FunctionAddress.get(F)) {
+      marks::FunctionAddress.clear(F);
       Targets.push_back({*Address, &F});
-    else if (any_of(F.uses(), isAddress))
+    } else if (any_of(F.uses(), isAddress)) {
       refuse(F, "the address of '" + F.getName() + "' cannot be taken here");
+    }
   }
   sort(Targets, [](Target A, Target B) { return A.Address < B.Address; });
   return Targets;
 }
 
-static SmallVector<CallInst *> findIndirectCalls(const Census &All) {
+static SmallVector<CallInst *> findIndirectCalls(const RareInstructions &All) {
   SmallVector<CallInst *> Calls;
-  for (Instruction *I : All.notable())
+  for (Instruction *I : All.all())
     if (auto *Call = dyn_cast<CallInst>(I))
       if (!Call->getCalledFunction() && !Call->isInlineAsm())
         Calls.push_back(Call);
@@ -238,7 +245,8 @@ static SmallVector<CallInst *> findIndirectCalls(const Census &All) {
 }
 
 bool IndirectCallsPass::lower(Module &M, ModuleAnalysisManager &AM) {
-  SmallVector<CallInst *> Calls = findIndirectCalls(Census::of(M, AM));
+  SmallVector<CallInst *> Calls =
+      findIndirectCalls(RareInstructions::of(M, AM));
   SmallVector<Target> Targets = findTargets(M);
 
   Dispatchers Switches(M, Targets);

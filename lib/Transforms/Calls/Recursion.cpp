@@ -25,8 +25,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "CallFrame.h"
-#include "Passes.h"
-#include "ptx2spv/Transforms/CallOrder.h"
+#include "ptx2spv/IR/Marks.h"
+#include "ptx2spv/Transforms/Passes.h"
+#include "ptx2spv/Transforms/Utils/CallGraph.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Dominators.h"

@@ -15,11 +15,13 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "../Memory/Rewriting.h"
-#include "../Services/Stop.h"
-#include "../Threads/Block.h"
-#include "Passes.h"
-#include "ptx2spv/Support/NVVM.h"
+#include "ptx2spv/IR/Marks.h"
+#include "ptx2spv/IR/NVVM.h"
+#include "ptx2spv/Transforms/Passes.h"
+#include "ptx2spv/Transforms/Utils/CallGraph.h"
+#include "ptx2spv/Transforms/Utils/Failures.h"
+#include "ptx2spv/Transforms/Utils/RareInstructions.h"
+#include "ptx2spv/Transforms/Utils/Signatures.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -41,7 +43,7 @@ public:
   Stack(Function &F, bool Inherits, uint32_t Size);
 
   void lower(Instruction &I);
-  void passTo(CallBase &Call, Function &Callee);
+  void passTo(CallInst &Call);
   void finish();
 
 private:
@@ -128,15 +130,9 @@ void Stack::lower(Instruction &I) {
   I.eraseFromParent();
 }
 
-void Stack::passTo(CallBase &Call, Function &Callee) {
+void Stack::passTo(CallInst &Call) {
   B.SetInsertPoint(&Call);
-  SmallVector<Value *> Arguments(Call.args());
-  Arguments.insert(Arguments.begin() + Callee.arg_size() - 2, {Base, top()});
-  CallInst *New = B.CreateCall(&Callee, Arguments);
-  New->setCallingConv(Call.getCallingConv());
-  New->setAttributes(Call.getAttributes());
-  Call.replaceAllUsesWith(New);
-  Call.eraseFromParent();
+  appendArguments(Call, {Base, top()});
 }
 
 void Stack::finish() {
@@ -152,34 +148,27 @@ static bool usesStack(Instruction &I) {
                   Call->getIntrinsicID() == Intrinsic::stackrestore);
 }
 
-static Function *addStackParameters(Function &F) {
-  LLVMContext &Context = F.getContext();
-  SmallVector<Type *> Parameters(F.getFunctionType()->params());
-  Parameters.append(
-      {PointerType::get(Context, nvvm::Local), Type::getInt64Ty(Context)});
-  return &changeSignature(
-      F, FunctionType::get(F.getReturnType(), Parameters, F.isVarArg()));
-}
-
 bool StackPass::lower(Module &M, ModuleAnalysisManager &AM) {
-  auto Users =
-      functionsRunning(Census::of(M, AM).select(usesStack)).takeVector();
+  auto Users = functionsReaching(RareInstructions::of(M, AM).select(usesStack))
+                   .takeVector();
 
   // A function that is called from outside keeps its type, and has a stack of
   // its own.
   SmallPtrSet<Value *, 8> Inheriting;
   for (Function *&F : Users) {
-    if (!isKernel(*F) && (!Options.Linkable || F->hasLocalLinkage())) {
-      F = addStackParameters(*F);
+    if (!isKernel(*F) && !isExported(*F, Options.Linkable)) {
+      F = &appendParameter(*F, PointerType::get(M.getContext(), nvvm::Local),
+                           "stack");
+      F = &appendParameter(*F, Type::getInt64Ty(M.getContext()), "top");
       Inheriting.insert(F);
     }
   }
 
   for (Function *F : Users) {
     SmallVector<Instruction *> Allocations;
-    SmallVector<CallBase *> Calls;
+    SmallVector<CallInst *> Calls;
     for (Instruction &I : instructions(*F)) {
-      auto *Call = dyn_cast<CallBase>(&I);
+      auto *Call = dyn_cast<CallInst>(&I);
       if (usesStack(I))
         Allocations.push_back(&I);
       else if (Call && Inheriting.contains(Call->getCalledOperand()))
@@ -188,8 +177,8 @@ bool StackPass::lower(Module &M, ModuleAnalysisManager &AM) {
     Stack Thread(*F, Inheriting.contains(F), Options.StackSize);
     for (Instruction *I : reverse(Allocations))
       Thread.lower(*I);
-    for (CallBase *Call : Calls)
-      Thread.passTo(*Call, *cast<Function>(Call->getCalledOperand()));
+    for (CallInst *Call : Calls)
+      Thread.passTo(*Call);
     Thread.finish();
     noteEmulation(*F, "stack");
   }

@@ -14,12 +14,14 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "../Memory/Rewriting.h"
-#include "../Memory/Signatures.h"
-#include "../SPIRV/Legalize.h"
-#include "Passes.h"
-#include "ptx2spv/Support/NVVM.h"
-#include "ptx2spv/Transforms/SeparateKernels.h"
+#include "ptx2spv/IR/NVVM.h"
+#include "ptx2spv/Transforms/Passes.h"
+#include "ptx2spv/Transforms/Utils/CallGraph.h"
+#include "ptx2spv/Transforms/Utils/Frames.h"
+#include "ptx2spv/Transforms/Utils/References.h"
+#include "ptx2spv/Transforms/Utils/Rewriting.h"
+#include "ptx2spv/Transforms/Utils/SeparateKernels.h"
+#include "ptx2spv/Transforms/Utils/Signatures.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/ReplaceConstant.h"
@@ -48,7 +50,7 @@ private:
 
   AllocaInst *Object;
   Instruction *Start;
-  uint64_t Size = 0;
+  FrameLayout Used;
   DenseMap<GlobalVariable *, uint64_t> Offsets;
 };
 } // namespace
@@ -56,7 +58,7 @@ private:
 Storage::Storage(Function &Kernel) {
   IRBuilder<> B(&Kernel.getEntryBlock().front());
   Object = B.CreateAlloca(B.getInt8Ty());
-  moveToEntry(B, Kernel);
+  B.SetInsertPoint(&startOf(Kernel));
   Start = B.Insert(new AddrSpaceCastInst(Object, B.getPtrTy(nvvm::Local)));
 }
 
@@ -67,12 +69,11 @@ uint64_t Storage::offsetOf(GlobalVariable &Variable) {
   const DataLayout &DL = Variable.getDataLayout();
   Type *Ty = Variable.getValueType();
   Align Alignment = DL.getValueOrABITypeAlignment(Variable.getAlign(), Ty);
-  uint64_t Offset = alignTo(Size, Alignment);
-  Size = Offset + DL.getTypeAllocSize(Ty);
+  uint64_t Offset = Used.add(DL.getTypeAllocSize(Ty), Alignment);
 
   IRBuilder<> B(Start->getNextNode());
-  Object->setAllocatedType(ArrayType::get(B.getInt8Ty(), Size));
-  Object->setAlignment(std::max(Object->getAlign(), Alignment));
+  Object->setAllocatedType(ArrayType::get(B.getInt8Ty(), Used.Size));
+  Object->setAlignment(Used.Alignment);
   if (!isa<UndefValue>(Variable.getInitializer()))
     B.CreateAlignedStore(Variable.getInitializer(),
                          B.CreatePtrAdd(Start, B.getInt64(Offset)), Alignment);

@@ -17,9 +17,11 @@
 
 #include "ptx2spv/Transforms/Admit.h"
 #include "Sizes.h"
-#include "ptx2spv/Support/NVVM.h"
-#include "ptx2spv/Transforms/LoweringPass.h"
-#include "llvm/ADT/TypeSwitch.h"
+#include "ptx2spv/IR/Marks.h"
+#include "ptx2spv/IR/NVVM.h"
+#include "ptx2spv/IR/Refusal.h"
+#include "ptx2spv/IR/Scopes.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/AttributeMask.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
@@ -28,16 +30,13 @@ using namespace llvm;
 using namespace ptx2spv;
 
 static constexpr StringLiteral StringAttributes[] = {
-    "target-cpu",         "denormal-fp-math",        "denormal-fp-math-f32",
-    nvvm::MaxThreadsAttr, nvvm::RequiredThreadsAttr, nvvm::MinBlocksAttr,
-    "nvvm.cluster_dim"};
+    "target-cpu",           "denormal-fp-math",          "denormal-fp-math-f32",
+    marks::MaxThreads.Name, marks::RequiredThreads.Name, marks::MinBlocks.Name,
+    marks::ClusterSize.Name};
 static constexpr StringLiteral NamedMetadata[] = {
     "llvm.dbg.cu", "llvm.module.flags", "nvvm.annotations"};
 static constexpr StringLiteral ModuleFlags[] = {"Debug Info Version",
                                                 "nvvm-reflect-ftz"};
-/// Any other scope becomes the default one, which is the device.
-static constexpr StringLiteral SyncScopes[] = {"singlethread", "block",
-                                               "cluster", "sys"};
 
 static void admitNamedMetadata(Module &M) {
   SmallVector<Module::ModuleFlagEntry> Flags;
@@ -70,30 +69,37 @@ static AttributeList admitted(LLVMContext &Context, AttributeList All) {
 
 static void admitBody(Function &F) {
   LLVMContext &Context = F.getContext();
-  SmallVector<StringRef> ScopeNames;
-  Context.getSyncScopeNames(ScopeNames);
   // `--emit=nvvm` says so of the copy of a kernel's parameter, for `isspacep`.
-  unsigned HoldsParameter = Context.getMDKindID("ptx2spv.param");
+  unsigned HoldsParameter = Context.getMDKindID(marks::HoldsParameter.Name);
   for (Instruction &I : instructions(F)) {
     if (isa<AllocaInst>(I))
       I.dropUnknownNonDebugMetadata(HoldsParameter);
-    else if (auto *Call = dyn_cast<CallBase>(&I); Call && Call->isIndirectCall())
+    else if (auto *Call = dyn_cast<CallBase>(&I);
+             Call && Call->isIndirectCall())
       I.dropUnknownNonDebugMetadata(LLVMContext::MD_callees);
     else if (I.hasMetadataOtherThanDebugLoc())
       I.dropUnknownNonDebugMetadata(LLVMContext::MD_nontemporal);
     if (auto *Call = dyn_cast<CallBase>(&I))
       Call->setAttributes(admitted(Context, Call->getAttributes()));
-    TypeSwitch<Instruction *>(&I)
-        .Case<LoadInst, StoreInst, FenceInst, AtomicRMWInst, AtomicCmpXchgInst>(
-            [&](auto *Access) {
-              if (!is_contained(SyncScopes,
-                                ScopeNames[Access->getSyncScopeID()]))
-                Access->setSyncScopeID(SyncScope::System);
-            });
   }
 }
 
+static void checkExtents(Function &F, StringRef Name) {
+  if (!F.hasFnAttribute(Name))
+    return;
+  SmallVector<StringRef> Sizes(
+      split(F.getFnAttribute(Name).getValueAsString(), ','));
+  if (Sizes.empty() || Sizes.size() > 3 || any_of(Sizes, [](StringRef Text) {
+        unsigned Size;
+        return !to_integer(Text.trim(), Size, 10);
+      }))
+    refuse(F, "'" + Name + "' must be up to three sizes, as in \"16,16\"");
+}
+
 static void admitFunction(Function &F) {
+  for (auto Mark :
+       {marks::MaxThreads, marks::RequiredThreads, marks::ClusterSize})
+    checkExtents(F, Mark.Name);
   F.setAttributes(admitted(F.getContext(), F.getAttributes()));
   F.eraseMetadataIf(
       [](unsigned Kind, MDNode *) { return Kind != LLVMContext::MD_dbg; });
@@ -103,7 +109,11 @@ static void admitFunction(Function &F) {
 }
 
 bool ptx2spv::admitModule(Module &M) {
+  if (!marks::UpstreamScopes.isOn(M))
+    for (Function &F : M)
+      importScopes(F);
   admitNamedMetadata(M);
+  marks::UpstreamScopes.set(M);
   if (!checkSizes(M))
     return false;
   for (Function &F : M)

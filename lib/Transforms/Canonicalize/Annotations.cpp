@@ -15,24 +15,21 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Passes.h"
-#include "ptx2spv/Support/NVVM.h"
+#include "ptx2spv/IR/Marks.h"
+#include "ptx2spv/IR/NVVM.h"
+#include "ptx2spv/Transforms/Passes.h"
+#include "ptx2spv/Transforms/Utils/Block.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
 using namespace ptx2spv;
 
-static void setExtent(Function &F, StringRef Attribute, unsigned Dimension,
-                      uint64_t Extent) {
-  SmallVector<std::string, 3> Extents;
-  if (F.hasFnAttribute(Attribute))
-    for (StringRef Old :
-         split(F.getFnAttribute(Attribute).getValueAsString(), ','))
-      Extents.push_back(Old.str());
-  Extents.resize(3, "1");
-  Extents[Dimension] = utostr(Extent);
-  F.addFnAttr(Attribute, join(Extents, ","));
+static void setExtent(Function &F, Mark<Function, Extents> Bound, char Axis,
+                      uint64_t Size) {
+  Extents Sizes = Bound.get(F).value_or(Extents{1, 1, 1});
+  Sizes[Axis - 'x'] = std::min<uint64_t>(Size, UINT32_MAX);
+  Bound.set(F, Sizes);
 }
 
 static void checkClusterExtent(Function &F, uint64_t Extent) {
@@ -40,32 +37,36 @@ static void checkClusterExtent(Function &F, uint64_t Extent) {
     refuse(F, "clusters of more than one block are not supported");
 }
 
-/// Newer front ends give the size of a cluster as an attribute.
-static void checkClusterAttribute(Function &F) {
-  uint64_t Largest = 0;
-  for (StringRef Text :
-       split(F.getFnAttribute("nvvm.cluster_dim").getValueAsString(), ','))
-    if (uint64_t Extent = 0; to_integer(Text.trim(), Extent))
-      Largest = std::max(Largest, Extent);
-  checkClusterExtent(F, Largest);
-}
-
 static void annotate(Function &F, StringRef Key, uint64_t Number) {
   if (Key == "kernel" && Number == 1)
     F.setCallingConv(CallingConv::PTX_Kernel);
   else if (Key == "minctasm")
-    F.addFnAttr(nvvm::MinBlocksAttr, utostr(Number));
+    marks::MinBlocks.set(F, Number);
   else if (is_contained({"maxntidx", "maxntidy", "maxntidz"}, Key))
-    setExtent(F, nvvm::MaxThreadsAttr, Key.back() - 'x', Number);
+    setExtent(F, marks::MaxThreads, Key.back(), Number);
   else if (is_contained({"reqntidx", "reqntidy", "reqntidz"}, Key))
-    setExtent(F, nvvm::RequiredThreadsAttr, Key.back() - 'x', Number);
+    setExtent(F, marks::RequiredThreads, Key.back(), Number);
   else if (Key.starts_with("cluster_dim_"))
     checkClusterExtent(F, Number);
 }
 
-bool AnnotationsPass::lower(Module &M, ModuleAnalysisManager &) {
-  for (Function &F : M)
-    checkClusterAttribute(F);
+/// Makes the device's limit a launch bound, which the reflection reports.
+static bool limitBlock(Function &Kernel, unsigned Limit) {
+  if (std::optional<Extents> Shape = marks::RequiredThreads.get(Kernel)) {
+    if (threadsIn(*Shape) > Limit)
+      refuse(Kernel, "it requires " + Twine(threadsIn(*Shape)) +
+                         " threads in a block, and the limit is " +
+                         Twine(Limit));
+    return false;
+  }
+  std::optional<Extents> Bound = marks::MaxThreads.get(Kernel);
+  if (Bound && threadsIn(*Bound) <= Limit)
+    return false;
+  marks::MaxThreads.set(Kernel, {Limit, 1, 1});
+  return true;
+}
+
+static bool readAnnotations(Module &M) {
   NamedMDNode *Annotations = M.getNamedMetadata("nvvm.annotations");
   if (!Annotations)
     return false;
@@ -80,4 +81,16 @@ bool AnnotationsPass::lower(Module &M, ModuleAnalysisManager &) {
     }
   Annotations->eraseFromParent();
   return true;
+}
+
+bool AnnotationsPass::lower(Module &M, ModuleAnalysisManager &) {
+  bool Changed = readAnnotations(M);
+  unsigned Limit = Options.Device.BlockLimit;
+  for (Function &F : M) {
+    if (std::optional<Extents> Size = marks::ClusterSize.get(F))
+      checkClusterExtent(F, threadsIn(*Size));
+    if (isKernel(F) && Limit < TargetEnv::MaxBlockThreads)
+      Changed |= limitBlock(F, Limit);
+  }
+  return Changed;
 }

@@ -10,10 +10,10 @@ target_sources(PTX2SPVTransforms PRIVATE
   Layout.cpp
   Libdevice.cpp
   NVVMIntrinsics.cpp
+  NVVMReflect.cpp
   NamePattern.cpp
   Promote.cpp
   Raise.cpp
-  Reflect.cpp
   Scalarize.cpp
   Sizes.cpp
   Symbols.cpp

@@ -11,77 +11,76 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "../SPIRV/Legalize.h"
-#include "Passes.h"
 #include "ptx2spv/Import/PTXCall.h"
+#include "ptx2spv/Transforms/Passes.h"
+#include "ptx2spv/Transforms/Utils/Legalize.h"
+#include "ptx2spv/Transforms/Utils/Rewriting.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
 using namespace ptx2spv;
 
-static StringRef flushingMnemonic(IntrinsicInst &Call) {
+using ptx::Mod;
+using ptx::Opcode;
+using MaybeMnemonic = std::optional<ptx::Mnemonic>;
+static constexpr ptx::Type F32 = ptx::Type::F32, F64 = ptx::Type::F64;
+
+static MaybeMnemonic instructionFor(IntrinsicInst &Call) {
   switch (Call.getIntrinsicID()) {
   case Intrinsic::fma:
   case Intrinsic::fmuladd:
-    return "fma.rn.ftz.f32";
+    return {{Opcode::Fma, {Mod::Rn, F32}}};
   case Intrinsic::sqrt:
-    return "sqrt.rn.ftz.f32";
+    return {{Opcode::Sqrt, {Mod::Rn, F32}}};
   case Intrinsic::fabs:
-    return "abs.ftz.f32";
+    return {{Opcode::Abs, {F32}}};
   case Intrinsic::minnum:
-    return "min.ftz.f32";
+    return {{Opcode::Min, {F32}}};
   case Intrinsic::maxnum:
-    return "max.ftz.f32";
+    return {{Opcode::Max, {F32}}};
   case Intrinsic::minimum:
-    return "min.ftz.NaN.f32";
+    return {{Opcode::Min, {Mod::NaN, F32}}};
   case Intrinsic::maximum:
-    return "max.ftz.NaN.f32";
+    return {{Opcode::Max, {Mod::NaN, F32}}};
   case Intrinsic::floor:
-    return "cvt.rmi.ftz.f32.f32";
+    return {{Opcode::Cvt, {Mod::Rmi, F32, F32}}};
   case Intrinsic::ceil:
-    return "cvt.rpi.ftz.f32.f32";
+    return {{Opcode::Cvt, {Mod::Rpi, F32, F32}}};
   default:
-    return {};
+    return std::nullopt;
   }
 }
 
-static std::string comparisonMnemonic(FCmpInst &Compare) {
-  StringRef Test = CmpInst::getPredicateName(Compare.getPredicate());
-  if (Test == "true" || Test == "false")
-    return {};
-  std::string Name =
-      Test == "ord"   ? "num"
-      : Test == "uno" ? "nan"
-                      : (Test.drop_front() + (Test[0] == 'u' ? "u" : "")).str();
-  return "setp." + Name + ".ftz.f32";
-}
-
-/// Empty if denormals make no difference to \p I.
-static std::string flushingMnemonic(Instruction &I) {
+/// The instruction that needs `.ftz`; none if denormals make no difference.
+static MaybeMnemonic instructionFor(Instruction &I) {
   if (!I.getNumOperands())
-    return {};
+    return std::nullopt;
   Type *From = I.getOperand(0)->getType();
   if (isa<FPTruncInst>(I) && From->isDoubleTy() && I.getType()->isFloatTy())
-    return "cvt.rn.ftz.f32.f64";
+    return {{Opcode::Cvt, {Mod::Rn, F32, F64}}};
   if (!From->isFloatTy())
-    return {};
+    return std::nullopt;
   if (auto *Call = dyn_cast<IntrinsicInst>(&I))
-    return flushingMnemonic(*Call).str();
+    return instructionFor(*Call);
+  if (isa<FPExtInst>(I) && I.getType()->isDoubleTy())
+    return {{Opcode::Cvt, {F64, F32}}};
+  if (auto *Compare = dyn_cast<FCmpInst>(&I))
+    if (std::optional<Mod> Test = comparisonFor(Compare->getPredicate()))
+      return {{Opcode::Setp, {*Test, F32}}};
   switch (I.getOpcode()) {
   case Instruction::FAdd:
+    return {{Opcode::Add, {Mod::Rn, F32}}};
   case Instruction::FSub:
+    return {{Opcode::Sub, {Mod::Rn, F32}}};
   case Instruction::FMul:
+    return {{Opcode::Mul, {Mod::Rn, F32}}};
   case Instruction::FDiv:
-    return (StringRef(I.getOpcodeName()).drop_front() + ".rn.ftz.f32").str();
+    return {{Opcode::Div, {Mod::Rn, F32}}};
   case Instruction::FNeg:
-    return "neg.ftz.f32";
-  case Instruction::FPExt:
-    return I.getType()->isDoubleTy() ? "cvt.ftz.f64.f32" : "";
-  case Instruction::FCmp:
-    return comparisonMnemonic(cast<FCmpInst>(I));
+    return {{Opcode::Neg, {F32}}};
   default:
-    return {};
+    return std::nullopt;
   }
 }
 
@@ -89,13 +88,14 @@ static void flushDenormals(Function &F) {
   for (Instruction &I : make_early_inc_range(instructions(F)))
     fuseWithProduct(I);
   for (Instruction &I : make_early_inc_range(instructions(F))) {
-    std::string Mnemonic = flushingMnemonic(I);
-    if (Mnemonic.empty())
+    MaybeMnemonic Name = instructionFor(I);
+    if (!Name)
       continue;
+    Name->Written.push_back(Mod::Ftz);
     auto *Call = dyn_cast<CallInst>(&I);
     SmallVector<Value *> Operands(Call ? Call->args() : I.operands());
     IRBuilder<> B(&I);
-    replaceInstruction(I, emitPTX(B, Mnemonic, I.getType(), Operands));
+    replaceInstruction(I, emitPTX(B, *Name, Operands));
   }
 }
 

@@ -14,10 +14,13 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "../SPIRV/Legalize.h"
-#include "../SPIRV/TypeSplitter.h"
-#include "Passes.h"
+#include "ptx2spv/IR/Scopes.h"
 #include "ptx2spv/Import/PTXCall.h"
+#include "ptx2spv/Transforms/Passes.h"
+#include "ptx2spv/Transforms/Utils/Legalize.h"
+#include "ptx2spv/Transforms/Utils/RareInstructions.h"
+#include "ptx2spv/Transforms/Utils/Rewriting.h"
+#include "ptx2spv/Transforms/Utils/TypeSplitter.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/IR/Module.h"
@@ -25,12 +28,20 @@
 using namespace llvm;
 using namespace ptx2spv;
 
+using ptx::Mod;
+using ptx::Opcode;
+
 static constexpr uint64_t SignBit = 0x8000, MagnitudeBits = 0x7FFF;
 
 static bool isHalf(Type *Ty) { return Ty->getScalarType()->is16bitFPTy(); }
 
-static StringRef suffixOf(Type *Ty) {
-  return Ty->getScalarType()->isHalfTy() ? "f16" : "bf16";
+/// The type of one 16-bit float, or of a pair.
+static ptx::Type ptxType(Type *Ty) {
+  using enum ptx::Type;
+  bool IsPair = Ty->getPrimitiveSizeInBits() == 32;
+  if (Ty->getScalarType()->isHalfTy())
+    return IsPair ? F16x2 : F16;
+  return IsPair ? Bf16x2 : Bf16;
 }
 
 namespace {
@@ -73,7 +84,7 @@ TypeSplitter::Parts HalfSplitter::bitsOf(User::op_range Operands) {
 Value *HalfSplitter::extend(Value *V) {
   if (!isHalf(V->getType()))
     return V;
-  return emitPTX(B, "cvt.f32." + suffixOf(V->getType()), B.getFloatTy(),
+  return emitPTX(B, {Opcode::Cvt, {ptx::Type::F32, ptxType(V->getType())}},
                  partsOf(V));
 }
 
@@ -83,11 +94,12 @@ Value *HalfSplitter::round(Value *V, Type *To, bool IsSigned) {
   unsigned Width = From->getScalarSizeInBits();
   if (Width > 64)
     return nullptr;
-  if (From->isIntegerTy())
-    V = B.CreateIntCast(V, B.getIntNTy(Width = Width > 32 ? 64 : 32), IsSigned);
-  StringRef Kind = !From->isIntegerTy() ? ".f" : IsSigned ? ".s" : ".u";
-  return emitPTX(B, "cvt.rn." + suffixOf(To) + Kind + Twine(Width),
-                 B.getInt16Ty(), V);
+  ptx::Type Source = Width > 32 ? ptx::Type::F64 : ptx::Type::F32;
+  if (From->isIntegerTy()) {
+    Source = ptx::integerType(Width > 32 ? 64 : 32, IsSigned);
+    V = B.CreateIntCast(V, B.getIntNTy(ptx::bitsOf(Source)), IsSigned);
+  }
+  return emitPTX(B, {Opcode::Cvt, {Mod::Rn, ptxType(To), Source}}, V);
 }
 
 Value *HalfSplitter::computeInFloat(Instruction &I) {
@@ -104,14 +116,19 @@ Value *HalfSplitter::computeInFloat(Instruction &I) {
   return isHalf(I.getType()) ? round(Result, I.getType()) : Result;
 }
 
-static StringRef scopeOf(const AtomicRMWInst &Update) {
-  SmallVector<StringRef> Names;
-  Update.getContext().getSyncScopeNames(Names);
-  return StringSwitch<StringRef>(Names[Update.getSyncScopeID()])
-      .Cases("singlethread", "block", "cta")
-      .Case("cluster", "cluster")
-      .Case("sys", "sys")
-      .Default("gpu");
+static Mod scopeWord(const AtomicRMWInst &Update) {
+  switch (scopeOf(Update)) {
+  case Scope::Thread:
+  case Scope::Block:
+    return Mod::Cta;
+  case Scope::Cluster:
+    return Mod::Cluster;
+  case Scope::Device:
+    return Mod::Gpu;
+  case Scope::System:
+    return Mod::Sys;
+  }
+  llvm_unreachable("unknown scope");
 }
 
 Value *HalfSplitter::rewriteAtomic(AtomicRMWInst &Update) {
@@ -124,12 +141,13 @@ Value *HalfSplitter::rewriteAtomic(AtomicRMWInst &Update) {
     return nullptr;
   Value *Address = B.CreateAddrSpaceCast(Operands[0], B.getPtrTy());
   Value *Addend = B.CreateBitCast(Operands[1], B.getIntNTy(Width));
-  StringRef Order =
-      isStrongerThanMonotonic(Update.getOrdering()) ? "acq_rel" : "relaxed";
-  Value *Old = emitPTX(B,
-                       "atom." + Order + "." + scopeOf(Update) + ".add.noftz." +
-                           suffixOf(Ty) + (Width == 32 ? "x2" : ""),
-                       Addend->getType(), {Address, Addend});
+  Mod Order = isStrongerThanMonotonic(Update.getOrdering()) ? Mod::AcqRel
+                                                            : Mod::Relaxed;
+  Value *Old =
+      emitPTX(B,
+              {Opcode::Atom,
+               {Order, scopeWord(Update), Mod::Add, Mod::Noftz, ptxType(Ty)}},
+              {Address, Addend});
   return B.CreateBitCast(Old, bitsType(Ty));
 }
 
@@ -137,16 +155,18 @@ Value *HalfSplitter::rewriteArithmetic(Instruction &I) {
   Type *Ty = I.getType();
   auto *Call = dyn_cast<IntrinsicInst>(&I);
   Parts Bits = bitsOf(Call ? Call->args() : I.operands());
-  auto Emit = [&](StringRef Opcode) {
-    return emitPTX(B, Opcode + ".rn." + suffixOf(Ty), B.getInt16Ty(), Bits);
+  auto Rounded = [&](Opcode Code) {
+    return emitPTX(B, {Code, {Mod::Rn, ptxType(Ty)}}, Bits);
   };
   switch (I.getOpcode()) {
   case Instruction::FAdd:
+    return Rounded(Opcode::Add);
   case Instruction::FSub:
+    return Rounded(Opcode::Sub);
   case Instruction::FMul:
-    return Emit(StringRef(I.getOpcodeName()).drop_front());
+    return Rounded(Opcode::Mul);
   case Instruction::FNeg:
-    return emitPTX(B, "neg." + suffixOf(Ty), B.getInt16Ty(), Bits);
+    return emitPTX(B, {Opcode::Neg, {ptxType(Ty)}}, Bits);
   case Instruction::FPExt:
     return B.CreateFPExt(extend(I.getOperand(0)), Ty);
   case Instruction::FPTrunc:
@@ -157,9 +177,9 @@ Value *HalfSplitter::rewriteArithmetic(Instruction &I) {
   switch (Call ? Call->getIntrinsicID() : Intrinsic::not_intrinsic) {
   case Intrinsic::fma:
   case Intrinsic::fmuladd:
-    return Emit("fma");
+    return Rounded(Opcode::Fma);
   case Intrinsic::fabs:
-    return emitPTX(B, "abs." + suffixOf(Ty), B.getInt16Ty(), Bits);
+    return emitPTX(B, {Opcode::Abs, {ptxType(Ty)}}, Bits);
   case Intrinsic::copysign: {
     Value *Magnitude = B.CreateAnd(Bits[0], MagnitudeBits);
     return B.CreateOr(Magnitude, B.CreateAnd(Bits[1], SignBit));
@@ -215,9 +235,9 @@ bool HalvesPass::lower(Module &M, ModuleAnalysisManager &AM) {
   bool Changed = expandIntrinsics(M, expandBitIntrinsic);
   if (Changed)
     AM.invalidate(M, PreservedAnalyses::none());
-  for (Instruction *Sum : Census::of(M, AM).select(isHalfSum))
+  for (Instruction *Sum : RareInstructions::of(M, AM).select(isHalfSum))
     Changed |= fuseWithProduct(*Sum);
   if (Changed)
     AM.invalidate(M, PreservedAnalyses::none());
-  return HalfSplitter(M).run(Census::of(M, AM)) || Changed;
+  return HalfSplitter(M).run(RareInstructions::of(M, AM)) || Changed;
 }

@@ -10,7 +10,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "ptx2spv/Import/InlinePTX.h"
-#include "Passes.h"
+#include "ptx2spv/Transforms/Passes.h"
+#include "ptx2spv/Transforms/Utils/RareInstructions.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Module.h"
 
@@ -20,7 +21,7 @@ using namespace ptx2spv;
 bool InlinePTXPass::lower(Module &M, ModuleAnalysisManager &AM) {
   SetVector<Function *> Users;
   PTXCallMatcher Canonical;
-  for (Instruction *I : Census::of(M, AM).notable())
+  for (Instruction *I : RareInstructions::of(M, AM).all())
     if (auto *Call = dyn_cast<CallInst>(I);
         Call && Call->isInlineAsm() && !Canonical.match(*Call))
       Users.insert(Call->getFunction());

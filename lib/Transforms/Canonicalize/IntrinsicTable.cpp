@@ -11,7 +11,7 @@
 
 #include "IntrinsicTable.h"
 #include "NamePattern.h"
-#include "ptx2spv/Support/NVVM.h"
+#include "ptx2spv/IR/NVVM.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -26,7 +26,6 @@ struct Family {
   /// The source operands, if they are not the arguments in order: an argument's
   /// position, with `i` or `p` for its Carrier, or `#` and a literal.
   StringRef Operands = {};
-  Carrier Result = Carrier::Natural;
   bool CanRaise = true;
 };
 } // namespace
@@ -50,7 +49,7 @@ static constexpr Family Families[] = {
   {"{div|rcp|sqrt|rsqrt|sin|cos|ex2|lg2}.approx" FTZ "." FLOAT, "$1.approx$2.$3"},
   {"{fmin=min|fmax=max}" FTZ "{.nan=.NaN|}{.xorsign.abs|}." FLOAT, "$1$2$3$4.$5"},
   {"{fabs=abs|abs|neg}" FTZ "." FLOAT, "$1$2.$3"},
-  {"sqrt.f", "sqrt.rn.f32", {}, Natural, false},
+  {"sqrt.f", "sqrt.rn.f32", {}, false},
   {"mulhi." INTEGER, "mul.hi.$1"},
   {"mul24." INTEGER, "mul24.lo.$1"},
   {"sad." INTEGER, "sad.$1"},
@@ -73,16 +72,16 @@ static constexpr Family Families[] = {
   {"atomic.{and|or|xor|exch|cas}.gen.i.{cta|sys}", "atom.$2.$1.b%"},
   {"{membar.cta|membar.gl|membar.sys|fence.sc.cluster}", "$1"},
   {"isspacep.{const|global|local|shared|shared.cluster=shared::cluster}", "isspacep.$1", "0i"},
-  {"mapa{.shared.cluster=.shared::cluster|}", "mapa$1.u64", "0i,1", Integer},
+  {"mapa{.shared.cluster=.shared::cluster|}", "mapa$1.u64", "0i,1"},
   {"getctarank{.shared.cluster=.shared::cluster|}", "getctarank$1.u64", "0i"},
 
   // Barriers.
   {"barrier0", "bar.sync", "#0"},
   {"barrier{.n|}", "bar.sync"},
   {"barrier{.n|}", "barrier.sync.aligned"},
-  {"bar.sync", "bar.sync", {}, Natural, false},
+  {"bar.sync", "bar.sync", {}, false},
   {"barrier.sync{.cnt|}", "barrier.sync"},
-  {"barrier0.{and|or}", "bar.red.$1.pred", "#0,0p", Predicate},
+  {"barrier0.{and|or}", "bar.red.$1.pred", "#0,0p"},
   {"barrier0.popc", "bar.red.popc.u32", "#0,0p"},
   {"barrier.cluster.{arrive|arrive.relaxed|wait}{.aligned|}", "barrier.cluster.$1$2"},
   {"{bar.warp.sync|exit}", "$1"},
@@ -92,8 +91,8 @@ static constexpr Family Families[] = {
   // Warps.
   {"activemask", "activemask.b32"},
   {"shfl.sync." SHUFFLE ".i32{p|}", "shfl.sync.$1.b32", "1,2,3,0"},
-  {"shfl.sync." SHUFFLE ".f32{p|}", "shfl.sync.$1.b32", "1i,2,3,0", Integer, false},
-  {"shfl." SHUFFLE ".{i32|f32}{p|}", "shfl.$1.b32", "0i,1,2", Integer, false},
+  {"shfl.sync." SHUFFLE ".f32{p|}", "shfl.sync.$1.b32", "1i,2,3,0", false},
+  {"shfl." SHUFFLE ".{i32|f32}{p|}", "shfl.$1.b32", "0i,1,2", false},
   {"vote.{all=all.pred|any=any.pred|uni=uni.pred|ballot=ballot.b32}.sync", "vote.sync.$1", "1,0"},
   {"vote.{all=all.pred|any=any.pred|uni=uni.pred|ballot=ballot.b32}", "vote.$1"},
   {"match.{any|all}.sync.i{32|64}{p|}", "match.$1.sync.b$2", "1,0"},
@@ -181,7 +180,7 @@ SmallVector<Equivalent, 1> ptx2spv::equivalentsOf(Intrinsic::ID ID,
               specialize(Match->substitute(F.Mnemonic), Signature)))
         Found.push_back(
             {*Op, parseOperands(Match->substitute(F.Operands), Signature),
-             F.Result, F.CanRaise});
+             F.CanRaise});
   return Found;
 }
 

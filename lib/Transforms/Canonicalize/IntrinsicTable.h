@@ -34,8 +34,6 @@ struct OperandSource {
 struct Equivalent {
   ptx::Operation Op;
   llvm::SmallVector<OperandSource> Operands;
-  /// For the first result; the others are natural.
-  Carrier Result;
   /// Whether llc selects the intrinsic for sm_90, and it is the best choice for
   /// the instruction.
   bool CanRaise;

@@ -12,8 +12,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "../SPIRV/Legalize.h"
-#include "Passes.h"
+#include "ptx2spv/IR/NVVM.h"
+#include "ptx2spv/Transforms/Passes.h"
+#include "ptx2spv/Transforms/Utils/Signatures.h"
+#include "ptx2spv/Transforms/Utils/Types.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/Module.h"
 
@@ -32,16 +34,18 @@ static Type *declaredType(Type *Ty) {
   return Ty;
 }
 
+static void passByValue(Argument &Parameter) {
+  const DataLayout &DL = Parameter.getParent()->getDataLayout();
+  Type *Ty = Parameter.getType();
+  AttrBuilder ByValue(Ty->getContext());
+  ByValue.addByValAttr(ArrayType::get(Type::getInt8Ty(Ty->getContext()),
+                                      DL.getTypeAllocSize(Ty)));
+  Parameter.addAttrs(ByValue.addAlignmentAttr(DL.getABITypeAlign(Ty)));
+}
+
 static Value *receive(IRBuilderBase &B, Argument &New, Type *Ty) {
-  if (New.getType() == Ty)
-    return &New;
-  if (!New.getType()->isPointerTy())
-    return B.CreateTruncOrBitCast(&New, Ty);
-  const DataLayout &DL = New.getParent()->getDataLayout();
-  AttrBuilder ByValue(B.getContext());
-  ByValue.addByValAttr(ArrayType::get(B.getInt8Ty(), DL.getTypeAllocSize(Ty)));
-  New.addAttrs(ByValue.addAlignmentAttr(DL.getABITypeAlign(Ty)));
-  return B.CreateAlignedLoad(Ty, &New, DL.getABITypeAlign(Ty));
+  return New.getType()->isPointerTy() ? B.CreateLoad(Ty, &New)
+                                      : B.CreateTruncOrBitCast(&New, Ty);
 }
 
 bool KernelParametersPass::lower(Module &M, ModuleAnalysisManager &) {
@@ -55,14 +59,10 @@ bool KernelParametersPass::lower(Module &M, ModuleAnalysisManager &) {
                                  Old->isVarArg());
     if (Ty == Old)
       continue;
-    Function *New = moveBody(F, Ty);
-    IRBuilder<> B(&New->getEntryBlock(),
-                  New->getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
-    for (auto [From, To] : zip_equal(F.args(), New->args())) {
-      To.takeName(&From);
-      From.replaceAllUsesWith(receive(B, To, From.getType()));
-    }
-    F.eraseFromParent();
+    for (auto [Parameter, Declared] : zip_equal(F.args(), Ty->params()))
+      if (Declared != Parameter.getType() && Declared->isPointerTy())
+        passByValue(Parameter);
+    changeSignature(F, Ty, receive);
     Changed = true;
   }
   return Changed;

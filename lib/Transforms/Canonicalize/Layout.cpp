@@ -9,15 +9,15 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Passes.h"
-#include "ptx2spv/Layout/Marks.h"
+#include "ptx2spv/IR/Marks.h"
 #include "ptx2spv/Layout/ModulePart.h"
+#include "ptx2spv/Transforms/Passes.h"
 
 using namespace llvm;
 using namespace ptx2spv;
 
 bool LayoutPass::lower(Module &M, ModuleAnalysisManager &) {
-  if (layout::isMarked(M))
+  if (marks::StatusIndex.get(M))
     return false;
   ModuleLayout Layout(M, Exports(Options.Linkable));
   ModulePart Whole(Layout, Layout.roots());

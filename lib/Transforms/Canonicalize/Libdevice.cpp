@@ -15,12 +15,13 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "../SPIRV/Legalize.h"
 #include "NamePattern.h"
-#include "Passes.h"
+#include "ptx2spv/IR/LLVMVersion.h"
+#include "ptx2spv/IR/NVVM.h"
 #include "ptx2spv/Import/PTXCall.h"
-#include "ptx2spv/Support/NVVM.h"
-#include "ptx2spv/Transforms/Builtins.h"
+#include "ptx2spv/Transforms/Passes.h"
+#include "ptx2spv/Transforms/Utils/Builtins.h"
+#include "ptx2spv/Transforms/Utils/Rewriting.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -43,8 +44,12 @@ struct Site {
   Value *number(double Value) const {
     return ConstantFP::get(Args[0]->getType(), Value);
   }
-  Value *ptx(const Twine &Mnemonic, ArrayRef<Value *> Operands) const {
-    return emitPTX(B, Mnemonic, Operands[0]->getType(), Operands);
+  /// For a routine whose text is a mnemonic.
+  Value *instruction(ArrayRef<Value *> Operands) const {
+    return emitPTX(B, ptx::Mnemonic::parse(Text).value(), Operands);
+  }
+  Value *approx(ptx::Opcode Code, ArrayRef<Value *> Operands) const {
+    return emitPTX(B, {Code, {ptx::Mod::Approx, ptx::Type::F32}}, Operands);
   }
 };
 
@@ -58,9 +63,7 @@ struct Routine {
 };
 } // namespace
 
-static Value *instruction(const Site &S) {
-  return emitPTX(S.B, S.Text, S.Ty, S.Args);
-}
+static Value *instruction(const Site &S) { return S.instruction(S.Args); }
 
 static Value *openCL(const Site &S) {
   return spirv::callBuiltin(S.B, "ocl_" + S.Text, S.Ty, S.Args);
@@ -79,8 +82,7 @@ static Value *remainderAndQuotient(const Site &S) {
 }
 
 static Value *intrinsic(const Site &S) {
-  return S.B.CreateIntrinsic(
-      S.Ty, Function::lookupIntrinsicID(("llvm." + S.Text).str()), S.Args);
+  return S.B.CreateIntrinsic(S.Ty, findIntrinsic("llvm." + S.Text), S.Args);
 }
 
 static Value *sameBits(const Site &S) {
@@ -97,8 +99,8 @@ static Value *firstSetBit(const Site &S) {
 }
 
 static Value *permuteBytes(const Site &S) {
-  return S.ptx("prmt.b32",
-               {S.Args[0], S.Args[1], S.B.CreateAnd(S.Args[2], 0x7777)});
+  return emitPTX(S.B, {ptx::Opcode::Prmt, {ptx::Type::B32}},
+                 {S.Args[0], S.Args[1], S.B.CreateAnd(S.Args[2], 0x7777)});
 }
 
 /// The text is the signedness, and `1` to round up.
@@ -126,8 +128,7 @@ static Value *signBit(const Site &S) {
 }
 
 static Value *roundAwayToInteger(const Site &S) {
-  return emitPTX(S.B, S.Text, S.Ty,
-                 S.B.CreateUnaryIntrinsic(Intrinsic::round, S.Args[0]));
+  return S.instruction(S.B.CreateUnaryIntrinsic(Intrinsic::round, S.Args[0]));
 }
 
 /// OpenCL leaves the answers for 0 and NaN to the device.
@@ -166,24 +167,23 @@ static Value *reciprocalCubeRoot(const Site &S) {
 
 /// The CUDA programming guide defines these by the approximate instructions.
 static Value *approximate(const Site &S) {
+  using enum ptx::Opcode;
   Value *X = S.Args[0];
   if (S.Text == "tan" || S.Text == "sincos") {
-    Value *Sine = S.ptx("sin.approx.f32", X),
-          *Cosine = S.ptx("cos.approx.f32", X);
+    Value *Sine = S.approx(Sin, X), *Cosine = S.approx(Cos, X);
     if (S.Text == "tan")
-      return S.ptx("div.approx.f32", {Sine, Cosine});
+      return S.approx(Div, {Sine, Cosine});
     S.B.CreateStore(Sine, S.Args[1]);
     return S.B.CreateStore(Cosine, S.Args[2]);
   }
   bool IsDecimal = S.Text.ends_with("10");
   if (S.Text.starts_with("exp"))
-    return S.ptx(
-        "ex2.approx.f32",
-        S.B.CreateFMul(X, S.number(IsDecimal ? numbers::ln10 / numbers::ln2
-                                             : numbers::log2e)));
-  Value *Logarithm = S.ptx("lg2.approx.f32", X);
+    return S.approx(
+        Ex2, S.B.CreateFMul(X, S.number(IsDecimal ? numbers::ln10 / numbers::ln2
+                                                  : numbers::log2e)));
+  Value *Logarithm = S.approx(Lg2, X);
   if (S.Text == "pow")
-    return S.ptx("ex2.approx.f32", S.B.CreateFMul(Logarithm, S.Args[1]));
+    return S.approx(Ex2, S.B.CreateFMul(Logarithm, S.Args[1]));
   return S.B.CreateFMul(
       Logarithm,
       S.number(IsDecimal ? numbers::ln2 / numbers::ln10 : numbers::ln2));

@@ -14,10 +14,12 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "../SPIRV/Legalize.h"
 #include "IntrinsicTable.h"
-#include "Passes.h"
+#include "ptx2spv/IR/NVVM.h"
 #include "ptx2spv/Import/PTXCall.h"
+#include "ptx2spv/Import/RegisterRead.h"
+#include "ptx2spv/Transforms/Passes.h"
+#include "ptx2spv/Transforms/Utils/Rewriting.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/IR/Module.h"
@@ -34,21 +36,15 @@ static Value *emitInstruction(IRBuilderBase &B, IntrinsicInst &Call,
     Value *V = IsLiteral ? B.getInt32(Number) : Call.getArgOperand(Number);
     Operands.push_back(carry(B, V, carriedType(V->getType(), As)));
   }
-  SmallVector<Type *> Wanted = resultTypes(Call.getType()), Carried;
-  for (Type *Ty : Wanted)
-    Carried.push_back(carriedType(Ty, Carried.empty() ? Instruction.Result
-                                                      : Carrier::Natural));
-
-  Values Results = emitPTX(B, Instruction.Op, Carried, Operands);
+  SmallVector<Type *> Wanted = resultTypes(Call.getType());
+  Values Results =
+      emitPTX(B, ptx::Mnemonic::of(Instruction.Op), Operands, Wanted.size());
   for (auto [Result, Ty] : zip_equal(Results, Wanted))
     Result = carry(B, Result, Ty);
-  if (!Call.getType()->isStructTy())
-    return Results.empty() ? &Call : Results[0];
-  for (User *U : make_early_inc_range(Call.users()))
-    if (auto *Member = dyn_cast<ExtractValueInst>(U))
-      replaceInstruction(*Member, Results[Member->getIndices()[0]]);
-  return Call.use_empty() ? PoisonValue::get(Call.getType())
-                          : createStruct(B, Call.getType(), Results);
+  replaceResults(Call, Results);
+  return Results.empty()
+             ? &Call
+             : static_cast<Value *>(PoisonValue::get(Call.getType()));
 }
 
 /// Ends the block as Import does.
@@ -60,7 +56,7 @@ static Value *emitExit(IRBuilderBase &B, IntrinsicInst &Call) {
   if (isKernel(*Block->getParent()) &&
       B.getCurrentFunctionReturnType()->isVoidTy())
     return B.CreateRetVoid();
-  emitPTX(B, "exit", /*Result=*/nullptr);
+  emitPTX(B, {ptx::Opcode::Exit});
   return B.CreateUnreachable();
 }
 
@@ -91,6 +87,11 @@ static Value *expandComposite(IRBuilderBase &B, IntrinsicInst &Call) {
       Name.starts_with("ptr."))
     return Ty->isPointerTy() ? B.CreateAddrSpaceCast(V, Ty)
                              : B.CreateBitCast(V, Ty);
+  if (Name.starts_with("rotate."))
+    return rotate(B, Name.contains("right") ? Intrinsic::fshr : Intrinsic::fshl,
+                  V, Call.getArgOperand(1));
+  if (Name == "swap.lo.hi.b64")
+    return rotate(B, Intrinsic::fshl, V, B.getInt32(32));
   if (Name.starts_with("read.ptx.sreg.") && Name.ends_with(".w"))
     return B.getInt32(0);
   if (Name.starts_with("ldg.global.") || Name.starts_with("ldu.global.")) {
@@ -112,25 +113,18 @@ static Value *expandComposite(IRBuilderBase &B, IntrinsicInst &Call) {
     return B.CreateBitCast(B.CreateOr(High, B.CreateZExt(V, B.getInt64Ty())),
                            Ty);
   }
-  case Intrinsic::nvvm_rotate_b32:
-  case Intrinsic::nvvm_rotate_b64:
-    return rotate(B, Intrinsic::fshl, V, Call.getArgOperand(1));
-  case Intrinsic::nvvm_rotate_right_b64:
-    return rotate(B, Intrinsic::fshr, V, Call.getArgOperand(1));
-  case Intrinsic::nvvm_swap_lo_hi_b64:
-    return rotate(B, Intrinsic::fshl, V, B.getInt32(32));
   case Intrinsic::nvvm_read_ptx_sreg_warpsize:
     return B.getInt32(32);
   case Intrinsic::nvvm_read_ptx_sreg_gridid:
-    return B.CreateTrunc(readSpecialRegister(B, "gridid"), Ty);
+    return B.CreateTrunc(readSpecialRegister(B, {SpecialRegister::Gridid}), Ty);
   case Intrinsic::nvvm_is_explicit_cluster:
-    return readSpecialRegister(B, "is_explicit_cluster");
+    return readSpecialRegister(B, {SpecialRegister::IsExplicitCluster});
   case Intrinsic::readcyclecounter:
-    return readSpecialRegister(B, "clock64");
+    return readSpecialRegister(B, {SpecialRegister::Clock64});
   case Intrinsic::readsteadycounter:
-    return readSpecialRegister(B, "globaltimer");
+    return readSpecialRegister(B, {SpecialRegister::Globaltimer});
   case Intrinsic::debugtrap:
-    emitPTX(B, "brkpt", /*Result=*/nullptr);
+    emitPTX(B, {ptx::Opcode::Brkpt});
     return &Call;
   case Intrinsic::nvvm_exit:
     return emitExit(B, Call);

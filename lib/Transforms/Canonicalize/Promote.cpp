@@ -9,7 +9,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Passes.h"
+#include "ptx2spv/Transforms/Passes.h"
+#include "ptx2spv/Transforms/Utils/RareInstructions.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Scalar/SROA.h"
@@ -28,7 +29,8 @@ static bool mayBePromoted(Instruction &I) {
 bool PromoteVariablesPass::lower(Module &M, ModuleAnalysisManager &AM) {
   auto &FAM = AM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
   SetVector<Function *> Functions;
-  for (Instruction *Variable : Census::of(M, AM).select(mayBePromoted))
+  for (Instruction *Variable :
+       RareInstructions::of(M, AM).select(mayBePromoted))
     Functions.insert(Variable->getFunction());
   for (Function *F : Functions)
     FAM.invalidate(*F, SROAPass(SROAOptions::PreserveCFG).run(*F, FAM));

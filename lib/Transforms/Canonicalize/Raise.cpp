@@ -9,8 +9,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "IntrinsicTable.h"
+#include "ptx2spv/IR/Marks.h"
+#include "ptx2spv/IR/NVVM.h"
+#include "ptx2spv/IR/Scopes.h"
 #include "ptx2spv/Import/PTXCall.h"
-#include "ptx2spv/Support/NVVM.h"
 #include "ptx2spv/Transforms/Intrinsics.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Module.h"
@@ -90,8 +92,9 @@ static StringMap<SmallVector<Candidate, 1>> invertTable(LLVMContext &Context) {
 }
 
 static bool fits(const PTXCall &Call, const Candidate &C) {
-  if (C.Instruction.Operands.size() != Call.argumentCount() ||
-      resultTypes(C.Signature->getReturnType()).size() < Call.resultCount())
+  if (C.Instruction.Operands.size() != Call.Call->arg_size() ||
+      resultTypes(C.Signature->getReturnType()).size() <
+          resultTypes(Call.Call->getType()).size())
     return false;
   AttributeList Attributes =
       Intrinsic::getAttributes(C.Signature->getContext(), C.ID);
@@ -130,7 +133,9 @@ static void raise(const PTXCall &Call, const Candidate &C) {
 
 void ptx2spv::raiseToIntrinsics(Module &M) {
   StringMap<SmallVector<Candidate, 1>> Candidates = invertTable(M.getContext());
-  for (Function &F : M)
+  marks::UpstreamScopes.clear(M);
+  for (Function &F : M) {
+    exportScopes(F);
     for (const PTXCall &Call : findPTXCalls(F)) {
       ArrayRef<Candidate> Named = Candidates[keyOf(Call.Op)];
       const auto *Found =
@@ -138,4 +143,5 @@ void ptx2spv::raiseToIntrinsics(Module &M) {
       if (Found != Named.end())
         raise(Call, *Found);
     }
+  }
 }

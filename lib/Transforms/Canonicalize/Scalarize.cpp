@@ -9,16 +9,18 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "../SPIRV/Legalize.h"
-#include "Passes.h"
+#include "ptx2spv/Transforms/Passes.h"
+#include "ptx2spv/Transforms/Utils/Legalize.h"
+#include "ptx2spv/Transforms/Utils/RareInstructions.h"
 
 using namespace llvm;
 using namespace ptx2spv;
 
 bool ScalarizePass::lower(Module &M, ModuleAnalysisManager &AM) {
-  bool Changed = flattenMemoryTypes(M, Census::of(M, AM));
+  bool Changed = flattenMemoryTypes(M, RareInstructions::of(M, AM));
   if (Changed)
     AM.invalidate(M, PreservedAnalyses::none());
-  return scalarizeVectors(M, Census::of(M, AM), Scalarize::AllArithmetic) ||
+  return scalarizeVectors(M, RareInstructions::of(M, AM),
+                          Scalarize::AllArithmetic) ||
          Changed;
 }

@@ -12,9 +12,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "Sizes.h"
+#include "ptx2spv/IR/Refusal.h"
 #include "ptx2spv/Support/Limits.h"
-#include "ptx2spv/Transforms/Builtins.h"
-#include "ptx2spv/Transforms/LoweringPass.h"
+#include "ptx2spv/Transforms/Utils/Builtins.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Operator.h"
 

@@ -10,26 +10,15 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "../SPIRV/Legalize.h"
-#include "Passes.h"
-#include "ptx2spv/Support/NVVM.h"
+#include "ptx2spv/Transforms/Passes.h"
+#include "ptx2spv/Transforms/Utils/References.h"
+#include "ptx2spv/Transforms/Utils/Variables.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/IPO/ExpandVariadics.h"
 
 using namespace llvm;
 using namespace ptx2spv;
-
-static void moveToGlobalMemory(GlobalVariable &Old) {
-  auto *New = new GlobalVariable(
-      *Old.getParent(), Old.getValueType(), Old.isConstant(), Old.getLinkage(),
-      Old.hasInitializer() ? Old.getInitializer() : nullptr, "", &Old,
-      GlobalValue::NotThreadLocal, nvvm::Global);
-  New->copyAttributesFrom(&Old);
-  New->takeName(&Old);
-  Old.replaceAllUsesWith(ConstantExpr::getAddrSpaceCast(New, Old.getType()));
-  Old.eraseFromParent();
-}
 
 static void eraseList(GlobalVariable &List) {
   bool RunsCode = List.getName() == "llvm.global_ctors" ||
@@ -78,9 +67,7 @@ bool SymbolsPass::lower(Module &M, ModuleAnalysisManager &AM) {
     if (Symbol.isThreadLocal())
       refuse(Symbol, "thread-local variables are not supported");
   }
-  for (GlobalVariable &Variable : make_early_inc_range(M.globals()))
-    if (Variable.getAddressSpace() == nvvm::Generic)
-      moveToGlobalMemory(Variable);
+  placeGenericVariables(M);
   if (any_of(M, [](Function &F) { return F.isVarArg() && !F.isDeclaration(); }))
     expandVariadics(M, AM);
   return true;

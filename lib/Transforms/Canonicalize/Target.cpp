@@ -10,8 +10,11 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Passes.h"
-#include "ptx2spv/Support/NVVM.h"
+#include "ptx2spv/IR/LLVMVersion.h"
+#include "ptx2spv/IR/Marks.h"
+#include "ptx2spv/IR/NVVM.h"
+#include "ptx2spv/Support/TargetNames.h"
+#include "ptx2spv/Transforms/Passes.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/TargetParser/Triple.h"
@@ -42,7 +45,7 @@ static void refuseShortPointersInMemory(Module &M) {
 
 bool TargetPass::lower(Module &M, ModuleAnalysisManager &) {
   const DataLayout &DL = M.getDataLayout();
-  Triple Target(M.getTargetTriple());
+  Triple Target = tripleOf(M);
   if (!Target.str().empty() && !Target.isNVPTX())
     refuse(M, "the module is for '" + Target.str() + "', not for '" +
                   nvvm::Triple + "'");
@@ -57,7 +60,13 @@ bool TargetPass::lower(Module &M, ModuleAnalysisManager &) {
     refuseShortPointersInMemory(M);
   if (isRefused(M))
     return false;
-  M.setTargetTriple(nvvm::Triple);
+  setTriple(M, nvvm::Triple);
   M.setDataLayout(nvvm::DataLayout);
+  if (Options.Device.IndependentSubGroups)
+    marks::IndependentSubGroups.set(M);
+  if (Options.Device.RunsOn != DeviceDriver::Any)
+    marks::OnlyDriver.set(M, capabilityOf(Options.Device.RunsOn));
+  if (Options.FastMath)
+    marks::FastMath.set(M);
   return true;
 }

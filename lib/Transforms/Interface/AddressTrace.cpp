@@ -14,7 +14,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "AddressTrace.h"
-#include "ptx2spv/Support/NVVM.h"
+#include "ptx2spv/IR/NVVM.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"

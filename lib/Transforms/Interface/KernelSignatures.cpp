@@ -19,10 +19,13 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "../Memory/Rewriting.h"
 #include "AddressTrace.h"
-#include "Passes.h"
-#include "ptx2spv/Support/NVVM.h"
+#include "ptx2spv/IR/LLVMVersion.h"
+#include "ptx2spv/IR/NVVM.h"
+#include "ptx2spv/Transforms/Passes.h"
+#include "ptx2spv/Transforms/Utils/Addresses.h"
+#include "ptx2spv/Transforms/Utils/Rewriting.h"
+#include "ptx2spv/Transforms/Utils/Signatures.h"
 #include "llvm/IR/AttributeMask.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -90,37 +93,17 @@ static Value *adapt(IRBuilderBase &B, Argument &New, Type *Old) {
   return B.CreateBitOrPointerCast(&New, Old);
 }
 
-static bool isOnlyRead(const Argument &Struct) {
-  SmallVector<const Value *> Pointers = {&Struct};
-  while (!Pointers.empty()) {
-    for (const Use &U : Pointers.pop_back_val()->uses()) {
-      const User *I = U.getUser();
-      const auto *Cast = dyn_cast<AddrSpaceCastInst>(I);
-      const auto *Call = dyn_cast<CallInst>(I);
-      if (isa<GetElementPtrInst>(I))
-        Pointers.push_back(I);
-      else if (!isa<LoadInst>(I) &&
-               !(Cast && Cast->getDestAddressSpace() == nvvm::Param) &&
-               !(isa<MemTransferInst>(I) && U.getOperandNo() == 1) &&
-               !(Call && Call->isArgOperand(&U) &&
-                 Call->isByValArgument(U.getOperandNo())))
-        return false;
-    }
-  }
-  return true;
-}
-
 /// A device may hand all threads the same bytes, so one that writes to its
 /// struct gets a copy.
 static void copyIfWritten(Argument &Struct) {
-  if (Struct.onlyReadsMemory() || isOnlyRead(Struct))
+  if (Struct.onlyReadsMemory() || !mayBeWritten(Struct))
     return;
   Function &Kernel = *Struct.getParent();
   Type *Ty = Struct.getParamByValType();
   IRBuilder<> B(&*Kernel.getEntryBlock().begin());
   AllocaInst *Copy = B.CreateAlloca(Ty);
   Copy->setAlignment(Struct.getParamAlign().value_or(Copy->getAlign()));
-  moveToEntry(B, Kernel);
+  B.SetInsertPoint(&startOf(Kernel));
   Struct.replaceAllUsesWith(B.CreateAddrSpaceCast(Copy, Struct.getType()));
   B.CreateMemCpy(Copy, Copy->getAlign(), &Struct, Copy->getAlign(),
                  Kernel.getDataLayout().getTypeAllocSize(Ty));
@@ -137,7 +120,7 @@ static void lowerKernel(Function &Kernel, const LoweringOptions &Options,
       copyIfWritten(Parameter);
     else if (isAddressSized(Parameter))
       New = isPointer(Parameter, Options, Addresses) ? Pointer : Integer;
-    Parameter.removeAttrs(AttributeFuncs::typeIncompatible(New));
+    Parameter.removeAttrs(incompatibleAttributes(New));
     Types.push_back(New);
   }
   auto *Ty = FunctionType::get(Kernel.getReturnType(), Types, false);

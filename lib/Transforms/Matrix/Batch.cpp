@@ -11,6 +11,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Batch.h"
+#include "ptx2spv/DeviceLib/Protocol.h"
+#include "ptx2spv/Import/PTXCall.h"
 #include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
@@ -18,15 +20,15 @@ using namespace ptx2spv;
 using namespace ptx2spv::matrix;
 using Access = Collective::Access;
 
-Values Batch::Post::registers() const {
-  const Use *First = Call->arg_begin() + Operands.First;
-  return Values(First, First + Operands.Distinct);
+static ArrayRef<Use> usesOf(const PTXCall &Call, Collective::Fragment F) {
+  return {Call.Call->arg_begin() + Call.span(F.Operand).First, F.Distinct};
 }
 
-const Batch::Post *Batch::findPost(ArrayRef<Value *> Registers) const {
-  const Post *Found = find_if(
-      Posts, [&](const Post &P) { return equal(P.registers(), Registers); });
-  return Found == Posts.end() ? nullptr : Found;
+const Batch::PostedOperand *
+Batch::findPosted(ArrayRef<Value *> Registers) const {
+  const PostedOperand *Found = find_if(
+      Posted, [&](const PostedOperand &P) { return equal(P.Uses, Registers); });
+  return Found == Posted.end() ? nullptr : Found;
 }
 
 bool Batch::admits(const PTXCall &Call, const Collective &Steps,
@@ -36,25 +38,25 @@ bool Batch::admits(const PTXCall &Call, const Collective &Steps,
       std::max(Memory, Steps.Memory) == Access::Write)
     return false;
   unsigned More = 0;
-  for (const Collective::Fragment &Operands : Steps.Posted) {
-    Values Registers = Post{Call.Call, Operands, 0}.registers();
+  for (Collective::Fragment F : Steps.Posted) {
+    Values Registers(usesOf(Call, F));
     if (any_of(Registers, [&](Value *V) { return Delayed.contains(V); }))
       return false;
     More +=
-        findPost(Registers) ? 0 : Helpers::postedBytes(Registers) * WarpSize;
+        findPosted(Registers) ? 0 : Helpers::postedBytes(Registers) * WarpSize;
   }
   return More == 0 || Bytes + More <= Budget;
 }
 
 void Batch::add(const PTXCall &Call, const Collective &Steps) {
   Member &New = Members.emplace_back(Member{Call, {}});
-  for (const Collective::Fragment &Operands : Steps.Posted) {
-    Post Own{Call.Call, Operands, Bytes};
-    const Post *Existing = findPost(Own.registers());
+  for (Collective::Fragment F : Steps.Posted) {
+    PostedOperand Own{usesOf(Call, F), Bytes};
+    const PostedOperand *Existing = findPosted(Own.registers());
     New.Offsets.push_back(Existing ? Existing->Offset : Bytes);
     if (Existing)
       continue;
-    Posts.push_back(Own);
+    Posted.push_back(Own);
     Bytes += Helpers::postedBytes(Own.registers()) * WarpSize;
   }
   Memory = std::max(Memory, Steps.Memory);
@@ -85,10 +87,10 @@ std::vector<Batch> Batch::plan(Function &F, Helpers &Library, unsigned Budget) {
   return Batches;
 }
 
-void Batch::emit(Helpers &Library, Seat At) const {
+void Batch::emit(Helpers &Library, WarpPlace At) const {
   IRBuilder<> B(Last->getContext());
-  for (const Post &P : Posts) {
-    B.SetInsertPoint(P.Call);
+  for (const PostedOperand &P : Posted) {
+    B.SetInsertPoint(cast<Instruction>(P.Uses.front().getUser()));
     Library.post(B, At, P.Offset, P.registers());
   }
 
@@ -96,7 +98,8 @@ void Batch::emit(Helpers &Library, Seat At) const {
   auto Synchronize = [&] {
     B.SetInsertPoint(End);
     B.SetCurrentDebugLocation(Members.front().Call.Call->getDebugLoc());
-    emitPTX(B, "bar.warp.sync", nullptr, {B.getInt32(~0U)});
+    emitPTX(B, {ptx::Opcode::Bar, {ptx::Mod::Warp, ptx::Mod::Sync}},
+            B.getInt32(~0U));
   };
   Synchronize();
   for (Value *V : Delayed)

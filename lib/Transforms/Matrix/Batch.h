@@ -8,6 +8,7 @@
 #define PTX2SPV_LIB_TRANSFORMS_MATRIX_BATCH_H
 
 #include "Helpers.h"
+#include "ptx2spv/Import/PTXCall.h"
 #include "llvm/ADT/SetVector.h"
 
 namespace ptx2spv::matrix {
@@ -21,30 +22,31 @@ public:
                                  unsigned Budget);
 
   unsigned scratchBytes() const { return Bytes; }
-  void emit(Helpers &Library, Seat At) const;
+  void emit(Helpers &Library, WarpPlace At) const;
 
 private:
   struct Member {
     PTXCall Call;
     llvm::SmallVector<unsigned, 4> Offsets;
   };
-  /// Operands of the first instruction that has them.
-  struct Post {
-    llvm::CallInst *Call;
-    Collective::Fragment Operands;
+  /// An operand of the first instruction that has it.
+  struct PostedOperand {
+    /// Uses, not values: an earlier batch may yet replace the values.
+    llvm::ArrayRef<llvm::Use> Uses;
     unsigned Offset;
 
-    Values registers() const;
+    Values registers() const { return {Uses.begin(), Uses.end()}; }
   };
 
-  const Post *findPost(llvm::ArrayRef<llvm::Value *> Registers) const;
+  const PostedOperand *
+  findPosted(llvm::ArrayRef<llvm::Value *> Registers) const;
   bool admits(const PTXCall &Call, const Collective &Steps,
               unsigned Budget) const;
   void add(const PTXCall &Call, const Collective &Steps);
   bool canWaitPast(llvm::Instruction &I);
 
   llvm::SmallVector<Member, 1> Members;
-  llvm::SmallVector<Post, 2> Posts;
+  llvm::SmallVector<PostedOperand, 2> Posted;
   /// The members, and the instructions that take their results apart.
   llvm::SmallSetVector<llvm::Value *, 8> Delayed;
   /// The last instruction that the members can wait past.

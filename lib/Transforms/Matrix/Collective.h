@@ -15,22 +15,20 @@ namespace ptx2spv::matrix {
 
 /// What a lane has once its warp has met.
 struct LaneView {
-  llvm::Value *Lane;
+  llvm::Value *Lane = nullptr;
   /// For each of Collective::Posted, the address of all 32 lanes' fragments.
   llvm::SmallVector<llvm::Value *, 4> Fragments;
-  /// The lane's own operands, by their index in the instruction; null for those
-  /// in Collective::Posted.
-  llvm::SmallVector<llvm::Value *> Operands;
+  /// The lane's own operands, but for those in Collective::Posted.
+  llvm::SmallDenseMap<Role, Values> Operands;
 };
 
 /// A matrix instruction in two steps: each lane posts some of its operands, and
 /// then computes its own results from everyone's.
 struct Collective {
-  /// Consecutive operands. Past the first \p Distinct, they repeat.
+  /// An operand whose registers repeat past the first \p Distinct.
   struct Fragment {
-    unsigned First;
-    unsigned Count;
-    unsigned Distinct = Count;
+    Role Operand;
+    unsigned Distinct = 1;
   };
   enum class Access { None, Read, Write };
 

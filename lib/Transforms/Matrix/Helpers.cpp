@@ -5,7 +5,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "Helpers.h"
-#include "ptx2spv/Support/NVVM.h"
+#include "ptx2spv/IR/Marks.h"
+#include "ptx2spv/IR/NVVM.h"
+#include "ptx2spv/Import/PTXCall.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/Module.h"
 
@@ -41,7 +43,7 @@ static FunctionType *typeFor(Type *Result, ArrayRef<Value *> Arguments) {
 
 Function *Helpers::create(const Twine &Name, FunctionType *Ty) {
   Function *F = Function::Create(Ty, GlobalValue::InternalLinkage,
-                                 "__ptx2spv_" + Name, M);
+                                 ReservedPrefix + Name, M);
   F->setDoesNotThrow();
   BasicBlock::Create(M.getContext(), "entry", F);
   return F;
@@ -66,7 +68,7 @@ static void definePoster(Function &F, unsigned Bytes) {
   B.CreateRetVoid();
 }
 
-void Helpers::post(IRBuilderBase &B, Seat At, unsigned Offset,
+void Helpers::post(IRBuilderBase &B, WarpPlace At, unsigned Offset,
                    ArrayRef<Value *> Registers) {
   SmallVector<Value *> Arguments{At.Scratch, At.Lane, B.getInt32(Offset)};
   append_range(Arguments, Registers);
@@ -79,24 +81,30 @@ void Helpers::post(IRBuilderBase &B, Seat At, unsigned Offset,
   B.CreateCall(Poster, Arguments);
 }
 
-static bool isPosted(const Collective &Steps, unsigned Operand) {
-  return any_of(Steps.Posted, [&](const Collective::Fragment &F) {
-    return Operand >= F.First && Operand < F.First + F.Count;
-  });
+/// The sources of \p Call that each lane keeps to itself.
+static SmallVector<PTXCall::Span> ownOperands(const PTXCall &Call,
+                                              const Collective &Steps) {
+  return to_vector(make_filter_range(Call.spans(), [&](PTXCall::Span S) {
+    return !S.IsResult && none_of(Steps.Posted, [&](Collective::Fragment F) {
+      return F.Operand == S.Name;
+    });
+  }));
 }
 
 /// The parameters are the lane, the scratch memory and the fragments' offsets
 /// if there are any, and the operands that are not posted.
 static void defineCompute(Function &F, const Collective &Steps,
-                          unsigned OperandCount) {
+                          ArrayRef<PTXCall::Span> Own) {
   IRBuilder<> B(&F.getEntryBlock());
   Argument *Next = F.arg_begin();
-  LaneView View{Next++, {}, {}};
+  LaneView View;
+  View.Lane = Next++;
   Value *Scratch = Steps.Posted.empty() ? nullptr : Next++;
   while (View.Fragments.size() != Steps.Posted.size())
     View.Fragments.push_back(B.CreatePtrAdd(Scratch, Next++));
-  for (unsigned I : seq(OperandCount))
-    View.Operands.push_back(isPosted(Steps, I) ? nullptr : Next++);
+  for (PTXCall::Span S : Own)
+    while (View.Operands[S.Name].size() != S.Count)
+      View.Operands[S.Name].push_back(Next++);
 
   Values Results = Steps.Compute(B, View);
   Type *Ty = F.getReturnType();
@@ -109,7 +117,7 @@ static void defineCompute(Function &F, const Collective &Steps,
     B.CreateRet(Results.empty() ? nullptr : Results.front());
 }
 
-Value *Helpers::compute(IRBuilderBase &B, Seat At, const PTXCall &Call,
+Value *Helpers::compute(IRBuilderBase &B, WarpPlace At, const PTXCall &Call,
                         ArrayRef<unsigned> Offsets) {
   Kind &K = kindOf(Call);
   SmallVector<Value *> Arguments{At.Lane};
@@ -117,14 +125,14 @@ Value *Helpers::compute(IRBuilderBase &B, Seat At, const PTXCall &Call,
     Arguments.push_back(At.Scratch);
   for (unsigned Offset : Offsets)
     Arguments.push_back(B.getInt32(Offset));
-  for (unsigned I : seq(Call.argumentCount()))
-    if (!isPosted(K.Steps, I))
-      Arguments.push_back(Call.argument(I));
+  SmallVector<PTXCall::Span> Own = ownOperands(Call, K.Steps);
+  for (PTXCall::Span S : Own)
+    append_range(Arguments, Call.operands(S.Name));
 
   if (!K.Compute) {
     K.Compute = create(Call.Op.str(), typeFor(Call.Call->getType(), Arguments));
     K.Compute->addFnAttr(Attribute::NoInline);
-    defineCompute(*K.Compute, K.Steps, Call.argumentCount());
+    defineCompute(*K.Compute, K.Steps, Own);
   }
   return B.CreateCall(K.Compute, Arguments);
 }

@@ -13,12 +13,13 @@
 #define PTX2SPV_LIB_TRANSFORMS_MATRIX_HELPERS_H
 
 #include "Collective.h"
+#include "ptx2spv/Import/PTXCall.h"
 #include <map>
 
 namespace ptx2spv::matrix {
 
-/// Where a thread meets the rest of its warp.
-struct Seat {
+/// Where a thread is in its warp, and where it meets the other lanes.
+struct WarpPlace {
   /// The warp's part of the scratch memory.
   llvm::Value *Scratch;
   llvm::Value *Lane;
@@ -34,11 +35,11 @@ public:
   /// The bytes that a lane's \p Registers take once they are posted.
   static unsigned postedBytes(llvm::ArrayRef<llvm::Value *> Registers);
   /// Writes a lane's fragment among the warp's, which start at \p Offset.
-  void post(llvm::IRBuilderBase &B, Seat At, unsigned Offset,
+  void post(llvm::IRBuilderBase &B, WarpPlace At, unsigned Offset,
             llvm::ArrayRef<llvm::Value *> Registers);
   /// Computes the result of \p Call from the fragments at \p Offsets.
-  llvm::Value *compute(llvm::IRBuilderBase &B, Seat At, const PTXCall &Call,
-                       llvm::ArrayRef<unsigned> Offsets);
+  llvm::Value *compute(llvm::IRBuilderBase &B, WarpPlace At,
+                       const PTXCall &Call, llvm::ArrayRef<unsigned> Offsets);
 
 private:
   struct Kind {

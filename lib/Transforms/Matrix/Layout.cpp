@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Layout.h"
+#include "ptx2spv/DeviceLib/Protocol.h"
 #include "llvm/ADT/MapVector.h"
 
 using namespace llvm;

@@ -15,7 +15,6 @@
 #ifndef PTX2SPV_LIB_TRANSFORMS_MATRIX_LAYOUT_H
 #define PTX2SPV_LIB_TRANSFORMS_MATRIX_LAYOUT_H
 
-#include "../Threads/Block.h"
 #include "ptx2spv/Syntax/Operation.h"
 #include "llvm/IR/IRBuilder.h"
 

@@ -18,8 +18,16 @@
 //===----------------------------------------------------------------------===//
 
 #include "Batch.h"
-#include "Passes.h"
-#include "ptx2spv/Transforms/SeparateKernels.h"
+#include "ptx2spv/DeviceLib/Protocol.h"
+#include "ptx2spv/IR/Marks.h"
+#include "ptx2spv/IR/NVVM.h"
+#include "ptx2spv/Import/PTXCall.h"
+#include "ptx2spv/Transforms/Passes.h"
+#include "ptx2spv/Transforms/Utils/Block.h"
+#include "ptx2spv/Transforms/Utils/CallGraph.h"
+#include "ptx2spv/Transforms/Utils/RareInstructions.h"
+#include "ptx2spv/Transforms/Utils/Rewriting.h"
+#include "ptx2spv/Transforms/Utils/SeparateKernels.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -32,13 +40,14 @@ static constexpr unsigned BlockBudget = 8 << 10;
 static unsigned mostWarps(ArrayRef<Function *> Functions, bool Linkable) {
   unsigned Warps = 1;
   for (Function *F : Functions)
-    if (isKernel(*F) || (Linkable && !F->hasLocalLinkage()))
+    if (isKernel(*F) || isExported(*F, Linkable))
       Warps = std::max(Warps, maxWarps(*F));
   return Warps;
 }
 
-static Seat takeSeat(Function &F, Value *Scratch, unsigned WarpBytes) {
-  IRBuilder<> B(&*F.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+static WarpPlace findWarpPlace(Function &F, Value *Scratch,
+                               unsigned WarpBytes) {
+  IRBuilder<> B(&startOf(F));
   Value *Thread = readThreadIndex(B);
   if (Scratch) {
     Value *Warp = B.CreateLShr(Thread, Log2_32(WarpSize));
@@ -48,8 +57,8 @@ static Seat takeSeat(Function &F, Value *Scratch, unsigned WarpBytes) {
 }
 
 /// Lowers \p Functions, which share their scratch memory.
-static void lowerTogether(ArrayRef<Function *> Functions, bool Linkable,
-                          Helpers &Library) {
+static void lowerWithOneScratch(ArrayRef<Function *> Functions, bool Linkable,
+                                Helpers &Library) {
   unsigned Warps = mostWarps(Functions, Linkable);
   std::vector<std::vector<Batch>> Plans;
   unsigned Bytes = 0;
@@ -65,7 +74,7 @@ static void lowerTogether(ArrayRef<Function *> Functions, bool Linkable,
     if (Batches.empty())
       continue;
     noteEmulation(*F, "matrices");
-    Seat At = takeSeat(*F, Scratch, Bytes);
+    WarpPlace At = findWarpPlace(*F, Scratch, Bytes);
     for (const Batch &M : Batches)
       M.emit(Library, At);
   }
@@ -74,17 +83,17 @@ static void lowerTogether(ArrayRef<Function *> Functions, bool Linkable,
 bool MatricesPass::lower(Module &M, ModuleAnalysisManager &AM) {
   Helpers Library(M);
   SmallVector<Instruction *> Calls;
-  for (const PTXCall &Call : Census::of(M, AM).ptxCalls())
+  for (const PTXCall &Call : RareInstructions::of(M, AM).ptxCalls())
     if (Library.describe(Call))
       Calls.push_back(Call.Call);
 
-  FunctionSet Running = functionsRunning(Calls);
+  FunctionSet Running = functionsReaching(Calls);
   DenseSet<Function *> Lowered;
   for (const KernelFunctions &Own : separateKernels(Running.getArrayRef())) {
-    lowerTogether(Own, Options.Linkable, Library);
+    lowerWithOneScratch(Own, Options.Linkable, Library);
     Lowered.insert(Own.begin(), Own.end());
   }
   Running.remove_if([&](Function *F) { return Lowered.contains(F); });
-  lowerTogether(Running.getArrayRef(), Options.Linkable, Library);
+  lowerWithOneScratch(Running.getArrayRef(), Options.Linkable, Library);
   return !Calls.empty();
 }

@@ -18,11 +18,13 @@
 //===----------------------------------------------------------------------===//
 
 #include "Collective.h"
+#include "ptx2spv/Import/PTXCall.h"
 
 using namespace llvm;
 using namespace ptx2spv;
 using namespace ptx2spv::matrix;
 using ptx::Mod;
+using ptx::Opcode;
 
 namespace {
 
@@ -47,10 +49,6 @@ private:
   ptx::Type typeOf(unsigned Index) const;
   Operand multiplicand(bool IsA) const;
   Operand accumulator(unsigned TypeIndex) const;
-  unsigned operandCount(const Operand &Multiplicand) const;
-  unsigned firstOfC() const {
-    return operandCount(MatrixA) + operandCount(MatrixB);
-  }
 
   Values readC(IRBuilderBase &B, const LaneView &View) const;
   Value *rowOfB(IRBuilderBase &B, const LaneView &View, Position InA) const;
@@ -116,22 +114,15 @@ Operand Product::accumulator(unsigned TypeIndex) const {
   return {Type, isQuad() ? Quad : Pattern::Accumulator, Size.M, Size.N};
 }
 
-unsigned Product::operandCount(const Operand &Multiplicand) const {
-  bool Repeats =
-      Op.opcode() == ptx::Opcode::Wmma && Multiplicand.Type == ptx::Type::F16;
-  return Repeats ? 8 : Multiplicand.Cells.registers();
-}
-
 /// A and B; then the metadata, or a C whose elements are not where D's are.
 SmallVector<Collective::Fragment, 4> Product::posted() const {
   SmallVector<Collective::Fragment, 4> Posted{
-      {0, operandCount(MatrixA), MatrixA.Cells.registers()},
-      {operandCount(MatrixA), operandCount(MatrixB),
-       MatrixB.Cells.registers()}};
+      {Role::A, MatrixA.Cells.registers()},
+      {Role::B, MatrixB.Cells.registers()}};
   if (Sparse)
-    Posted.push_back({firstOfC() + MatrixC.Cells.registers(), 1});
+    Posted.push_back({Role::Metadata});
   else if (MatrixC.Order != MatrixD.Order)
-    Posted.push_back({firstOfC(), MatrixC.Cells.registers()});
+    Posted.push_back({Role::C, MatrixC.Cells.registers()});
   return Posted;
 }
 
@@ -140,12 +131,16 @@ static Value *widen(IRBuilderBase &B, ptx::Type Type, Value *Bits) {
   switch (Type) {
   case ptx::Type::E4m3:
   case ptx::Type::E5m2:
-    Bits = emitPTX(B, "cvt.rn.f16x2." + spelling(Type) + "x2", B.getInt32Ty(),
-                   {B.CreateZExt(Bits, B.getInt16Ty())});
+    Bits = emitPTX(
+        B,
+        {Opcode::Cvt,
+         {Mod::Rn, ptx::Type::F16x2,
+          Type == ptx::Type::E4m3 ? ptx::Type::E4m3x2 : ptx::Type::E5m2x2}},
+        B.CreateZExt(Bits, B.getInt16Ty()));
     Bits = B.CreateTrunc(Bits, B.getInt16Ty());
     [[fallthrough]];
   case ptx::Type::F16:
-    return emitPTX(B, "cvt.f32.f16", B.getFloatTy(), {Bits});
+    return emitPTX(B, {Opcode::Cvt, {ptx::Type::F32, ptx::Type::F16}}, Bits);
   case ptx::Type::Bf16:
     return B.CreateBitCast(B.CreateShl(B.CreateZExt(Bits, B.getInt32Ty()), 16),
                            B.getFloatTy());
@@ -164,7 +159,7 @@ static Value *widen(IRBuilderBase &B, ptx::Type Type, Value *Bits) {
 
 /// The elements of C at the places of this lane's elements of D.
 Values Product::readC(IRBuilderBase &B, const LaneView &View) const {
-  ArrayRef<Value *> Own = ArrayRef(View.Operands).drop_front(firstOfC());
+  Values Own = View.Operands.lookup(Role::C);
   Values Elements;
   for (unsigned I : seq(MatrixD.Cells.elements()))
     Elements.push_back(
@@ -189,7 +184,8 @@ Value *Product::rowOfB(IRBuilderBase &B, const LaneView &View,
   Layout Metadata(Bits >= 16 ? Pattern::WideMetadata : Pattern::NarrowMetadata,
                   Size.M, Units, 2);
   // Of each four lanes, the selector picks the one or two that have metadata.
-  Value *Holder = B.CreateMul(View.Operands.back(), B.getInt32(Units / 8));
+  Value *Holder = B.CreateMul(View.Operands.at(Role::Selector).front(),
+                              B.getInt32(Units / 8));
 
   Value *Bit = B.CreateMul(InA.Column, B.getInt32(Bits));
   Value *Stored = B.CreateLShr(Bit, Log2_32(UnitBits));
@@ -210,8 +206,7 @@ Value *Product::multiplyAdd(IRBuilderBase &B, Value *X, Value *Y,
     return B.CreateAdd(Sum, B.CreateMul(X, Y));
   for (Mod Rounding : {Mod::Rz, Mod::Rm, Mod::Rp})
     if (Op.has(Rounding))
-      return emitPTX(B, "fma." + spelling(Rounding) + ".f64", Sum->getType(),
-                     {X, Y, Sum});
+      return emitPTX(B, {Opcode::Fma, {Rounding, ptx::Type::F64}}, {X, Y, Sum});
   return B.CreateIntrinsic(Intrinsic::fma, Sum->getType(), {X, Y, Sum});
 }
 
@@ -284,8 +279,8 @@ Values Product::integerResults(IRBuilderBase &B, const LaneView &View) const {
   for (unsigned K = 0; K < Terms; K += Block)
     for (auto [Total, Sum] :
          zip_equal(Totals, sumRange(B, View, K, K + Block, Zeros)))
-      Total = emitPTX(B, Clamps ? "add.sat.s32" : "add.s32", Sum->getType(),
-                      {Sum, Total});
+      Total = Clamps ? B.CreateBinaryIntrinsic(Intrinsic::sadd_sat, Sum, Total)
+                     : B.CreateAdd(Sum, Total);
   return Totals;
 }
 
@@ -307,7 +302,8 @@ Values Product::floatResults(IRBuilderBase &B, const LaneView &View) const {
     if (Op.has(Mod::Satfinite))
       Sum = makeFinite(B, Sum, IsHalf);
     if (IsHalf)
-      Sum = emitPTX(B, "cvt.rn.f16.f32", B.getInt16Ty(), {Sum});
+      Sum = emitPTX(B, {Opcode::Cvt, {Mod::Rn, ptx::Type::F16, ptx::Type::F32}},
+                    Sum);
   }
   return Sums;
 }

@@ -11,7 +11,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Collective.h"
-#include "ptx2spv/Support/NVVM.h"
+#include "ptx2spv/IR/NVVM.h"
+#include "ptx2spv/Import/PTXCall.h"
 
 using namespace llvm;
 using namespace ptx2spv;
@@ -88,12 +89,11 @@ static Collective describeWmma(const PTXCall &Call) {
            : IsB ? Pattern::B
                  : Pattern::Accumulator,
            Rows, Columns, bitsOf(Op.type()));
-  unsigned StrideIndex = 1 + (IsStore ? L.registers() : 0);
-  unsigned Results = Call.resultCount();
+  unsigned Results = Call.span(Role::D).Count;
 
   auto Compute = [=](IRBuilderBase &B, const LaneView &View) -> Values {
-    Value *Stride = View.Operands.size() > StrideIndex
-                        ? View.Operands[StrideIndex]
+    Value *Stride = View.Operands.contains(Role::Stride)
+                        ? View.Operands.at(Role::Stride).front()
                         : B.getInt32(RowMajor ? Columns : Rows);
     Stride = B.CreateZExt(Stride, B.getInt64Ty());
     auto AddressOf = [&](Position At) {
@@ -105,12 +105,12 @@ static Collective describeWmma(const PTXCall &Call) {
       unsigned Bits = L.elementBits();
       if (Bits < 8)
         Index = B.CreateLShr(Index, Log2_32(8 / Bits));
-      return B.CreateGEP(B.getIntNTy(std::max(Bits, 8U)), View.Operands[0],
-                         Index);
+      return B.CreateGEP(B.getIntNTy(std::max(Bits, 8U)),
+                         View.Operands.at(Role::Address).front(), Index);
     };
     Storage Matrix{L, View.Lane, /*Contiguous=*/RowMajor != IsB, AddressOf};
     if (IsStore) {
-      Matrix.store(B, ArrayRef(View.Operands).drop_front());
+      Matrix.store(B, View.Operands.at(Role::B));
       return {};
     }
     // An `.f16` fragment always has eight registers, and repeats to fill them.
@@ -129,7 +129,7 @@ static Collective describeWmma(const PTXCall &Call) {
 static Collective describeRows(const PTXCall &Call) {
   bool IsStore = Call.Op.opcode() == ptx::Opcode::Stmatrix;
   bool Transposed = Call.Op.has(Mod::Trans);
-  unsigned Count = IsStore ? Call.argumentCount() - 1 : Call.resultCount();
+  unsigned Count = Call.span(IsStore ? Role::B : Role::D).Count;
   Layout L(Pattern::A, 8 * Count, 8, 16);
 
   auto Compute = [=](IRBuilderBase &B, const LaneView &View) -> Values {
@@ -148,10 +148,10 @@ static Collective describeRows(const PTXCall &Call) {
     Storage Matrix{L, View.Lane, /*Contiguous=*/!Transposed, AddressOf};
     if (!IsStore)
       return Matrix.load(B);
-    Matrix.store(B, ArrayRef(View.Operands).drop_front());
+    Matrix.store(B, View.Operands.at(Role::B));
     return {};
   };
-  return {{{0, 1}},
+  return {{{Role::Address}},
           IsStore ? Collective::Access::Write : Collective::Access::Read,
           Compute};
 }
@@ -171,7 +171,7 @@ Collective matrix::describeTransfer(const PTXCall &Call) {
   case ptx::Opcode::Wmma:
     return describeWmma(Call);
   case ptx::Opcode::Movmatrix:
-    return {{{0, 1}}, Collective::Access::None, transpose};
+    return {{{Role::A}}, Collective::Access::None, transpose};
   default:
     return describeRows(Call);
   }

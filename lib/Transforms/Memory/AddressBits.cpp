@@ -5,8 +5,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "AddressBits.h"
-#include "ptx2spv/Support/NVVM.h"
-#include "ptx2spv/Transforms/Builtins.h"
+#include "ptx2spv/IR/NVVM.h"
+#include "ptx2spv/Transforms/Utils/Builtins.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"

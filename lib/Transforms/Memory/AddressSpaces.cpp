@@ -17,15 +17,16 @@
 // Devices lay out structs by their own rules, and may lack a member's type. So
 // objects and address arithmetic that involve such types turn into bytes.
 //
-// Run alone, this first runs the passes that it builds on.
-//
 //===----------------------------------------------------------------------===//
 
-#include "Passes.h"
-#include "Rewriting.h"
-#include "ptx2spv/Support/ABI.h"
-#include "ptx2spv/Support/NVVM.h"
-#include "ptx2spv/Transforms/Builtins.h"
+#include "ptx2spv/IR/LLVMVersion.h"
+#include "ptx2spv/IR/Marks.h"
+#include "ptx2spv/IR/NVVM.h"
+#include "ptx2spv/Transforms/Passes.h"
+#include "ptx2spv/Transforms/Utils/Builtins.h"
+#include "ptx2spv/Transforms/Utils/Rewriting.h"
+#include "ptx2spv/Transforms/Utils/Signatures.h"
+#include "ptx2spv/Transforms/Utils/Types.h"
 #include "llvm/Analysis/Utils/Local.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
@@ -117,6 +118,18 @@ Constant *Renumbering::map(Constant *C) {
   if (auto *Array = dyn_cast<ArrayType>(Ty))
     return ConstantArray::get(Array, Elements);
   return ConstantVector::get(Elements);
+}
+
+/// A struct of exactly \p Size bytes that every OpenCL device lays out alike,
+/// and aligns to \p Alignment where the size allows.
+static StructType *opaqueStruct(LLVMContext &Context, uint64_t Size,
+                                Align Alignment) {
+  // OpenCL's widest type is 16 longs.
+  uint64_t Unit = std::min<uint64_t>(MinAlign(Alignment.value(), Size), 128);
+  Type *Element = Type::getIntNTy(Context, 8 * std::min<uint64_t>(Unit, 8));
+  if (Unit > 8)
+    Element = FixedVectorType::get(Element, Unit / 8);
+  return StructType::get(ArrayType::get(Element, Size / Unit));
 }
 
 /// Makes by-value parameters opaque, and drops the other attributes that name a
@@ -254,35 +267,20 @@ static void useBytesForOtherTypes(Function &F) {
 }
 
 static void addRequiredSize(Function &Kernel) {
-  StringRef Text =
-      Kernel.getFnAttribute(nvvm::RequiredThreadsAttr).getValueAsString();
-  if (Text.empty())
+  std::optional<Extents> Shape = marks::RequiredThreads.get(Kernel);
+  if (!Shape)
     return;
   SmallVector<Metadata *, 3> Sizes;
-  for (unsigned Size : abi::parseBlockShape(Text))
+  for (unsigned Size : *Shape)
     Sizes.push_back(ConstantAsMetadata::get(
         ConstantInt::get(Type::getInt32Ty(Kernel.getContext()), Size)));
   Kernel.setMetadata("reqd_work_group_size",
                      MDNode::get(Kernel.getContext(), Sizes));
 }
 
-template <typename... Passes>
-static void runPasses(Module &M, ModuleAnalysisManager &AM,
-                      const LoweringOptions &Options) {
-  (AM.invalidate(M, Passes(Options).run(M, AM)), ...);
-}
-
-bool AddressSpacesPass::lower(Module &M, ModuleAnalysisManager &AM) {
-  if (Triple(M.getTargetTriple()).isSPIRV())
+bool AddressSpacesPass::lower(Module &M, ModuleAnalysisManager &) {
+  if (tripleOf(M).isSPIRV())
     return false;
-  if (!M.getNamedMetadata(ExplicitSpacesMarker))
-    runPasses<InitializersPass, PointerIntrinsicsPass, ExplicitSpacesPass,
-              RecoverPointersPass, NarrowPointersPass, SpaceQueriesPass,
-              GenericPointersPass, LocalFramePass, SharedBlockPass>(M, AM,
-                                                                    Options);
-  if (isRefused(M))
-    return true;
-  M.eraseNamedMetadata(M.getNamedMetadata(ExplicitSpacesMarker));
 
   for (Function &F : M) {
     useBytesForOtherTypes(F);
@@ -290,11 +288,7 @@ bool AddressSpacesPass::lower(Module &M, ModuleAnalysisManager &AM) {
       addRequiredSize(F);
   }
   Renumbering(Options.Linkable).run(M);
-  M.setTargetTriple("spirv64-unknown-unknown");
+  setTriple(M, "spirv64-unknown-unknown");
   M.setDataLayout(SPIRLayout);
-  if (Options.Device.IndependentSubGroups)
-    M.getOrInsertNamedMetadata(abi::IndependentSubGroupsMarker);
-  if (Options.FastMath)
-    M.getOrInsertNamedMetadata(abi::FastMathMarker);
   return true;
 }

@@ -19,8 +19,11 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Passes.h"
-#include "ptx2spv/Transforms/Builtins.h"
+#include "ptx2spv/IR/Scopes.h"
+#include "ptx2spv/Import/PTXCall.h"
+#include "ptx2spv/Transforms/Passes.h"
+#include "ptx2spv/Transforms/Utils/Builtins.h"
+#include "ptx2spv/Transforms/Utils/RareInstructions.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/LowerAtomic.h"
 
@@ -47,17 +50,11 @@ static Value *semanticsOf(IRBuilderBase &B, AtomicOrdering Order) {
 }
 
 static spirv::Scope scopeOf(const Instruction &I, const Value *Pointer) {
-  if (Pointer && Pointer->getType()->getPointerAddressSpace() == spirv::Local)
-    return spirv::Workgroup;
-  SmallVector<StringRef> Names;
-  I.getContext().getSyncScopeNames(Names);
-  StringRef Name = Names[*getAtomicSyncScopeID(&I)];
-  if (Name == "sys")
-    return spirv::CrossDevice;
   // A cluster has one block, and OpenCL has no narrower scope for atomics.
-  if (Name == "block" || Name == "cluster" || Name == "singlethread")
+  if (scopeOf(I) <= Scope::Cluster ||
+      (Pointer && Pointer->getType()->getPointerAddressSpace() == spirv::Local))
     return spirv::Workgroup;
-  return spirv::Device;
+  return scopeOf(I) == Scope::System ? spirv::CrossDevice : spirv::Device;
 }
 
 static StringRef builtinFor(AtomicRMWInst::BinOp Operation) {
@@ -108,17 +105,7 @@ static void lowerExchange(IRBuilderBase &B, AtomicCmpXchgInst &I,
       B, "AtomicCompareExchange", Expected->getType(),
       {I.getPointerOperand(), Scope, semanticsOf(B, I.getMergedOrdering()),
        semanticsOf(B, I.getFailureOrdering()), I.getNewValOperand(), Expected});
-  for (User *U : make_early_inc_range(I.users()))
-    if (auto *Part = dyn_cast<ExtractValueInst>(U)) {
-      Part->replaceAllUsesWith(
-          Part->getIndices()[0] ? B.CreateICmpEQ(Old, Expected) : Old);
-      Part->eraseFromParent();
-    }
-  if (I.use_empty())
-    return;
-  Value *Pair = B.CreateInsertValue(PoisonValue::get(I.getType()), Old, 0);
-  I.replaceAllUsesWith(
-      B.CreateInsertValue(Pair, B.CreateICmpEQ(Old, Expected), 1));
+  replaceResults(I, {Old, B.CreateICmpEQ(Old, Expected)});
 }
 
 static void lowerAtomic(Instruction &I) {
@@ -177,12 +164,13 @@ static void declareOpenCLCxx(Module &M) {
 }
 
 bool AtomicBuiltinsPass::lower(Module &M, ModuleAnalysisManager &AM) {
-  SmallVector<Instruction *> Atomics =
-      Census::of(M, AM).select([](Instruction &I) { return I.isAtomic(); });
+  SmallVector<Instruction *> Atomics = RareInstructions::of(M, AM).select(
+      [](Instruction &I) { return I.isAtomic(); });
   if (Atomics.empty())
     return false;
   for (Instruction *I : Atomics)
     lowerAtomic(*I);
-  declareOpenCLCxx(M);
+  if (Options.Device.has(Quirk::OldAtomics))
+    declareOpenCLCxx(M);
   return true;
 }

@@ -5,7 +5,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "ByteImage.h"
-#include "Rewriting.h"
+#include "ptx2spv/Transforms/Utils/Aggregates.h"
+#include "ptx2spv/Transforms/Utils/Types.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Operator.h"
 
@@ -53,14 +54,10 @@ bool ByteImage::append(uint64_t Offset, Constant &C, const DataLayout &DL) {
     if (Ty->isVectorTy() && DL.getTypeSizeInBits(Ty->getScalarType()) !=
                                 DL.getTypeAllocSizeInBits(Ty->getScalarType()))
       return false;
-    auto *Struct = dyn_cast<StructType>(Ty);
-    for (auto [Index, Element] : enumerate(C.operand_values())) {
-      uint64_t Inside =
-          Struct ? DL.getStructLayout(Struct)->getElementOffset(Index)
-                 : DL.getTypeAllocSize(Element->getType()) * Index;
-      if (!append(Offset + Inside, *cast<Constant>(Element), DL))
+    for (auto [Index, Element] : enumerate(C.operand_values()))
+      if (!append(Offset + memberOffset(Ty, Index, DL),
+                  *cast<Constant>(Element), DL))
         return false;
-    }
   } else if (Operator::getOpcode(&C) == Instruction::IntToPtr &&
              isa<ConstantInt>(C.getOperand(0))) {
     append(Offset, cast<ConstantInt>(C.getOperand(0))
@@ -96,11 +93,11 @@ static Constant *concatenate(ArrayRef<Constant *> Pieces) {
 
 /// PoCL initialises a variable with code that stores each element, and takes
 /// minutes to compile that for 64 KB of bytes. So long runs become vectors.
-static void spellOut(LLVMContext &Context, StringRef Bytes,
+static void spellOut(LLVMContext &Context, StringRef Bytes, bool InVectors,
                      SmallVectorImpl<Constant *> &Pieces) {
   constexpr size_t Lanes = 16, VectorBytes = 8 * Lanes;
   Type *Lane = Type::getInt64Ty(Context);
-  while (Bytes.size() > ByteImage::MaxNarrowBytes) {
+  while (InVectors && Bytes.size() > ByteImage::MaxNarrowBytes) {
     SmallVector<Constant *> Vectors;
     for (; Bytes.size() >= VectorBytes && Vectors.size() < MaxPlainElements;
          Bytes = Bytes.drop_front(VectorBytes))
@@ -109,12 +106,13 @@ static void spellOut(LLVMContext &Context, StringRef Bytes,
     Pieces.push_back(ConstantArray::get(
         ArrayType::get(Vectors[0]->getType(), Vectors.size()), Vectors));
   }
-  if (!Bytes.empty())
-    Pieces.push_back(
-        ConstantDataArray::getString(Context, Bytes, /*AddNull=*/false));
+  for (; !Bytes.empty(); Bytes = Bytes.substr(MaxPlainElements))
+    Pieces.push_back(ConstantDataArray::getString(
+        Context, Bytes.take_front(MaxPlainElements), /*AddNull=*/false));
 }
 
-Constant *ByteImage::toConstant(LLVMContext &Context, uint64_t Size) const {
+Constant *ByteImage::toConstant(LLVMContext &Context, uint64_t Size,
+                                const TargetEnv &Device) const {
   SmallVector<Constant *> Pieces;
   uint64_t End = 0;
   auto PadTo = [&](uint64_t Offset) {
@@ -124,7 +122,7 @@ Constant *ByteImage::toConstant(LLVMContext &Context, uint64_t Size) const {
   };
   for (const Run &R : Runs) {
     PadTo(R.Offset);
-    spellOut(Context, R.Bytes, Pieces);
+    spellOut(Context, R.Bytes, Device.has(Quirk::SlowInitializers), Pieces);
     End = R.end();
   }
   PadTo(Size);

@@ -7,6 +7,7 @@
 #ifndef PTX2SPV_LIB_TRANSFORMS_MEMORY_BYTEIMAGE_H
 #define PTX2SPV_LIB_TRANSFORMS_MEMORY_BYTEIMAGE_H
 
+#include "ptx2spv/Support/TargetEnv.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/DataLayout.h"
 #include <string>
@@ -25,7 +26,7 @@ public:
   /// Each half is unlikely to be a value that a program stores.
   static constexpr uint64_t Placeholder = 0xd1ce5107'a5c3e96bULL;
 
-  /// Longer initialisers need wide elements.
+  /// With Quirk::SlowInitializers, longer initialisers need wide elements.
   static constexpr uint64_t MaxNarrowBytes = 1024;
 
   /// Fails if \p C holds a part of an address, or something that has no bytes.
@@ -38,7 +39,8 @@ public:
   uint32_t wordAt(uint64_t Offset) const;
 
   /// The first \p Size bytes, in types that SPIR-V can initialise.
-  llvm::Constant *toConstant(llvm::LLVMContext &Context, uint64_t Size) const;
+  llvm::Constant *toConstant(llvm::LLVMContext &Context, uint64_t Size,
+                             const TargetEnv &Device) const;
 
 private:
   struct Run {

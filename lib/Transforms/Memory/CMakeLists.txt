@@ -14,11 +14,9 @@ target_sources(PTX2SPVTransforms PRIVATE
   NarrowPointers.cpp
   PointerIntrinsics.cpp
   RecoverPointers.cpp
-  Rewriting.cpp
   SharedAddresses.cpp
   SharedBlock.cpp
   SharedLayout.cpp
-  Signatures.cpp
   SpaceInference.cpp
   SpaceQueries.cpp
   VariableKernel.cpp

@@ -15,9 +15,12 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "../Atomics/AtomicBuilder.h"
-#include "Passes.h"
-#include "ptx2spv/Transforms/Builtins.h"
+#include "ptx2spv/IR/Scopes.h"
+#include "ptx2spv/Transforms/Passes.h"
+#include "ptx2spv/Transforms/Utils/Aggregates.h"
+#include "ptx2spv/Transforms/Utils/AtomicBuilder.h"
+#include "ptx2spv/Transforms/Utils/Builtins.h"
+#include "ptx2spv/Transforms/Utils/RareInstructions.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
@@ -34,19 +37,18 @@ public:
       : B(&I), Layout(I.getDataLayout()), Base(getLoadStorePointerOperand(&I)),
         Alignment(getLoadStoreAlignment(&I)) {}
 
-  Value *load(Type *Ty, uint64_t Offset = 0);
-  void store(Value *V, uint64_t Offset = 0);
+  Value *load(Type *Ty);
+  void store(Value *V);
 
 private:
-  uint64_t offsetOf(Type *Aggregate, unsigned Index) const;
-  FixedVectorType *piecesOf(Type *Ty, uint64_t Offset);
+  FixedVectorType *piecesOf(Type *Ty);
   Type *withoutPointers(Type *Ty) const {
     return Ty->isPtrOrPtrVectorTy() ? Layout.getIntPtrType(Ty) : Ty;
   }
   IntegerType *bitsOf(Type *Ty) {
     return B.getIntNTy(Layout.getTypeSizeInBits(Ty));
   }
-  AtomicBuilder piece(FixedVectorType *Pieces, unsigned Index, uint64_t Offset);
+  AtomicBuilder piece(FixedVectorType *Pieces, unsigned Index);
 
   IRBuilder<> B;
   const DataLayout &Layout;
@@ -55,42 +57,27 @@ private:
 };
 } // namespace
 
-uint64_t CoherentAccess::offsetOf(Type *Aggregate, unsigned Index) const {
-  if (auto *Struct = dyn_cast<StructType>(Aggregate))
-    return Layout.getStructLayout(Struct)->getElementOffset(Index);
-  return Index * Layout.getTypeAllocSize(Aggregate->getArrayElementType());
-}
-
 /// Not every device has 64-bit atomics, so a long vector of narrower elements
 /// goes in words.
-FixedVectorType *CoherentAccess::piecesOf(Type *Ty, uint64_t Offset) {
+FixedVectorType *CoherentAccess::piecesOf(Type *Ty) {
   uint64_t Size = Layout.getTypeStoreSize(Ty);
   bool InWords = Size > 8 && Layout.getTypeStoreSize(Ty->getScalarType()) < 8;
-  uint64_t Piece = std::min<uint64_t>(
-      commonAlignment(Alignment, Offset | Size).value(), InWords ? 4 : 8);
+  uint64_t Piece = std::min<uint64_t>(commonAlignment(Alignment, Size).value(),
+                                      InWords ? 4 : 8);
   return FixedVectorType::get(B.getIntNTy(Piece * 8), Size / Piece);
 }
 
-AtomicBuilder CoherentAccess::piece(FixedVectorType *Pieces, unsigned Index,
-                                    uint64_t Offset) {
-  Offset += Index * Pieces->getScalarSizeInBits() / 8;
+AtomicBuilder CoherentAccess::piece(FixedVectorType *Pieces, unsigned Index) {
+  uint64_t Offset = Index * Pieces->getScalarSizeInBits() / 8;
   return {B, Offset ? B.CreatePtrAdd(Base, B.getInt64(Offset)) : Base,
-          AtomicOrdering::Monotonic, SyncScope::System};
+          AtomicOrdering::Monotonic, Scope::Device};
 }
 
-Value *CoherentAccess::load(Type *Ty, uint64_t Offset) {
-  if (Ty->isAggregateType()) {
-    Value *Whole = PoisonValue::get(Ty);
-    for (unsigned I = 0; Type *Member = ExtractValueInst::getIndexedType(Ty, I);
-         ++I)
-      Whole =
-          B.CreateInsertValue(Whole, load(Member, Offset + offsetOf(Ty, I)), I);
-    return Whole;
-  }
-  FixedVectorType *Pieces = piecesOf(Ty, Offset);
+Value *CoherentAccess::load(Type *Ty) {
+  FixedVectorType *Pieces = piecesOf(Ty);
   Value *V = PoisonValue::get(Pieces);
   for (unsigned I : seq(Pieces->getNumElements())) {
-    Value *Part = piece(Pieces, I, Offset).load(Pieces->getElementType());
+    Value *Part = piece(Pieces, I).load(Pieces->getElementType());
     V = Pieces->getNumElements() == 1 ? Part
                                       : B.CreateInsertElement(V, Part, I);
   }
@@ -99,22 +86,17 @@ Value *CoherentAccess::load(Type *Ty, uint64_t Offset) {
   return B.CreateBitOrPointerCast(B.CreateBitCast(V, withoutPointers(Ty)), Ty);
 }
 
-void CoherentAccess::store(Value *V, uint64_t Offset) {
+void CoherentAccess::store(Value *V) {
   Type *Ty = V->getType();
-  if (Ty->isAggregateType()) {
-    for (unsigned I = 0; ExtractValueInst::getIndexedType(Ty, I); ++I)
-      store(B.CreateExtractValue(V, I), Offset + offsetOf(Ty, I));
-    return;
-  }
-  FixedVectorType *Pieces = piecesOf(Ty, Offset);
+  FixedVectorType *Pieces = piecesOf(Ty);
   V = B.CreateBitOrPointerCast(V, withoutPointers(Ty));
   if (!Layout.typeSizeEqualsStoreSize(Ty))
     V = B.CreateZExt(B.CreateBitCast(V, bitsOf(Ty)), bitsOf(Pieces));
   if (Pieces->getNumElements() == 1)
-    return piece(Pieces, 0, Offset).store(B.CreateBitCast(V, bitsOf(Pieces)));
+    return piece(Pieces, 0).store(B.CreateBitCast(V, bitsOf(Pieces)));
   V = B.CreateBitCast(V, Pieces);
   for (unsigned I : seq(Pieces->getNumElements()))
-    piece(Pieces, I, Offset).store(B.CreateExtractElement(V, I));
+    piece(Pieces, I).store(B.CreateExtractElement(V, I));
 }
 
 static bool mayBeGlobal(const Value *V) {
@@ -131,6 +113,14 @@ static bool isVolatileGlobalAccess(Instruction &I) {
 static bool isVolatileGlobalCopy(Instruction &I) {
   return isa<MemIntrinsic>(I) && I.isVolatile() &&
          any_of(cast<CallInst>(I).args(), mayBeGlobal);
+}
+
+static void makeCoherent(Instruction *I) {
+  if (auto *Store = dyn_cast<StoreInst>(I))
+    CoherentAccess(*I).store(Store->getValueOperand());
+  else
+    I->replaceAllUsesWith(CoherentAccess(*I).load(I->getType()));
+  I->eraseFromParent();
 }
 
 /// Turns \p Copy into a loop of volatile accesses.
@@ -150,21 +140,20 @@ bool CoherentAccessesPass::lower(Module &M, ModuleAnalysisManager &AM) {
   if (Options.Device.CoherentCaches)
     return false;
   SmallVector<Instruction *> Copies =
-      Census::of(M, AM).select(isVolatileGlobalCopy);
+      RareInstructions::of(M, AM).select(isVolatileGlobalCopy);
   for (Instruction *Copy : Copies)
     expandAsLoop(*Copy);
   if (!Copies.empty())
     AM.invalidate(M, PreservedAnalyses::none());
 
   SmallVector<Instruction *> Accesses =
-      Census::of(M, AM).select(isVolatileGlobalAccess);
+      RareInstructions::of(M, AM).select(isVolatileGlobalAccess);
   // Splitting a block moves what follows, so this order moves the least.
   for (Instruction *I : reverse(Accesses)) {
-    if (auto *Store = dyn_cast<StoreInst>(I))
-      CoherentAccess(*I).store(Store->getValueOperand());
+    if (getLoadStoreType(I)->isAggregateType())
+      for_each(splitAccess(*I), makeCoherent);
     else
-      I->replaceAllUsesWith(CoherentAccess(*I).load(I->getType()));
-    I->eraseFromParent();
+      makeCoherent(I);
   }
   return !Copies.empty() || !Accesses.empty();
 }

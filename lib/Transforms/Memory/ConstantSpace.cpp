@@ -5,8 +5,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "ConstantSpace.h"
-#include "Rewriting.h"
-#include "ptx2spv/Support/NVVM.h"
+#include "ptx2spv/IR/Marks.h"
+#include "ptx2spv/IR/NVVM.h"
+#include "ptx2spv/Transforms/Utils/Rewriting.h"
 
 using namespace llvm;
 using namespace ptx2spv;

@@ -17,10 +17,11 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Passes.h"
-#include "Rewriting.h"
-#include "Signatures.h"
-#include "ptx2spv/Support/NVVM.h"
+#include "ptx2spv/IR/Marks.h"
+#include "ptx2spv/IR/NVVM.h"
+#include "ptx2spv/Transforms/Passes.h"
+#include "ptx2spv/Transforms/Utils/Rewriting.h"
+#include "ptx2spv/Transforms/Utils/Signatures.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -29,12 +30,11 @@ using namespace llvm;
 using namespace ptx2spv;
 
 namespace {
-/// Computes each constant expression of a function once, at its entry.
+/// Computes each constant expression of a function once, at its entry. LLVM's
+/// convertUsersOfConstantsToInstructions() repeats it at every use.
 class ConstantExpander {
 public:
-  explicit ConstantExpander(Function &F) : B(F.getContext()) {
-    moveToEntry(B, F);
-  }
+  explicit ConstantExpander(Function &F) : B(&startOf(F)) {}
 
   void expandOperands(User &U) {
     for (Use &Operand : U.operands())
@@ -85,7 +85,7 @@ static void makeLocal(AllocaInst &Object) {
   InstructionBuilder B(Object.getContext());
   moveAfterDefinition(B, Object, *Object.getFunction());
   Type *Generic = Object.getType();
-  bool HoldsParameter = Object.hasMetadata("ptx2spv.param");
+  bool HoldsParameter = marks::HoldsParameter.isOn(Object);
   Type *Local = B.getPtrTy(HoldsParameter ? nvvm::Param : nvvm::Local);
   auto *Cast = cast<Instruction>(
       B.CreateAddrSpaceCast(PoisonValue::get(Local), Generic));
@@ -157,6 +157,5 @@ bool ExplicitSpacesPass::lower(Module &M, ModuleAnalysisManager &) {
     lowerByValParameters(F);
   for (GlobalObject &Object : M.global_objects())
     Object.removeDeadConstantUsers();
-  M.getOrInsertNamedMetadata(ExplicitSpacesMarker);
   return true;
 }

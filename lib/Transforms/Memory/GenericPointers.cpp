@@ -23,12 +23,15 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Passes.h"
-#include "Rewriting.h"
-#include "Signatures.h"
 #include "Windows.h"
-#include "ptx2spv/Transforms/Builtins.h"
-#include "ptx2spv/Transforms/CallOrder.h"
+#include "ptx2spv/IR/LLVMVersion.h"
+#include "ptx2spv/IR/NVVM.h"
+#include "ptx2spv/Transforms/Passes.h"
+#include "ptx2spv/Transforms/Utils/Addresses.h"
+#include "ptx2spv/Transforms/Utils/Builtins.h"
+#include "ptx2spv/Transforms/Utils/CallGraph.h"
+#include "ptx2spv/Transforms/Utils/Rewriting.h"
+#include "ptx2spv/Transforms/Utils/Signatures.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"

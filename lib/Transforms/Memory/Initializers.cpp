@@ -27,11 +27,14 @@
 //===----------------------------------------------------------------------===//
 
 #include "ByteImage.h"
-#include "Passes.h"
-#include "Rewriting.h"
-#include "ptx2spv/Layout/Marks.h"
-#include "ptx2spv/Support/NVVM.h"
-#include "ptx2spv/Transforms/References.h"
+#include "ptx2spv/IR/Marks.h"
+#include "ptx2spv/IR/NVVM.h"
+#include "ptx2spv/IR/Scopes.h"
+#include "ptx2spv/Transforms/Passes.h"
+#include "ptx2spv/Transforms/Utils/References.h"
+#include "ptx2spv/Transforms/Utils/Rewriting.h"
+#include "ptx2spv/Transforms/Utils/Types.h"
+#include "ptx2spv/Transforms/Utils/Variables.h"
 #include "llvm/ADT/MapVector.h"
 
 using namespace llvm;
@@ -45,38 +48,17 @@ struct Rewritten {
 } // namespace
 
 static bool isModuleVariable(const GlobalVariable &Variable) {
-  return is_contained({nvvm::Generic, nvvm::Global, nvvm::Const},
-                      Variable.getAddressSpace());
+  return is_contained({nvvm::Global, nvvm::Const}, Variable.getAddressSpace());
 }
 
 static void removeUnusedVariables(Module &M) {
-  for (GlobalVariable &Variable : make_early_inc_range(M.globals()))
-    if (Variable.getName().starts_with("llvm.") && Variable.use_empty() &&
-        Variable.getName().ends_with(".used"))
-      Variable.eraseFromParent();
   for (GlobalVariable &Variable : make_early_inc_range(M.globals())) {
     Variable.removeDeadConstantUsers();
-    if (Variable.use_empty() && !layout::indexOf(Variable) &&
-        !layout::isPinned(Variable) &&
+    if (Variable.use_empty() && !marks::VariableIndex.get(Variable) &&
+        !marks::Pinned.isOn(Variable) &&
         (Variable.isDeclaration() || Variable.isDiscardableIfUnused()))
       Variable.eraseFromParent();
   }
-}
-
-/// Gives \p Old another type or space. Its users see the pointer type they had.
-static GlobalVariable &replace(GlobalVariable &Old, Type *Ty, unsigned Space) {
-  auto *New = new GlobalVariable(*Old.getParent(), Ty, Old.isConstant(),
-                                 Old.getLinkage(), nullptr, "", &Old,
-                                 GlobalValue::NotThreadLocal, Space);
-  New->copyAttributesFrom(&Old);
-  New->copyMetadata(&Old, 0);
-  New->takeName(&Old);
-  if (Ty == Old.getValueType() && Old.hasInitializer())
-    New->setInitializer(Old.getInitializer());
-  Old.replaceAllUsesWith(
-      ConstantExpr::getPointerBitCastOrAddrSpaceCast(New, Old.getType()));
-  Old.eraseFromParent();
-  return *New;
 }
 
 static void emitRelocations(IRBuilderBase &B, const Rewritten &R) {
@@ -101,7 +83,8 @@ static void emitRelocations(IRBuilderBase &B, const Rewritten &R) {
     Value *Pointer = B.CreatePtrAdd(R.Variable, B.getInt64(Word));
     B.CreateAtomicCmpXchg(Pointer, Initial, B.CreateXor(Difference, Initial),
                           Align(4), AtomicOrdering::AcquireRelease,
-                          AtomicOrdering::Acquire);
+                          AtomicOrdering::Acquire,
+                          syncScope(B.getContext(), Scope::Device));
   }
 }
 
@@ -112,11 +95,9 @@ static Function *defineOnce(GlobalObject &Owner,
   Module &M = *Owner.getParent();
   LLVMContext &Context = M.getContext();
   InstructionBuilder B(Context);
-  auto *Flag = new GlobalVariable(
-      M, B.getInt32Ty(), /*isConstant=*/false, GlobalValue::InternalLinkage,
-      B.getInt32(0), "__ptx2spv_relocated." + Owner.getName(), nullptr,
-      GlobalValue::NotThreadLocal, nvvm::Global);
-  Flag->setAlignment(Align(4));
+  SyncScope::ID Device = syncScope(Context, Scope::Device);
+  Value *Flag = createVariable(M, "__ptx2spv_relocated." + Owner.getName(),
+                               B.getInt32Ty(), nvvm::Global, Align(4));
   Function *F = Function::Create(FunctionType::get(B.getVoidTy(), false),
                                  Function::InternalLinkage,
                                  "__ptx2spv_relocate." + Owner.getName(), M);
@@ -126,12 +107,13 @@ static Function *defineOnce(GlobalObject &Owner,
 
   B.SetInsertPoint(Entry);
   LoadInst *IsDone = B.CreateLoad(B.getInt32Ty(), Flag);
-  IsDone->setAtomic(AtomicOrdering::Acquire);
+  IsDone->setAtomic(AtomicOrdering::Acquire, Device);
   B.CreateCondBr(B.CreateIsNotNull(IsDone), Done, Relocate);
 
   B.SetInsertPoint(Relocate);
   Emit(B);
-  B.CreateStore(B.getInt32(1), Flag)->setAtomic(AtomicOrdering::Release);
+  B.CreateStore(B.getInt32(1), Flag)
+      ->setAtomic(AtomicOrdering::Release, Device);
   B.CreateBr(Done);
 
   B.SetInsertPoint(Done);
@@ -155,7 +137,7 @@ static void relocate(Module &M, ArrayRef<Rewritten> Variables, bool Linkable) {
   References Graph(M);
   MapVector<Function *, SmallVector<const Rewritten *>> Reached;
   for (Function &F : M) {
-    if (!isKernel(F) && (!Linkable || F.hasLocalLinkage()))
+    if (!isKernel(F) && !isExported(F, Linkable))
       continue;
     SetVector<Constant *> Found;
     Found.insert(&F);
@@ -181,19 +163,15 @@ static void relocate(Module &M, ArrayRef<Rewritten> Variables, bool Linkable) {
                                             for (Function *Callee : Callees)
                                               B.CreateCall(Callee);
                                           });
-    IRBuilder<> B(F->getContext());
-    moveToEntry(B, *F);
+    IRBuilder<> B(&startOf(*F));
     B.CreateCall(All);
   }
 }
 
-/// Puts \p Variable in a state space, and gives it an explicit alignment and an
-/// initialiser.
+/// Gives \p Variable an explicit alignment and an initialiser.
 static void define(GlobalVariable *Variable, bool Linkable) {
   const DataLayout &DL = Variable->getDataLayout();
   Type *Ty = Variable->getValueType();
-  if (Variable->getAddressSpace() == nvvm::Generic)
-    Variable = &replace(*Variable, Ty, nvvm::Global);
   if (Ty->isSized() && !Variable->getAlign())
     Variable->setAlignment(DL.getABITypeAlign(Ty));
 
@@ -210,14 +188,15 @@ static void define(GlobalVariable *Variable, bool Linkable) {
   }
 }
 
-static void replaceWithBytes(const Rewritten &R) {
+static void replaceWithBytes(const Rewritten &R, const TargetEnv &Device) {
   GlobalVariable &Old = *R.Variable;
   bool HoldsAddresses = !R.Image.slots().empty();
   uint64_t Size = Old.getDataLayout().getTypeAllocSize(Old.getValueType());
   Constant *Bytes = R.Image.toConstant(
       Old.getContext(),
-      HoldsAddresses ? alignTo(Size, 4) : std::max<uint64_t>(Size, 1));
-  GlobalVariable &New = replace(Old, Bytes->getType(), Old.getAddressSpace());
+      HoldsAddresses ? alignTo(Size, 4) : std::max<uint64_t>(Size, 1), Device);
+  GlobalVariable &New =
+      replaceVariable(Old, Bytes->getType(), Old.getAddressSpace());
   New.setInitializer(Bytes);
   if (HoldsAddresses) {
     New.setConstant(false);
@@ -229,12 +208,9 @@ bool InitializersPass::lower(Module &M, ModuleAnalysisManager &) {
   if (M.global_empty())
     return false;
   removeUnusedVariables(M);
-  for (GlobalVariable &Variable : make_early_inc_range(M.globals())) {
-    if (Variable.getName().starts_with("llvm."))
-      refuse(Variable, "global constructors and destructors are not supported");
-    else if (isModuleVariable(Variable))
+  for (GlobalVariable &Variable : M.globals())
+    if (isModuleVariable(Variable))
       define(&Variable, Options.Linkable);
-  }
 
   std::vector<Rewritten> Variables;
   for (GlobalVariable &Variable : M.globals()) {
@@ -257,6 +233,6 @@ bool InitializersPass::lower(Module &M, ModuleAnalysisManager &) {
   // Replacing a variable destroys the constants that name it, slots included.
   relocate(M, Variables, Options.Linkable);
   for (const Rewritten &R : Variables)
-    replaceWithBytes(R);
+    replaceWithBytes(R, Options.Device);
   return true;
 }

@@ -14,10 +14,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "LocalAddresses.h"
-#include "Rewriting.h"
-#include "Signatures.h"
 #include "Windows.h"
-#include "ptx2spv/Transforms/LoweringPass.h"
+#include "ptx2spv/IR/Refusal.h"
+#include "ptx2spv/Transforms/Utils/DeadInstructions.h"
+#include "ptx2spv/Transforms/Utils/Rewriting.h"
+#include "ptx2spv/Transforms/Utils/Signatures.h"
 #include "llvm/ADT/EquivalenceClasses.h"
 #include "llvm/Analysis/Utils/Local.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -81,8 +82,7 @@ static AllocaInst *copyToObject(Argument &Parameter) {
       new AllocaInst(Ty, Parameter.getType()->getPointerAddressSpace(), nullptr,
                      Alignment, "", F.getEntryBlock().begin());
   Parameter.replaceAllUsesWith(Copy);
-  IRBuilder<> B(F.getContext());
-  moveToEntry(B, F);
+  IRBuilder<> B(&startOf(F));
   B.CreateMemCpy(Copy, Alignment, &Parameter, Alignment,
                  F.getDataLayout().getTypeAllocSize(Ty));
   return Copy;
@@ -234,7 +234,7 @@ Function &Numbering::run(ArrayRef<Instruction *> Seeing,
 }
 
 Function &
-ptx2spv::numberLocalAddresses(Function &Old,
+ptx2spv::numberLocalAddresses(Function &Old, const TargetEnv &Device,
                               function_ref<uint64_t(AllocaInst &)> Place) {
   Function *F = &Old;
   if (isLocalPointer(F->getReturnType()) &&
@@ -248,7 +248,9 @@ ptx2spv::numberLocalAddresses(Function &Old,
   EliminateUnreachableBlocks(*F);
   SmallVector<Instruction *> Seeing(make_pointer_range(
       make_filter_range(instructions(*F), seesLocalPointer)));
-  SmallVector<Instruction *> Choices = findChoicesOfObject(*F);
+  SmallVector<Instruction *> Choices;
+  if (Device.has(Quirk::ChoiceOfArray))
+    Choices = findChoicesOfObject(*F);
   return Seeing.empty() && Choices.empty()
              ? *F
              : Numbering(*F, Place).run(Seeing, Choices);

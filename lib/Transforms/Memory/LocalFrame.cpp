@@ -22,11 +22,11 @@
 
 #include "LocalAddresses.h"
 #include "LowHalves.h"
-#include "Passes.h"
-#include "Rewriting.h"
-#include "Signatures.h"
-#include "ptx2spv/Support/NVVM.h"
-#include "ptx2spv/Transforms/CallOrder.h"
+#include "ptx2spv/IR/NVVM.h"
+#include "ptx2spv/Transforms/Passes.h"
+#include "ptx2spv/Transforms/Utils/CallGraph.h"
+#include "ptx2spv/Transforms/Utils/DeadInstructions.h"
+#include "ptx2spv/Transforms/Utils/Signatures.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/IR/InstIterator.h"
 
@@ -94,8 +94,9 @@ bool LocalFramePass::lower(Module &M, ModuleAnalysisManager &) {
   for (Function *F : functionsCalleesFirst(M)) {
     Need Own = OfCallees.lookup(F);
     OfCallees.erase(F);
-    F = &numberLocalAddresses(
-        *F, [&](AllocaInst &Object) { return Own.place(Object); });
+    F = &numberLocalAddresses(*F, Options.Device, [&](AllocaInst &Object) {
+      return Own.place(Object);
+    });
     Own.IsAccessed |= any_of(instructions(*F), makesLocalPointer);
     for (CallInst *Call : callsOf(*F))
       OfCallees[Call->getFunction()].include(Own);

@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "LowHalves.h"
-#include "Rewriting.h"
+#include "ptx2spv/Transforms/Utils/Rewriting.h"
 #include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;

@@ -22,12 +22,15 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Passes.h"
-#include "Rewriting.h"
-#include "Signatures.h"
 #include "SpaceInference.h"
-#include "ptx2spv/Support/NVVM.h"
-#include "ptx2spv/Transforms/CallOrder.h"
+#include "ptx2spv/IR/LLVMVersion.h"
+#include "ptx2spv/IR/NVVM.h"
+#include "ptx2spv/Transforms/Passes.h"
+#include "ptx2spv/Transforms/Utils/Addresses.h"
+#include "ptx2spv/Transforms/Utils/CallGraph.h"
+#include "ptx2spv/Transforms/Utils/DeadInstructions.h"
+#include "ptx2spv/Transforms/Utils/Rewriting.h"
+#include "ptx2spv/Transforms/Utils/Signatures.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -86,7 +89,7 @@ static void foldGlobalCasts(ArrayRef<Instruction *> Casts) {
   for (Instruction &I : make_pointee_range(Casts)) {
     auto *Source = dyn_cast<IntToPtrInst>(I.getOperand(0));
     if (!Source || !Source->getSrcTy()->isIntegerTy(64) ||
-        !isSameAddress(Source->getAddressSpace(), nvvm::Global))
+        !haveSameAddresses(Source->getAddressSpace(), nvvm::Global))
       continue;
     Value *Address = Source->getOperand(0);
     if (isa<PtrToIntInst>(I) && I.getType() == Address->getType())

@@ -9,9 +9,9 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "../SPIRV/Legalize.h"
-#include "Passes.h"
-#include "ptx2spv/Support/NVVM.h"
+#include "ptx2spv/IR/NVVM.h"
+#include "ptx2spv/Transforms/Passes.h"
+#include "ptx2spv/Transforms/Utils/Rewriting.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/LowerMemIntrinsics.h"

@@ -30,10 +30,12 @@
 
 #include "AddressBits.h"
 #include "ConstantSpace.h"
-#include "Passes.h"
-#include "Rewriting.h"
 #include "SpaceInference.h"
 #include "Windows.h"
+#include "ptx2spv/IR/NVVM.h"
+#include "ptx2spv/Transforms/Passes.h"
+#include "ptx2spv/Transforms/Utils/DeadInstructions.h"
+#include "ptx2spv/Transforms/Utils/Rewriting.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
@@ -143,7 +145,7 @@ void PointerRecovery::addUnknownOrigins(ArrayRef<IntToPtrInst *> Casts,
   using Step = PointerIntPair<Value *, 1, bool>;
   SetVector<Step> Steps;
   for (IntToPtrInst *Cast : Casts)
-    if (isSameAddress(Cast->getAddressSpace(), nvvm::Global))
+    if (haveSameAddresses(Cast->getAddressSpace(), nvvm::Global))
       Steps.insert({Cast->getOperand(0), /*ReachesPhi=*/false});
   for (size_t Done = 0; Done != Steps.size(); ++Done) {
     auto [Address, ReachesPhi] = Steps[Done];
@@ -175,8 +177,8 @@ bool PointerRecovery::isRecoveredAs(Value *Address, unsigned Space) const {
     return getUnderlyingObject(Pointer)->getType()->getPointerAddressSpace();
   };
   // The address of a kernel's parameter is generic, but fits 32 bits in PTX.
-  if (isSameAddress(Space, nvvm::Generic))
-    return isSameAddress(Found, Space) &&
+  if (haveSameAddresses(Space, nvvm::Generic))
+    return haveSameAddresses(Found, Space) &&
            (Bits.mayBeWhole(Address) || ObjectSpace() == nvvm::Param);
   // The low half of a generic address is the address in its window.
   return Found == Space ||

@@ -6,8 +6,10 @@
 
 #include "SharedAddresses.h"
 #include "LowHalves.h"
-#include "Rewriting.h"
-#include "ptx2spv/Support/NVVM.h"
+#include "ptx2spv/IR/NVVM.h"
+#include "ptx2spv/Transforms/Utils/Aggregates.h"
+#include "ptx2spv/Transforms/Utils/RareInstructions.h"
+#include "ptx2spv/Transforms/Utils/Rewriting.h"
 #include "llvm/Analysis/Utils/Local.h"
 #include "llvm/IR/PatternMatch.h"
 
@@ -45,49 +47,15 @@ static bool holdsSharedPointer(const Type *Ty) {
                            : any_of(Ty->subtypes(), holdsSharedPointer);
 }
 
-/// Replaces a load or store of an aggregate with one for each member.
-static void split(Instruction &Access, SmallVectorImpl<Instruction *> &Parts) {
-  Type *Ty = getLoadStoreType(&Access);
-  auto *Store = dyn_cast<StoreInst>(&Access);
-  InstructionBuilder B(&Access);
-  Value *Whole = PoisonValue::get(Ty);
-  for (unsigned Index :
-       seq<unsigned>(Ty->isStructTy() ? Ty->getStructNumElements()
-                                      : Ty->getArrayNumElements())) {
-    Value *Path[] = {B.getInt32(0), B.getInt32(Index)};
-    Value *Member = B.CreateGEP(Ty, getLoadStorePointerOperand(&Access), Path);
-    Align Alignment = commonAlignment(
-        getLoadStoreAlignment(&Access),
-        Access.getDataLayout().getIndexedOffsetInType(Ty, Path));
-    if (Store) {
-      Parts.push_back(B.CreateAlignedStore(
-          B.CreateExtractValue(Store->getValueOperand(), Index), Member,
-          Alignment, Access.isVolatile()));
-    } else {
-      Parts.push_back(
-          B.CreateAlignedLoad(ExtractValueInst::getIndexedType(Ty, Index),
-                              Member, Alignment, Access.isVolatile()));
-      Whole = B.CreateInsertValue(Whole, Parts.back(), Index);
-    }
-  }
-  if (!Store)
-    Access.replaceAllUsesWith(Whole);
-  Access.eraseFromParent();
-}
-
-bool ptx2spv::exposeStoredSharedPointers(const Census &All) {
-  SmallVector<Instruction *> Accesses =
-      All.select(IsaPred<LoadInst, StoreInst>);
-  bool Changed = false;
-  while (!Accesses.empty()) {
-    Instruction *Access = Accesses.pop_back_val();
-    Type *Ty = getLoadStoreType(Access);
-    if (Ty->isAggregateType() && holdsSharedPointer(Ty)) {
-      split(*Access, Accesses);
-      Changed = true;
-    }
-  }
-  return Changed;
+bool ptx2spv::exposeStoredSharedPointers(const RareInstructions &All) {
+  SmallVector<Instruction *> Accesses = All.select([](Instruction &I) {
+    return isa<LoadInst, StoreInst>(I) &&
+           getLoadStoreType(&I)->isAggregateType() &&
+           holdsSharedPointer(getLoadStoreType(&I));
+  });
+  for (Instruction *Access : Accesses)
+    splitAccess(*Access, holdsSharedPointer);
+  return !Accesses.empty();
 }
 
 bool ptx2spv::convertsSharedAddress(const Instruction &I) {

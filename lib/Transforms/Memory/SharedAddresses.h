@@ -7,7 +7,7 @@
 #ifndef PTX2SPV_LIB_TRANSFORMS_MEMORY_SHAREDADDRESSES_H
 #define PTX2SPV_LIB_TRANSFORMS_MEMORY_SHAREDADDRESSES_H
 
-#include "ptx2spv/Transforms/Census.h"
+#include "ptx2spv/Transforms/Utils/RareInstructions.h"
 #include "llvm/IR/Function.h"
 
 namespace ptx2spv {
@@ -16,7 +16,7 @@ namespace ptx2spv {
 bool isShared(const llvm::Value *V);
 
 /// Splits the loads and stores of aggregates that hold shared pointers.
-bool exposeStoredSharedPointers(const Census &All);
+bool exposeStoredSharedPointers(const RareInstructions &All);
 
 /// Whether \p I turns a shared pointer into a number or into bytes, or back.
 bool convertsSharedAddress(const llvm::Instruction &I);

@@ -16,18 +16,22 @@
 //   %p = getelementptr i8, ptr addrspace(3) %block, i32 %b
 //
 // The block is a variable, or the kernel's last parameter if it has a dynamic
-// part. Functions get it as a last parameter too: on PoCL, one that names a
-// Workgroup variable sees different memory than its kernel does.
+// part. Functions get it as a last parameter too, as in OpenCL C, where only a
+// kernel can name a Workgroup variable.
 //
 //===----------------------------------------------------------------------===//
 
-#include "Passes.h"
-#include "Rewriting.h"
 #include "SharedAddresses.h"
 #include "SharedLayout.h"
-#include "Signatures.h"
-#include "ptx2spv/Support/ABI.h"
-#include "ptx2spv/Support/NVVM.h"
+#include "ptx2spv/IR/Marks.h"
+#include "ptx2spv/IR/NVVM.h"
+#include "ptx2spv/Transforms/Passes.h"
+#include "ptx2spv/Transforms/Utils/CallGraph.h"
+#include "ptx2spv/Transforms/Utils/DeadInstructions.h"
+#include "ptx2spv/Transforms/Utils/RareInstructions.h"
+#include "ptx2spv/Transforms/Utils/Rewriting.h"
+#include "ptx2spv/Transforms/Utils/Signatures.h"
+#include "ptx2spv/Transforms/Utils/Variables.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/InstructionSimplify.h"
 #include "llvm/IR/InstIterator.h"
@@ -55,8 +59,7 @@ static void replaceAndFold(Instruction &Old, Value *New) {
 
 /// Turns each variable that \p F names into `inttoptr` of its offset.
 static void resolveVariables(Function &F, const SharedLayout &Layout) {
-  InstructionBuilder B(F.getContext());
-  moveToEntry(B, F);
+  InstructionBuilder B(&startOf(F));
   for (Instruction &I : instructions(F))
     for (Use &U : I.operands()) {
       if (!isa<GlobalVariable>(U) || !isShared(U))
@@ -69,8 +72,7 @@ static void resolveVariables(Function &F, const SharedLayout &Layout) {
 }
 
 static Value *realign(Function &Kernel, Value *Start, Align Alignment) {
-  InstructionBuilder B(Kernel.getContext());
-  moveToEntry(B, Kernel);
+  InstructionBuilder B(&startOf(Kernel));
   Value *Address = B.CreatePtrToInt(Start, B.getInt64Ty());
   return B.CreatePtrAdd(
       Start, B.CreateAnd(B.CreateNeg(Address), Alignment.value() - 1), "block");
@@ -80,22 +82,16 @@ static Value *defineBlock(Function &Kernel, SharedLayout::Block Block) {
   uint64_t Bytes = Block.allocatedBytes();
   if (!isInt<32>(Bytes))
     refuse(Kernel, "the shared variables take 2 GB or more");
-  Kernel.addFnAttr(abi::SharedBytesAttr, utostr(Bytes));
+  marks::SharedBytes.set(Kernel, Bytes);
   Value *Start;
   if (Block.IsDynamic) {
-    Kernel.addFnAttr(abi::DynamicSharedAttr);
+    marks::DynamicShared.set(Kernel);
     Start = &lastParameter(Kernel);
   } else {
     Type *Ty = ArrayType::get(Type::getInt8Ty(Kernel.getContext()), Bytes);
-    // Clang's naming. Under another name PoCL may make this one array for all
-    // the work-groups that run at once.
-    auto *Variable =
-        new GlobalVariable(*Kernel.getParent(), Ty, /*isConstant=*/false,
-                           GlobalValue::InternalLinkage, UndefValue::get(Ty),
-                           Kernel.getName() + ".shared", nullptr,
-                           GlobalValue::NotThreadLocal, nvvm::Shared);
-    Variable->setAlignment(Align(16));
-    Start = Variable;
+    // Drivers know by Clang's naming that each work-group needs its own.
+    Start = createVariable(*Kernel.getParent(), Kernel.getName() + ".shared",
+                           Ty, nvvm::Shared, Align(16));
   }
   return Block.needsRealignment() ? realign(Kernel, Start, Block.Alignment)
                                   : Start;
@@ -122,15 +118,13 @@ static std::vector<Client> findClients(Module &M, const SharedLayout &Layout) {
       Direct.push_back(&F);
     Clients.push_back(std::move(C));
   }
-  SetVector<Function *> Callers = functionsReaching(Direct);
-  erase_if(Clients, [&](const Client &C) {
-    return C.Conversions.empty() && !Callers.contains(C.F);
-  });
+  FunctionSet Needing = functionsReaching(Direct);
+  erase_if(Clients, [&](const Client &C) { return !Needing.contains(C.F); });
   return Clients;
 }
 
 bool SharedBlockPass::lower(Module &M, ModuleAnalysisManager &AM) {
-  bool Split = exposeStoredSharedPointers(Census::of(M, AM));
+  bool Split = exposeStoredSharedPointers(RareInstructions::of(M, AM));
   SmallVector<GlobalVariable *> Variables;
   for (GlobalVariable &Variable : M.globals())
     if (isShared(&Variable))
@@ -140,7 +134,7 @@ bool SharedBlockPass::lower(Module &M, ModuleAnalysisManager &AM) {
         !M.getDataLayout().getTypeAllocSize(Variable->getValueType()).isZero())
       refuse(*Variable, "a linkable module cannot import a shared variable");
   SharedLayout Layout(Variables);
-  for (Function *F : functionsReaching(to_vector_of<Value *>(Variables)))
+  for (Function *F : functionsReaching(Variables))
     resolveVariables(*F, Layout);
   for (GlobalVariable *Variable : Variables)
     if (Variable->use_empty())

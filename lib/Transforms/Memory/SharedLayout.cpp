@@ -5,9 +5,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "SharedLayout.h"
-#include "Rewriting.h"
-#include "ptx2spv/Transforms/LoweringPass.h"
-#include "ptx2spv/Transforms/SeparateKernels.h"
+#include "ptx2spv/IR/NVVM.h"
+#include "ptx2spv/Transforms/Utils/CallGraph.h"
+#include "ptx2spv/Transforms/Utils/SeparateKernels.h"
+#include "ptx2spv/Transforms/Utils/Variables.h"
 
 using namespace llvm;
 using namespace ptx2spv;
@@ -26,8 +27,8 @@ static bool isDynamic(const GlobalVariable &Variable) {
 }
 
 SharedLayout::SharedLayout(ArrayRef<GlobalVariable *> Variables) {
-  for (const KernelFunctions &Own : separateKernels(
-           functionsReaching(to_vector_of<Value *>(Variables)).getArrayRef()))
+  for (const KernelFunctions &Own :
+       separateKernels(functionsReaching(Variables).getArrayRef()))
     for (Function *F : Own)
       KernelOf[F] = Own.front();
 

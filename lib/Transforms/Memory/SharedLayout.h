@@ -12,11 +12,6 @@
 
 namespace ptx2spv {
 
-/// A dynamic shared array by this name has as its address the bytes that the
-/// host adds to the launch's.
-inline constexpr llvm::StringLiteral SharedBytesSymbol =
-    "__ptx2spv_shared_bytes";
-
 /// Places the shared variables of a module in one block for each kernel. A
 /// block holds only what its kernel reaches, so a function that reaches a
 /// variable is first copied for each kernel that calls it.

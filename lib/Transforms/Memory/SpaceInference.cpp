@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "SpaceInference.h"
-#include "ptx2spv/Support/NVVM.h"
+#include "ptx2spv/IR/NVVM.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Instructions.h"
 
@@ -17,7 +17,7 @@ bool ptx2spv::isChoice(const Use &U) {
          (isa<SelectInst>(U.getUser()) && U.getOperandNo() != 0);
 }
 
-bool ptx2spv::isSameAddress(unsigned Space, unsigned Other) {
+bool ptx2spv::haveSameAddresses(unsigned Space, unsigned Other) {
   auto IsFlat = [](unsigned S) {
     return S == nvvm::Generic || S == nvvm::Global;
   };
@@ -27,7 +27,7 @@ bool ptx2spv::isSameAddress(unsigned Space, unsigned Other) {
 static unsigned merge(unsigned Space, unsigned Other) {
   if (Space == Other)
     return Space;
-  return isSameAddress(Space, Other) ? nvvm::Generic : NoSpace;
+  return haveSameAddresses(Space, Other) ? nvvm::Generic : NoSpace;
 }
 
 SpaceMap ptx2spv::inferSpaces(SpaceMap Spaces,

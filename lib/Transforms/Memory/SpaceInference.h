@@ -31,7 +31,7 @@ SpaceMap inferSpaces(SpaceMap Origins,
 bool isChoice(const llvm::Use &U);
 
 /// Whether an address in one of these spaces is the same number in the other.
-bool isSameAddress(unsigned Space, unsigned Other);
+bool haveSameAddresses(unsigned Space, unsigned Other);
 
 } // namespace ptx2spv
 

@@ -11,10 +11,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "ConstantSpace.h"
-#include "Passes.h"
-#include "Rewriting.h"
 #include "Windows.h"
+#include "ptx2spv/IR/NVVM.h"
 #include "ptx2spv/Import/PTXCall.h"
+#include "ptx2spv/Transforms/Passes.h"
+#include "ptx2spv/Transforms/Utils/DeadInstructions.h"
+#include "ptx2spv/Transforms/Utils/RareInstructions.h"
 
 using namespace llvm;
 using namespace ptx2spv;
@@ -58,11 +60,11 @@ static Value *answer(IRBuilderBase &B, Value *Address, ptx::Space Asked) {
 
 bool SpaceQueriesPass::lower(Module &M, ModuleAnalysisManager &AM) {
   SetVector<Function *> Asking;
-  for (const PTXCall &Query : Census::of(M, AM).ptxCalls()) {
+  for (const PTXCall &Query : RareInstructions::of(M, AM).ptxCalls()) {
     if (Query.Op.opcode() != ptx::Opcode::Isspacep)
       continue;
     IRBuilder<> B(Query.Call);
-    Value *Address = Query.argument(0);
+    Value *Address = Query.operand(Role::A);
     if (Address->getType()->isPointerTy())
       Address = B.CreatePtrToInt(Address, B.getInt64Ty());
     if (!Address->getType()->isIntegerTy(64)) {

@@ -17,12 +17,12 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Passes.h"
-#include "Rewriting.h"
-#include "ptx2spv/Layout/Marks.h"
-#include "ptx2spv/Support/ABI.h"
-#include "ptx2spv/Support/NVVM.h"
-#include "ptx2spv/Transforms/Builtins.h"
+#include "ptx2spv/IR/Marks.h"
+#include "ptx2spv/IR/NVVM.h"
+#include "ptx2spv/Support/Status.h"
+#include "ptx2spv/Transforms/Passes.h"
+#include "ptx2spv/Transforms/Utils/Builtins.h"
+#include "ptx2spv/Transforms/Utils/Rewriting.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
 
@@ -52,7 +52,7 @@ static void defineKernel(Module &M, StringRef Name,
           {B.getInt32Ty(), B.getInt64Ty(), Pointer, B.getInt32Ty()}, false),
       Function::ExternalLinkage, Name, M);
   Kernel->setCallingConv(CallingConv::PTX_Kernel);
-  Kernel->addFnAttr(abi::VariableKernelAttr);
+  marks::VariableKernel.set(*Kernel);
   Value *Index = Kernel->getArg(0), *Offset = Kernel->getArg(1),
         *Buffer = Kernel->getArg(2), *Write = Kernel->getArg(3);
 
@@ -69,9 +69,9 @@ static void defineKernel(Module &M, StringRef Name,
   for (GlobalVariable *Variable : Variables) {
     uint64_t Bytes =
         M.getDataLayout().getTypeAllocSize(Variable->getValueType());
-    Variable->addAttribute(abi::VariableSizeAttr, utostr(Bytes));
+    marks::VariableSize.set(*Variable, Bytes);
     BasicBlock *Case = BasicBlock::Create(Context, "", Kernel, Found);
-    Switch->addCase(B.getInt32(*layout::indexOf(*Variable)), Case);
+    Switch->addCase(B.getInt32(*marks::VariableIndex.get(*Variable)), Case);
     B.SetInsertPoint(Case);
     Start->addIncoming(B.CreateAddrSpaceCast(Variable, Pointer), Case);
     Size->addIncoming(B.getInt64(Bytes), Case);
@@ -99,16 +99,16 @@ static void defineKernel(Module &M, StringRef Name,
 }
 
 bool VariableKernelPass::lower(Module &M, ModuleAnalysisManager &) {
-  if (GlobalVariable *Status = M.getNamedGlobal(StatusVariable)) {
-    layout::markStatus(*Status);
-    // Every module has its own.
+  GlobalVariable *Status = M.getNamedGlobal(StatusVariable);
+  if (Status) {
     Status->setLinkage(GlobalValue::InternalLinkage);
+    marks::VariableIndex.set(*Status, marks::StatusIndex.get(M).value_or(0));
   }
-  if (!layout::hasVariableKernel(M))
-    return M.getNamedGlobal(StatusVariable);
+  if (marks::OmitsVariableKernel.isOn(M))
+    return Status;
   SmallVector<GlobalVariable *> Variables;
   for (GlobalVariable &Variable : M.globals())
-    if (layout::indexOf(Variable))
+    if (marks::VariableIndex.get(Variable))
       Variables.push_back(&Variable);
   if (Variables.empty())
     return false;

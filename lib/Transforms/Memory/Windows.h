@@ -13,7 +13,7 @@
 #ifndef PTX2SPV_LIB_TRANSFORMS_MEMORY_WINDOWS_H
 #define PTX2SPV_LIB_TRANSFORMS_MEMORY_WINDOWS_H
 
-#include "ptx2spv/Support/NVVM.h"
+#include "ptx2spv/IR/NVVM.h"
 #include "llvm/IR/IRBuilder.h"
 
 namespace ptx2spv {

@@ -24,10 +24,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "../Memory/Rewriting.h"
-#include "Passes.h"
-#include "ptx2spv/Transforms/Builtins.h"
-#include "ptx2spv/Transforms/DeadInstructions.h"
+#include "ptx2spv/Transforms/Passes.h"
+#include "ptx2spv/Transforms/Utils/Builtins.h"
+#include "ptx2spv/Transforms/Utils/DeadInstructions.h"
+#include "ptx2spv/Transforms/Utils/Rewriting.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/IR/PatternMatch.h"
 

@@ -1,29 +1,10 @@
 target_sources(PTX2SPVTransforms PRIVATE
-  Aggregates.cpp
-  Builtins.cpp
   Check.cpp
-  Contract.cpp
   ContractionOff.cpp
   ControlFlow.cpp
   DeadCode.cpp
   Finalize.cpp
-  FloatIntrinsics.cpp
-  FunnelShift.cpp
-  Hints.cpp
   Instructions.cpp
-  IntegerIntrinsics.cpp
-  Integers.cpp
-  Legalize.cpp
   LineInfo.cpp
   LinkageNames.cpp
-  Loops.cpp
-  MemoryIntrinsics.cpp
-  MemoryTypes.cpp
-  PrivateMemory.cpp
-  Recurrences.cpp
-  Signatures.cpp
-  ThreadIndices.cpp
-  TypeSplitter.cpp
-  Vectors.cpp
-  WideArithmetic.cpp
 )

@@ -14,10 +14,13 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Legalize.h"
-#include "Passes.h"
-#include "ptx2spv/Transforms/Builtins.h"
-#include "ptx2spv/Transforms/CallOrder.h"
+#include "ptx2spv/IR/NVVM.h"
+#include "ptx2spv/Transforms/Passes.h"
+#include "ptx2spv/Transforms/Utils/Builtins.h"
+#include "ptx2spv/Transforms/Utils/CallGraph.h"
+#include "ptx2spv/Transforms/Utils/RareInstructions.h"
+#include "ptx2spv/Transforms/Utils/Rewriting.h"
+#include "ptx2spv/Transforms/Utils/Types.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/InstIterator.h"
@@ -89,7 +92,7 @@ static bool seesPrivatePointer(const Instruction &I) {
 /// A short way to pass most instructions. Pointers among the operands are
 /// judged where they are defined.
 static bool isPlainlyNative(Instruction &I) {
-  if (!isOrdinary(I) || isa<AddrSpaceCastInst, PHINode>(I) ||
+  if (!isCommon(I) || isa<AddrSpaceCastInst, PHINode>(I) ||
       (I.getType()->isPointerTy() &&
        I.getType()->getPointerAddressSpace() >= spirv::Generic))
     return false;

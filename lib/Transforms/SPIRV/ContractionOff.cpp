@@ -11,9 +11,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "../Memory/Rewriting.h"
-#include "Passes.h"
-#include "ptx2spv/Transforms/Builtins.h"
+#include "ptx2spv/IR/NVVM.h"
+#include "ptx2spv/Transforms/Passes.h"
+#include "ptx2spv/Transforms/Utils/Builtins.h"
+#include "ptx2spv/Transforms/Utils/CallGraph.h"
 #include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
@@ -40,13 +41,10 @@ static void forbidContraction(Function &Kernel) {
 }
 
 bool ContractionOffPass::lower(Module &M, ModuleAnalysisManager &) {
-  SmallSetVector<Value *, 8> Forbidding;
+  FunctionSet Forbidden = functionsReaching(
+      make_pointer_range(make_filter_range(M, makesTranslatorForbid)));
   for (Function &F : M)
-    if (makesTranslatorForbid(F))
-      Forbidding.insert(&F);
-  SetVector<Function *> Callers = functionsReaching(Forbidding.getArrayRef());
-  for (Function &F : M)
-    if (isKernel(F) && !Forbidding.contains(&F) && !Callers.contains(&F))
+    if (isKernel(F) && !Forbidden.contains(&F))
       forbidContraction(F);
   return true;
 }

@@ -14,8 +14,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Legalize.h"
-#include "Passes.h"
+#include "ptx2spv/Transforms/Passes.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/IR/InstIterator.h"
@@ -58,19 +57,6 @@ static void widenBooleanSwitch(SwitchInst &Switch) {
     Case.setValue(B.getInt32(Case.getCaseValue()->getZExtValue()));
 }
 
-/// The translator drops a trap, and the `unreachable` after it would then let
-/// the device's compiler delete the code that leads there.
-static void returnAtTrap(IntrinsicInst &Trap) {
-  if (auto *End = dyn_cast<UnreachableInst>(Trap.getNextNode())) {
-    IRBuilder<> B(End);
-    Type *Result = B.getCurrentFunctionReturnType();
-    replaceInstruction(*End, Result->isVoidTy()
-                                 ? B.CreateRetVoid()
-                                 : B.CreateRet(Constant::getNullValue(Result)));
-  }
-  Trap.eraseFromParent();
-}
-
 static void hoistVariable(AllocaInst &Slot, BasicBlock::iterator Top) {
   if (Slot.isArrayAllocation()) {
     uint64_t Count = cast<ConstantInt>(Slot.getArraySize())->getLimitedValue();
@@ -84,21 +70,15 @@ static void hoistVariable(AllocaInst &Slot, BasicBlock::iterator Top) {
 
 static void reshape(Function &F) {
   SmallVector<AllocaInst *> Variables;
-  SmallVector<IntrinsicInst *> Traps;
   for (Instruction &I : instructions(F)) {
     if (auto *Slot = dyn_cast<AllocaInst>(&I)) {
       if (isa<ConstantInt>(Slot->getArraySize()))
         Variables.push_back(Slot);
-    } else if (auto *Call = dyn_cast<IntrinsicInst>(&I)) {
-      if (Call->getIntrinsicID() == Intrinsic::trap)
-        Traps.push_back(Call);
     } else if (auto *Switch = dyn_cast<SwitchInst>(&I)) {
       if (Switch->getCondition()->getType()->isIntegerTy(1))
         widenBooleanSwitch(*Switch);
     }
   }
-  for (IntrinsicInst *Trap : Traps)
-    returnAtTrap(*Trap);
   for (AllocaInst *Slot : reverse(Variables))
     hoistVariable(*Slot, F.getEntryBlock().begin());
   for (BasicBlock &Block : F)

@@ -11,8 +11,12 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Passes.h"
-#include "ptx2spv/Transforms/Builtins.h"
+#include "ptx2spv/IR/LLVMVersion.h"
+#include "ptx2spv/IR/Marks.h"
+#include "ptx2spv/IR/NVVM.h"
+#include "ptx2spv/Transforms/Passes.h"
+#include "ptx2spv/Transforms/Utils/Builtins.h"
+#include "ptx2spv/Transforms/Utils/CallGraph.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/ValueSymbolTable.h"
@@ -20,19 +24,16 @@
 using namespace llvm;
 using namespace ptx2spv;
 
-static constexpr StringLiteral ReservedPrefix = "__ptx2spv_";
-
 /// The attributes of a parameter that SPIR-V has without an extension, and
 /// that every consumer reads.
 static AttributeSet keepParameterAttributes(LLVMContext &Context,
                                             AttributeSet All) {
   AttrBuilder Kept(Context);
   for (Attribute A : All)
-    if (A.isStringAttribute()
-            ? A.getKindAsString().starts_with("ptx2spv")
-            : is_contained(
-                  {Attribute::ByVal, Attribute::Alignment, Attribute::NoAlias},
-                  A.getKindAsEnum()))
+    if (!A.isStringAttribute() &&
+        is_contained(
+            {Attribute::ByVal, Attribute::Alignment, Attribute::NoAlias},
+            A.getKindAsEnum()))
       Kept.addAttribute(A);
   return AttributeSet::get(Context, Kept);
 }
@@ -58,7 +59,7 @@ static void finalizeLinkage(GlobalObject &G, bool IsVisible) {
 }
 
 static void finalizeFunction(Function &F, bool Linkable) {
-  bool IsVisible = isKernel(F) || (Linkable && !F.hasLocalLinkage());
+  bool IsVisible = isKernel(F) || isExported(F, Linkable);
   finalizeLinkage(F, IsVisible);
   finalizeAttributes(F);
   F.setCallingConv(isKernel(F) ? CallingConv::SPIR_KERNEL
@@ -73,11 +74,10 @@ static void finalizeFunction(Function &F, bool Linkable) {
 }
 
 static void finalizeCalls(Function &Callee) {
-  for (User *U : Callee.users())
-    if (auto *Call = dyn_cast<CallInst>(U)) {
-      Call->setCallingConv(CallingConv::SPIR_FUNC);
-      Call->setTailCall(false);
-    }
+  for (CallInst *Call : callsOf(Callee)) {
+    Call->setCallingConv(CallingConv::SPIR_FUNC);
+    Call->setTailCall(false);
+  }
 }
 
 static bool needsVersion13(Function &F) {
@@ -109,6 +109,6 @@ bool FinalizePass::lower(Module &M, ModuleAnalysisManager &) {
   }
   for (GlobalVariable &Variable : M.globals())
     finalizeLinkage(Variable, !Variable.hasLocalLinkage());
-  M.setTargetTriple(("spirv64v" + lowestVersion(M) + "-unknown-unknown").str());
+  setTriple(M, "spirv64v" + lowestVersion(M) + "-unknown-unknown");
   return true;
 }

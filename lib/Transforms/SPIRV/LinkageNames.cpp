@@ -11,8 +11,9 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Passes.h"
+#include "ptx2spv/IR/NVVM.h"
 #include "ptx2spv/Support/LinkageName.h"
+#include "ptx2spv/Transforms/Passes.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;

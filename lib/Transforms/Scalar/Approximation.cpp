@@ -12,7 +12,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "ScalarBuilder.h"
-#include "ptx2spv/Transforms/Builtins.h"
+#include "ptx2spv/Transforms/Utils/Builtins.h"
 
 using namespace llvm;
 using namespace ptx2spv;
@@ -76,7 +76,7 @@ static Value *approximateF64(ScalarBuilder &B) {
   auto Keep = [&](Value *V) {
     return B.Op.has(Mod::Ftz) ? B.callTyped("upper_word", V) : V;
   };
-  Value *V = Keep(B.argument(0));
+  Value *V = Keep(B.operand(Role::A));
   if (B.Op.opcode() == Opcode::Rsqrt)
     V = createSquareRoot(B, B.Options.Device, V);
   return Keep(B.CreateFDiv(ConstantFP::get(V->getType(), 1), V));
@@ -90,7 +90,7 @@ Values scalar::lowerApproximation(ScalarBuilder &B) {
     return {approximateF64(B)};
   return {B.mapLanes(T, [&](unsigned Lane) {
     Values Operands;
-    for (unsigned Index = 0; Index < B.Call.argumentCount(); ++Index)
+    for (unsigned Index = 0; Index < B.Sources.size(); ++Index)
       Operands.push_back(B.decodeOperand(Index, T, Lane));
     return approximateF32(B, Operands);
   })};

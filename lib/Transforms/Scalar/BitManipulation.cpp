@@ -43,15 +43,15 @@ static Value *insert(ScalarBuilder &B, Value *V, Value *Into, Value *Start,
 }
 
 /// A count under `.wrap` or `.clamp`.
-static Value *limitCount(ScalarBuilder &B, unsigned Index) {
+static Value *limitCount(ScalarBuilder &B, Role Count) {
   return B.Op.has(Mod::Wrap)
-             ? B.CreateAnd(B.argument(Index), 31)
-             : B.CreateBinaryIntrinsic(Intrinsic::umin, B.argument(Index),
+             ? B.CreateAnd(B.operand(Count), 31)
+             : B.CreateBinaryIntrinsic(Intrinsic::umin, B.operand(Count),
                                        B.getInt32(32));
 }
 
 static Value *findBit(ScalarBuilder &B) {
-  Value *V = B.argument(0);
+  Value *V = B.operand(Role::A);
   unsigned Top = bitsOf(B.Op.type()) - 1;
   if (isSigned(B.Op.type()))
     V = B.CreateXor(V, B.CreateAShr(V, Top));
@@ -69,7 +69,7 @@ static Value *permute(ScalarBuilder &B) {
       {Mod::F4e, 0x6543'5432'4321'3210}, {Mod::B4e, 0x0123'7012'6701'5670},
       {Mod::Rc8, 0x3333'2222'1111'0000}, {Mod::Ecl, 0x3333'3222'3211'3210},
       {Mod::Ecr, 0x3210'2210'1110'0000}, {Mod::Rc16, 0x3232'1010'3232'1010}};
-  Value *Selectors = B.argument(2);
+  Value *Selectors = B.operand(Role::C);
   for (auto [Mode, Sets] : Modes) {
     if (!B.Op.has(Mode))
       continue;
@@ -79,7 +79,7 @@ static Value *permute(ScalarBuilder &B) {
         B.CreateTrunc(B.CreateLShr(B.getInt64(Sets), Shift), B.getInt32Ty());
   }
   return callDeviceLib(B, "prmt", B.getInt32Ty(),
-                       {B.argument(0), B.argument(1), Selectors});
+                       {B.operand(Role::A), B.operand(Role::B), Selectors});
 }
 
 /// The function of \p Inputs with this truth table, by cases on the first.
@@ -104,37 +104,36 @@ static Value *expandTable(ScalarBuilder &B, unsigned Table,
 }
 
 static Values lookUp(ScalarBuilder &B) {
-  auto *Table = dyn_cast<ConstantInt>(B.argument(3));
-  if (!Table)
-    return {};
-  Value *Result = expandTable(B, Table->getZExtValue() & 0xff,
-                              {B.argument(0), B.argument(1), B.argument(2)});
+  auto *Table = cast<ConstantInt>(B.operand(Role::Table));
+  Value *Result = expandTable(B, Table->getZExtValue() & 0xff, B.Sources);
   if (!B.Op.hasAny(Mod::And, Mod::Or))
     return {Result};
   Value *Flag =
       B.CreateBinOp(B.Op.has(Mod::And) ? Instruction::And : Instruction::Or,
-                    B.CreateIsNotNull(Result), B.argument(4));
+                    B.CreateIsNotNull(Result), B.operand(Role::E));
   return {Result, Flag};
 }
 
 Values scalar::lowerBitManipulation(ScalarBuilder &B) {
+  Value *Start = B.operand(Role::Start), *Length = B.operand(Role::Length);
   switch (B.Op.opcode()) {
   case Opcode::Bfe:
-    return {extract(B, B.argument(0), B.argument(1), B.argument(2))};
+    return {extract(B, B.operand(Role::A), Start, Length)};
   case Opcode::Szext:
-    return {extract(B, B.argument(0), B.getInt32(0), limitCount(B, 1))};
-  case Opcode::Bfi:
     return {
-        insert(B, B.argument(0), B.argument(1), B.argument(2), B.argument(3))};
-  case Opcode::Bmsk: {
-    Value *Start = limitCount(B, 0);
-    return {insert(B, B.getInt32(~0U), B.getInt32(0), Start, limitCount(B, 1))};
-  }
+        extract(B, B.operand(Role::A), B.getInt32(0), limitCount(B, Role::B))};
+  case Opcode::Bfi:
+    return {insert(B, B.operand(Role::A), B.operand(Role::B), Start, Length)};
+  case Opcode::Bmsk:
+    Start = limitCount(B, Role::A);
+    return {insert(B, B.getInt32(~0U), B.getInt32(0), Start,
+                   limitCount(B, Role::B))};
   case Opcode::Bfind:
     return {findBit(B)};
   case Opcode::Fns:
     return {callDeviceLib(B, "fns", B.getInt32Ty(),
-                          {B.argument(0), B.argument(1), B.argument(2)})};
+                          {B.operand(Role::Mask), B.operand(Role::Base),
+                           B.operand(Role::Offset)})};
   case Opcode::Prmt:
     return {permute(B)};
   case Opcode::Lop3:

@@ -10,62 +10,28 @@ using namespace llvm;
 using namespace ptx2spv;
 using namespace ptx2spv::scalar;
 
-CmpInst::Predicate scalar::integerPredicate(const ptx::Operation &Op,
-                                            bool Signed) {
-  if (Op.hasAny(Mod::Eq, Mod::Ne))
-    return Op.has(Mod::Eq) ? CmpInst::ICMP_EQ : CmpInst::ICMP_NE;
-  CmpInst::Predicate Order = Op.hasAny(Mod::Lt, Mod::Lo)   ? CmpInst::ICMP_ULT
-                             : Op.hasAny(Mod::Le, Mod::Ls) ? CmpInst::ICMP_ULE
-                             : Op.hasAny(Mod::Gt, Mod::Hi) ? CmpInst::ICMP_UGT
-                                                           : CmpInst::ICMP_UGE;
-  return Signed && Op.hasAny(Mod::Lt, Mod::Le, Mod::Gt, Mod::Ge)
-             ? CmpInst::getSignedPredicate(Order)
-             : Order;
-}
-
-static CmpInst::Predicate floatPredicate(const ptx::Operation &Op) {
-  static constexpr std::pair<Mod, CmpInst::Predicate> Predicates[] = {
-      {Mod::Eq, CmpInst::FCMP_OEQ},  {Mod::Ne, CmpInst::FCMP_ONE},
-      {Mod::Lt, CmpInst::FCMP_OLT},  {Mod::Le, CmpInst::FCMP_OLE},
-      {Mod::Gt, CmpInst::FCMP_OGT},  {Mod::Ge, CmpInst::FCMP_OGE},
-      {Mod::Equ, CmpInst::FCMP_UEQ}, {Mod::Neu, CmpInst::FCMP_UNE},
-      {Mod::Ltu, CmpInst::FCMP_ULT}, {Mod::Leu, CmpInst::FCMP_ULE},
-      {Mod::Gtu, CmpInst::FCMP_UGT}, {Mod::Geu, CmpInst::FCMP_UGE},
-      {Mod::Num, CmpInst::FCMP_ORD}};
-  for (auto [Name, Predicate] : Predicates)
-    if (Op.has(Name))
-      return Predicate;
-  return CmpInst::FCMP_UNO;
-}
-
 /// Compares one lane of the first two operands.
 static Value *compare(ScalarBuilder &B, unsigned Lane) {
   ptx::Type T = B.Op.types().back();
   unsigned Width = bitsOf(T) / lanesOf(T);
   auto Operand = [&](unsigned Index) {
     return isFloat(T) ? B.decodeOperand(Index, T, Lane)
-                      : B.extractField(B.argument(Index), Lane * Width, Width,
+                      : B.extractField(B.Sources[Index], Lane * Width, Width,
                                        isSigned(T));
   };
   Value *First = Operand(0);
-  return B.CreateCmp(isFloat(T) ? floatPredicate(B.Op)
-                                : integerPredicate(B.Op, isSigned(T)),
-                     First, Operand(1));
+  return B.CreateCmp(predicateOf(B.Op, T), First, Operand(1));
 }
 
-/// Applies the Boolean operator, if there is one.
 static Value *combine(ScalarBuilder &B, Value *Flag) {
-  return B.Op.has(Mod::And)   ? B.CreateAnd(Flag, B.argument(2))
-         : B.Op.has(Mod::Or)  ? B.CreateOr(Flag, B.argument(2))
-         : B.Op.has(Mod::Xor) ? B.CreateXor(Flag, B.argument(2))
-                              : Flag;
+  return combineFlag(B, B.Op, Flag, B.operand(Role::C));
 }
 
 /// The second result is for the upper lane, or without one for the complement.
 static Values setPredicates(ScalarBuilder &B) {
   Value *First = compare(B, 0);
   Values Results = {combine(B, First)};
-  if (B.Call.resultCount() == 2)
+  if (B.Call.has(Role::Q))
     Results.push_back(combine(
         B, lanesOf(B.Op.type()) == 2 ? compare(B, 1) : B.CreateNot(First)));
   return Results;
@@ -90,19 +56,20 @@ static Value *set(ScalarBuilder &B) {
 }
 
 static Value *selectBySign(ScalarBuilder &B) {
-  Value *V = B.flushF32(B.argument(2));
+  Value *V = B.flushF32(B.operand(Role::C));
   Value *Flag = V->getType()->isFloatTy()
                     ? B.CreateFCmpOGE(V, ConstantFP::getZero(V->getType()))
                     : B.CreateIsNotNeg(V);
-  return B.CreateSelect(Flag, B.argument(0), B.argument(1));
+  return B.CreateSelect(Flag, B.operand(Role::A), B.operand(Role::B));
 }
 
 /// Magnitudes order as their bits do. The zeros count as normal.
 static Value *test(ScalarBuilder &B) {
   unsigned Width = bitsOf(B.Op.type());
-  const fltSemantics &Format = B.argument(0)->getType()->getFltSemantics();
-  Value *Bits = B.CreateAnd(B.CreateBitCast(B.argument(0), B.getIntNTy(Width)),
-                            APInt::getSignedMaxValue(Width));
+  const fltSemantics &Format = B.operand(Role::A)->getType()->getFltSemantics();
+  Value *Bits =
+      B.CreateAnd(B.CreateBitCast(B.operand(Role::A), B.getIntNTy(Width)),
+                  APInt::getSignedMaxValue(Width));
   Value *Infinity = B.getInt(APFloat::getInf(Format).bitcastToAPInt());
   if (B.Op.has(Mod::Infinite))
     return B.CreateICmpEQ(Bits, Infinity);

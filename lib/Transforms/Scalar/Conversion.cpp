@@ -39,7 +39,7 @@ Value *scalar::createFloatToInteger(IRBuilderBase &B, Value *V, unsigned Width,
 
 /// The operand, with an 8-bit one extended to fill its i16.
 static Value *integerOperand(ScalarBuilder &B, ptx::Type From) {
-  return B.extractField(B.argument(0), 0, bitsOf(From), isSigned(From));
+  return B.extractField(B.operand(Role::A), 0, bitsOf(From), isSigned(From));
 }
 
 static Value *roundToIntegral(ScalarBuilder &B, Value *V) {
@@ -57,8 +57,8 @@ static Value *floatOperand(ScalarBuilder &B, ptx::Type From, unsigned Index,
                            unsigned Lane) {
   if (B.Op.has(Mod::ScaledN1Ue8m0) ||
       (From == ptx::Type::F32 && B.Op.type() != ptx::Type::F16 && B.flushes()))
-    return B.decodeFlushed(B.argument(Index), From, Lane);
-  return B.decode(B.argument(Index), From, Lane);
+    return B.decodeFlushed(B.Sources[Index], From, Lane);
+  return B.decode(B.Sources[Index], From, Lane);
 }
 
 static Value *integerToInteger(ScalarBuilder &B, ptx::Type To, ptx::Type From) {
@@ -99,7 +99,7 @@ static Value *roundFloat(ScalarBuilder &B, Value *V, Type *Ty, Rounding Mode) {
 
 /// The random bits of `.rs` for one lane, from the top bit down.
 static Value *randomBits(ScalarBuilder &B, ptx::Type To, unsigned Lane) {
-  Value *Bits = B.argument(lanesOf(To));
+  Value *Bits = B.operand(Role::Random);
   auto ToTop = [&](Value *V, unsigned Start, unsigned Width) {
     return B.CreateShl(B.extractField(V, Start, Width, false), 32 - Width);
   };
@@ -123,9 +123,9 @@ static Value *randomBits(ScalarBuilder &B, ptx::Type To, unsigned Lane) {
 
 /// A scale factor multiplies on the way to bf16, and otherwise divides.
 static Value *scale(ScalarBuilder &B, Value *V, ptx::Type To, unsigned Lane) {
-  if (!B.Op.hasAny(Mod::ScaledN1Ue8m0, Mod::ScaledN2Ue8m0))
+  Value *Exponent = B.operand(Role::Scale);
+  if (!Exponent)
     return V;
-  Value *Exponent = B.argument(B.Call.argumentCount() - 1);
   if (Lane && B.Op.has(Mod::ScaledN2Ue8m0))
     Exponent = B.CreateLShr(Exponent, 8);
   if (To != ptx::Type::Bf16x2)
@@ -150,10 +150,10 @@ bool scalar::hasNaNPayload(const ptx::Operation &Op) {
 /// narrow type \p To.
 static Value *narrowNaN(ScalarBuilder &B, ptx::Type To) {
   if (To == ptx::Type::Tf32)
-    return B.CreateAnd(B.CreateBitCast(B.argument(0), B.getInt32Ty()),
+    return B.CreateAnd(B.CreateBitCast(B.operand(Role::A), B.getInt32Ty()),
                        0xffffe000);
   unsigned FractionBits = To == ptx::Type::F16 ? 10 : 7;
-  Value *Bits = B.CreateBitCast(B.argument(0), B.getInt64Ty());
+  Value *Bits = B.CreateBitCast(B.operand(Role::A), B.getInt64Ty());
   Value *Sign = B.CreateShl(B.CreateLShr(Bits, 63), 15);
   Value *Quiet = B.CreateOr(B.extractField(Bits, 52 - FractionBits, 15, false),
                             1 << (FractionBits - 1));
@@ -190,8 +190,9 @@ static Value *toFloat(ScalarBuilder &B, ptx::Type To, ptx::Type From,
                Mode == Rounding::Stochastic ? randomBits(B, To, Lane)
                                             : nullptr);
   if (hasNaNPayload(B.Op))
-    return B.CreateSelect(B.CreateFCmpUNO(B.argument(0), B.argument(0)),
-                          narrowNaN(B, To), V);
+    return B.CreateSelect(
+        B.CreateFCmpUNO(B.operand(Role::A), B.operand(Role::A)),
+        narrowNaN(B, To), V);
   if (!B.Op.has(Mod::Pzo))
     return V;
   Value *IsZero = B.CreateFCmpOEQ(B.decode(V, To), ConstantFP::getZero(Ty));
@@ -203,11 +204,11 @@ static Value *pack(ScalarBuilder &B, ptx::Type To) {
   Values Lanes;
   for (unsigned Index : {1, 0}) {
     Value *V =
-        B.clampTo(B.argument(Index), /*FromSigned=*/true, Width, isSigned(To));
+        B.clampTo(B.Sources[Index], /*FromSigned=*/true, Width, isSigned(To));
     Lanes.push_back(isSigned(To) ? B.extractField(V, 0, Width, false) : V);
   }
-  if (B.Call.argumentCount() == 3)
-    Lanes.push_back(B.argument(2));
+  if (B.Call.has(Role::C))
+    Lanes.push_back(B.operand(Role::C));
   return B.packLanes(Lanes, Width);
 }
 

@@ -13,8 +13,7 @@
 
 #include "ScalarBuilder.h"
 #include "ptx2spv/DeviceLib/DeviceLib.h"
-#include "ptx2spv/Support/ABI.h"
-#include "ptx2spv/Transforms/LoweringPass.h"
+#include "ptx2spv/IR/Marks.h"
 #include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
@@ -25,8 +24,7 @@ using namespace ptx2spv::scalar;
 /// reflection then has to say that they must.
 static bool relyOnRounding(IRBuilderBase &B, const Features &Device) {
   if (Device.RoundedDivideSqrt)
-    B.GetInsertBlock()->getModule()->getOrInsertNamedMetadata(
-        abi::RoundedDivideSqrtMarker);
+    marks::RoundedDivideSqrt.set(*B.GetInsertBlock()->getModule());
   return Device.RoundedDivideSqrt;
 }
 
@@ -61,13 +59,13 @@ static ptx::Type operandType(ScalarBuilder &B, unsigned Index) {
   ArrayRef<ptx::Type> Types = B.Op.types();
   if (Index + 1 < Types.size())
     return Types[Index + 1];
-  return Index + 1 == B.Call.argumentCount() ? Types.front() : Types.back();
+  return Index + 1 == B.Sources.size() ? Types.front() : Types.back();
 }
 
 static Values decodeOperands(ScalarBuilder &B, unsigned Lane) {
   ptx::Type Result = B.Op.type();
   Values Operands;
-  for (unsigned Index = 0; Index < B.Call.argumentCount(); ++Index) {
+  for (unsigned Index = 0; Index < B.Sources.size(); ++Index) {
     ptx::Type T = operandType(B, Index);
     Value *V = B.decodeOperand(Index, T, Lane);
     // A product of f16 and bf16 converts one factor to the type of the other.
@@ -170,9 +168,9 @@ static Value *pick(ScalarBuilder &B, Value *X, Value *Y) {
 /// bits, since decoding drops the sign of a NaN.
 static Value *xorOfSigns(ScalarBuilder &B, unsigned Lane) {
   unsigned Width = bitsOf(B.Op.type());
-  Value *First = B.CreateBitCast(B.argument(0), B.getIntNTy(Width));
+  Value *First = B.CreateBitCast(B.operand(Role::A), B.getIntNTy(Width));
   Value *Signs =
-      B.CreateXor(First, B.CreateBitCast(B.argument(1), First->getType()));
+      B.CreateXor(First, B.CreateBitCast(B.operand(Role::B), First->getType()));
   Signs = B.CreateZExt(Signs, B.getInt32Ty());
   if (isNarrowFloat(B.Op.type()) && Lane == 0)
     Signs = B.CreateShl(Signs, 16);
@@ -208,7 +206,7 @@ static Value *changeSign(ScalarBuilder &B, unsigned Lane) {
 
 /// `abs` and `neg` of 16-bit numbers need no decoding.
 static Value *changeHalfSigns(ScalarBuilder &B) {
-  Value *V = B.argument(0);
+  Value *V = B.operand(Role::A);
   APInt Signs = APInt::getSplat(bitsOf(B.Op.type()), APInt::getSignMask(16));
   Value *Magnitudes = B.CreateAnd(V, ~Signs);
   Value *Result =
@@ -252,7 +250,7 @@ Values scalar::lowerFloatArithmetic(ScalarBuilder &B) {
       return {changeHalfSigns(B)};
     return EachLane(changeSign);
   case Opcode::Copysign:
-    return {B.CreateCopySign(B.argument(1), B.argument(0))};
+    return {B.CreateCopySign(B.operand(Role::B), B.operand(Role::A))};
   default:
     return {};
   }

@@ -14,8 +14,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Passes.h"
 #include "ScalarBuilder.h"
+#include "ptx2spv/Import/PTXCall.h"
+#include "ptx2spv/Transforms/Passes.h"
+#include "ptx2spv/Transforms/Utils/RareInstructions.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
@@ -83,8 +85,8 @@ static Value *lowerLane(IRBuilderBase &B, const Features &Device,
       is_contained({Instruction::SDiv, Instruction::UDiv}, I.getOpcode());
   Type *Wide = B.getIntNTy(Width);
   Value *Result = emitPTX(
-      B, Twine(Divides ? "div." : "rem.") + (Signed ? "s" : "u") + Twine(Width),
-      Wide,
+      B,
+      {Divides ? Opcode::Div : Opcode::Rem, {ptx::integerType(Width, Signed)}},
       {B.CreateIntCast(X[0], Wide, Signed),
        B.CreateIntCast(X[1], Wide, Signed)});
   return B.CreateTrunc(Result, Ty);
@@ -110,7 +112,7 @@ static Value *lowerOperation(Instruction &I, const Features &Device) {
 }
 
 bool GenericArithmeticPass::lower(Module &M, ModuleAnalysisManager &AM) {
-  SmallVector<Instruction *> Work = Census::of(M, AM).select(
+  SmallVector<Instruction *> Work = RareInstructions::of(M, AM).select(
       [&](Instruction &I) { return needsLowering(I, Options); });
   for (Instruction *I : Work) {
     I->replaceAllUsesWith(lowerOperation(*I, Options.Device));

@@ -46,7 +46,7 @@ static Value *laneWise(ScalarBuilder &B) {
   if (Lanes > 1)
     Ty = FixedVectorType::get(Ty, Lanes);
   Values Operands;
-  for (Value *Argument : B.Call.Call->args())
+  for (Value *Argument : B.Sources)
     Operands.push_back(B.CreateBitCast(Argument, Ty));
   Value *Result = compute(B, Operands);
   if (B.Op.has(Mod::Relu))
@@ -60,7 +60,7 @@ static Value *laneWise(ScalarBuilder &B) {
 static Value *multiplyAdd(ScalarBuilder &B, unsigned Width) {
   bool Signed = isSigned(B.Op.type()), High = B.Op.has(Mod::Hi);
   auto Factor = [&](unsigned Index) {
-    Value *V = B.extractField(B.argument(Index), 0, Width, Signed);
+    Value *V = B.extractField(B.Sources[Index], 0, Width, Signed);
     return High ? B.CreateIntCast(V, B.getInt64Ty(), Signed) : V;
   };
   Value *First = Factor(0);
@@ -68,37 +68,38 @@ static Value *multiplyAdd(ScalarBuilder &B, unsigned Width) {
   if (High)
     Product =
         B.CreateTrunc(B.CreateLShr(Product, 2 * Width - 32), B.getInt32Ty());
-  if (B.Call.argumentCount() == 2)
+  if (!B.Call.has(Role::C))
     return Product;
-  return B.Op.has(Mod::Sat) ? B.CreateBinaryIntrinsic(Intrinsic::sadd_sat,
-                                                      Product, B.argument(2))
-                            : B.CreateAdd(Product, B.argument(2));
+  return B.Op.has(Mod::Sat)
+             ? B.CreateBinaryIntrinsic(Intrinsic::sadd_sat, Product,
+                                       B.operand(Role::C))
+             : B.CreateAdd(Product, B.operand(Role::C));
 }
 
 static Value *sumOfDifference(ScalarBuilder &B) {
-  Value *X = B.argument(0), *Y = B.argument(1);
+  Value *X = B.operand(Role::A), *Y = B.operand(Role::B);
   Value *Less =
       isSigned(B.Op.type()) ? B.CreateICmpSLT(X, Y) : B.CreateICmpULT(X, Y);
   Value *Difference = B.CreateSub(X, Y);
   return B.CreateAdd(B.CreateSelect(Less, B.CreateNeg(Difference), Difference),
-                     B.argument(2));
+                     B.operand(Role::C));
 }
 
 static Value *dotProduct(ScalarBuilder &B, StringRef Name) {
-  Value *Bytes =
-      B.Op.has(Mod::Hi) ? B.CreateLShr(B.argument(1), 16) : B.argument(1);
-  Value *Sum =
-      callDeviceLib(B, Name, B.getInt32Ty(),
-                    {B.argument(0), Bytes, B.getInt1(isSigned(B.Op.type(0))),
-                     B.getInt1(isSigned(B.Op.type(1)))});
-  return B.CreateAdd(Sum, B.argument(2));
+  Value *Bytes = B.Op.has(Mod::Hi) ? B.CreateLShr(B.operand(Role::B), 16)
+                                   : B.operand(Role::B);
+  Value *Sum = callDeviceLib(B, Name, B.getInt32Ty(),
+                             {B.operand(Role::A), Bytes,
+                              B.getInt1(isSigned(B.Op.type(0))),
+                              B.getInt1(isSigned(B.Op.type(1)))});
+  return B.CreateAdd(Sum, B.operand(Role::C));
 }
 
 static Value *carrylessMultiplyAdd(ScalarBuilder &B) {
   Value *Product = callDeviceLib(
       B, "clmul", B.getInt64Ty(),
-      {B.argument(0), B.argument(1), B.getInt1(B.Op.has(Mod::Hi))});
-  return B.CreateXor(Product, B.argument(2));
+      {B.operand(Role::A), B.operand(Role::B), B.getInt1(B.Op.has(Mod::Hi))});
+  return B.CreateXor(Product, B.operand(Role::C));
 }
 
 Values scalar::lowerIntegerArithmetic(ScalarBuilder &B) {

@@ -10,12 +10,16 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Passes.h"
 #include "ptx2spv/DeviceLib/DeviceLib.h"
+#include "ptx2spv/Transforms/Passes.h"
+#include "ptx2spv/Transforms/Utils/Variables.h"
 
 using namespace llvm;
 using namespace ptx2spv;
 
 bool LinkDeviceLibPass::lower(Module &M, ModuleAnalysisManager &) {
-  return linkDeviceLib(M);
+  if (!linkDeviceLib(M))
+    return false;
+  placeGenericVariables(M);
+  return true;
 }

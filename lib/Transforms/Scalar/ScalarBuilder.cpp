@@ -6,7 +6,7 @@
 
 #include "ScalarBuilder.h"
 #include "ptx2spv/DeviceLib/DeviceLib.h"
-#include "ptx2spv/Transforms/LoweringPass.h"
+#include "ptx2spv/IR/Marks.h"
 #include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
@@ -138,8 +138,8 @@ Value *ScalarBuilder::decodeFlushed(Value *V, ptx::Type T, unsigned Lane) {
 
 Value *ScalarBuilder::decodeOperand(unsigned Index, ptx::Type T,
                                     unsigned Lane) {
-  return flushes() ? decodeFlushed(argument(Index), T, Lane)
-                   : decode(argument(Index), T, Lane);
+  return flushes() ? decodeFlushed(Sources[Index], T, Lane)
+                   : decode(Sources[Index], T, Lane);
 }
 
 Value *ScalarBuilder::encode(Value *V, ptx::Type T, Rounding Mode,

@@ -26,13 +26,19 @@ bool isNarrowFloat(ptx::Type T);
 class ScalarBuilder : public llvm::IRBuilder<> {
 public:
   ScalarBuilder(const PTXCall &Call, const LoweringOptions &Options)
-      : IRBuilder(Call.Call), Call(Call), Op(Call.Op), Options(Options) {}
+      : IRBuilder(Call.Call), Call(Call), Op(Call.Op), Options(Options) {
+    for (Role R : {Role::A, Role::B, Role::C})
+      Sources.append(Call.operands(R));
+  }
 
   const PTXCall &Call;
   const ptx::Operation &Op;
   const LoweringOptions &Options;
 
-  llvm::Value *argument(unsigned Index) const { return Call.argument(Index); }
+  /// Those of a, b and c that it has, for what treats them all alike.
+  Values Sources;
+
+  llvm::Value *operand(Role R) const { return Call.operand(R); }
   llvm::Type *resultType() const { return Call.Call->getType(); }
   /// The rounding modifier, integer or floating-point; by default, to nearest.
   Rounding rounding() const;
@@ -64,7 +70,7 @@ public:
   llvm::Value *decode(llvm::Value *V, ptx::Type T, unsigned Lane = 0);
   /// The same, with subnormal numbers flushed.
   llvm::Value *decodeFlushed(llvm::Value *V, ptx::Type T, unsigned Lane);
-  /// One lane of an operand, flushed if the instruction asks for it.
+  /// One lane of one of the Sources, flushed if the instruction asks for it.
   llvm::Value *decodeOperand(unsigned Index, ptx::Type T, unsigned Lane = 0);
   /// An f32 as the i32 bits of one lane of the narrow type \p T. \p Random is
   /// for Rounding::Stochastic, and starts at the top bit.
@@ -101,10 +107,6 @@ llvm::Value *createSquareRoot(llvm::IRBuilderBase &B, const Features &Device,
 /// does. The result has at least 32 bits.
 llvm::Value *createFloatToInteger(llvm::IRBuilderBase &B, llvm::Value *V,
                                   unsigned Width, bool Signed);
-
-/// The integer comparison that \p Op names.
-llvm::CmpInst::Predicate integerPredicate(const ptx::Operation &Op,
-                                          bool Signed);
 
 // The families. Each gives the results of the instruction, or none if it is not
 // one of its own.

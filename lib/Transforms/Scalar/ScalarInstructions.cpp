@@ -20,8 +20,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Passes.h"
 #include "ScalarBuilder.h"
+#include "ptx2spv/Import/PTXCall.h"
+#include "ptx2spv/Transforms/Passes.h"
+#include "ptx2spv/Transforms/Utils/RareInstructions.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -38,7 +40,7 @@ static constexpr Values (*Families[])(ScalarBuilder &) = {
     lowerVideo};
 
 static bool lowerCall(const PTXCall &Call, const LoweringOptions &Options) {
-  if (Call.Op.support() != ptx::Support::Translated)
+  if (!Call.Op.isPure() || Call.Op.support() != ptx::Support::Translated)
     return false;
   ScalarBuilder B(Call, Options);
   for (auto *Lower : Families) {
@@ -53,7 +55,7 @@ static bool lowerCall(const PTXCall &Call, const LoweringOptions &Options) {
 
 bool ScalarInstructionsPass::lower(Module &M, ModuleAnalysisManager &AM) {
   bool Changed = false;
-  for (const PTXCall &Call : Census::of(M, AM).ptxCalls())
+  for (const PTXCall &Call : RareInstructions::of(M, AM).ptxCalls())
     Changed |= lowerCall(Call, Options);
   return Changed;
 }

@@ -11,6 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "ScalarBuilder.h"
+#include "ptx2spv/Import/PTXCall.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -58,29 +59,22 @@ private:
 };
 } // namespace
 
-static Selector parseSelector(StringRef Text) {
-  StringRef Suffix = Text.split('.').second.trim();
-  return {Text.ltrim().starts_with('-'),
-          Suffix.empty()            ? 32U
-          : Suffix.starts_with('h') ? 16U
-                                    : 8U,
-          Suffix.substr(1).take_while(isDigit)};
+static Selector selectorOf(const PTXCall &Call, Role R) {
+  auto [Negated, Suffix] = Call.selector(R);
+  unsigned Width = Suffix.empty() ? 32 : Suffix.starts_with('h') ? 16 : 8;
+  return {Negated, Width, Suffix.substr(1)};
 }
 
 VideoLowering::VideoLowering(ScalarBuilder &B, Opcode Code)
     : B(B), Code(Code),
-      SignedResult(Code != Opcode::Vset && isSigned(B.Op.type())) {
-  auto [Text, Rest] = B.Call.operandText().split(',');
-  Destination = parseSelector(Text);
-  for (Selector &Source : Sources) {
-    std::tie(Text, Rest) = Rest.split(',');
-    Source = parseSelector(Text);
-  }
-}
+      SignedResult(Code != Opcode::Vset && isSigned(B.Op.type())),
+      Destination(selectorOf(B.Call, Role::D)),
+      Sources{selectorOf(B.Call, Role::A), selectorOf(B.Call, Role::B),
+              selectorOf(B.Call, Role::C)} {}
 
 Value *VideoLowering::operand(unsigned Index) {
   bool Signed = isSignedSource(Index);
-  Value *Part = B.extractField(B.argument(Index), Sources[Index].start(),
+  Value *Part = B.extractField(B.Sources[Index], Sources[Index].start(),
                                Sources[Index].Width, Signed);
   return B.CreateIntCast(Part, B.getInt64Ty(), Signed);
 }
@@ -114,9 +108,8 @@ Value *VideoLowering::compute(Value *X, Value *Y) {
   case Opcode::Vmax:
     return B.CreateBinaryIntrinsic(Intrinsic::smax, X, Y);
   case Opcode::Vset:
-    return B.CreateZExt(
-        B.CreateICmp(integerPredicate(B.Op, /*Signed=*/true), X, Y),
-        X->getType());
+    return B.CreateZExt(B.CreateICmp(predicateOf(B.Op, ptx::Type::S64), X, Y),
+                        X->getType());
   case Opcode::Vshl:
   case Opcode::Vshr:
     return shift(X, Y);
@@ -138,13 +131,13 @@ Value *VideoLowering::scalar() {
   if (B.Op.hasAny(Mod::Min, Mod::Max))
     Result = B.CreateBinaryIntrinsic(
         B.Op.has(Mod::Min) ? Intrinsic::smin : Intrinsic::smax, Result,
-        B.CreateIntCast(B.argument(2), B.getInt64Ty(), SignedResult));
+        B.CreateIntCast(B.operand(Role::C), B.getInt64Ty(), SignedResult));
   Result = B.CreateTrunc(Result, B.getInt32Ty());
   if (B.Op.has(Mod::Add))
-    return B.CreateAdd(Result, B.argument(2));
-  if (Destination.Width == 32 || B.Call.argumentCount() < 3)
+    return B.CreateAdd(Result, B.operand(Role::C));
+  if (Destination.Width == 32 || !B.Call.has(Role::C))
     return Result;
-  return B.insertField(B.argument(2), Result, Destination.start(),
+  return B.insertField(B.operand(Role::C), Result, Destination.start(),
                        Destination.Width);
 }
 
@@ -161,7 +154,7 @@ Value *VideoLowering::multiplyAdd() {
     Sum = B.CreateBinaryIntrinsic(Intrinsic::umin, Sum, B.getInt64(1ULL << 62));
   if (NegateProduct)
     Sum = B.CreateNeg(Sum);
-  Value *Addend = B.CreateIntCast(B.argument(2), B.getInt64Ty(), Signed);
+  Value *Addend = B.CreateIntCast(B.operand(Role::C), B.getInt64Ty(), Signed);
   Sum = NegateAddend ? B.CreateSub(Sum, Addend) : B.CreateAdd(Sum, Addend);
   if (B.Op.has(Mod::Po))
     Sum = B.CreateAdd(Sum, B.getInt64(1));
@@ -177,10 +170,10 @@ Value *VideoLowering::simd(unsigned Lanes) {
   // Parts are numbered through both operands.
   auto Part = [&](unsigned Index, unsigned Lane) {
     unsigned Number = Sources[Index].part(Lane, Index * Lanes + Lane);
-    return B.extractField(B.argument(Number / Lanes % 2),
-                          Number % Lanes * Width, Width, isSignedSource(Index));
+    return B.extractField(B.Sources[Number / Lanes % 2], Number % Lanes * Width,
+                          Width, isSignedSource(Index));
   };
-  Value *Result = B.argument(2);
+  Value *Result = B.operand(Role::C);
   for (unsigned Lane = 0; Lane < Lanes; ++Lane) {
     if (!Destination.Digits.empty() && !Destination.Digits.contains('0' + Lane))
       continue;

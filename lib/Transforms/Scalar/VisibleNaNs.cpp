@@ -23,9 +23,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Passes.h"
 #include "ScalarBuilder.h"
-#include "ptx2spv/Transforms/Builtins.h"
+#include "ptx2spv/Import/PTXCall.h"
+#include "ptx2spv/Transforms/Passes.h"
+#include "ptx2spv/Transforms/Utils/Builtins.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"

@@ -12,9 +12,13 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Passes.h"
 #include "ServiceCalls.h"
-#include "ptx2spv/Import/PTXCall.h"
+#include "ptx2spv/IR/Marks.h"
+#include "ptx2spv/IR/Scopes.h"
+#include "ptx2spv/Import/RegisterRead.h"
+#include "ptx2spv/Transforms/Passes.h"
+#include "ptx2spv/Transforms/Utils/RareInstructions.h"
+#include "ptx2spv/Transforms/Utils/Variables.h"
 
 using namespace llvm;
 using namespace ptx2spv;
@@ -23,21 +27,19 @@ using namespace ptx2spv;
 /// clocks wrap only after millions of reads.
 static constexpr uint64_t TicksPerRead = 256;
 
-static bool isClock(StringRef Name) {
-  return Name.starts_with("clock") || Name.starts_with("globaltimer");
-}
-
-static void lowerRead(Instruction &Read, StringRef Name) {
+static void lowerRead(Instruction &Read, SpecialRegister Clock) {
   IRBuilder<> B(&Read);
-  Value *Counter = serviceVariable(*Read.getModule(), "__ptx2spv_clock",
-                                   B.getInt64Ty(), Align(8));
+  Value *Counter = getOrCreateGlobal(*Read.getModule(), "__ptx2spv_clock",
+                                     B.getInt64Ty(), Align(8));
   Value *Step = B.getInt64(TicksPerRead);
   // Programs take a time of 0 for "not measured".
   Value *Time =
       B.CreateAdd(B.CreateAtomicRMW(AtomicRMWInst::Add, Counter, Step, Align(8),
-                                    AtomicOrdering::Monotonic),
+                                    AtomicOrdering::Monotonic,
+                                    syncScope(B.getContext(), Scope::Device)),
                   Step);
-  if (Name.ends_with("_hi"))
+  if (Clock == SpecialRegister::ClockHi ||
+      Clock == SpecialRegister::GlobaltimerHi)
     Time = B.CreateLShr(Time, 32);
   noteEmulation(*Read.getFunction(), "clock");
   Read.replaceAllUsesWith(B.CreateTrunc(Time, Read.getType()));
@@ -46,10 +48,10 @@ static void lowerRead(Instruction &Read, StringRef Name) {
 
 bool ClocksPass::lower(Module &M, ModuleAnalysisManager &AM) {
   bool Changed = false;
-  for (Instruction *I : Census::of(M, AM).notable()) {
-    std::optional<std::string> Name = matchSpecialRegister(*I);
-    if (Name && isClock(*Name)) {
-      lowerRead(*I, *Name);
+  for (Instruction *I : RareInstructions::of(M, AM).all()) {
+    std::optional<RegisterRead> Read = matchSpecialRegister(*I);
+    if (Read && isClock(Read->Register)) {
+      lowerRead(*I, Read->Register);
       Changed = true;
     }
   }

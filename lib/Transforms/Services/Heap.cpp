@@ -11,10 +11,12 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "../../DeviceLib/Services/Heap.h"
-#include "Passes.h"
+#include "ptx2spv/DeviceLib/Heap.h"
 #include "ServiceCalls.h"
 #include "ptx2spv/DeviceLib/DeviceLib.h"
+#include "ptx2spv/IR/Marks.h"
+#include "ptx2spv/Transforms/Passes.h"
+#include "ptx2spv/Transforms/Utils/Variables.h"
 
 using namespace llvm;
 using namespace ptx2spv;
@@ -34,12 +36,12 @@ static Value *callHeap(IRBuilderBase &B, const LoweringOptions &Options,
   noteEmulation(*Call.getFunction(), "malloc");
 
   Module &M = *Call.getModule();
-  Value *Heap = serviceVariable(
+  Value *Heap = getOrCreateGlobal(
       M, "__ptx2spv_heap",
       ArrayType::get(ArrayType::get(B.getInt8Ty(), device::HeapGranule),
                      std::max<uint64_t>(Granules, 1)),
       Align(device::HeapGranule));
-  Value *Map = serviceVariable(
+  Value *Map = getOrCreateGlobal(
       M, "__ptx2spv_heap_map",
       ArrayType::get(B.getInt32Ty(), device::heapMapWords(Granules)), Align(4));
   return callDeviceLib(B, Name, Result,

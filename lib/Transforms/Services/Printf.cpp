@@ -14,18 +14,21 @@
 // with that of other threads. A format or a `%s` that is not a literal, or what
 // devices get wrong, goes to the device library's formatter instead.
 //
-// PoCL drops the sign of a NaN. So a float's sign is a `%s` of its own; or, if
-// the float is padded, a negative NaN branches to a call that has it as text.
+// With Quirk::UnsignedNaNs a float's sign is a `%s` of its own; or, if the
+// float is padded, a negative NaN branches to a call that has it as text.
 //
 //===----------------------------------------------------------------------===//
 
-#include "../../DeviceLib/Services/Conversion.h"
 #include "Literals.h"
-#include "Passes.h"
 #include "ServiceCalls.h"
+#include "ptx2spv/DeviceLib/Conversion.h"
 #include "ptx2spv/DeviceLib/DeviceLib.h"
-#include "ptx2spv/Import/PTXCall.h"
-#include "ptx2spv/Transforms/Builtins.h"
+#include "ptx2spv/IR/Marks.h"
+#include "ptx2spv/IR/NVVM.h"
+#include "ptx2spv/Import/RegisterRead.h"
+#include "ptx2spv/Transforms/Passes.h"
+#include "ptx2spv/Transforms/Utils/Builtins.h"
+#include "ptx2spv/Transforms/Utils/Failures.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -34,7 +37,7 @@ using namespace llvm;
 using namespace ptx2spv;
 using device::Conversion;
 
-/// Intel's CPU runtime prints nothing if one conversion comes to 1,024 bytes.
+/// What one conversion may come to, with Quirk::LongConversions.
 static constexpr int MaxConverted = 1000;
 /// What `%f` can print besides its precision.
 static constexpr int MaxWholeDigits = 311;
@@ -55,10 +58,16 @@ struct Piece {
 
 class Printer {
 public:
+  explicit Printer(const TargetEnv &Device) : Device(Device) {}
+
   Value *print(IRBuilderBase &B, Value *Format, Value *Buffer);
   Value *reportAssertion(IRBuilderBase &B, ArrayRef<Value *> Arguments);
 
 private:
+  bool isShortEnough(int64_t Bytes) const {
+    return Bytes <= MaxConverted || !Device.has(Quirk::LongConversions);
+  }
+  bool isPortable(const Conversion &C) const;
   Value *text(IRBuilderBase &B, StringRef Text);
   Value *literal(IRBuilderBase &B, Value *Address, const Conversion &Field = {},
                  unsigned Depth = 0);
@@ -71,6 +80,7 @@ private:
   void callByNaNs(IRBuilderBase &B, SmallVector<Piece> Pieces, StringRef Rest,
                   Value *Buffer, size_t From = 0);
 
+  const TargetEnv &Device;
   StringMap<GlobalVariable *> Texts;
 };
 
@@ -83,7 +93,7 @@ static const DataLayout &layoutOf(IRBuilderBase &B) {
 Value *Printer::text(IRBuilderBase &B, StringRef Text) {
   GlobalVariable *&Variable = Texts[Text];
   if (!Variable)
-    Variable = B.CreateGlobalString(Text, "__ptx2spv_text", spirv::Constant);
+    Variable = B.CreateGlobalString(Text, "__ptx2spv_text", nvvm::Literal);
   return Variable;
 }
 
@@ -101,7 +111,7 @@ static std::string fit(std::string Text, const Conversion &Field) {
 Value *Printer::literal(IRBuilderBase &B, Value *Address,
                         const Conversion &Field, unsigned Depth) {
   if (std::optional<std::string> Text = findLiteral(Address, layoutOf(B)))
-    return Text->size() <= MaxConverted ? text(B, fit(*Text, Field)) : nullptr;
+    return isShortEnough(Text->size()) ? text(B, fit(*Text, Field)) : nullptr;
   auto *Choice = dyn_cast<SelectInst>(Address);
   if (!Choice || Depth == 4)
     return nullptr;
@@ -112,10 +122,10 @@ Value *Printer::literal(IRBuilderBase &B, Value *Address,
 }
 
 /// Whether the printf of OpenCL devices writes what CUDA's would.
-static bool isPortable(const Conversion &C) {
+bool Printer::isPortable(const Conversion &C) const {
   if (C.Width == Conversion::FromArgument ||
       C.Precision == Conversion::FromArgument ||
-      std::max(C.Width, C.Precision + MaxWholeDigits) > MaxConverted)
+      !isShortEnough(std::max(C.Width, C.Precision + MaxWholeDigits)))
     return false;
   if (C.Kind == 'p')
     return C.Width == Conversion::Absent && C.Precision == Conversion::Absent &&
@@ -227,7 +237,7 @@ std::string Printer::convert(IRBuilderBase &B, const Piece &P, Value *Buffer,
     V = B.CreateIntCast(B.CreateTrunc(V, B.getIntNTy(C.Bits)), V->getType(),
                         C.isSigned());
   std::string Sign;
-  if (C.isFloat() && !isPaddedFloat(P)) {
+  if (C.isFloat() && !isPaddedFloat(P) && Device.has(Quirk::UnsignedNaNs)) {
     Value *Minus = text(B, "-");
     Value *Other = text(B, C.Plus ? "+" : C.Space ? " " : "");
     Arguments.push_back(B.CreateSelect(B.CreateIsNeg(V), Minus, Other));
@@ -282,7 +292,9 @@ Value *Printer::print(IRBuilderBase &B, Value *Format, Value *Buffer) {
     return callFormatter(B, Format, Buffer);
 
   Instruction *Call = &*B.GetInsertPoint();
-  if (count_if(*Pieces, isPaddedFloat) <= MaxPaddedFloats) {
+  if (!Device.has(Quirk::UnsignedNaNs)) {
+    callOnce(B, *Pieces, Rest, Buffer);
+  } else if (count_if(*Pieces, isPaddedFloat) <= MaxPaddedFloats) {
     callByNaNs(B, *Pieces, Rest, Buffer);
   } else {
     Instruction *Rare = branchOnNaN(B, *Pieces, Buffer);
@@ -308,9 +320,9 @@ Value *Printer::reportAssertion(IRBuilderBase &B, ArrayRef<Value *> Arguments) {
                                MaxConverted);
   SmallVector<Value *> Printed{text(B, Format), String(1), Arguments[2],
                                String(3)};
-  for (StringRef Name :
-       {"ctaid.x", "ctaid.y", "ctaid.z", "tid.x", "tid.y", "tid.z"})
-    Printed.push_back(readSpecialRegister(B, Name));
+  for (SpecialRegister Id : {SpecialRegister::Ctaid, SpecialRegister::Tid})
+    for (auto Axis : {RegisterRead::X, RegisterRead::Y, RegisterRead::Z})
+      Printed.push_back(readSpecialRegister(B, {Id, Axis}));
   Printed.push_back(String(0));
   Value *Result = spirv::callPrintf(B, Printed);
   // The first status stays, so the trap only stops the thread.
@@ -320,7 +332,7 @@ Value *Printer::reportAssertion(IRBuilderBase &B, ArrayRef<Value *> Arguments) {
 }
 
 bool PrintfPass::lower(Module &M, ModuleAnalysisManager &) {
-  Printer P;
+  Printer P(Options.Device);
   bool Changed = replaceServiceCalls(
       M, "vprintf", {64, 64}, [&](IRBuilderBase &B, ArrayRef<Value *> A) {
         return P.print(B, A[0], A[1]);

@@ -5,8 +5,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "ServiceCalls.h"
-#include "ptx2spv/Support/NVVM.h"
-#include "ptx2spv/Transforms/LoweringPass.h"
+#include "ptx2spv/IR/Refusal.h"
+#include "ptx2spv/Transforms/Utils/CallGraph.h"
 
 using namespace llvm;
 using namespace ptx2spv;
@@ -27,9 +27,8 @@ bool ptx2spv::replaceServiceCalls(
   Function *Service = M.getFunction(Name);
   if (!Service || !Service->isDeclaration())
     return false;
-  for (User *U : make_early_inc_range(Service->users())) {
-    auto *Call = dyn_cast<CallInst>(U);
-    if (!Call || Call->getCalledFunction() != Service)
+  for (CallInst *Call : callsOf(*Service)) {
+    if (Call->getCalledFunction() != Service)
       continue;
     auto Mismatch = [&] {
       refuse(*Call, "'" + Name + "' is not declared as CUDA declares it");
@@ -55,16 +54,4 @@ bool ptx2spv::replaceServiceCalls(
   if (Service->use_empty())
     Service->eraseFromParent();
   return true;
-}
-
-GlobalVariable *ptx2spv::serviceVariable(Module &M, StringRef Name, Type *Ty,
-                                         Align Alignment) {
-  if (GlobalVariable *Existing = M.getNamedGlobal(Name))
-    return Existing;
-  auto *Variable = new GlobalVariable(
-      M, Ty, /*isConstant=*/false, GlobalValue::InternalLinkage,
-      Constant::getNullValue(Ty), Name, nullptr, GlobalValue::NotThreadLocal,
-      nvvm::Global);
-  Variable->setAlignment(Alignment);
-  return Variable;
 }

@@ -25,10 +25,6 @@ bool replaceServiceCalls(
                                      llvm::ArrayRef<llvm::Value *>)>
         Lower);
 
-/// The zero-filled global variable \p Name, made on first use.
-llvm::GlobalVariable *serviceVariable(llvm::Module &M, llvm::StringRef Name,
-                                      llvm::Type *Ty, llvm::Align Alignment);
-
 } // namespace ptx2spv
 
 #endif // PTX2SPV_LIB_TRANSFORMS_SERVICES_SERVICECALLS_H

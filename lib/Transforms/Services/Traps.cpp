@@ -14,9 +14,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Passes.h"
-#include "Stop.h"
 #include "ptx2spv/Import/PTXCall.h"
+#include "ptx2spv/Transforms/Passes.h"
+#include "ptx2spv/Transforms/Utils/Failures.h"
+#include "ptx2spv/Transforms/Utils/RareInstructions.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
@@ -25,11 +26,6 @@
 
 using namespace llvm;
 using namespace ptx2spv;
-
-void ptx2spv::emitStop(IRBuilderBase &B, Status Why) {
-  emitStatus(B, Why);
-  emitPTX(B, "exit", nullptr);
-}
 
 static std::optional<Status> trapStatus(Instruction &I) {
   if (auto *Intrinsic = dyn_cast<IntrinsicInst>(&I)) {
@@ -63,7 +59,7 @@ static void lowerFirstTrap(BasicBlock &Block) {
 
 bool TrapsPass::lower(Module &M, ModuleAnalysisManager &AM) {
   SetVector<Function *> Trapping;
-  for (Instruction *Trap : Census::of(M, AM).select(trapStatus))
+  for (Instruction *Trap : RareInstructions::of(M, AM).select(trapStatus))
     Trapping.insert(Trap->getFunction());
   for (Function *F : Trapping) {
     for_each(*F, lowerFirstTrap);

@@ -1,5 +1,5 @@
 target_sources(PTX2SPVTransforms PRIVATE
-  Block.cpp
+  BarrierQuirks.cpp
   CacheHints.cpp
   Dependence.cpp
   Exits.cpp
@@ -13,7 +13,6 @@ target_sources(PTX2SPVTransforms PRIVATE
   LowerMeetings.cpp
   Meeting.cpp
   Origin.cpp
-  PoCL.cpp
   Polling.cpp
   Resumable.cpp
   SharedSizes.cpp

@@ -11,9 +11,12 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "ptx2spv/Import/CacheHints.h"
 #include "Meeting.h"
-#include "Passes.h"
+#include "ptx2spv/DeviceLib/Protocol.h"
+#include "ptx2spv/IR/NVVM.h"
+#include "ptx2spv/Transforms/Passes.h"
+#include "ptx2spv/Transforms/Utils/CallGraph.h"
+#include "ptx2spv/Transforms/Utils/RareInstructions.h"
 
 using namespace llvm;
 using namespace ptx2spv;
@@ -28,11 +31,12 @@ static bool mayOrderBlocks(Instruction &I) {
 }
 
 bool CacheHintsPass::lower(Module &M, ModuleAnalysisManager &AM) {
-  SmallVector<Instruction *> Hints = Census::of(M, AM).select(isCacheHint);
+  SmallVector<Instruction *> Hints =
+      RareInstructions::of(M, AM).select(isCacheHint);
   if (Hints.empty())
     return false;
   FunctionSet Ordering =
-      functionsRunning(Census::of(M, AM).select(mayOrderBlocks));
+      functionsReaching(RareInstructions::of(M, AM).select(mayOrderBlocks));
   for (Instruction *I : Hints) {
     // A called function serves any kernel.
     if (!isKernel(*I->getFunction()) || Ordering.contains(I->getFunction()))

@@ -14,8 +14,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "Meeting.h"
-#include "Passes.h"
+#include "ptx2spv/DeviceLib/Protocol.h"
 #include "ptx2spv/Import/PTXCall.h"
+#include "ptx2spv/Import/RegisterRead.h"
+#include "ptx2spv/Transforms/Passes.h"
+#include "ptx2spv/Transforms/Utils/RareInstructions.h"
+#include "ptx2spv/Transforms/Utils/Rewriting.h"
 #include "llvm/Analysis/InstSimplifyFolder.h"
 #include "llvm/IR/Module.h"
 
@@ -67,16 +71,17 @@ private:
 
 Value *MeetingFormer::lane() {
   if (!Lane) {
-    IRBuilder<> Entry(&*F.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
-    Lane = readSpecialRegister(Entry, "laneid");
+    IRBuilder<> Entry(&startOf(F));
+    Lane = readSpecialRegister(Entry, sreg::LaneId);
   }
   return Lane;
 }
 
 MeetingFormer::Results MeetingFormer::shuffle(const PTXCall &Call) {
-  Value *Offset = B.CreateAnd(Call.argument(1), WarpSize - 1);
-  Value *Clamp = B.CreateAnd(Call.argument(2), WarpSize - 1);
-  Value *Segment = B.CreateAnd(B.CreateLShr(Call.argument(2), 8), WarpSize - 1);
+  Value *Offset = B.CreateAnd(Call.operand(Role::B), WarpSize - 1);
+  Value *Clamp = B.CreateAnd(Call.operand(Role::C), WarpSize - 1);
+  Value *Segment =
+      B.CreateAnd(B.CreateLShr(Call.operand(Role::C), 8), WarpSize - 1);
   Value *Within = B.CreateNot(Segment);
   Value *First = B.CreateAnd(lane(), Segment);
   Value *Bound = B.CreateOr(First, B.CreateAnd(Clamp, Within));
@@ -94,11 +99,11 @@ MeetingFormer::Results MeetingFormer::shuffle(const PTXCall &Call) {
   Value *InRange = Op->has(Mod::Up) ? B.CreateICmpSGE(Source, Bound)
                                     : B.CreateICmpSLE(Source, Bound);
   Source = B.CreateSelect(InRange, Source, lane());
-  return {meet(MeetingKind::Shuffle, Call.argument(0), Source), InRange};
+  return {meet(MeetingKind::Shuffle, Call.operand(Role::A), Source), InRange};
 }
 
 MeetingFormer::Results MeetingFormer::vote(const PTXCall &Call) {
-  Value *Vote = Call.argument(0);
+  Value *Vote = Call.operand(Role::A);
   if (Op->has(Mod::Uni)) {
     Value *Seen = meet(MeetingKind::Or,
                        B.CreateSelect(Vote, B.getInt32(1), B.getInt32(2)));
@@ -114,7 +119,7 @@ MeetingFormer::Results MeetingFormer::vote(const PTXCall &Call) {
 }
 
 MeetingFormer::Results MeetingFormer::match(const PTXCall &Call) {
-  Value *V = Call.argument(0);
+  Value *V = Call.operand(Role::A);
   Value *Peers = meet(MeetingKind::Match, V);
   if (V->getType()->isIntegerTy(64))
     Peers = B.CreateAnd(Peers, meet(MeetingKind::Match, B.CreateLShr(V, 32)));
@@ -134,9 +139,9 @@ Value *MeetingFormer::reduce(const PTXCall &Call) {
   if (ptx::isFloat(Op->type()))
     return reduceFloats(Call);
   if (Op->has(Mod::Add))
-    return meet(MeetingKind::Add, Call.argument(0));
+    return meet(MeetingKind::Add, Call.operand(Role::A));
   if (Op->has(Mod::Xor))
-    return meet(MeetingKind::Xor, Call.argument(0));
+    return meet(MeetingKind::Xor, Call.operand(Role::A));
 
   // Flipping bits turns `and` into `or`, and every extreme into one.
   bool IsBitwise = Op->hasAny(Mod::And, Mod::Or);
@@ -144,7 +149,7 @@ Value *MeetingFormer::reduce(const PTXCall &Call) {
   if (ptx::isSigned(Op->type()))
     Flip ^= 1U << 31;
   Value *Result = meet(IsBitwise ? MeetingKind::Or : MeetingKind::UnsignedMin,
-                       B.CreateXor(Call.argument(0), Flip));
+                       B.CreateXor(Call.operand(Role::A), Flip));
   return B.CreateXor(Result, Flip);
 }
 
@@ -158,7 +163,7 @@ Value *MeetingFormer::reduceFloats(const PTXCall &Call) {
     return B.CreateXor(V, B.CreateLShr(B.CreateAShr(V, 31), 1));
   };
 
-  Value *Bits = B.CreateBitCast(Call.argument(0), B.getInt32Ty());
+  Value *Bits = B.CreateBitCast(Call.operand(Role::A), B.getInt32Ty());
   Value *Magnitude = B.CreateAnd(Bits, ~Sign);
   Value *Rank =
       B.CreateXor(FlipNegative(Op->has(Mod::Abs) ? Magnitude : Bits), Flip);
@@ -173,16 +178,14 @@ Value *MeetingFormer::reduceFloats(const PTXCall &Call) {
 }
 
 MeetingFormer::Results MeetingFormer::barrier(const PTXCall &Call) {
-  bool Reduces = Op->has(Mod::Red);
-  bool HasCount = Call.argumentCount() == (Reduces ? 3 : 2);
-  Members = HasCount ? Call.argument(1) : nullptr;
-  Value *Number = B.CreateAnd(Call.argument(0), 15);
-  if (!Reduces) {
+  Members = Call.operand(Role::Threads);
+  Value *Number = B.CreateAnd(Call.operand(Role::Id), 15);
+  Value *Vote = Call.operand(Role::C);
+  if (!Vote) {
     meet(Op->has(Mod::Arrive) ? MeetingKind::Arrive : MeetingKind::Barrier,
          nullptr, Number);
     return {};
   }
-  Value *Vote = Call.argument(Call.argumentCount() - 1);
   if (Op->has(Mod::And))
     return {nullptr, B.CreateIsNull(
                          meet(MeetingKind::Count, B.CreateNot(Vote), Number))};
@@ -194,10 +197,7 @@ MeetingFormer::Results MeetingFormer::barrier(const PTXCall &Call) {
 
 std::optional<MeetingFormer::Results> MeetingFormer::form(const PTXCall &Call) {
   Op = &Call.Op;
-  // A warp instruction's mask, if it has one, is its last operand.
-  Members = Op->has(Mod::Sync) && Call.argumentCount()
-                ? Call.argument(Call.argumentCount() - 1)
-                : nullptr;
+  Members = Call.operand(Role::Members);
   switch (Op->opcode()) {
   case Opcode::Shfl:
     return shuffle(Call);
@@ -229,14 +229,12 @@ bool MeetingFormer::rewrite(const PTXCall &Call) {
   std::optional<Results> R = form(Call);
   if (!R)
     return false;
-  // Either destination may be `_`.
-  if (Call.resultCount() == 2)
-    Call.replaceWith({R->Data, R->Predicate});
-  else if (Call.resultCount() == 1)
-    Call.replaceWith(Call.Call->getType()->isIntegerTy(1) ? R->Predicate
-                                                          : R->Data);
-  else
-    Call.replaceWith({});
+  Values Written;
+  if (Call.has(Role::D))
+    Written.push_back(R->Data);
+  if (Call.has(Role::P))
+    Written.push_back(R->Predicate);
+  Call.replaceWith(Written);
   return true;
 }
 
@@ -244,7 +242,7 @@ bool FormMeetingsPass::lower(Module &M, ModuleAnalysisManager &AM) {
   bool Changed = false;
   std::optional<MeetingFormer> Former;
   Function *Current = nullptr;
-  for (const PTXCall &Call : Census::of(M, AM).ptxCalls()) {
+  for (const PTXCall &Call : RareInstructions::of(M, AM).ptxCalls()) {
     if (Function *F = Call.Call->getFunction(); F != Current)
       Former.emplace(*(Current = F));
     Changed |= Former->rewrite(Call);

@@ -13,6 +13,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Frame.h"
+#include "ptx2spv/Transforms/Utils/Aggregates.h"
+#include "ptx2spv/Transforms/Utils/Frames.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
@@ -45,31 +47,22 @@ BlockOrder::BlockOrder(Function &F) {
   }
 }
 
-uint64_t Area::add(uint64_t Bytes, Align At) {
-  uint64_t Offset = alignTo(Size, At);
-  Size = Offset + Bytes;
-  Alignment = std::max(Alignment, At);
-  return Offset;
-}
-
 namespace {
 class Spiller {
 public:
   Spiller(Function &F, const BlockOrder &Order, Value *Frame)
       : Order(Order), Frame(Frame), Entry(F.getEntryBlock().getTerminator()),
-        Layout(F.getDataLayout()), Dominators(F), B(F.getContext()) {}
-  Area run();
+        Layout(F.getDataLayout()) {}
+
+  Restorer keep(IRBuilderBase &B, Instruction &I, ArrayRef<Use *> Lost);
+
+  FrameLayout Used = {0, Align(4)};
 
 private:
-  void spill(Instruction &I);
-  bool canRepeat(Value *V) const;
-  Value *repeat(Value *V);
   unsigned lastPosition(Instruction &I, ArrayRef<Use *> Uses) const;
   uint64_t takeSlot(Type *Ty, unsigned From, unsigned To);
 
   Type *storedType(Type *Ty) const;
-  void store(Value *V, uint64_t Offset);
-  Value *load(Type *Ty, uint64_t Offset);
   Value *address(uint64_t Offset);
 
   const BlockOrder &Order;
@@ -77,9 +70,6 @@ private:
   IRBuilder<> Entry;
   DenseMap<uint64_t, Value *> Addresses;
   const DataLayout &Layout;
-  DominatorTree Dominators;
-  IRBuilder<> B;
-  Area Used;
   /// For each type, its slots as (last position in use, offset), earliest
   /// first.
   using Slot = std::pair<unsigned, uint64_t>;
@@ -87,28 +77,6 @@ private:
       Slots;
 };
 } // namespace
-
-/// The block at whose end, for a phi, or else within which \p U happens.
-static BasicBlock *blockOf(const Use &U) {
-  if (auto *Phi = dyn_cast<PHINode>(U.getUser()))
-    return Phi->getIncomingBlock(U);
-  return cast<Instruction>(U.getUser())->getParent();
-}
-
-/// The types and offsets of the members of an aggregate.
-static SmallVector<std::pair<Type *, uint64_t>>
-membersOf(Type *Ty, const DataLayout &DL) {
-  SmallVector<std::pair<Type *, uint64_t>> Members;
-  if (auto *Struct = dyn_cast<StructType>(Ty))
-    for (auto [Index, Member] : enumerate(Struct->elements()))
-      Members.emplace_back(Member,
-                           DL.getStructLayout(Struct)->getElementOffset(Index));
-  else
-    for (uint64_t I = 0; I != Ty->getArrayNumElements(); ++I)
-      Members.emplace_back(Ty->getArrayElementType(),
-                           I * DL.getTypeAllocSize(Ty->getArrayElementType()));
-  return Members;
-}
 
 /// Pointers are kept as integers, since their types will still change.
 Type *Spiller::storedType(Type *Ty) const {
@@ -120,38 +88,13 @@ Type *Spiller::storedType(Type *Ty) const {
 Value *Spiller::address(uint64_t Offset) {
   Value *&Address = Addresses[Offset];
   if (!Address)
-    Address = Entry.CreateConstGEP1_64(B.getInt8Ty(), Frame, Offset);
+    Address = Entry.CreateConstGEP1_64(Entry.getInt8Ty(), Frame, Offset);
   return Address;
-}
-
-void Spiller::store(Value *V, uint64_t Offset) {
-  Type *Ty = V->getType();
-  if (Ty->isAggregateType()) {
-    for (auto [Index, Member] : enumerate(membersOf(Ty, Layout)))
-      store(B.CreateExtractValue(V, Index), Offset + Member.second);
-    return;
-  }
-  V = Ty->isPtrOrPtrVectorTy() ? B.CreatePtrToInt(V, storedType(Ty))
-                               : B.CreateZExt(V, storedType(Ty));
-  B.CreateStore(V, address(Offset));
-}
-
-Value *Spiller::load(Type *Ty, uint64_t Offset) {
-  if (Ty->isAggregateType()) {
-    Value *V = PoisonValue::get(Ty);
-    for (auto [Index, Member] : enumerate(membersOf(Ty, Layout)))
-      V = B.CreateInsertValue(V, load(Member.first, Offset + Member.second),
-                              Index);
-    return V;
-  }
-  Value *V = B.CreateLoad(storedType(Ty), address(Offset));
-  return Ty->isPtrOrPtrVectorTy() ? B.CreateIntToPtr(V, Ty)
-                                  : B.CreateTrunc(V, Ty);
 }
 
 /// A cast of a parameter is cheaper to repeat than to keep, and still shows
 /// later passes where an address comes from.
-bool Spiller::canRepeat(Value *V) const {
+static bool canRepeat(Value *V) {
   for (unsigned Depth = 0; Depth != 4; ++Depth) {
     auto *I = dyn_cast<Instruction>(V);
     if (!I || I->getParent()->isEntryBlock())
@@ -163,12 +106,12 @@ bool Spiller::canRepeat(Value *V) const {
   return false;
 }
 
-Value *Spiller::repeat(Value *V) {
+static Value *repeat(IRBuilderBase &B, Value *V) {
   auto *I = dyn_cast<Instruction>(V);
   if (!I || I->getParent()->isEntryBlock())
     return V;
   Instruction *Copy = I->clone();
-  Copy->setOperand(0, repeat(I->getOperand(0)));
+  Copy->setOperand(0, repeat(B, I->getOperand(0)));
   return B.Insert(Copy);
 }
 
@@ -198,42 +141,30 @@ uint64_t Spiller::takeSlot(Type *Ty, unsigned From, unsigned To) {
   return Offset;
 }
 
-void Spiller::spill(Instruction &I) {
-  SmallVector<Use *> Lost;
-  for (Use &U : I.uses())
-    if (!Dominators.dominates(I.getParent(), blockOf(U)))
-      Lost.push_back(&U);
-  if (Lost.empty())
-    return;
-
-  std::optional<uint64_t> Offset;
-  if (!canRepeat(&I)) {
-    Offset = takeSlot(storedType(I.getType()), Order.position(I.getParent()),
-                      lastPosition(I, Lost));
-    B.SetInsertPoint(*I.getInsertionPointAfterDef());
-    store(&I, *Offset);
-  }
-  SmallDenseMap<BasicBlock *, Value *> Restored;
-  for (Use *U : Lost) {
-    BasicBlock *BB = blockOf(*U);
-    Value *&V = Restored[BB];
-    if (!V) {
-      B.SetInsertPoint(BB->getFirstInsertionPt());
-      V = Offset ? load(I.getType(), *Offset) : repeat(&I);
-    }
-    U->set(V);
-  }
+Restorer Spiller::keep(IRBuilderBase &B, Instruction &I, ArrayRef<Use *> Lost) {
+  if (canRepeat(&I))
+    return [&I](IRBuilderBase &B) { return repeat(B, &I); };
+  uint64_t Slot =
+      takeSlot(storedType(I.getType()), Order.position(I.getParent()),
+               lastPosition(I, Lost));
+  disassemble(B, &I, [&](Value *V, const Leaf &L) {
+    V = L.Ty->isPtrOrPtrVectorTy() ? B.CreatePtrToInt(V, storedType(L.Ty))
+                                   : B.CreateZExt(V, storedType(L.Ty));
+    B.CreateStore(V, address(Slot + L.Offset));
+  });
+  return [this, &I, Slot](IRBuilderBase &B) {
+    return assemble(B, I.getType(), [&](const Leaf &L) {
+      Value *V = B.CreateLoad(storedType(L.Ty), address(Slot + L.Offset));
+      return L.Ty->isPtrOrPtrVectorTy() ? B.CreateIntToPtr(V, L.Ty)
+                                        : B.CreateTrunc(V, L.Ty);
+    });
+  };
 }
 
-Area Spiller::run() {
-  SmallVector<Instruction *> Originals;
-  for (BasicBlock *BB : Order.blocks())
-    append_range(Originals, make_pointer_range(*BB));
-  for (Instruction *I : Originals)
-    spill(*I);
-  return Used;
-}
-
-Area ptx2spv::spillToFrame(Function &F, const BlockOrder &Order, Value *Frame) {
-  return Spiller(F, Order, Frame).run();
+FrameLayout ptx2spv::spillToFrame(Function &F, const BlockOrder &Order,
+                                  Value *Frame) {
+  Spiller Slots(F, Order, Frame);
+  spillLostValues(Order.blocks(), DominatorTree(F),
+                  std::bind_front(&Spiller::keep, &Slots));
+  return Slots.Used;
 }

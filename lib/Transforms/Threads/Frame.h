@@ -7,6 +7,7 @@
 #ifndef PTX2SPV_LIB_TRANSFORMS_THREADS_FRAME_H
 #define PTX2SPV_LIB_TRANSFORMS_THREADS_FRAME_H
 
+#include "ptx2spv/Transforms/Utils/Frames.h"
 #include "llvm/IR/CycleInfo.h"
 #include "llvm/Support/Alignment.h"
 
@@ -35,20 +36,11 @@ private:
   llvm::DenseMap<const llvm::BasicBlock *, unsigned> Positions;
 };
 
-/// The size of a piece of private memory, as it grows.
-struct Area {
-  uint64_t Size = 0;
-  llvm::Align Alignment = llvm::Align(4);
-
-  /// Returns the offset of the new bytes.
-  uint64_t add(uint64_t Bytes, llvm::Align At);
-};
-
 /// Keeps in \p Frame each value that no longer dominates a use, because the
 /// thread is resumed between the two. \p Order is from before that change, and
 /// lacks only the new entry block.
-Area spillToFrame(llvm::Function &F, const BlockOrder &Order,
-                  llvm::Value *Frame);
+FrameLayout spillToFrame(llvm::Function &F, const BlockOrder &Order,
+                         llvm::Value *Frame);
 
 } // namespace ptx2spv
 

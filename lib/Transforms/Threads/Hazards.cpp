@@ -13,8 +13,8 @@
 
 #include "Hazards.h"
 #include "Locks.h"
-#include "ptx2spv/Import/CacheHints.h"
-#include "ptx2spv/Transforms/Builtins.h"
+#include "ptx2spv/IR/Marks.h"
+#include "ptx2spv/Transforms/Utils/Builtins.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
@@ -33,7 +33,7 @@ static Origin accessedBy(Instruction &I) {
   if (!Callee || !I.mayReadOrWriteMemory() || isMeeting(I))
     return {Memory::Own};
   // These reach the program's memory only through their arguments.
-  bool IsBuiltIn = Callee->isIntrinsic() || isInDeviceLib(*Callee) ||
+  bool IsBuiltIn = Callee->isIntrinsic() || marks::InDeviceLib.isOn(*Callee) ||
                    !spirv::builtinName(*Callee).empty();
   bool Reaches = !IsBuiltIn || any_of(Call->args(), [](Value *V) {
     return V->getType()->isPointerTy() && originOf(V).In != Memory::Own;

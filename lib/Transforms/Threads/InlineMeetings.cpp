@@ -13,7 +13,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "Hazards.h"
-#include "Passes.h"
+#include "ptx2spv/IR/Marks.h"
+#include "ptx2spv/IR/NVVM.h"
+#include "ptx2spv/Transforms/Passes.h"
+#include "ptx2spv/Transforms/Utils/CallGraph.h"
+#include "ptx2spv/Transforms/Utils/RareInstructions.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/Cloning.h"
@@ -24,31 +28,19 @@ using namespace ptx2spv;
 /// Nested calls multiply, so the growth of a kernel needs a bound.
 static constexpr uint64_t MaxInlinedInstructions = 1'000'000;
 
-/// The instructions that inlining adds to each of \p Cooperating. Recursion,
-/// which earlier passes remove, would leave a function out.
-static DenseMap<Function *, uint64_t> growthOf(const FunctionSet &Cooperating) {
-  DenseMap<Function *, unsigned> CallsLeft;
-  auto ForEachCaller = [](Function &F, auto Visit) {
-    for (User *U : F.users())
-      if (auto *Call = dyn_cast<CallInst>(U))
-        Visit(Call->getFunction());
-  };
-  for (Function *F : Cooperating)
-    ForEachCaller(*F, [&](Function *Caller) { ++CallsLeft[Caller]; });
-
-  SmallVector<Function *> Ready;
-  copy_if(Cooperating, std::back_inserter(Ready),
-          [&](Function *F) { return !CallsLeft.contains(F); });
-  DenseMap<Function *, uint64_t> SoFar, Growth;
-  while (!Ready.empty()) {
-    Function *F = Ready.pop_back_val();
-    Growth[F] = std::min(SoFar.lookup(F), MaxInlinedInstructions + 1);
-    uint64_t Size = Growth[F] + F->getInstructionCount();
-    ForEachCaller(*F, [&](Function *Caller) {
-      SoFar[Caller] += Size;
-      if (--CallsLeft[Caller] == 0)
-        Ready.push_back(Caller);
-    });
+/// The instructions that inlining adds to each of \p Cooperating.
+static DenseMap<Function *, uint64_t> growthOf(Module &M,
+                                               const FunctionSet &Cooperating) {
+  DenseMap<Function *, uint64_t> Growth;
+  for (Function *F : functionsCalleesFirst(M)) {
+    if (!Cooperating.contains(F))
+      continue;
+    uint64_t Size =
+        SaturatingAdd<uint64_t>(Growth.lookup(F), F->getInstructionCount());
+    for (CallInst *Call : callsOf(*F)) {
+      uint64_t &InCaller = Growth[Call->getFunction()];
+      InCaller = SaturatingAdd(InCaller, Size);
+    }
   }
   return Growth;
 }
@@ -81,12 +73,12 @@ static void inlineInto(Function &Kernel, const FunctionSet &Cooperating) {
 }
 
 bool InlineMeetingsPass::lower(Module &M, ModuleAnalysisManager &AM) {
-  const Census &All = Census::of(M, AM);
-  FunctionSet Waiting = functionsRunning(All.select(isMeeting));
-  FunctionSet Cooperating = functionsRunning(All.select(mayRelyOnLockstep));
+  const RareInstructions &All = RareInstructions::of(M, AM);
+  FunctionSet Waiting = functionsReaching(All.select(isMeeting));
+  FunctionSet Cooperating = functionsReaching(All.select(mayRelyOnLockstep));
   Cooperating.set_union(Waiting);
   auto IsExported = [&](Function *F) {
-    return Options.Linkable && !F->hasLocalLinkage();
+    return isExported(*F, Options.Linkable);
   };
   SmallVector<Function *> Callees;
   for (Function *F : Cooperating) {
@@ -100,11 +92,11 @@ bool InlineMeetingsPass::lower(Module &M, ModuleAnalysisManager &AM) {
   if (Callees.empty())
     return false;
 
-  DenseMap<Function *, uint64_t> Growth = growthOf(Cooperating);
+  DenseMap<Function *, uint64_t> Growth = growthOf(M, Cooperating);
   for (Function *F : Cooperating) {
     if (!isKernel(*F) && !IsExported(F))
       continue;
-    if (Growth.contains(F) && Growth[F] <= MaxInlinedInstructions)
+    if (Growth.lookup(F) <= MaxInlinedInstructions)
       inlineInto(*F, Cooperating);
     else
       refuse(*F, "inlining the functions that hold barriers, warp "
@@ -117,14 +109,7 @@ bool InlineMeetingsPass::lower(Module &M, ModuleAnalysisManager &AM) {
   erase_if(Callees, IsExported);
   for (Function *F : Callees)
     F->dropAllReferences();
-  for (Function *F : Callees) {
-    // Only lists such as llvm.used can still name it.
-    F->removeDeadConstantUsers();
-    if (F->use_empty())
-      F->eraseFromParent();
-    else
-      new UnreachableInst(M.getContext(),
-                          BasicBlock::Create(M.getContext(), "", F));
-  }
+  for (Function *F : Callees)
+    F->eraseFromParent();
   return true;
 }

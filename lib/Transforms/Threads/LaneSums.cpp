@@ -10,6 +10,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "LaneSums.h"
+#include "ptx2spv/DeviceLib/Protocol.h"
+#include "ptx2spv/IR/Marks.h"
+#include "ptx2spv/Import/RegisterRead.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/IR/PatternMatch.h"
 #include <numeric>
@@ -31,7 +34,7 @@ struct LaneSums::Partial : LaneSum {
 LaneSums::LaneSums(const Function &Kernel, const BlockDivergence &Divergence,
                    const CycleInfo &Loops)
     : Divergence(Divergence), Loops(Loops), Layout(Kernel.getDataLayout()) {
-  std::optional<BlockShape> Shape = requiredShape(Kernel);
+  std::optional<Extents> Shape = marks::RequiredThreads.get(Kernel);
   WarpsLieInRows =
       Shape && ((*Shape)[0] % WarpSize == 0 || (*Shape)[1] * (*Shape)[2] == 1);
 }
@@ -39,9 +42,8 @@ LaneSums::LaneSums(const Function &Kernel, const BlockDivergence &Divergence,
 bool LaneSums::isUniform(Value *V, unsigned Depth) const {
   if (!Divergence.contains(V))
     return true;
-  if (std::optional<std::string> Name = matchSpecialRegister(*V))
-    return is_contained({"ctaid", "nctaid", "ntid"},
-                        StringRef(*Name).split('.').first);
+  if (std::optional<RegisterRead> Read = matchSpecialRegister(*V))
+    return describe(Read->Register).IsUniform;
   return Depth < MaxDepth &&
          isa<BinaryOperator, CastInst, GetElementPtrInst>(V) &&
          all_of(
@@ -50,15 +52,15 @@ bool LaneSums::isUniform(Value *V, unsigned Depth) const {
 }
 
 bool LaneSums::isLane(Value *V) const {
-  Register Column{"tid.x"};
-  return match(V, Register{"laneid"}) ||
+  RegisterRead Column = sreg::TidX;
+  return match(V, sreg::LaneId) ||
          (WarpsLieInRows &&
           match(V, m_CombineOr(Column,
                                m_And(Column, m_SpecificInt(WarpSize - 1)))));
 }
 
 static bool isWholeRows(Value *V, unsigned Depth = 0) {
-  if (match(V, Register{"ntid.x"}))
+  if (match(V, sreg::NtidX))
     return true;
   return Depth < MaxDepth &&
          (isa<ZExtInst, SExtInst>(V) ||

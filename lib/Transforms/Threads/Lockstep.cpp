@@ -22,7 +22,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "Hazards.h"
-#include "Passes.h"
+#include "ptx2spv/DeviceLib/Protocol.h"
+#include "ptx2spv/IR/NVVM.h"
+#include "ptx2spv/Transforms/Passes.h"
+#include "ptx2spv/Transforms/Utils/CallGraph.h"
+#include "ptx2spv/Transforms/Utils/RareInstructions.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
@@ -196,7 +200,7 @@ void MeetingPlacer::run() {
 }
 
 bool LockstepPass::lower(Module &M, ModuleAnalysisManager &AM) {
-  const Census &All = Census::of(M, AM);
+  const RareInstructions &All = RareInstructions::of(M, AM);
   FunctionSet Holders;
   for (Instruction *I : All.select(mayRelyOnLockstep))
     // Inlining has left no other function but those that are exported. Even one

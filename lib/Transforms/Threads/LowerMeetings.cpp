@@ -4,7 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// A kernel takes the fastest way that is provably right for all its meetings:
+// A kernel takes the fastest strategy that is provably right for all its
+// meetings:
 //
 //   barriers      it has only barriers, and the block is together at each
 //   sub-groups    the device has them, and the block is together at each
@@ -17,10 +18,17 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Passes.h"
+#include "Strategies.h"
 #include "Uniformity.h"
-#include "Ways.h"
 #include "ptx2spv/DeviceLib/DeviceLib.h"
+#include "ptx2spv/DeviceLib/Protocol.h"
+#include "ptx2spv/IR/Marks.h"
+#include "ptx2spv/IR/NVVM.h"
+#include "ptx2spv/Transforms/Passes.h"
+#include "ptx2spv/Transforms/Utils/Block.h"
+#include "ptx2spv/Transforms/Utils/CallGraph.h"
+#include "ptx2spv/Transforms/Utils/RareInstructions.h"
+#include "ptx2spv/Transforms/Utils/Rewriting.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Module.h"
@@ -31,11 +39,17 @@ using namespace llvm;
 using namespace ptx2spv;
 
 namespace {
-enum class Way : uint8_t { None, Barriers, SubGroups, LocalMemory, Resumable };
+enum class Strategy : uint8_t {
+  None,
+  Barriers,
+  SubGroups,
+  LocalMemory,
+  Resumable
+};
 
 struct Choice {
-  Way Chosen = Way::None;
-  /// The meeting that rules out the faster ways, and what about it does.
+  Strategy Chosen = Strategy::None;
+  /// The meeting that rules out the faster strategies, and what about it does.
   std::optional<Meeting> Cause;
   StringRef Why;
   /// For sub-groups: whether only each warp is known to be together.
@@ -46,7 +60,8 @@ class Chooser {
 public:
   Chooser(Function &Kernel, const FunctionSet &Varying)
       : Kernel(Kernel), Varying(Varying), PostDominators(Kernel),
-        Block(Kernel, PostDominators, Varying), Shape(requiredShape(Kernel)) {}
+        Block(Kernel, PostDominators, Varying),
+        Shape(marks::RequiredThreads.get(Kernel)) {}
 
   Choice choose(ArrayRef<Meeting> Meetings, const Features &Device) const;
 
@@ -57,12 +72,12 @@ private:
   const FunctionSet &Varying;
   PostDominatorTree PostDominators;
   BlockDivergence Block;
-  std::optional<BlockShape> Shape;
+  std::optional<Extents> Shape;
 };
 } // namespace
 
-static constexpr StringLiteral WayNames[] = {"none", "barriers", "sub-groups",
-                                             "local-memory", "resumable"};
+static constexpr StringLiteral StrategyNames[] = {
+    "none", "barriers", "sub-groups", "local-memory", "resumable"};
 static constexpr StringRef PartOfBlock =
     "may be reached by only a part of the block";
 
@@ -86,10 +101,11 @@ Choice Chooser::choose(ArrayRef<Meeting> Meetings,
     if (M.isWithinWarp())
       InWarps.push_back(M);
     else if (StringRef Why = obstacleToBarrier(M); !Why.empty())
-      return {Way::Resumable, M, Why};
+      return {Strategy::Resumable, M, Why};
   }
   if (InWarps.empty())
-    return {Way::Barriers, Meetings.front(), "is reached by the whole block"};
+    return {Strategy::Barriers, Meetings.front(),
+            "is reached by the whole block"};
 
   const Meeting *Apart = find_if(InWarps, [&](const Meeting &M) {
     return Block.controls(M.Call->getParent());
@@ -98,36 +114,38 @@ Choice Chooser::choose(ArrayRef<Meeting> Meetings,
   bool WholeRows = !Shape || (*Shape)[0] % WarpSize == 0;
   if (WarpsDiverge &&
       !(Device.SubGroups && Device.IndependentSubGroups && WholeRows))
-    return {Way::Resumable, *Apart, PartOfBlock};
+    return {Strategy::Resumable, *Apart, PartOfBlock};
 
   WarpDivergence Warp(Kernel, PostDominators, Varying, Block, WarpsDiverge);
   for (const Meeting &M : InWarps) {
     if (WarpsDiverge && Warp.controls(M.Call->getParent()))
-      return {Way::Resumable, M, "may be reached by only a part of a warp"};
+      return {Strategy::Resumable, M,
+              "may be reached by only a part of a warp"};
     if (!Warp.splitsIntoTiles(M))
-      return {Way::Resumable, M, "has a mask that may differ between lanes"};
+      return {Strategy::Resumable, M,
+              "has a mask that may differ between lanes"};
   }
   if (WarpsDiverge)
-    return {Way::SubGroups, *Apart, "is reached by whole warps", true};
+    return {Strategy::SubGroups, *Apart, "is reached by whole warps", true};
 
   // Waiting alone is not worth a second copy of the kernel.
   bool Exchanges = any_of(InWarps, [](auto &M) { return M.passesValue(); });
   bool Shuffles = Device.SubGroups && !Device.CheapBarriers && Exchanges;
-  return {Shuffles ? Way::SubGroups : Way::LocalMemory, InWarps.front(),
-          "is reached by the whole block"};
+  return {Shuffles ? Strategy::SubGroups : Strategy::LocalMemory,
+          InWarps.front(), "is reached by the whole block"};
 }
 
 static void report(Function &Kernel, const Choice &C) {
-  StringRef Name = WayNames[size_t(C.Chosen)];
-  Kernel.addFnAttr("ptx2spv-threads", Name);
+  StringRef Name = StrategyNames[size_t(C.Chosen)];
+  marks::Threads.set(Kernel, Name);
   if (!C.Cause)
     return;
   std::string Reason = C.Cause->describe() + " " + C.Why.str();
-  Kernel.addFnAttr("ptx2spv-threads-reason", Reason);
+  marks::ThreadsReason.set(Kernel, Reason);
   OptimizationRemarkEmitter(&Kernel, nullptr).emit([&] {
-    return OptimizationRemark("ptx2spv-threads", "Way", C.Cause->Call)
+    return OptimizationRemark("ptx2spv-threads", "Strategy", C.Cause->Call)
            << "threads of '" << Kernel.getName()
-           << "': " << ore::NV("Way", Name) << ", because " << Reason;
+           << "': " << ore::NV("Strategy", Name) << ", because " << Reason;
   });
 }
 
@@ -141,18 +159,18 @@ static Function &copyBody(Function &Kernel) {
   return Copy;
 }
 
-static void lowerGuarded(Function &Kernel, bool WarpsDiverge) {
+static void lowerGuarded(Function &Kernel, bool WarpsDiverge,
+                         const TargetEnv &Device) {
   Function &Fallback = copyBody(Kernel);
   if (WarpsDiverge)
-    lowerResumable(Fallback);
+    lowerResumable(Fallback, Device);
   else
     lowerTogether(Fallback);
   lowerToSubGroups(Kernel);
   lowerTogether(Kernel);
 
   BasicBlock *Entry = &Kernel.getEntryBlock();
-  BasicBlock *Native =
-      Entry->splitBasicBlock(Entry->getFirstNonPHIOrDbgOrAlloca(), "native");
+  BasicBlock *Native = Entry->splitBasicBlock(&startOf(Kernel), "native");
   BasicBlock *Other =
       BasicBlock::Create(Kernel.getContext(), "fallback", &Kernel);
   Entry->getTerminator()->eraseFromParent();
@@ -172,16 +190,17 @@ static void lowerGuarded(Function &Kernel, bool WarpsDiverge) {
   Fallback.eraseFromParent();
 }
 
-static void lowerKernel(Function &Kernel, const Choice &C) {
+static void lowerKernel(Function &Kernel, const Choice &C,
+                        const TargetEnv &Device) {
   switch (C.Chosen) {
-  case Way::None:
+  case Strategy::None:
     return;
-  case Way::Resumable:
-    return lowerResumable(Kernel);
-  case Way::SubGroups:
-    return lowerGuarded(Kernel, C.WarpsDiverge);
-  case Way::Barriers:
-  case Way::LocalMemory:
+  case Strategy::Resumable:
+    return lowerResumable(Kernel, Device);
+  case Strategy::SubGroups:
+    return lowerGuarded(Kernel, C.WarpsDiverge, Device);
+  case Strategy::Barriers:
+  case Strategy::LocalMemory:
     return lowerTogether(Kernel);
   }
 }
@@ -201,9 +220,12 @@ bool LowerMeetingsPass::lower(Module &M, ModuleAnalysisManager &AM) {
   if (Changed)
     AM.invalidate(M, PreservedAnalyses::none());
 
-  const Census &All = Census::of(M, AM);
-  FunctionSet Meet = functionsRunning(All.select(isMeeting));
-  FunctionSet Looping = findLoopingFunctions(M);
+  const RareInstructions &All = RareInstructions::of(M, AM);
+  FunctionSet Meet = functionsReaching(All.select(isMeeting));
+  const TargetEnv &Device = Options.Device;
+  FunctionSet Looping;
+  if (Device.has(Quirk::FalseBarriers))
+    Looping = findLoopingFunctions(M);
   FunctionSet Varying;
   if (!Meet.empty() || !Looping.empty())
     Varying = findVaryingFunctions(All);
@@ -213,21 +235,24 @@ bool LowerMeetingsPass::lower(Module &M, ModuleAnalysisManager &AM) {
       Meetings = findMeetings(*Kernel);
     Choice C;
     if (!Meetings.empty() && Options.ForceResumable) {
-      C = {Way::Resumable, Meetings.front(), "is made resumable on request"};
+      C = {Strategy::Resumable, Meetings.front(),
+           "is made resumable on request"};
     } else if (!Meetings.empty()) {
-      C = Chooser(*Kernel, Varying).choose(Meetings, Options.Device);
+      C = Chooser(*Kernel, Varying).choose(Meetings, Device);
     }
     report(*Kernel, C);
     // A resumable kernel's loop is of the right shape by itself.
-    bool Steers = C.Chosen != Way::Resumable && !C.WarpsDiverge &&
-                  ((C.Chosen != Way::None && mayMisleadPoCL(*Kernel)) ||
-                   mayGetFalseBarriers(*Kernel, Looping, Varying));
-    lowerKernel(*Kernel, C);
-    if (Steers && C.Chosen == Way::None)
+    bool IsAtRisk =
+        C.Chosen != Strategy::Resumable && !C.WarpsDiverge &&
+        ((Device.has(Quirk::RepeatedLoads) && C.Chosen != Strategy::None &&
+          mayLoseValuesAtBarriers(*Kernel)) ||
+         mayGetFalseBarriers(*Kernel, Looping, Varying));
+    lowerKernel(*Kernel, C, Device);
+    if (IsAtRisk && C.Chosen == Strategy::None)
       feignEarlyReturn(*Kernel);
-    else if (Steers)
-      steerPoCL(*Kernel);
-    Changed |= Steers;
+    else if (IsAtRisk)
+      addDecoyLoop(*Kernel);
+    Changed |= IsAtRisk;
   }
 
   if (eraseMeetingDeclarations(M))

@@ -5,6 +5,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Meeting.h"
+#include "ptx2spv/DeviceLib/Protocol.h"
+#include "ptx2spv/IR/Marks.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
@@ -13,7 +15,6 @@ using namespace llvm;
 using namespace ptx2spv;
 
 static constexpr StringLiteral Prefix = "__ptx2spv_meet.";
-static constexpr StringLiteral OriginAttr = "ptx2spv-origin";
 static constexpr StringLiteral KindNames[] = {
     "sync", "shuffle", "ballot",  "match", "add",    "or",
     "xor",  "umin",    "barrier", "count", "arrive", "yield"};
@@ -48,7 +49,7 @@ bool Meeting::passesValue() const {
 }
 
 std::string Meeting::describe() const {
-  std::string Text = Call->getFnAttr(OriginAttr).getValueAsString().str();
+  std::string Text = marks::WrittenAs.get(*Call).value_or("").str();
   if (const DebugLoc &Loc = Call->getDebugLoc(); Loc && Loc.getLine())
     Text += " at line " + std::to_string(Loc.getLine());
   return Text;
@@ -79,7 +80,7 @@ CallInst *ptx2spv::emitMeeting(IRBuilderBase &B, MeetingKind Kind,
     Arguments.push_back(V ? B.CreateZExtOrTrunc(V, Word) : B.getInt32(0));
   CallInst *Call = B.CreateCall(Callee, Arguments);
   Call->setConvergent();
-  Call->addFnAttr(Attribute::get(B.getContext(), OriginAttr, Origin.str()));
+  marks::WrittenAs.set(*Call, Origin.str());
   return Call;
 }
 

@@ -14,7 +14,8 @@
 #ifndef PTX2SPV_LIB_TRANSFORMS_THREADS_MEETING_H
 #define PTX2SPV_LIB_TRANSFORMS_THREADS_MEETING_H
 
-#include "Block.h"
+#include "ptx2spv/DeviceLib/Protocol.h"
+#include "ptx2spv/IR/Marks.h"
 
 namespace ptx2spv {
 
@@ -47,6 +48,11 @@ struct Meeting {
 };
 
 inline bool isMeeting(llvm::Value &V) { return Meeting::match(V).has_value(); }
+
+/// Whether \p I is volatile only because of its cache operator.
+inline bool isCacheHint(const llvm::Instruction &I) {
+  return I.isVolatile() && marks::CacheHint.isOn(I);
+}
 
 /// The meetings in \p F, in order.
 llvm::SmallVector<Meeting> findMeetings(llvm::Function &F);

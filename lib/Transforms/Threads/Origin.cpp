@@ -5,8 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Origin.h"
-#include "ptx2spv/Support/NVVM.h"
-#include "ptx2spv/Transforms/LoweringPass.h"
+#include "ptx2spv/IR/NVVM.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Operator.h"
 

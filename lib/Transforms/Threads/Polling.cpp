@@ -29,9 +29,13 @@
 #include "Dependence.h"
 #include "Meeting.h"
 #include "Origin.h"
-#include "Passes.h"
+#include "ptx2spv/DeviceLib/Protocol.h"
+#include "ptx2spv/IR/Marks.h"
+#include "ptx2spv/IR/NVVM.h"
 #include "ptx2spv/Import/PTXCall.h"
-#include "ptx2spv/Support/NVVM.h"
+#include "ptx2spv/Transforms/Passes.h"
+#include "ptx2spv/Transforms/Utils/CallGraph.h"
+#include "ptx2spv/Transforms/Utils/RareInstructions.h"
 #include "llvm/IR/CycleInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
@@ -43,7 +47,6 @@ using namespace llvm;
 using namespace llvm::PatternMatch;
 using namespace ptx2spv;
 
-static constexpr StringLiteral RetryMarker = "ptx2spv.retry";
 static constexpr unsigned MaxDepth = 8;
 /// What a call is given may be a counter and no address, and never come back.
 static constexpr unsigned MaxSearchTurnsOfCall = 1 << 16;
@@ -60,7 +63,8 @@ static bool isSleep(Instruction &I) {
 /// Whether \p I keeps a compiler from hoisting plain loads, which old code
 /// relies on to poll with them.
 static bool refreshesLoads(Instruction &I) {
-  return (isa<FenceInst>(I) || isSleep(I)) && !isInDeviceLib(*I.getFunction());
+  return (isa<FenceInst>(I) || isSleep(I)) &&
+         !marks::InDeviceLib.isOn(*I.getFunction());
 }
 
 static bool loadsFromOthers(Instruction &I) {
@@ -73,7 +77,7 @@ static bool loadsFromOthers(Instruction &I) {
 static bool counts(Instruction &I) {
   auto *Update = dyn_cast<AtomicRMWInst>(&I);
   if (!Update)
-    return isa<AtomicCmpXchgInst>(I) && I.hasMetadata(RetryMarker);
+    return isa<AtomicCmpXchgInst>(I) && marks::Retry.isOn(I);
   return is_contained({AtomicRMWInst::Add, AtomicRMWInst::Sub},
                       Update->getOperation()) &&
          !match(Update->getValOperand(), m_Zero());
@@ -93,8 +97,8 @@ public:
   using Predicate = bool (*)(Instruction &);
   Activity(Predicate Matches, ArrayRef<Instruction *> Candidates)
       : Matches(Matches),
-        Functions(functionsRunning(to_vector(make_filter_range(
-            Candidates, [&](Instruction *I) { return Matches(*I); })))) {}
+        Functions(functionsReaching(make_filter_range(
+            Candidates, [&](Instruction *I) { return Matches(*I); }))) {}
 
   const FunctionSet &functions() const { return Functions; }
   bool isIn(Instruction &I) const {
@@ -178,7 +182,7 @@ static bool isRetry(BasicBlock &From, BasicBlock &To, const Cycle &Loop) {
   AtomicCmpXchgInst *Exchange =
       failedExchange(Branch->getCondition(), Branch->getSuccessor(0) == &To);
   return Exchange && Loop.contains(Exchange->getParent()) &&
-         (Exchange->hasMetadata(RetryMarker) || expectsLatest(*Exchange, Loop));
+         (marks::Retry.isOn(*Exchange) || expectsLatest(*Exchange, Loop));
 }
 
 static bool waitsForBlock(Instruction &I) {
@@ -458,20 +462,20 @@ static void addYields(Function &F, const Activities &Known) {
   }
 }
 
-/// The loads that a call can run. The census leaves out plain ones.
+/// The loads that a call can run. RareInstructions leaves out plain ones.
 static SmallVector<Instruction *> findLoadsInCallees(Module &M) {
   SmallVector<Instruction *> Loads;
   for (Function &F : M)
-    if (!isKernel(F) && !isInDeviceLib(F))
+    if (!isKernel(F) && !marks::InDeviceLib.isOn(F))
       copy_if(make_pointer_range(instructions(F)), std::back_inserter(Loads),
               IsaPred<LoadInst>);
   return Loads;
 }
 
 bool PollingPass::lower(Module &M, ModuleAnalysisManager &AM) {
-  ArrayRef<Instruction *> Notable = Census::of(M, AM).notable();
-  Activity Watching(watchesMemory, Notable);
-  Activity Refreshing(refreshesLoads, Notable);
+  ArrayRef<Instruction *> Rare = RareInstructions::of(M, AM).all();
+  Activity Watching(watchesMemory, Rare);
+  Activity Refreshing(refreshesLoads, Rare);
   FunctionSet Candidates = Refreshing.functions();
   Candidates.set_union(Watching.functions());
   if (Candidates.empty())
@@ -481,10 +485,10 @@ bool PollingPass::lower(Module &M, ModuleAnalysisManager &AM) {
   if (!Refreshing.functions().empty())
     Loads = findLoadsInCallees(M);
   Activities Known = {Watching, Refreshing, Activity(loadsFromOthers, Loads),
-                      Activity(locksOrSleeps, Notable)};
+                      Activity(locksOrSleeps, Rare)};
   for (Function *F : Candidates) {
     // The device library is lock-free.
-    if (!isInDeviceLib(*F))
+    if (!marks::InDeviceLib.isOn(*F))
       addYields(*F, Known);
     // A sleep may last no time at all.
     for (Instruction &I : make_early_inc_range(instructions(*F)))

@@ -6,11 +6,12 @@
 //
 // OpenCL barriers must be reached by every thread, and nothing else lets one
 // thread wait for another. So the kernel's body becomes a function that runs a
-// thread up to its next meeting, posts what the thread waits for, and returns.
+// thread up to its next meeting, writes what it waits for to its mailbox, and
+// returns.
 // The kernel is then one loop whose barriers every thread reaches:
 //
 //   do {
-//     if (runnable(thread)) resume(frame, post)
+//     if (runnable(thread)) resume(frame, mailbox)
 //     barrier;  each warp's first lane completes the warp's meetings
 //     barrier;  the first thread completes the barriers
 //     barrier
@@ -23,11 +24,17 @@
 //===----------------------------------------------------------------------===//
 
 #include "Frame.h"
-#include "Ways.h"
+#include "Strategies.h"
 #include "ptx2spv/DeviceLib/DeviceLib.h"
-#include "ptx2spv/Import/PTXCall.h"
-#include "ptx2spv/Support/NVVM.h"
-#include "ptx2spv/Transforms/LoweringPass.h"
+#include "ptx2spv/DeviceLib/Protocol.h"
+#include "ptx2spv/IR/NVVM.h"
+#include "ptx2spv/IR/Refusal.h"
+#include "ptx2spv/Import/RegisterRead.h"
+#include "ptx2spv/Support/Status.h"
+#include "ptx2spv/Transforms/Utils/Block.h"
+#include "ptx2spv/Transforms/Utils/Builtins.h"
+#include "ptx2spv/Transforms/Utils/Failures.h"
+#include "ptx2spv/Transforms/Utils/Frames.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
@@ -38,7 +45,13 @@ using namespace ptx2spv;
 
 namespace {
 /// The parameters that a resume function has after the kernel's own.
-enum Hidden : unsigned { FrameArg, LocalsArg, PostArg, LaneArg, HiddenCount };
+enum Hidden : unsigned {
+  FrameArg,
+  LocalsArg,
+  MailboxArg,
+  LaneArg,
+  HiddenCount
+};
 
 /// A meeting, with the fields of its key that say where it is.
 struct Place {
@@ -47,8 +60,9 @@ struct Place {
   bool InPollingLoop;
 };
 
-/// The addresses of the thread's words in the arrays of its WarpState.
-struct Post {
+/// Where a thread tells the scheduler what it waits for: the addresses of its
+/// words in the arrays of its WarpState.
+struct Mailbox {
   Value *Key, *Members, *Passed;
 };
 } // namespace
@@ -67,8 +81,6 @@ static Function &outline(Function &Kernel) {
       FunctionType::get(B.getVoidTy(), Parameters, /*isVarArg=*/false),
       GlobalValue::InternalLinkage, "__ptx2spv_resume." + Kernel.getName(),
       Kernel.getParent());
-  // Intel's CPU runtime miscompiles the loop if the frame becomes registers.
-  Resume.addFnAttr(Attribute::NoInline);
   hidden(Resume, FrameArg)->addAttr(Attribute::NoAlias);
 
   Resume.splice(Resume.end(), &Kernel);
@@ -140,9 +152,10 @@ numberPlaces(const BlockOrder &Order, ArrayRef<Meeting> Meetings,
   return Places;
 }
 
-static Post findPost(IRBuilderBase &B, Function &Resume) {
+static Mailbox findMailbox(IRBuilderBase &B, Function &Resume) {
   auto Field = [&](size_t Offset) {
-    return B.CreateConstGEP1_32(B.getInt8Ty(), hidden(Resume, PostArg), Offset);
+    return B.CreateConstGEP1_32(B.getInt8Ty(), hidden(Resume, MailboxArg),
+                                Offset);
   };
   return {Field(offsetof(WarpState, Keys)), Field(offsetof(WarpState, Members)),
           Field(offsetof(WarpState, Values))};
@@ -152,8 +165,9 @@ static uint32_t keyOf(MeetingKind Kind) {
   return uint32_t(Kind) << key::KindShift;
 }
 
-/// Ends the block with a post, and returns the block that goes on from it.
-static BasicBlock *suspendAt(const Place &P, const Post &Own) {
+/// Ends the block by filling the mailbox, and returns the block that goes on
+/// from it.
+static BasicBlock *suspendAt(const Place &P, const Mailbox &Own) {
   const Meeting &M = P.At;
   Instruction *Branch = M.Call->getParent()->getTerminator();
   BasicBlock *Rest = Branch->getSuccessor(0);
@@ -175,9 +189,9 @@ static BasicBlock *suspendAt(const Place &P, const Post &Own) {
 }
 
 /// Replaces what must not change between calls by what the kernel passes in.
-static Area bindToKernel(Function &Resume, IRBuilderBase &Entry) {
+static FrameLayout bindToKernel(Function &Resume, IRBuilderBase &Entry) {
   const DataLayout &Layout = Resume.getDataLayout();
-  Area Locals;
+  FrameLayout Locals = {0, Align(4)};
   for (Instruction &I : make_early_inc_range(instructions(Resume))) {
     if (auto *Variable = dyn_cast<AllocaInst>(&I)) {
       std::optional<TypeSize> Size = Variable->getAllocationSize(Layout);
@@ -189,7 +203,7 @@ static Area bindToKernel(Function &Resume, IRBuilderBase &Entry) {
           Entry.CreateConstGEP1_64(Entry.getInt8Ty(), hidden(Resume, LocalsArg),
                                    Locals.add(*Size, Variable->getAlign()));
       I.replaceAllUsesWith(Entry.CreateAddrSpaceCast(Address, I.getType()));
-    } else if (matchSpecialRegister(I) == "laneid") {
+    } else if (sreg::LaneId.match(&I)) {
       I.replaceAllUsesWith(hidden(Resume, LaneArg));
     } else if (!I.isLifetimeStartOrEnd()) {
       continue;
@@ -199,7 +213,8 @@ static Area bindToKernel(Function &Resume, IRBuilderBase &Entry) {
   return Locals;
 }
 
-static Value *allocate(IRBuilderBase &B, const Area &A, const Twine &Name) {
+static Value *allocate(IRBuilderBase &B, const FrameLayout &A,
+                       const Twine &Name) {
   if (!A.Size)
     return ConstantPointerNull::get(B.getPtrTy());
   AllocaInst *Memory = B.CreateAlloca(
@@ -208,8 +223,8 @@ static Value *allocate(IRBuilderBase &B, const Area &A, const Twine &Name) {
   return Memory;
 }
 
-static void emitRounds(Function &Kernel, Function &Resume, const Area &Frame,
-                       const Area &Locals) {
+static void emitRounds(Function &Kernel, Function &Resume,
+                       const FrameLayout &Frame, const FrameLayout &Locals) {
   LLVMContext &Context = Kernel.getContext();
   auto NewBlock = [&](StringRef Name) {
     return BasicBlock::Create(Context, Name, &Kernel);
@@ -244,13 +259,13 @@ static void emitRounds(Function &Kernel, Function &Resume, const Area &Frame,
   B.CreateCondBr(Step("is_runnable", B.getInt1Ty()), Run, Meet);
 
   B.SetInsertPoint(Run);
-  Arguments.push_back(Step("post_of", State->getType()));
+  Arguments.push_back(Step("mailbox_of", State->getType()));
   Arguments.push_back(B.CreateAnd(Thread, WarpSize - 1));
   B.CreateCall(&Resume, Arguments);
   B.CreateBr(Meet);
 
   // The loop has two exits with barriers between them, which makes PoCL use the
-  // barrier lowering that can compile it; see PoCL.cpp.
+  // barrier lowering that can compile it; see BarrierQuirks.cpp.
   static_assert(offsetof(BlockState, State) == 0);
   auto Is = [&](Outcome O) {
     return B.CreateICmpEQ(B.CreateLoad(B.getInt32Ty(), State),
@@ -277,19 +292,10 @@ static void emitRounds(Function &Kernel, Function &Resume, const Area &Frame,
   B.CreateRetVoid();
 }
 
-/// Intel's CPU runtime would run the scheduler in vectors of which one lane is
-/// in use, ten times slower. It leaves alone a kernel that claims to use
-/// vectors.
-static void preventVectorization(Function &Kernel) {
-  IRBuilder<> B(Kernel.getContext());
-  Constant *Hint = UndefValue::get(FixedVectorType::get(B.getInt32Ty(), 4));
-  Metadata *Operands[] = {ConstantAsMetadata::get(Hint),
-                          ConstantAsMetadata::get(B.getInt32(1))};
-  Kernel.setMetadata("vec_type_hint", MDNode::get(B.getContext(), Operands));
-}
-
-void ptx2spv::lowerResumable(Function &Kernel) {
-  preventVectorization(Kernel);
+void ptx2spv::lowerResumable(Function &Kernel, const TargetEnv &Device) {
+  // The scheduler would run in vectors of which one lane is in use.
+  if (Device.has(Quirk::SlowScheduler))
+    spirv::preventVectorization(Kernel);
   Function &Resume = outline(Kernel);
   SmallPtrSet<CallInst *, 8> Turns = addTurnMeetings(Resume);
   SmallVector<Meeting> Meetings = findMeetings(Resume);
@@ -301,8 +307,8 @@ void ptx2spv::lowerResumable(Function &Kernel) {
   BasicBlock *Start = &Resume.getEntryBlock();
   IRBuilder<> B(
       BasicBlock::Create(Resume.getContext(), "dispatch", &Resume, Start));
-  Area Locals = bindToKernel(Resume, B);
-  Post Own = findPost(B, Resume);
+  FrameLayout Locals = bindToKernel(Resume, B);
+  Mailbox Own = findMailbox(B, Resume);
   Value *Key = B.CreateLoad(B.getInt32Ty(), Own.Key);
   SwitchInst *Dispatch = B.CreateSwitch(B.CreateLShr(Key, key::PlaceShift),
                                         Start, Meetings.size());
@@ -318,6 +324,6 @@ void ptx2spv::lowerResumable(Function &Kernel) {
   for (const Place &P : Places)
     Dispatch->addCase(B.getInt32(P.Number), suspendAt(P, Own));
 
-  Area Frame = spillToFrame(Resume, Order, hidden(Resume, FrameArg));
+  FrameLayout Frame = spillToFrame(Resume, Order, hidden(Resume, FrameArg));
   emitRounds(Kernel, Resume, Frame, Locals);
 }

@@ -10,13 +10,16 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "../Memory/Rewriting.h"
-#include "../Memory/SharedLayout.h"
-#include "Passes.h"
-#include "ptx2spv/Import/PTXCall.h"
-#include "ptx2spv/Support/ABI.h"
-#include "ptx2spv/Support/NVVM.h"
-#include "ptx2spv/Transforms/Builtins.h"
+#include "ptx2spv/IR/Marks.h"
+#include "ptx2spv/IR/NVVM.h"
+#include "ptx2spv/Import/RegisterRead.h"
+#include "ptx2spv/Transforms/Passes.h"
+#include "ptx2spv/Transforms/Utils/Builtins.h"
+#include "ptx2spv/Transforms/Utils/CallGraph.h"
+#include "ptx2spv/Transforms/Utils/Failures.h"
+#include "ptx2spv/Transforms/Utils/RareInstructions.h"
+#include "ptx2spv/Transforms/Utils/Rewriting.h"
+#include "ptx2spv/Transforms/Utils/Variables.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
@@ -25,11 +28,9 @@ using namespace ptx2spv;
 static Value *addressOfDynamicArray(IRBuilderBase &B, StringRef Name) {
   Module &M = *B.GetInsertBlock()->getModule();
   Type *Ty = ArrayType::get(B.getInt8Ty(), 0);
-  Constant *Array = M.getOrInsertGlobal(Name, Ty, [&] {
-    return new GlobalVariable(
-        M, Ty, /*isConstant=*/false, GlobalValue::ExternalLinkage, nullptr,
-        Name, nullptr, GlobalValue::NotThreadLocal, nvvm::Shared);
-  });
+  GlobalVariable *Array = M.getNamedGlobal(Name);
+  if (!Array)
+    Array = createVariable(M, Name, Ty, nvvm::Shared, Align(1));
   return B.CreatePtrToInt(Array, B.getInt32Ty());
 }
 
@@ -52,11 +53,13 @@ static void lowerRead(Instruction &Read, bool CountsStatic) {
 }
 
 bool SharedSizesPass::lower(Module &M, ModuleAnalysisManager &AM) {
+  using enum SpecialRegister;
   SmallVector<std::pair<Instruction *, bool>> Reads;
-  for (Instruction *I : Census::of(M, AM).notable())
-    if (std::optional<std::string> Name = matchSpecialRegister(*I);
-        Name && StringRef(*Name).ends_with("_smem_size"))
-      Reads.emplace_back(I, *Name != "dynamic_smem_size");
+  for (Instruction *I : RareInstructions::of(M, AM).all())
+    if (std::optional<RegisterRead> Read = matchSpecialRegister(*I);
+        Read && is_contained({DynamicSmemSize, TotalSmemSize, AggrSmemSize},
+                             Read->Register))
+      Reads.emplace_back(I, Read->Register != DynamicSmemSize);
   if (Reads.empty())
     return false;
 
@@ -64,6 +67,6 @@ bool SharedSizesPass::lower(Module &M, ModuleAnalysisManager &AM) {
     lowerRead(*Read, CountsStatic);
   for (Function *F : functionsReaching({M.getNamedValue(SharedBytesSymbol)}))
     if (isKernel(*F))
-      F->addFnAttr(abi::ReadsDynamicSizeAttr);
+      marks::ReadsDynamicSize.set(*F);
   return true;
 }

@@ -14,10 +14,14 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Block.h"
-#include "Passes.h"
-#include "ptx2spv/Import/PTXCall.h"
-#include "ptx2spv/Transforms/Builtins.h"
+#include "ptx2spv/DeviceLib/Protocol.h"
+#include "ptx2spv/IR/Marks.h"
+#include "ptx2spv/Import/RegisterRead.h"
+#include "ptx2spv/Transforms/Passes.h"
+#include "ptx2spv/Transforms/Utils/Block.h"
+#include "ptx2spv/Transforms/Utils/Builtins.h"
+#include "ptx2spv/Transforms/Utils/RareInstructions.h"
+#include "ptx2spv/Transforms/Utils/Rewriting.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/Module.h"
 #include <map>
@@ -25,53 +29,57 @@
 using namespace llvm;
 using namespace ptx2spv;
 
-static std::optional<unsigned> constantValue(StringRef Name) {
-  return StringSwitch<std::optional<unsigned>>(Name)
-      .Cases("cluster_ctaid", "cluster_ctarank", "is_explicit_cluster", 0)
-      .Cases("cluster_nctaid", "cluster_nctarank", 1)
-      .Cases("smid", "current_graph_exec", 0)
-      .Case("nsmid", 1)
-      .Case("nwarpid", MaxBlockSize / WarpSize)
-      .Case("warpsize", WarpSize)
-      .Default(std::nullopt);
-}
-
-static StringRef builtinFor(StringRef Name) {
-  return StringSwitch<StringRef>(Name)
-      .Case("tid", "LocalInvocationId")
-      .Case("ntid", "WorkgroupSize")
-      .Cases("ctaid", "clusterid", "WorkgroupId")
-      .Cases("nctaid", "nclusterid", "NumWorkgroups")
-      .Default({});
-}
-
-/// A lane mask is a pattern shifted to the lane, or the complement of one.
-static Value *laneMask(IRBuilderBase &B, StringRef Relation) {
-  uint32_t Pattern = StringSwitch<uint32_t>(Relation)
-                         .Case("eq", 1)
-                         .Cases("ge", "lt", ~0U)
-                         .Default(~1U);
+/// A lane mask is a \p Pattern shifted to the lane, or the complement of one.
+static Value *laneMask(IRBuilderBase &B, uint32_t Pattern) {
   Value *Lane = B.CreateAnd(readThreadIndex(B), WarpSize - 1);
-  Value *Mask = B.CreateShl(B.getInt32(Pattern), Lane);
-  return Relation.starts_with("l") ? B.CreateNot(Mask) : Mask;
+  return B.CreateShl(B.getInt32(Pattern), Lane);
 }
 
 /// Null for a register that has no meaning off NVIDIA's hardware and driver.
-static Value *valueOf(IRBuilderBase &B, StringRef Register) {
-  auto [Name, Component] = Register.split('.');
-  if (Component == "w")
+static Value *valueOf(IRBuilderBase &B, RegisterRead Read) {
+  if (Read.Component == RegisterRead::W)
     return B.getInt32(0);
-  if (std::optional<unsigned> Constant = constantValue(Name))
-    return B.getInt32(*Constant);
-  if (StringRef Builtin = builtinFor(Name); !Builtin.empty())
-    return spirv::readBuiltin(B, Builtin, StringRef("xyz").find(Component));
-  if (Name == "laneid")
+  switch (Read.Register) {
+    using enum SpecialRegister;
+  case Tid:
+    return spirv::readBuiltin(B, "LocalInvocationId", Read.Component);
+  case Ntid:
+    return spirv::readBuiltin(B, "WorkgroupSize", Read.Component);
+  case Ctaid:
+  case Clusterid:
+    return spirv::readBuiltin(B, "WorkgroupId", Read.Component);
+  case Nctaid:
+  case Nclusterid:
+    return spirv::readBuiltin(B, "NumWorkgroups", Read.Component);
+  case ClusterCtaid:
+  case ClusterCtarank:
+  case IsExplicitCluster:
+  case Smid:
+  case CurrentGraphExec:
+    return B.getInt32(0);
+  case ClusterNctaid:
+  case ClusterNctarank:
+  case Nsmid:
+    return B.getInt32(1);
+  case Nwarpid:
+    return B.getInt32(TargetEnv::MaxBlockThreads / WarpSize);
+  case Laneid:
     return B.CreateAnd(readThreadIndex(B), WarpSize - 1);
-  if (Name == "warpid")
+  case Warpid:
     return B.CreateLShr(readThreadIndex(B), Log2_32(WarpSize));
-  if (Name.consume_front("lanemask_"))
-    return laneMask(B, Name);
-  return nullptr;
+  case LanemaskEq:
+    return laneMask(B, 1);
+  case LanemaskGe:
+    return laneMask(B, ~0U);
+  case LanemaskGt:
+    return laneMask(B, ~1U);
+  case LanemaskLt:
+    return B.CreateNot(laneMask(B, ~0U));
+  case LanemaskLe:
+    return B.CreateNot(laneMask(B, ~1U));
+  default:
+    return nullptr;
+  }
 }
 
 /// Whether the value of \p Read matters. CUDA's headers read registers that
@@ -92,24 +100,24 @@ static bool hasEffect(Instruction &Read) {
 bool SpecialRegistersPass::lower(Module &M, ModuleAnalysisManager &AM) {
   bool Changed = false;
   // No register changes, so a function reads each once, at its entry.
-  std::map<std::tuple<Function *, std::string, Type *>, Value *> Known;
-  for (Instruction *Read : Census::of(M, AM).notable()) {
-    std::optional<std::string> Register = matchSpecialRegister(*Read);
-    // The sizes of shared memory have a pass of their own.
-    if (!Register || StringRef(*Register).ends_with("_smem_size"))
+  std::map<std::tuple<Function *, RegisterRead, Type *>, Value *> Known;
+  for (Instruction *Read : RareInstructions::of(M, AM).all()) {
+    std::optional<RegisterRead> Register = matchSpecialRegister(*Read);
+    if (!Register)
       continue;
     Function &F = *Read->getFunction();
-    IRBuilder<> B(&*F.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+    IRBuilder<> B(&startOf(F));
     Value *&V = Known[{&F, *Register, Read->getType()}];
     if (!V)
       if (Value *New = valueOf(B, *Register))
         V = B.CreateZExtOrTrunc(New, Read->getType());
     if (!V && hasEffect(*Read)) {
-      refuse(*Read, "'%" + *Register +
+      refuse(*Read, "'%" + Register->str() +
                         "' is valid PTX, but an OpenCL kernel cannot know it");
       continue;
     }
-    if (StringRef(*Register).ends_with("smid"))
+    if (Register->Register == SpecialRegister::Smid ||
+        Register->Register == SpecialRegister::Nsmid)
       noteEmulation(F, "smid");
     Read->replaceAllUsesWith(V ? V : Constant::getNullValue(Read->getType()));
     Read->eraseFromParent();

@@ -14,9 +14,11 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Ways.h"
-#include "ptx2spv/Import/PTXCall.h"
-#include "ptx2spv/Transforms/Builtins.h"
+#include "Strategies.h"
+#include "ptx2spv/DeviceLib/Protocol.h"
+#include "ptx2spv/Import/RegisterRead.h"
+#include "ptx2spv/Transforms/Utils/Block.h"
+#include "ptx2spv/Transforms/Utils/Builtins.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
@@ -114,7 +116,7 @@ static Value *lower(const Meeting &M) {
 
 void ptx2spv::lowerToSubGroups(Function &Kernel) {
   for (Instruction &I : make_early_inc_range(instructions(Kernel)))
-    if (matchSpecialRegister(I) == "laneid") {
+    if (sreg::LaneId.match(&I)) {
       IRBuilder<> B(&I);
       I.replaceAllUsesWith(readLane(B));
       I.eraseFromParent();

@@ -16,9 +16,13 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Ways.h"
+#include "Strategies.h"
 #include "ptx2spv/DeviceLib/DeviceLib.h"
-#include "ptx2spv/Transforms/Builtins.h"
+#include "ptx2spv/DeviceLib/Protocol.h"
+#include "ptx2spv/IR/Marks.h"
+#include "ptx2spv/Transforms/Utils/Block.h"
+#include "ptx2spv/Transforms/Utils/Builtins.h"
+#include "ptx2spv/Transforms/Utils/Rewriting.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
@@ -69,7 +73,7 @@ static constexpr unsigned BothBuffers = 3;
 
 Value *TogetherLowering::thread() {
   if (!ThreadIndex) {
-    IRBuilder<> Entry(&*Kernel.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+    IRBuilder<> Entry(&startOf(Kernel));
     ThreadIndex = readThreadIndex(Entry);
   }
   return ThreadIndex;
@@ -108,8 +112,8 @@ Value *TogetherLowering::shuffle(const Meeting &M) {
   Value *First = B.CreateAnd(thread(), ~(WarpSize - 1));
   Value *Source = B.CreateOr(First, M.operand());
   Value *Posted = read(Buffer, Source);
-  std::optional<BlockShape> Shape = requiredShape(Kernel);
-  if (Shape && (*Shape)[0] * (*Shape)[1] * (*Shape)[2] % WarpSize == 0)
+  std::optional<Extents> Shape = marks::RequiredThreads.get(Kernel);
+  if (Shape && threadsIn(*Shape) % WarpSize == 0)
     return Posted;
   // A lane that the last warp lacks has posted nothing.
   return B.CreateSelect(B.CreateICmpULT(Source, readBlockSize(B)), Posted,

@@ -11,9 +11,14 @@
 //===----------------------------------------------------------------------===//
 
 #include "Uniformity.h"
+#include "ptx2spv/DeviceLib/Protocol.h"
+#include "ptx2spv/IR/NVVM.h"
 #include "ptx2spv/Import/PTXCall.h"
-#include "ptx2spv/Support/NVVM.h"
-#include "ptx2spv/Transforms/Builtins.h"
+#include "ptx2spv/Import/RegisterRead.h"
+#include "ptx2spv/Transforms/Utils/Addresses.h"
+#include "ptx2spv/Transforms/Utils/Builtins.h"
+#include "ptx2spv/Transforms/Utils/CallGraph.h"
+#include "ptx2spv/Transforms/Utils/RareInstructions.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -36,9 +41,10 @@ static bool varies(Instruction &I) {
   auto *Call = dyn_cast<CallInst>(&I);
   if (!Call)
     return false;
-  if (std::optional<std::string> Name = matchSpecialRegister(I))
-    return StringRef(*Name).starts_with("tid") ||
-           StringRef(*Name).starts_with("lane") || *Name == "warpid";
+  if (std::optional<RegisterRead> Read = matchSpecialRegister(I))
+    return !describe(Read->Register).IsUniform;
+  if (std::optional<PTXCall> PTX = PTXCall::match(I))
+    return !PTX->Op.isPure();
   if (std::optional<Meeting> M = Meeting::match(I))
     return !M->isBlockBarrier();
   Function *Callee = Call->getCalledFunction();
@@ -50,34 +56,22 @@ static bool varies(Instruction &I) {
          spirv::builtinName(*Callee).starts_with("BuiltIn");
 }
 
-FunctionSet ptx2spv::findVaryingFunctions(const Census &All) {
-  return functionsRunning(All.select(varies));
+FunctionSet ptx2spv::findVaryingFunctions(const RareInstructions &All) {
+  return functionsReaching(All.select(varies));
 }
 
 /// Whether a thread's own copy of a parameter, or its own variable, may come to
 /// hold anything but the bytes of a parameter.
 static bool mayBeChanged(Value &Private) {
-  auto IsFillOfPrivate = [&](MemTransferInst &Copy) {
-    auto *Source = dyn_cast<Argument>(Copy.getRawSource());
-    return isa<AllocaInst>(Private) && Copy.getRawDest() == &Private &&
-           Copy.getParent()->isEntryBlock() &&
-           isa<Constant>(Copy.getLength()) && Source &&
-           Source->hasByValAttr() && !mayBeChanged(*Source);
-  };
-  SmallSetVector<Value *, 16> Addresses;
-  Addresses.insert(&Private);
-  for (size_t I = 0; I != Addresses.size(); ++I)
-    for (Use &U : Addresses[I]->uses()) {
-      User *User = U.getUser();
-      auto *Copy = dyn_cast<MemTransferInst>(User);
-      if (isa<GetElementPtrInst, CastInst, BinaryOperator, PHINode, SelectInst>(
-              User))
-        Addresses.insert(User);
-      else if (Copy ? &U != &Copy->getRawSourceUse() && !IsFillOfPrivate(*Copy)
-                    : !isa<LoadInst, ICmpInst>(User))
-        return true;
-    }
-  return false;
+  return mayBeWritten(Private, [&](const Use &U) {
+    const auto *Fill = dyn_cast<MemTransferInst>(U.getUser());
+    const auto *Source =
+        Fill ? dyn_cast<Argument>(Fill->getRawSource()) : nullptr;
+    return Source && U == &Private && isa<AllocaInst>(Private) &&
+           Fill->getParent()->isEntryBlock() &&
+           isa<Constant>(Fill->getLength()) && Source->hasByValAttr() &&
+           !mayBeWritten(*Source);
+  });
 }
 
 /// Adds the sources of divergence in \p Kernel, but for those \p Excepted.
@@ -118,22 +112,20 @@ WarpDivergence::WarpDivergence(Function &Kernel,
     : Dependence(PostDominators), Block(Block), Layout(Kernel.getDataLayout()),
       WholeRows(WholeRows) {
   addSources(*this, Kernel, Varying, [&](Instruction &I) {
-    std::optional<std::string> Name = matchSpecialRegister(I);
-    return isMeeting(I) || Name == "warpid" ||
-           (WholeRows && (Name == "tid.y" || Name == "tid.z"));
+    std::optional<RegisterRead> Read = matchSpecialRegister(I);
+    return isMeeting(I) || Read == sreg::WarpId ||
+           (WholeRows && (Read == sreg::TidY || Read == sreg::TidZ));
   });
 }
 
 static bool isLinearIndex(Value *V) {
-  auto Row = m_c_Add(m_c_Mul(Register{"tid.z"}, Register{"ntid.y"}),
-                     Register{"tid.y"});
-  return match(V, m_c_Add(m_c_Mul(Row, Register{"ntid.x"}), Register{"tid.x"}));
+  auto Row = m_c_Add(m_c_Mul(sreg::TidZ, sreg::NtidY), sreg::TidY);
+  return match(V, m_c_Add(m_c_Mul(Row, sreg::NtidX), sreg::TidX));
 }
 
 /// Whether \p V is plainly the same throughout a row of the block.
 bool WarpDivergence::isFixedInRow(Value *V, unsigned Depth) const {
-  if (!Block.contains(V) ||
-      match(V, m_CombineOr(Register{"tid.y"}, Register{"tid.z"})))
+  if (!Block.contains(V) || match(V, m_CombineOr(sreg::TidY, sreg::TidZ)))
     return true;
   return Depth < MaxDepth && isa<BinaryOperator, CastInst>(V) &&
          all_of(
@@ -152,7 +144,7 @@ bool WarpDivergence::isWholeWarps(Value *V, unsigned Depth) const {
   if (match(V, m_Mul(m_Value(X), m_Value(Y))) &&
       (isWholeWarps(X, Depth + 1) || isWholeWarps(Y, Depth + 1)))
     return true;
-  return match(V, Register{"ntid.x"}) ||
+  return match(V, sreg::NtidX) ||
          computeKnownBits(V, Layout).countMinTrailingZeros() >= LaneBits;
 }
 
@@ -173,7 +165,7 @@ bool WarpDivergence::countsLanes(Value *V, unsigned Depth) const {
   if (match(V, m_CombineOr(m_Add(m_Value(X), m_Value(Y)),
                            m_Or(m_Value(X), m_Value(Y)))))
     return IsBaseAndLane(X, Y) || IsBaseAndLane(Y, X);
-  return match(V, Register{"tid.x"});
+  return match(V, sreg::TidX);
 }
 
 /// Whether \p I, with a constant second operand, ignores the lane in its first.
@@ -191,7 +183,7 @@ bool WarpDivergence::dropsLane(Instruction &I) const {
   } else if (I.isShift()) {
     Drops = I.getOpcode() != Instruction::Shl && C->uge(LaneBits);
   } else if (I.getOpcode() == Instruction::SDiv) {
-    Drops = AtWarpStart && match(I.getOperand(0), Register{"tid.x"});
+    Drops = AtWarpStart && match(I.getOperand(0), sreg::TidX);
   } else {
     Drops = AtWarpStart && (I.getOpcode() == Instruction::And ||
                             I.getOpcode() == Instruction::UDiv);

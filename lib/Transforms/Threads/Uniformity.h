@@ -9,18 +9,13 @@
 
 #include "Dependence.h"
 #include "Meeting.h"
-#include "ptx2spv/Transforms/Census.h"
+#include "ptx2spv/Transforms/Utils/CallGraph.h"
+#include "ptx2spv/Transforms/Utils/RareInstructions.h"
 
 namespace ptx2spv {
 
-/// Matches a read of one special register.
-struct Register {
-  llvm::StringRef Name;
-  bool match(llvm::Value *V) const { return matchSpecialRegister(*V) == Name; }
-};
-
 /// The functions whose result may differ between threads for equal arguments.
-FunctionSet findVaryingFunctions(const Census &All);
+FunctionSet findVaryingFunctions(const RareInstructions &All);
 
 /// What may differ between the threads of a block. A plain load from one
 /// address gives all of them one value, since anything else is a data race.

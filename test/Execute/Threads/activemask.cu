@@ -1,7 +1,7 @@
 // Lanes are together where a GPU has them together: on one side of a branch, in
 // one turn of a loop, and again after both. So an aggregated atomic works.
 // RUN: %clang_cuda -O2 -S %s -o %t.ptx
-// RUN: %{each-device} %{each-way} %t.ptx --block=8 'u32[8]' 'u32[8]' 'u32[8]' 'u32[9]' s32:3 | FileCheck %s
+// RUN: %{each-device} %{each-strategy} %t.ptx --block=8 'u32[8]' 'u32[8]' 'u32[8]' 'u32[9]' s32:3 | FileCheck %s
 // CHECK: arg0: 73 182 182 73 182 182 73 182{{$}}
 // CHECK: arg1: 73 146 36 73 146 36 73 146{{$}}
 // CHECK: arg2: 255 255 255 255 255 255 255 255{{$}}

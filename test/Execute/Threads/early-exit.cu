@@ -2,7 +2,7 @@
 // themselves, and by `exit` two calls down. Those that stay keep their private
 // memory at one address, and their copy of a struct parameter.
 // RUN: %clang_cuda -O2 -S %s -o %t.ptx
-// RUN: %{each-device} %{each-way} %t.ptx --block=100 's32[8]' bytes:0700000009000000 | FileCheck %s
+// RUN: %{each-device} %{each-strategy} %t.ptx --block=100 's32[8]' bytes:0700000009000000 | FileCheck %s
 //
 // The same from IR, with line information.
 // RUN: %clang_cuda -O2 -g -S -emit-llvm %s -o %t.ll

@@ -1,7 +1,7 @@
 // The usual block reduction, whose last step only the first warp takes. PoCL's
 // own sub-groups get that wrong. The shuffles are in a called function.
 // RUN: %clang_cuda -O2 -S %s -o %t.ptx
-// RUN: %{each-device} %{each-way} %t.ptx --block=1024 's32[1]' | FileCheck %s
+// RUN: %{each-device} %{each-strategy} %t.ptx --block=1024 's32[1]' | FileCheck %s
 // CHECK: arg0: 523776{{$}}
 
 #include "Inputs/warp.h"

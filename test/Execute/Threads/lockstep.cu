@@ -7,7 +7,7 @@
 // RUN: %clang_cuda -O0 -S -emit-llvm %s -o %t.O0.ll
 
 // DEFINE: %{shared} = --kernel=in_shared --block=64 'u32[8]'
-// RUN: %{each-device} %{each-way} %t.ptx %{shared} | FileCheck %s --check-prefix=SHARED
+// RUN: %{each-device} %{each-strategy} %t.ptx %{shared} | FileCheck %s --check-prefix=SHARED
 // RUN: ptx-run %{device} %t.sm60.ptx %{shared} | FileCheck %s --check-prefix=SHARED
 // RUN: ptx-run %{device} %t.O0.ptx %{shared} | FileCheck %s --check-prefix=SHARED
 // RUN: ptx-run %{device} %t.ll %{shared} | FileCheck %s --check-prefix=SHARED
@@ -15,13 +15,13 @@
 // SHARED: arg0: 85344 2748064 225280 2157824 2364 196960 4096 578802{{$}}
 
 // DEFINE: %{global} = --kernel=in_global --block=64 'u32[6]' 'u32[128]'
-// RUN: %{each-device} %{each-way} %t.ptx %{global} | FileCheck %s --check-prefix=GLOBAL
+// RUN: %{each-device} %{each-strategy} %t.ptx %{global} | FileCheck %s --check-prefix=GLOBAL
 // RUN: ptx-run %{device} %t.O0.ptx %{global} | FileCheck %s --check-prefix=GLOBAL
 // RUN: ptx-run %{device} %t.O0.ll %{global} | FileCheck %s --check-prefix=GLOBAL
 // GLOBAL: arg0: 514848 921760 28639232 5173308 28643328 32792{{$}}
 
 // DEFINE: %{together} = --kernel=together --block=64 'u32[3]' 'u32[64]'
-// RUN: %{each-device} %{each-way} %t.ptx %{together} | FileCheck %s --check-prefix=TOGETHER
+// RUN: %{each-device} %{each-strategy} %t.ptx %{together} | FileCheck %s --check-prefix=TOGETHER
 // TOGETHER: arg0: 754400 192736 531360{{$}}
 
 // RUN: %{each-device} ptx-run %t.ptx --kernel=rows --block=8,4 'u32[4]' | FileCheck %s --check-prefix=ROWS

@@ -1,7 +1,7 @@
 // Threads wait for each other through memory, against the order in which a
 // device would run them. Unoptimised, the waits pass through calls and variables.
 // RUN: %clang_cuda -O2 -S %s -o %t.ptx
-// RUN: %{each-device} %{each-way} %t.ptx --block=40 's32[3]' | FileCheck %s
+// RUN: %{each-device} %{each-strategy} %t.ptx --block=40 's32[3]' | FileCheck %s
 // RUN: %clang_cuda -O0 -S %s -o %t.O0.ptx
 // RUN: ptx-run %{device} %t.O0.ptx --block=40 's32[3]' | FileCheck %s
 // CHECK: arg0: 780 40 1{{$}}

@@ -48,7 +48,7 @@ define void @floats(ptr addrspace(1) %p, float %v) {
 ;--- system.ll
 ; SYSTEM: 128-bit atomics at system scope are not supported
 define void @f(ptr %p) {
-  atomicrmw xchg ptr %p, i128 1 syncscope("sys") monotonic
+  atomicrmw xchg ptr %p, i128 1 monotonic
   ret void
 }
 

@@ -1,7 +1,6 @@
-; Run alone, the pass takes NVPTX IR as front ends write it. A second run changes nothing.
-; RUN: %opt -passes=ptx2spv-address-spaces -S %s | FileCheck %s
-; RUN: %opt -passes=ptx2spv-address-spaces,ptx2spv-address-spaces -S %s | FileCheck %s
-; RUN: %opt -passes='ptx2spv-address-spaces<linkable>' -S %s | FileCheck %s --check-prefix=LINKABLE
+; DEFINE: %{before} = ptx2spv-pointer-intrinsics,ptx2spv-explicit-spaces,ptx2spv-recover-pointers,ptx2spv-narrow-pointers
+; RUN: %opt -passes=%{before},ptx2spv-generic-pointers,ptx2spv-shared-block,ptx2spv-address-spaces -S %s | FileCheck %s
+; RUN: %opt -passes='%{before},ptx2spv-shared-block,ptx2spv-address-spaces<linkable>' -S %s | FileCheck %s --check-prefix=LINKABLE
 
 ; CHECK: target triple = "spirv64-unknown-unknown"
 target datalayout = "e-i64:64-i128:128-v16:16-v32:32-n16:32:64"

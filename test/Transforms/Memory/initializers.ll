@@ -4,20 +4,20 @@
 ; RUN:   | FileCheck %s --check-prefix=EXPORTED
 ; RUN: not %opt -passes=ptx2spv-initializers -disable-output %t/part.ll 2>&1 | FileCheck %s --check-prefix=PART
 ; RUN: not %opt -passes=ptx2spv-initializers -disable-output %t/undefined.ll 2>&1 | FileCheck %s --check-prefix=UNDEFINED
-; RUN: not %opt -passes=ptx2spv-initializers -disable-output %t/ctors.ll 2>&1 | FileCheck %s --check-prefix=CTORS
+; RUN: not %opt -passes=ptx2spv-symbols -disable-output %t/ctors.ll 2>&1 | FileCheck %s --check-prefix=CTORS
 
 ;--- good.ll
 target datalayout = "e-i64:64-i128:128-v16:16-v32:32-n16:32:64"
 
 ; CHECK: @plain = addrspace(1) global [2 x i32] [i32 1, i32 2], align 4
-@plain = global [2 x i32] [i32 1, i32 2]
+@plain = addrspace(1) global [2 x i32] [i32 1, i32 2]
 ; CHECK: @padded = addrspace(4) constant {{.*}} <{ [4 x i8] c"\01\00\00<", [4 x i8] zeroinitializer }>, align 4
 @padded = addrspace(4) constant { i1, half, i32 } { i1 true, half 1.0, i32 undef }, align 4
 ; CHECK: @sparse = addrspace(1) global <{ [1 x i8], [1000000 x i8], [1 x i8] }>
 @sparse = addrspace(1) global { i8, [1000000 x i8], i8 } { i8 1, [1000000 x i8] zeroinitializer, i8 2 }
 ; CHECK: @holder = addrspace(1) global [8 x i8] c"k\E9\C3\A5\07Q\CE\D1", align 8
 ; EXPORTED: variable 'holder': a linkable module cannot export a variable whose initialiser holds an address
-@holder = addrspace(1) constant ptr @plain
+@holder = addrspace(1) constant ptr addrspacecast (ptr addrspace(1) @plain to ptr)
 ; CHECK-NOT: @unused
 @unused = internal addrspace(1) global i32 0
 
@@ -36,14 +36,14 @@ define ptx_kernel void @reaches() {
 ; CHECK-LABEL: @does_not(
 ; CHECK-NEXT: store
 define ptx_kernel void @does_not() {
-  store i32 0, ptr @plain
+  store i32 0, ptr addrspace(1) @plain
   ret void
 }
 
 ; CHECK-LABEL: define internal void @__ptx2spv_relocate.holder()
-; CHECK-NEXT: load atomic i32, ptr addrspace(1) @__ptx2spv_relocated.holder acquire
+; CHECK-NEXT: load atomic i32, ptr addrspace(1) @__ptx2spv_relocated.holder syncscope("device") acquire
 ; CHECK-COUNT-2: cmpxchg ptr addrspace(1)
-; CHECK-NEXT: store atomic i32 1, ptr addrspace(1) @__ptx2spv_relocated.holder release
+; CHECK-NEXT: store atomic i32 1, ptr addrspace(1) @__ptx2spv_relocated.holder syncscope("device") release
 
 ;--- part.ll
 ; PART: variable 'low': its initialiser holds part of an address
@@ -59,7 +59,7 @@ define ptx_kernel void @k() {
 }
 
 ;--- ctors.ll
-; CTORS: global constructors and destructors are not supported
+; CTORS: constructors and destructors of variables are not supported
 @llvm.global_ctors = appending global [1 x { i32, ptr, ptr }] [{ i32, ptr, ptr } { i32 0, ptr @set_up, ptr null }]
 define void @set_up() {
   ret void

@@ -15,7 +15,7 @@
 ; CHECK: [[FIRST:@.*]] = internal addrspace(3) global [108 x i8] undef, align 16
 ; CHECK: [[SECOND:@.*]] = internal addrspace(3) global [515 x i8] undef, align 16
 
-; The second kernel gets a copy of this.
+; The first kernel gets a copy of this.
 ; CHECK: define internal void @helper(ptr addrspace(3) %shared)
 ; CHECK-NEXT: store i8 0, ptr addrspace(3) %shared
 define internal void @helper() {
@@ -29,7 +29,7 @@ define internal void @helper() {
 ; CHECK-NEXT: [[OFFSET:%.*]] = add i32 8, [[SCALED]]
 ; CHECK-NEXT: [[AT:%.*]] = getelementptr i8, ptr addrspace(3) [[FIRST]], i32 [[OFFSET]]
 ; CHECK-NEXT: store i8 0, ptr addrspace(3) [[AT]]
-; CHECK-NEXT: call void @helper(ptr addrspace(3) [[FIRST]])
+; CHECK-NEXT: call void @helper.1(ptr addrspace(3) [[FIRST]])
 define ptx_kernel void @first(i64 %index) {
   %start = ptrtoint ptr addrspace(3) @own to i64
   %scaled = shl i64 %index, 2
@@ -44,7 +44,7 @@ define ptx_kernel void @first(i64 %index) {
 ; CHECK: [[SLACK:%.*]] = and i64 {{%.*}}, 255
 ; CHECK-NEXT: %block = getelementptr i8, ptr addrspace(3) [[SECOND]], i64 [[SLACK]]
 ; CHECK: store i64 256, ptr %out
-; CHECK-NEXT: call void @helper.1(ptr addrspace(3) %block)
+; CHECK-NEXT: call void @helper(ptr addrspace(3) %block)
 define ptx_kernel void @second(ptr %out) {
   store ptr addrspace(3) @aligned, ptr %out
   call void @helper()

@@ -5,8 +5,8 @@
 @scratch = addrspace(1) global i32 0
 @__ptx2spv_status = addrspace(1) global i32 0
 attributes #0 = { "ptx2spv-index"="2" }
-!ptx2spv.layout = !{!0}
-!0 = !{i32 5, i32 1}
+!ptx2spv.status-index = !{!0}
+!0 = !{!"5"}
 
 ; CHECK: define ptx_kernel void @__ptx2spv_copy(i32 %0, i64 %1, ptr addrspace(1) %2, i32 %3)
 ; CHECK: i32 2, label

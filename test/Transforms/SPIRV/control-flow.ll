@@ -18,10 +18,3 @@ other:
   %slot = alloca i32, i32 2
   br label %join
 }
-
-; CHECK-LABEL: @trap(
-; CHECK-NEXT: ret i32 0
-define i32 @trap() {
-  call void @llvm.trap()
-  unreachable
-}

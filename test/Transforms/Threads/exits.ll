@@ -4,7 +4,7 @@
 target triple = "nvptx64-nvidia-cuda"
 
 ; CHECK-LABEL: define internal i1 @leave()
-; CHECK: ret i1 %exited
+; CHECK: ret i1 true
 define internal void @leave() noreturn {
   call void asm sideeffect "exit;", ""() "ptx-call"
   unreachable
@@ -14,10 +14,12 @@ define internal void @leave() noreturn {
 ; CHECK-LABEL: define { i32, i1 } @check(i32 %x, i1 %bad)
 ; CHECK:      [[LEFT:%.*]] = call i1 @leave()
 ; CHECK-NEXT: br i1 [[LEFT]], label %exit
-; Intel's CPU runtime crashes on a choice between structs.
-; CHECK:    return:
-; CHECK-NEXT: phi i32 [ 0, %exit ], [ %x, %ok ]
-; CHECK-NEXT: phi i1 [ true, %exit ], [ false, %ok ]
+; CHECK:    ok:
+; CHECK-NEXT: [[VALUE:%.*]] = insertvalue { i32, i1 } {{.*}}, i32 %x, 0
+; CHECK-NEXT: [[STAYS:%.*]] = insertvalue { i32, i1 } [[VALUE]], i1 false, 1
+; CHECK-NEXT: ret { i32, i1 } [[STAYS]]
+; CHECK:    exit:
+; CHECK-NEXT: ret { i32, i1 } { i32 0, i1 true }
 define noundef i32 @check(i32 returned %x, i1 %bad) {
   br i1 %bad, label %fail, label %ok
 fail:

@@ -21,9 +21,8 @@ Operation parse(StringRef Mnemonic) {
 
 /// The length of each operand, in the shortest list.
 std::vector<unsigned> lengths(StringRef Mnemonic) {
-  std::vector<Signature> Lists = signatures(parse(Mnemonic));
   std::vector<unsigned> Lengths;
-  for (const OperandShape &S : Lists.front())
+  for (const OperandShape &S : parse(Mnemonic).operands())
     Lengths.push_back(S.Length);
   return Lengths;
 }

@@ -34,28 +34,28 @@ needs 9.4 sm_90 with .noftz.f32
 
 atom{.order}{.scope}{.global|anyShared}.logic|add|inc|dec|min|max
     {.L2::cache_hint}.size32|size64
-    d?, [a], b{, policy:b64 with .L2::cache_hint}
-atom{.order}{.scope}{.global|anyShared}.cas.bits|b128  d?, [a], b, c
+    d?, [at], b{, policy:b64 with .L2::cache_hint}
+atom{.order}{.scope}{.global|anyShared}.cas.bits|b128  d?, [at], b, c
 atom{.order}{.scope}{.global|anyShared}.exch{.L2::cache_hint}.b32|b64|b128
-    d?, [a], b{, policy:b64 with .L2::cache_hint}
+    d?, [at], b{, policy:b64 with .L2::cache_hint}
 atom{.order}{.scope}{.global|anyShared}.add.noftz{.L2::cache_hint}
-    .half|bfloat|f32  d?, [a], b{, policy:b64 with .L2::cache_hint}
+    .half|bfloat|f32  d?, [at], b{, policy:b64 with .L2::cache_hint}
 atom{.order}{.scope}{.global}.add{.noftz}{.L2::cache_hint}.v2|v4.f32
-    d*vec?, [a], b*vec{, policy:b64 with .L2::cache_hint}
+    d*vec?, [at], b*vec{, policy:b64 with .L2::cache_hint}
 atom{.order}{.scope}{.global}.add|min|max.noftz{.L2::cache_hint}.v2|v4|v8
-    .half|bfloat  d*vec?, [a], b*vec{, policy:b64 with .L2::cache_hint}
+    .half|bfloat  d*vec?, [at], b*vec{, policy:b64 with .L2::cache_hint}
   never with .v8.f16x2|bf16x2
 
 needs 1.2
 
 red{.relaxed|release}{.scope}{.global|anyShared}.logic|add|inc|dec|min|max
-    {.L2::cache_hint}.size32|size64  [a], b{, policy:b64 with .L2::cache_hint}
+    {.L2::cache_hint}.size32|size64  [at], b{, policy:b64 with .L2::cache_hint}
 red{.relaxed|release}{.scope}{.global|anyShared}.add.noftz{.L2::cache_hint}
-    .half|bfloat|f32  [a], b{, policy:b64 with .L2::cache_hint}
+    .half|bfloat|f32  [at], b{, policy:b64 with .L2::cache_hint}
 red{.relaxed|release}{.scope}{.global}.add{.noftz}{.L2::cache_hint}.v2|v4.f32
-    [a], b*vec{, policy:b64 with .L2::cache_hint}
+    [at], b*vec{, policy:b64 with .L2::cache_hint}
 red{.relaxed|release}{.scope}{.global}.add|min|max.noftz{.L2::cache_hint}
-    .v2|v4|v8.half|bfloat  [a], b*vec{, policy:b64 with .L2::cache_hint}
+    .v2|v4|v8.half|bfloat  [at], b*vec{, policy:b64 with .L2::cache_hint}
   never with .v8.f16x2|bf16x2
 
 = Fences

@@ -8,6 +8,7 @@
 
 constexpr llvm::StringLiteral ptx2spv::ptx::ComparisonText = R"(
 = Comparison and selection
+pure
 .ordered = eq|ne|lt|le|gt|ge
 .unsignedOrder = lo|ls|hi|hs
 .floatOrder = equ|neu|ltu|leu|gtu|geu|num|nan
@@ -34,6 +35,7 @@ set.integerTest.u8x4|s8x4|u16x2|s16x2  d, a, b
   needs 9.4 sm_107f
 
 = Half-precision comparison
+pure
 needs 4.2 sm_53
 needs 7.8 sm_90 with .bfloat
 never with .ftz.bfloat|f64

@@ -39,7 +39,7 @@ needs 8.6 sm_100
 refused "cancellations of cluster launches"
 
 clusterlaunchcontrol.try_cancel.async{.shared::cta}
-    .mbarrier::complete_tx::bytes{.multicast::cluster::all}.b128  [a], [mbar]
+    .mbarrier::complete_tx::bytes{.multicast::cluster::all}.b128  [at], [mbar]
   needs 8.6 sm_100f sm_110f sm_120f with .multicast::cluster::all
 clusterlaunchcontrol.query_cancel.is_canceled.pred.b128  p, response:2
 clusterlaunchcontrol.query_cancel.get_first_ctaid.v4.b32.b128  d*4?, response:2

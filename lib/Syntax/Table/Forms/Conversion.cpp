@@ -8,6 +8,7 @@
 
 constexpr llvm::StringLiteral ptx2spv::ptx::ConversionText = R"(
 = Conversion
+pure
 .irnd = rni|rzi|rmi|rpi
 .anyInteger = u8|s8|integer
 
@@ -42,6 +43,7 @@ cvt.pack.sat.u2|s2|u4|s4|u8|s8.s32.b32  d:u32+, a:2+, b:2+, c:3+
   needs 6.5 sm_75 with .u2|s2|u4|s4
 
 = Conversion of bfloat16, tf32 and pairs
+pure
 needs 7.0 sm_80 with .relu|bfloat|f16x2|tf32
 needs 8.1 sm_70 with .satfinite
 needs 9.4 sm_107f with .pzo
@@ -73,6 +75,7 @@ cvt{.rnd}.bf16.f16  d, a:2
 cvt{.rnd}.f16|f64.bf16  d, a:2
 
 = Conversion of 8-, 6- and 4-bit floats
+pure
 .f8x2 = e4m3x2|e5m2x2
 .f6x2 = e2m3x2|e3m2x2
 .narrowx2 = f8x2|f6x2|e2m1x2

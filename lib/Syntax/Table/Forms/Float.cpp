@@ -8,6 +8,7 @@
 
 constexpr llvm::StringLiteral ptx2spv::ptx::FloatText = R"(
 = Floating-point arithmetic
+pure
 needs 8.6 sm_100 with .f32x2
 
 testp.finite|infinite|number|notanumber|normal|subnormal.f32|f64  p, a
@@ -48,6 +49,7 @@ rcp|sqrt.rnd{.ftz}.f32|f64  d, a
   needs 2.0 sm_20 with .f32|rz|rm|rp
 
 = Half-precision arithmetic
+pure
 .half = f16|f16x2
 .bfloat = bf16|bf16x2
 needs 4.2 sm_53
@@ -79,28 +81,30 @@ tanh.approx.half|bfloat  d, a
   needs 7.8 sm_90 with .bfloat
 
 = Mixed-precision arithmetic
+pure
 needs 8.6 sm_100
 
-add|sub{.rnd}{.sat}.f32.f16|bf16  d, a:2, c
+add|sub{.rnd}{.sat}.f32.f16|bf16  d, a:2, b
 fma.rnd{.sat}.f32.f16|bf16  d, a:2, b:2, c
 
 needs 9.4 sm_107f
 
-add|sub{.rnd}.f32x2.f16x2|bf16x2.f32x2  d, a:2, c:3
-add|sub.rz.ftz.f16x2.f32x2.f32x2  d, a:2, c:3
-add|sub.rz.bf16x2.f32x2.f32x2  d, a:2, c:3
-mul.ftz.rz.f16x2.f32x2.f32x2  d, a:2, c:3
-mul.rz.bf16x2.f32x2.f32x2  d, a:2, c:3
-mul.bf16x2.bf16x2.f16x2  d, a:2, c:3
-mul.f16x2.f16x2.bf16x2  d, a:2, c:3
+add|sub{.rnd}.f32x2.f16x2|bf16x2.f32x2  d, a:2, b:3
+add|sub.rz.ftz.f16x2.f32x2.f32x2  d, a:2, b:3
+add|sub.rz.bf16x2.f32x2.f32x2  d, a:2, b:3
+mul.ftz.rz.f16x2.f32x2.f32x2  d, a:2, b:3
+mul.rz.bf16x2.f32x2.f32x2  d, a:2, b:3
+mul.bf16x2.bf16x2.f16x2  d, a:2, b:3
+mul.f16x2.f16x2.bf16x2  d, a:2, b:3
 fma.rnd.f32x2.f16x2|bf16x2.f32x2.f32x2  d, a:2, b:3, c:4
 
 = Arithmetic on 8-, 6- and 4-bit floats
+pure
 .f8x4 = e4m3x4|e5m2x4
 .narrowx4 = f8x4|e3m2x4|e2m3x4|e2m1x4|e2m1p4x4|ue8m0x4
 needs 9.4 sm_100a sm_103a
 
-add|sub{.rn}{.satfinite}.f8x4.narrowx4  d, a:2, c
-mul{.rn}{.satfinite}.f8x4.narrowx4.narrowx4  d, a:2, c:3
+add|sub{.rn}{.satfinite}.f8x4.narrowx4  d, a:2, b
+mul{.rn}{.satfinite}.f8x4.narrowx4.narrowx4  d, a:2, b:3
 fma{.rn}{.satfinite}.f8x4.narrowx4.narrowx4  d, a:2, b:3, c
 )";

@@ -8,6 +8,7 @@
 
 constexpr llvm::StringLiteral ptx2spv::ptx::IntegerText = R"(
 = Integer arithmetic
+pure
 
 add{.sat}.integer|u16x2|s16x2|u8x4|s8x4  d, a, b
   never with .sat.u16|u64|s16|s64
@@ -46,6 +47,7 @@ dp2a.hi|lo.word.word  d:u32, a, b:2, c:u32
   needs 5.0 sm_61
 
 = Carry chains
+pure
 needs 4.3 sm_20 with .cc.u64|s64
 
 add|sub.cc.word|u64|s64  d, a, b
@@ -58,6 +60,7 @@ madc.hi|lo{.cc}.word|u64|s64  d, a, b, c
   needs 3.0 sm_20
 
 = Logic and shifts
+pure
 
 and|or|xor.pred|bits  d, a, b
 not.pred|bits  d, a
@@ -72,6 +75,7 @@ shl.bits  d, a, b:u32
 shr.bits|integer  d, a, b:u32
 
 = Bit fields
+pure
 needs 2.0 sm_20
 
 popc|clz.b32|b64  d:u32, a

@@ -11,9 +11,9 @@ constexpr llvm::StringLiteral ptx2spv::ptx::MatrixText = R"(
 .count = x1|x2|x4
 .packedSource = b6x16_p32|b4x16_p64
 
-ldmatrix.sync.aligned.m8n8.count{.trans}{.ownShared}.b16  d:b32*matrices, [a]
+ldmatrix.sync.aligned.m8n8.count{.trans}{.ownShared}.b16  d:b32*matrices, [at]
   needs 6.5 sm_75
-stmatrix.sync.aligned.m8n8.count{.trans}{.ownShared}.b16  [a], b:b32*matrices
+stmatrix.sync.aligned.m8n8.count{.trans}{.ownShared}.b16  [at], b:b32*matrices
   needs 7.8 sm_90
 movmatrix.sync.aligned.m8n8.trans.b16  d:b32, a:b32
   needs 7.8 sm_75
@@ -21,14 +21,14 @@ movmatrix.sync.aligned.m8n8.trans.b16  d:b32, a:b32
 needs 8.6 sm_100f sm_110f sm_120f
 refused "matrix loads and stores of 8-bit elements"
 
-ldmatrix.sync.aligned.m16n16.x1|x2.trans{.ownShared}.b8  d:b32*matrices, [a]
+ldmatrix.sync.aligned.m16n16.x1|x2.trans{.ownShared}.b8  d:b32*matrices, [at]
 ldmatrix.sync.aligned.m16n16.x1|x2.trans{.ownShared}.b8x16.packedSource
-    d:b32*matrices, [a]
+    d:b32*matrices, [at]
 ldmatrix.sync.aligned.m8n16.count{.ownShared}.b8x16.packedSource
-    d:b32*matrices, [a]
-ldmatrix.sync.aligned.m8n16.count{.ownShared}.s8.s4  d:b32*matrices, [a]
+    d:b32*matrices, [at]
+ldmatrix.sync.aligned.m8n16.count{.ownShared}.s8.s4  d:b32*matrices, [at]
   needs 9.4
-stmatrix.sync.aligned.m16n8.count.trans{.ownShared}.b8  [a], b:b32*matrices
+stmatrix.sync.aligned.m16n8.count.trans{.ownShared}.b8  [at], b:b32*matrices
 
 = Matrix products with wmma
 .layout = row|col
@@ -46,27 +46,27 @@ needs 6.3 sm_75 with .m8n8k32|m8n8k128
 needs 7.0 sm_80 with .bf16|m16n16k8|f64
 
 wmma.load.a|b.sync{.aligned}.layout.wmmaShape{.global|ownShared}.f16|bf16|int8
-    d*fragment, [a]{, stride:u32}
+    d*fragment, [at]{, stride:u32}
 wmma.load.a|b.sync{.aligned}.layout.m16n16k8{.global|ownShared}.tf32
-    d*fragment, [a]{, stride:u32}
+    d*fragment, [at]{, stride:u32}
 wmma.load.a|b.sync{.aligned}.layout.m8n8k32|m8n8k128{.global|ownShared}.int4|b1
-    d*fragment, [a]{, stride:u32}
+    d*fragment, [at]{, stride:u32}
   never with .a.col
   never with .b.row
   never with .m8n8k32.b1
   never with .m8n8k128.int4
 wmma.load.a|b|c.sync{.aligned}.layout.m8n8k4{.global|ownShared}.f64
-    d*fragment, [a]{, stride:u32}
+    d*fragment, [at]{, stride:u32}
 wmma.load.c.sync{.aligned}.layout.wmmaShape|m16n16k8|m8n8k32|m8n8k128
-    {.global|ownShared}.f16|f32|s32  d*C, [a]{, stride:u32}
+    {.global|ownShared}.f16|f32|s32  d*C, [at]{, stride:u32}
   never with .m16n16k8 without .f32
   never with .m8n8k32|m8n8k128 without .s32
 wmma.store.d.sync{.aligned}.layout.wmmaShape|m16n16k8|m8n8k32|m8n8k128
-    {.global|ownShared}.f16|f32|s32  [a], b*C{, stride:u32}
+    {.global|ownShared}.f16|f32|s32  [at], b*C{, stride:u32}
   never with .m16n16k8 without .f32
   never with .m8n8k32|m8n8k128 without .s32
 wmma.store.d.sync{.aligned}.layout.m8n8k4{.global|ownShared}.f64
-    [a], b*C{, stride:u32}
+    [at], b*C{, stride:u32}
 
 wmma.mma.sync{.aligned}.layout.layout.wmmaShape.f16|f32.f16|f32
     d*C, a:f16*A, b:f16*B, c:2*C

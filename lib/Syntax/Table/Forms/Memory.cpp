@@ -48,32 +48,32 @@ needs 9.1 with .volatile.local
 
 ld{.weak}{.global|notGlobal}{.ca|cg|cs|lu|cv}{.evictL1}{.evictL2}
     {.L2::cache_hint}{.prefetchSize}{.v2|v4|v8}.stored
-    d*vec+?, [a]{, policy:b64 with .L2::cache_hint}
+    d*vec+?, [at]{, policy:b64 with .L2::cache_hint}
 ld.volatile{.global|local|anyShared}{.evictL2}{.prefetchSize}{.v2|v4|v8}.stored
-    d*vec+?, [a]
+    d*vec+?, [at]
 ld.relaxed|acquire.scope{.global|anyShared}{.evictL1}{.evictL2}
     {.L2::cache_hint}{.prefetchSize}{.v2|v4|v8}.stored
-    d*vec+?, [a]{, policy:b64 with .L2::cache_hint}
-ld.mmio.relaxed|acquire.sys{.global}.stored  d+, [a]
+    d*vec+?, [at]{, policy:b64 with .L2::cache_hint}
+ld.mmio.relaxed|acquire.sys{.global}.stored  d+, [at]
   needs 9.3 with .acquire
-ld{.global}.stored.proxy::readonly  d+, [a]
+ld{.global}.stored.proxy::readonly  d+, [at]
   never with .b128
   needs 9.4 sm_90
 ld.global{.ca|cg|cs}.nc{.evictL1}{.evictL2}{.L2::cache_hint}{.prefetchSize}
-    {.v2|v4|v8}.stored  d*vec+?, [a]{, policy:b64 with .L2::cache_hint}
+    {.v2|v4|v8}.stored  d*vec+?, [at]{, policy:b64 with .L2::cache_hint}
   needs 3.1 sm_32
-ldu{.global}{.v2|v4}.stored  d*vec+?, [a]
+ldu{.global}{.v2|v4}.stored  d*vec+?, [at]
   never with .v4.size64
   needs 2.0
 
 st{.weak}{.global|local|param|param::func|anyShared}{.wb|cg|cs|wt}{.evictL1}
     {.evictL2}{.L2::cache_hint}{.v2|v4|v8}.stored
-    [a], b*vec+{, policy:b64 with .L2::cache_hint}
-st.volatile{.global|local|anyShared}{.evictL2}{.v2|v4|v8}.stored  [a], b*vec+
+    [at], b*vec+{, policy:b64 with .L2::cache_hint}
+st.volatile{.global|local|anyShared}{.evictL2}{.v2|v4|v8}.stored  [at], b*vec+
 st.relaxed|release.scope{.global|anyShared}{.evictL1}{.evictL2}
     {.L2::cache_hint}{.v2|v4|v8}.stored
-    [a], b*vec+{, policy:b64 with .L2::cache_hint}
-st.mmio.relaxed|release.sys{.global}.stored  [a], b+
+    [at], b*vec+{, policy:b64 with .L2::cache_hint}
+st.mmio.relaxed|release.sys{.global}.stored  [at], b+
   needs 9.3 with .release
 
 = Addresses
@@ -83,11 +83,15 @@ needs 3.1 with .const
 needs 7.7 sm_70 with .param|param::entry
 
 isspacep.window  p, a:u64
+  pure
 isspacep.window  p, a:u32
+  pure
   refused "32-bit generic addresses"
 cvta.window.u32|u64  d, a&
+  pure
   refused "32-bit generic addresses" with .u32
 cvta.to.window.u32|u64  d, a
+  pure
   refused "32-bit generic addresses" with .u32
 
 needs 7.8 sm_90
@@ -105,25 +109,25 @@ alloca.u32|u64  d, size{, #alignment}
 = Cache hints
 hint
 
-prefetch{.global|local}.L1|L2  [a]
+prefetch{.global|local}.L1|L2  [at]
   needs 2.0 sm_20
-prefetch{.global}.L2::evict_last|L2::evict_normal  [a]
+prefetch{.global}.L2::evict_last|L2::evict_normal  [at]
   needs 7.4 sm_80
-prefetch{.const|param}.tensormap  [a]
+prefetch{.const|param}.tensormap  [at]
   needs 8.0 sm_90
-prefetch{.global}.L1::32B.valid_addr  [a]
+prefetch{.global}.L1::32B.valid_addr  [at]
   needs 9.4 sm_90
-prefetchu.L1  [a]
+prefetchu.L1  [at]
   needs 2.0 sm_20
 
 .primary = evictL2|L2::evict_unchanged
 .secondary = L2::evict_first|L2::evict_unchanged
 needs 7.4 sm_80
 
-applypriority{.global}.L2::evict_normal  [a], #size=128
-discard{.global}.L2  [a], #size=128
+applypriority{.global}.L2::evict_normal  [at], #size=128
+discard{.global}.L2  [at], #size=128
 createpolicy.range{.global}.primary{.secondary}.b64
-    d, [a], primarySize:u32, totalSize:u32
+    d, [at], primarySize:u32, totalSize:u32
 createpolicy.fractional.primary{.secondary}.b64  d{, fraction:f32}
 createpolicy.cvt.L2.b64  d, property
 )";

@@ -17,19 +17,19 @@ never with .add.b32|b64|s64
 never with .min|max.b32|b64|f32|f64
 needs 8.1 sm_90
 
-multimem.st.async.release.gpu|sys{.global}.b8|bits|anyInteger|f32|f64  [a], b+
+multimem.st.async.release.gpu|sys{.global}.b8|bits|anyInteger|f32|f64  [at], b+
   needs 9.3 sm_100
-multimem.red.async.release.gpu|sys{.global}.add.word|u64  [a], b
+multimem.red.async.release.gpu|sys{.global}.add.word|u64  [at], b
   needs 9.3 sm_100
 multimem.cp.async.bulk{.weak}{.relaxed.scope.b128}.global.shared::cta.bulk_group
-    {.cp_mask}  [a], [b]:2, size:u32{, bytes:b16 with .cp_mask}
+    {.cp_mask}  [at], [from]:2, size:u32{, bytes:b16 with .cp_mask}
   never with .weak.relaxed
   needs 9.1
   needs 9.1 sm_100 with .cp_mask
   needs 9.3 with .weak|relaxed
 multimem.cp.reduce.async.bulk{.relaxed.scope}.global.shared::cta.bulk_group
     .logic|add|inc|dec|min|max{.noftz}.f16|bf16|size32|size64
-    [a], [b]:2, size:u32
+    [at], [from]:2, size:u32
   never with .noftz without .add
   never with .noftz without .f16|bf16|f32
   never with .add.f16|bf16 without .noftz
@@ -47,15 +47,15 @@ needs 8.6 sm_100f sm_110f sm_120a sm_121a with .f8Packs
 
 multimem.ld_reduce{.weak}{.relaxed|acquire.scope}{.global}.logic|add|min|max
     {.acc::f32|acc::f16}{.v2|v4|v8}.b32|b64|word|u64|s64|multimemFloat
-    d*vec, [a]
+    d*vec, [at]
   never with .acc::* without .add
   never with .acc::f32 without .half|bfloat
   never with .acc::f16 without .f8Packs
   needs 8.2 with .acc::f32
 multimem.st{.weak}{.relaxed|release.scope}{.global}{.v2|v4|v8}
-    .b32|b64|word|u64|s64|multimemFloat  [a], b*vec
+    .b32|b64|word|u64|s64|multimemFloat  [at], b*vec
 multimem.red{.relaxed|release.scope}{.global}.logic|add|min|max{.v2|v4|v8}
-    .size32|size64|half|bfloat  [a], b*vec
+    .size32|size64|half|bfloat  [at], b*vec
   never with .min|max.half|bfloat
 
 = Fabric operations
@@ -75,19 +75,19 @@ fabric.submit{.op_restrict::fetching}
 fabric.wait.sync_restrict::reads
 fabric.try_get.async.shared::cta.mbarrier::complete_tx::bytes
     .mbarrier::report::fabric{.L2::cache_hint}.relaxed.sys.b128
-    [a], $handle, size:u32, [mbar]{, policy:b64 with .L2::cache_hint}
+    [at], $handle, size:u32, [mbar]{, policy:b64 with .L2::cache_hint}
 fabric.try_put.async{.multimem}.shared::cta.mbarrier::complete_tx::16B
     .mbarrier::report::fabric{.counted::bytes|cp_mask}{.L2::cache_hint}
-    .relaxed.sys.b128  $handle, [a], size:u32, [mbar]{, bytes:b16 with .cp_mask}
-    {, policy:b64 with .L2::cache_hint}
+    .relaxed.sys.b128  $handle, [at], size:u32, [mbar]
+    {, bytes:b16 with .cp_mask}{, policy:b64 with .L2::cache_hint}
 fabric.try_red.async{.multimem}.shared::cta.mbarrier::complete_tx::16B
     .mbarrier::report::fabric{.counted::bytes}{.L2::cache_hint}.relaxed.sys
     .logic|add|min|max.size32|size64|f16|bf16
-    $handle, [a], size:u32, [mbar]{, policy:b64 with .L2::cache_hint}
+    $handle, [at], size:u32, [mbar]{, policy:b64 with .L2::cache_hint}
 fabric.try_pullred.async.multimem.shared::cta.mbarrier::complete_tx::bytes
     .mbarrier::report::fabric.relaxed.sys.logic|add|min|max{.acc::f16|acc::f32}
     .size32|b64|u64|s64|f16|bf16|f8.sync
-    [a], $handle, size:u32, [mbar], #members=4294967295
+    [at], $handle, size:u32, [mbar], #members=4294967295
   never with .acc::* without .add
   never with .acc::f32 without .f16|bf16
   never with .acc::f16 without .f8
@@ -96,7 +96,7 @@ fabric.try_pullred.async.multimem.shared::cta.mbarrier::complete_tx::bytes
 fabric.try_atom.async.shared::cta.mbarrier::complete_tx::16B
     .mbarrier::report::fabric{.L2::cache_hint}.relaxed.sys
     .logic|exch|cas|add|min|max.b32|b64|b128|u32|u64|f16x2|bf16x2|f32|f64
-    $handle, [a], [b], [mbar]{, policy:b64 with .L2::cache_hint}
+    $handle, [at], [from], [mbar]{, policy:b64 with .L2::cache_hint}
   never with .exch|cas without .b32|b64|b128
   never with .b128 without .exch|cas
   needs 9.4
@@ -105,18 +105,18 @@ never with .override::global_dim without .1d
 never with .newStrides.1d
 needs 9.4 sm_107f
 $remoteTensor = [map:u64&, endpoint:u32, offset:u64
-  {, counter:u64 with .counted::bytes} $overrides, at:s32*rank]
+  {, counter:u64 with .counted::bytes} $overrides, point:s32*rank]
 
 fabric.try_get.async.tensor.dim.shared::cta{.tile}.mbarrier::complete_tx::bytes
     .mbarrier::report::fabric{.L2::cache_hint}.newAddress{.newSizes}
     .relaxed.sys.b128
-    [a], $remoteTensor, [mbar]{, policy:b64 with .L2::cache_hint}
+    [at], $remoteTensor, [mbar]{, policy:b64 with .L2::cache_hint}
 fabric.try_put.async.tensor{.multimem}.dim.shared::cta{.tile}
     .mbarrier::complete_tx::16B.mbarrier::report::fabric{.counted::bytes}
     {.L2::cache_hint}.newAddress{.newSizes}.relaxed.sys.b128
-    $remoteTensor, [a], size:u32, [mbar]{, policy:b64 with .L2::cache_hint}
+    $remoteTensor, [at], size:u32, [mbar]{, policy:b64 with .L2::cache_hint}
 fabric.try_red.async.tensor{.multimem}.dim.shared::cta{.tile}
     .mbarrier::complete_tx::16B.mbarrier::report::fabric{.counted::bytes}
     {.L2::cache_hint}.newAddress{.newSizes}.relaxed.sys.and|or|xor|add|min|max
-    $remoteTensor, [a], size:u32, [mbar]{, policy:b64 with .L2::cache_hint}
+    $remoteTensor, [at], size:u32, [mbar]{, policy:b64 with .L2::cache_hint}
 )";

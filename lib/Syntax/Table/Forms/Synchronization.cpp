@@ -74,39 +74,39 @@ needs 8.6 with .relaxed.arrival
 needs 9.3 sm_90 with .mbarrierLayout|phase_type::*
 never with .multicast::cluster::32b.ownShared
 
-mbarrier.init{.mbarrierLayout}{.ownShared}.b64  [a], count:u32
-mbarrier.inval{.ownShared}.b64  [a]
+mbarrier.init{.mbarrierLayout}{.ownShared}.b64  [mbar], count:u32
+mbarrier.inval{.ownShared}.b64  [mbar]
 mbarrier.expect_tx|complete_tx{.relaxed.cta|cluster}{.anyShared}
     {.multicast::cluster::32b}.b64
-    [a], bytes:u32{, blocks:b32 with .multicast::cluster::32b}
-mbarrier.arrival{.release|relaxed.cta|cluster}{.ownShared}.b64  d?, [a]
+    [mbar], bytes:u32{, blocks:b32 with .multicast::cluster::32b}
+mbarrier.arrival{.release|relaxed.cta|cluster}{.ownShared}.b64  d?, [mbar]
 mbarrier.arrival{.expect_tx}{.release|relaxed.cta|cluster}{.ownShared}.b64
-    d?, [a], count:u32
+    d?, [mbar]{, count:u32 without .expect_tx}{, bytes:u32 with .expect_tx}
   needs 7.8 sm_90
 mbarrier.arrival{.release|relaxed.cta|cluster}{.shared::cluster}
     {.multicast::cluster::32b}.b64
-    _, [a]{, count:u32}{, blocks:b32 with .multicast::cluster::32b}
+    _, [mbar]{, count:u32}{, blocks:b32 with .multicast::cluster::32b}
   never without .shared::cluster|multicast::cluster::32b
 mbarrier.arrival.expect_tx{.release|relaxed.cta|cluster}{.shared::cluster}
     {.multicast::cluster::32b}.b64
-    _, [a], bytes:u32{, blocks:b32 with .multicast::cluster::32b}
+    _, [mbar], bytes:u32{, blocks:b32 with .multicast::cluster::32b}
   never without .shared::cluster|multicast::cluster::32b
-mbarrier.arrival.noComplete{.release.cta}{.ownShared}.b64  d?, [a], count:u32
+mbarrier.arrival.noComplete{.release.cta}{.ownShared}.b64  d?, [mbar], count:u32
 mbarrier.test_wait|try_wait{.parity}{.phase_type::*}
     {.acquire|relaxed.cta|cluster}{.ownShared}.b64
-    p, [a]{, state without .parity}{, phase:u32 with .parity}
+    p, [mbar]{, state without .parity}{, phase:u32 with .parity}
   never with .phase_type::conditional without .parity
   needs 7.1 with .parity
 mbarrier.try_wait{.parity}{.phase_type::*}{.acquire|relaxed.cta|cluster}
     {.ownShared}.b64
-    p, [a]{, state without .parity}{, phase:u32 with .parity}, time:u32
+    p, [mbar]{, state without .parity}{, phase:u32 with .parity}, time:u32
   never with .phase_type::conditional without .parity
 mbarrier.test_wait{.parity}.phase_type::primary{.acquire|relaxed.cta|cluster}
     {.ownShared}.b64
-    p|q{, d:b8}, [a]{, state without .parity}{, phase:u32 with .parity}
+    p|q{, d:b8}, [mbar]{, state without .parity}{, phase:u32 with .parity}
 mbarrier.try_wait{.parity}.phase_type::primary{.acquire|relaxed.cta|cluster}
-    {.ownShared}.b64  p|q{, d:b8}, [a]
+    {.ownShared}.b64  p|q{, d:b8}, [mbar]
     {, state without .parity}{, phase:u32 with .parity}{, time:u32}
 mbarrier.pending_count{.layout::v0}.b64  d:u32, state
-mbarrier.check_layout.mbarrierLayout{.shared::cta}.b64  p, [a]
+mbarrier.check_layout.mbarrierLayout{.shared::cta}.b64  p, [mbar]
 )";

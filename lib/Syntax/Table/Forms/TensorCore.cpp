@@ -64,32 +64,32 @@ never with .16x256b.x64
 refused "tensor-memory instructions"
 
 tcgen05.alloc{.exclusive}.ctaGroup.sync.aligned{.shared::cta}.b32
-    [a], columns:u32
-tcgen05.dealloc{.exclusive}.ctaGroup.sync.aligned.b32  address, columns:u32
+    [at], columns:u32
+tcgen05.dealloc{.exclusive}.ctaGroup.sync.aligned.b32  base, columns:u32
 tcgen05.relinquish_alloc_permit.ctaGroup.sync.aligned
 tcgen05.ld.sync.aligned.laneShape.upTo64|x128{.pack::16b}.b32
-    d*tmem, [a]:tmem{, #split with .16x32bx2}
+    d*tmem, [at]:tmem{, #split with .16x32bx2}
 tcgen05.ld.red.sync.aligned.32x32b|16x32bx2.upTo64|x128.min|max{.abs}{.NaN}
-    .word|f32  d*tmem, d, [a]:tmem{, #split with .16x32bx2}
+    .word|f32  d*tmem, d, [at]:tmem{, #split with .16x32bx2}
   never with .x1
   never with .abs|NaN.word
   needs 8.8 sm_103f sm_110f
 tcgen05.ld{.red}.spcompress.sync.aligned.32x32b.upTo64|x128.min|max.sp::2:4
     {.abs}{.NaN}.f32.b2
-    d:b32*tmemIndices, d*tmemKept{, d with .red}, [a]:tmem
+    d:b32*tmemIndices, d*tmemKept{, d with .red}, [at]:tmem
   never with .x1|x2
   never with .NaN without .red
   needs 9.4 sm_107a
 tcgen05.st.sync.aligned.laneShape.upTo64|x128{.unpack::16b}.b32
-    [a]:tmem{, #split with .16x32bx2}, b*tmem
+    [at]:tmem{, #split with .16x32bx2}, b*tmem
 tcgen05.wait::ld|wait::st.sync.aligned
 tcgen05.cp.ctaGroup.128x256b|4x256b|128x128b|64x128b|32x128b{.warpx2::*|warpx4}
-    {.b8x16.packedSource}  [a]:tmem, descriptor:b64
+    {.b8x16.packedSource}  [at]:tmem, descriptor:b64
   never with .64x128b without .warpx2::*
   never with .warpx2::* without .64x128b
   never with .32x128b without .warpx4
   never with .warpx4 without .32x128b
-tcgen05.shift.ctaGroup.down  [a]:tmem
+tcgen05.shift.ctaGroup.down  [at]:tmem
   needs 8.6 sm_100a sm_103a sm_107a sm_110a
 tcgen05.fence::before_thread_sync|fence::after_thread_sync
 tcgen05.commit.ctaGroup.mbarrier::arrive::one

@@ -12,20 +12,20 @@ needs 8.3 sm_90
 refused "tensor maps"
 
 fence.proxy.tensormap::generic.release.scope
-fence.proxy.tensormap::generic.acquire.scope  [a], #size=128
+fence.proxy.tensormap::generic.acquire.scope  [at], #size=128
 tensormap.cp_fenceproxy.global.shared::cta.tensormap::generic.release.scope
-    .sync.aligned  [a], [b]:2, #size=128
+    .sync.aligned  [at], [from]:2, #size=128
 
 needs 8.3 sm_90a sm_100f sm_110f sm_120f
 
-tensormap.replace.tile.global_address{.global|shared::cta}.b1024.b64  [a], b
-tensormap.replace.tile.rank{.global|shared::cta}.b1024.b32  [a], b
+tensormap.replace.tile.global_address{.global|shared::cta}.b1024.b64  [at], b
+tensormap.replace.tile.rank{.global|shared::cta}.b1024.b32  [at], b
 tensormap.replace.tile.box_dim|global_dim|element_stride{.global|shared::cta}
-    .b1024.b32  [a], #dimension=0..4, b
+    .b1024.b32  [at], #dimension=0..4, b
 tensormap.replace.tile.global_stride{.global|shared::cta}.b1024.b64
-    [a], #dimension=0..4, b
+    [at], #dimension=0..4, b
 tensormap.replace.tile.elemtype|interleave_layout|swizzle_mode|fill_mode
-    |swizzle_atomicity{.global|shared::cta}.b1024.b32  [a]
+    |swizzle_atomicity{.global|shared::cta}.b1024.b32  [at]
     {, #value=0..15 with .elemtype}{, #value=0..2 with .interleave_layout}
     {, #value=0..4 with .swizzle_mode}{, #value=0..1 with .fill_mode}
     {, #value=0..3 with .swizzle_atomicity}
@@ -55,17 +55,17 @@ refused "tensor maps"
 cp.async.bulk.tensor.dim.shared::cta|shared::cluster.global{.loadMode}
     .mbarrier::complete_tx::bytes{.report}{.multicast}{.ctaGroup}
     {.L2::cache_hint}{.newAddress}{.newSizes}
-    [a], $map, [mbar]{, offsets:u16*im2col with .withOffsets}
+    [at], $map, [mbar]{, offsets:u16*im2col with .withOffsets}
     {, blocks:b16 with .mask16}{, blocks:b32 with .multicast::cluster::32b}
     {, policy:b64 with .L2::cache_hint}
   never with .shared::cta.multicast
   needs 8.6 with .shared::cta
 cp.async.bulk.tensor.dim.global.shared::cta{.tile|tile::scatter4|im2col_no*}
     .bulk_group{.L2::cache_hint}{.newAddress}{.newSizes}
-    $map, [a]:2{, policy:b64 with .L2::cache_hint}
+    $map, [from]:2{, policy:b64 with .L2::cache_hint}
 cp.reduce.async.bulk.tensor.dim.global.shared::cta.logic|add|inc|dec|min|max
     {.tile|im2col_no*}.bulk_group{.L2::cache_hint}{.newAddress}{.newSizes}
-    $map, [a]:2{, policy:b64 with .L2::cache_hint}
+    $map, [from]:2{, policy:b64 with .L2::cache_hint}
 cp.async.bulk.prefetch.tensor.dim.L2.global{.loadMode}
     {.L2::cache_hint|L2::evict_last}{.newAddress}{.newSizes}
     $map{, offsets:u16*im2col with .withOffsets}
@@ -76,5 +76,5 @@ applypriority.async.bulk.tensor.dim{.global}.bulk_group{.loadMode}
 
 $overrides = {, sizes:b8*rank+ with .newSizes}
   {, low:b32*strides with .newStrides}{, high:b16 with .newStrides}
-$map = [map:u64&{, address:u64 with .newAddress} $overrides, at:s32*tensor]
+$map = [map:u64&{, base:u64 with .newAddress} $overrides, point:s32*tensor]
 )";

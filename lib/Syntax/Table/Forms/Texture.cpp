@@ -13,20 +13,21 @@ constexpr llvm::StringLiteral ptx2spv::ptx::TextureText = R"(
 refused "textures"
 
 txq.width|height|depth|channel_data_type|channel_order|normalized_coords
-    |array_size|num_mipmap_levels|num_samples|sampling.b32  d, [a:texref]
+    |array_size|num_mipmap_levels|num_samples|sampling.b32  d, [texture:texref]
   needs 1.5
   needs 4.1 with .array_size|num_mipmap_levels
   needs 4.1 sm_30 with .num_samples
-txq.force_unnormalized_coords|sampling.b32  d, [a:samplerref]
+txq.force_unnormalized_coords|sampling.b32  d, [sampler:samplerref]
   needs 1.5
-txq.level.width|height|depth.b32  d, [a:texref], level:s32
+txq.level.width|height|depth.b32  d, [texture:texref], level:s32
   needs 4.3 sm_30
 istypep.texref|samplerref|surfref  p, a:u64
   needs 4.0 sm_30
 
 // The coordinates of a layered texture start with an integer.
-$texel = [a:texref{, b:samplerref}{, c:2*coordinates without .layered}
-  {, c:b32*coordinates with .layered}]
+$texel = [texture:texref{, sampler:samplerref}
+  {, point:2*coordinates without .layered}
+  {, point:b32*coordinates with .layered}]
 $offset = {, offset:s32*dimensions only without .cube|acube}
 $compare = {, depth:f32 only without .3d}
 $detail = {, level:2 with .level}{, dx:f32*dimensions with .grad}
@@ -57,7 +58,7 @@ tex{.mipmap}.byFloat.v2|v4.word|half|f32.f32  d*vec?, $texel $detail
 tex{.mipmap}.byInteger.v2|v4.word|half|f32.s32  d*vec?, $texel $detail
 // Older code gives four coordinates, whatever the geometry.
 tex{.mipmap}.1d|2d|a1d.v2|v4.word|half|f32.s32|f32
-    d*vec?, [a:texref{, b:samplerref}, c:b32*4] $detail
+    d*vec?, [texture:texref{, sampler:samplerref}, point:b32*4] $detail
 
 needs 4.3 sm_30
 
@@ -81,25 +82,25 @@ needs 2.0 sm_20 with .3d|clamp|zero|p|cacheOp
 needs 3.0 sm_20 with .a1d|a2d
 
 suld.b.surface{.ca|cg|cs|cv}{.v2|v4}.b8|bits.outOfRange
-    d*texel+?, [a:surfref, b:s32*coordinates]
+    d*texel+?, [surface:surfref, point:s32*coordinates]
 sust.b.surface{.wb|cg|cs|wt}{.v2|v4}.b8|bits.outOfRange
-    [a:surfref, b:s32*coordinates], c*texel+
+    [surface:surfref, point:s32*coordinates], c*texel+
 sust.p.surface{.wb|cg|cs|wt}{.v2|v4}.b32.outOfRange
-    [a:surfref, b:s32*coordinates], c*texel+
+    [surface:surfref, point:s32*coordinates], c*texel+
   needs 4.1 sm_30 with .a1d|a2d
 sured.b.add|min|max|and|or.1d|2d|3d.word|u64|s64|b32.outOfRange
-    [a:surfref, b:s32*coordinates], c+
+    [surface:surfref, point:s32*coordinates], c+
   never with .and|or without .b32
   never with .add|min|max.b32
   never with .add.s64
   needs 2.0 sm_20
   needs 8.1 sm_50 with .min|max.u64|s64
 sured.p.add|min|max|and|or.1d|2d|3d.b32|b64.outOfRange
-    [a:surfref, b:s32*coordinates], c+
+    [surface:surfref, point:s32*coordinates], c+
   never with .b64 without .min|max
   needs 8.1 sm_50 with .b64
 suq.width|height|depth|channel_data_type|channel_order|array_size|memory_layout
-    .b32  d, [a:surfref]
+    .b32  d, [surface:surfref]
   needs 4.1 with .array_size
   needs 4.2 with .memory_layout
 )";

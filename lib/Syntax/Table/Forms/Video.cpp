@@ -8,6 +8,7 @@
 
 constexpr llvm::StringLiteral ptx2spv::ptx::VideoText = R"(
 = Scalar video instructions
+pure
 // With no second operation and no selector on the destination, c is ignored.
 .second = add|min|max
 needs 2.0 sm_20
@@ -27,6 +28,7 @@ vmad.word.word.word{.sat}{.shr7|shr15}  d, {-}a:2~part, {-}b:3~part, {-}c
 vmad.word.word.word.po{.sat}{.shr7|shr15}  d, a:2~part, b:3~part, c
 
 = SIMD video instructions
+pure
 needs 3.0 sm_30
 
 vadd2|vsub2|vavrg2|vabsdiff2|vmin2|vmax2.word.word.word{.sat|add}

@@ -1,0 +1,42 @@
+//===- Barriers.h - The state of barriers in shared memory ------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTX2SPV_DEVICELIB_BARRIERS_H
+#define PTX2SPV_DEVICELIB_BARRIERS_H
+
+#include <stdint.h>
+
+namespace ptx2spv::device {
+
+/// The fields of an mbarrier object, which is one 64-bit word, by their lowest
+/// bit. The state that an arrival returns is the word before it.
+namespace mbarrier {
+inline constexpr uint64_t CountMask = (1 << 20) - 1;
+inline constexpr unsigned Pending = 0;
+inline constexpr unsigned Expected = 20;
+inline constexpr unsigned Phase = 40;
+/// Set for `.layout::v1`, which differs only in reports that are never made.
+inline constexpr unsigned Layout = 41;
+/// 21 bits and signed. It is highest, so that it carries into nothing.
+inline constexpr unsigned Transactions = 43;
+} // namespace mbarrier
+
+/// The barrier of a cluster of one block.
+struct ClusterBarrier {
+  static constexpr uint32_t CountMask = (1 << 12) - 1;
+  static constexpr unsigned Pending = 0;
+  /// The threads that have not exited.
+  static constexpr unsigned Live = 12;
+  static constexpr unsigned Phase = 24;
+
+  uint32_t State;
+  /// For each thread, the phase that begins once its last arrival is complete.
+  uint8_t Awaited[1024];
+};
+
+} // namespace ptx2spv::device
+
+#endif // PTX2SPV_DEVICELIB_BARRIERS_H

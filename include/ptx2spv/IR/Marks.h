@@ -1,0 +1,136 @@
+//===- Marks.h - What passes tell each other --------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Each decision that outlives a pass is kept in the IR, as an attribute or as
+// metadata. So a pass needs nothing but its module, which can be printed and
+// read back between any two, and the reflection needs only the last module:
+//
+//   marks::SharedBytes.set(Kernel, 64);      "ptx2spv-shared-bytes"="64"
+//   std::optional<uint64_t> Bytes = marks::SharedBytes.get(Kernel);
+//
+// As in LLVM, the names of attributes have hyphens and those of metadata dots.
+// Passes trust their marks, because admitModule() drops any that input has.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTX2SPV_IR_MARKS_H
+#define PTX2SPV_IR_MARKS_H
+
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/StringRef.h"
+#include <array>
+#include <optional>
+
+namespace llvm {
+class CallBase;
+class Function;
+class GlobalVariable;
+class Instruction;
+class Module;
+} // namespace llvm
+
+namespace ptx2spv {
+
+/// Sizes in x, y and z.
+using Extents = std::array<unsigned, 3>;
+
+/// A mark that a \p HolderT either has or lacks.
+template <typename HolderT> struct Flag {
+  llvm::StringLiteral Name;
+
+  bool isOn(const HolderT &Holder) const;
+  void set(HolderT &Holder) const;
+  void clear(HolderT &Holder) const;
+};
+
+/// A mark with a value, which is a number, a StringRef or Extents.
+template <typename HolderT, typename T> struct Mark {
+  llvm::StringLiteral Name;
+
+  void clear(HolderT &Holder) const { Flag<HolderT>{Name}.clear(Holder); }
+  std::optional<T> get(const HolderT &Holder) const;
+  void set(HolderT &Holder, T Value) const;
+};
+
+namespace marks {
+using llvm::CallBase;
+using llvm::Function;
+using llvm::GlobalVariable;
+using llvm::Instruction;
+using llvm::Module;
+
+// From the front end: a kernel's launch bounds.
+inline constexpr Mark<Function, Extents> MaxThreads{"nvvm.maxntid"};
+inline constexpr Mark<Function, Extents> RequiredThreads{"nvvm.reqntid"};
+inline constexpr Mark<Function, Extents> ClusterSize{"nvvm.cluster_dim"};
+inline constexpr Mark<Function, uint64_t> MinBlocks{"nvvm.minctasm"};
+
+// From admitModule().
+/// Says that the scopes of atomics have been converted; see Scopes.h. Input may
+/// have it, since that can only widen a scope.
+inline constexpr Flag<Module> UpstreamScopes{"ptx2spv.upstream-scopes"};
+
+// From Import.
+/// Tells a PTX call from users' inline PTX, and holds Operation::variant().
+inline constexpr Mark<CallBase, uint64_t> PTXVariant{"ptx-call"};
+/// On the copy of a kernel's parameter, which `isspacep` tells from a local.
+inline constexpr Flag<Instruction> HoldsParameter{"ptx2spv.param"};
+/// On an access that is volatile only because of `.cg` or `.wt`. Those see and
+/// show what other blocks write, but most code uses them only for speed.
+inline constexpr Flag<Instruction> CacheHint{"ptx2spv.cache-hint"};
+
+// From the ModuleLayout.
+/// The index that the status will have. Every module that is laid out has it.
+inline constexpr Mark<Module, uint64_t> StatusIndex{"ptx2spv.status-index"};
+/// On a shard that leaves the kernel that copies variables to another.
+inline constexpr Flag<Module> OmitsVariableKernel{
+    "ptx2spv.omits-variable-kernel"};
+/// On a variable that the host can reach.
+inline constexpr Mark<GlobalVariable, uint64_t> VariableIndex{"ptx2spv-index"};
+inline constexpr Flag<GlobalVariable> Managed{"ptx2spv-managed"};
+/// On a variable that code may reach without naming it, through an address that
+/// another kernel made. It must stay, though nothing uses it yet.
+inline constexpr Flag<GlobalVariable> Pinned{"ptx2spv-pinned"};
+/// The number that stands for a function's address, until that is lowered.
+inline constexpr Mark<Function, uint64_t> FunctionAddress{"ptx2spv-address"};
+
+// Between passes.
+inline constexpr Flag<Module> Refused{"ptx2spv.refused"};
+inline constexpr Flag<Function> InDeviceLib{"ptx2spv-library"};
+/// On the atomics of a compare-exchange loop that waits for nobody.
+inline constexpr Flag<Instruction> Retry{"ptx2spv.retry"};
+/// On a meeting, what the user wrote for it.
+inline constexpr Mark<CallBase, llvm::StringRef> WrittenAs{"ptx2spv-origin"};
+
+// For the reflection, whose fields docs/abi.md describes.
+inline constexpr Flag<Function> VariableKernel{"ptx2spv-copy"};
+inline constexpr Mark<GlobalVariable, uint64_t> VariableSize{"ptx2spv-size"};
+inline constexpr Mark<Function, uint64_t> SharedBytes{"ptx2spv-shared-bytes"};
+inline constexpr Flag<Function> DynamicShared{"ptx2spv-dynamic-shared"};
+inline constexpr Flag<Function> ReadsDynamicSize{"ptx2spv-reads-dynamic-size"};
+/// Use noteEmulation() and emulationsOf().
+inline constexpr Mark<Function, llvm::StringRef> Emulated{"ptx2spv-emulated"};
+inline constexpr Mark<Function, llvm::StringRef> Threads{"ptx2spv-threads"};
+inline constexpr Mark<Function, llvm::StringRef> ThreadsReason{
+    "ptx2spv-threads-reason"};
+inline constexpr Flag<Module> IndependentSubGroups{
+    "ptx2spv.independent-sub-groups"};
+inline constexpr Mark<Module, llvm::StringRef> OnlyDriver{"ptx2spv.driver"};
+inline constexpr Flag<Module> FastMath{"ptx2spv.fast-math"};
+inline constexpr Flag<Module> RoundedDivideSqrt{"ptx2spv.rounded-divide-sqrt"};
+} // namespace marks
+
+/// Records, for the reflection of each kernel that runs \p F, that \p What is
+/// emulated. A pass that moves code between functions moves these notes too.
+void noteEmulation(llvm::Function &F, llvm::StringRef What);
+llvm::SmallVector<llvm::StringRef> emulationsOf(const llvm::Function &F);
+
+/// The symbols that we make start with this, and users' may not.
+inline constexpr llvm::StringLiteral ReservedPrefix = "__ptx2spv_";
+
+} // namespace ptx2spv
+
+#endif // PTX2SPV_IR_MARKS_H

@@ -1,0 +1,35 @@
+//===- Scopes.h - The threads that an atomic orders -------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// A scope has the name that LLVM's NVPTX back end gives it today, where the
+// default one is the whole system. In LLVM 19 that is the device, and this
+// project reads `syncscope("sys")` as the system. IR is converted as it comes
+// in and as it goes out, so no pass meets the older meaning.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTX2SPV_IR_SCOPES_H
+#define PTX2SPV_IR_SCOPES_H
+
+#include "llvm/IR/Function.h"
+
+namespace ptx2spv {
+
+/// From the narrowest to the widest.
+enum class Scope : uint8_t { Thread, Block, Cluster, Device, System };
+
+llvm::SyncScope::ID syncScope(llvm::LLVMContext &Context, Scope S);
+
+/// The scope of \p Atomic. One with an unknown name is the device.
+Scope scopeOf(const llvm::Instruction &Atomic);
+
+/// Converts the scopes of \p F from what a front end writes, or back.
+void importScopes(llvm::Function &F);
+void exportScopes(llvm::Function &F);
+
+} // namespace ptx2spv
+
+#endif // PTX2SPV_IR_SCOPES_H

@@ -1,0 +1,26 @@
+//===- Addresses.h - What is done with an address ---------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTX2SPV_TRANSFORMS_UTILS_ADDRESSES_H
+#define PTX2SPV_TRANSFORMS_UTILS_ADDRESSES_H
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/IR/Value.h"
+
+namespace ptx2spv {
+
+/// Whether \p U is an address that a load, store, atomic, memory intrinsic or
+/// `printf` accesses. Those take a pointer to any space.
+bool isAccessedAddress(const llvm::Use &U);
+
+/// Whether the variable or by-value parameter \p Object may be written, other
+/// than by the uses that are \p Ignored.
+bool mayBeWritten(const llvm::Value &Object,
+                  llvm::function_ref<bool(const llvm::Use &)> Ignored = {});
+
+} // namespace ptx2spv
+
+#endif // PTX2SPV_TRANSFORMS_UTILS_ADDRESSES_H

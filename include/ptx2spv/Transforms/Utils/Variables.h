@@ -1,0 +1,39 @@
+//===- Variables.h - Making module variables --------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTX2SPV_TRANSFORMS_UTILS_VARIABLES_H
+#define PTX2SPV_TRANSFORMS_UTILS_VARIABLES_H
+
+#include "llvm/IR/Module.h"
+
+namespace ptx2spv {
+
+/// Adds an internal variable, which starts as zeros unless it is shared.
+llvm::GlobalVariable *createVariable(llvm::Module &M, const llvm::Twine &Name,
+                                     llvm::Type *Ty, unsigned Space,
+                                     llvm::Align Alignment);
+
+/// The variable \p Name in global memory, which is made on first use. Joining
+/// shards makes one of each such name.
+llvm::GlobalVariable *getOrCreateGlobal(llvm::Module &M, llvm::StringRef Name,
+                                        llvm::Type *Ty, llvm::Align Alignment);
+
+/// Gives \p Old another type or space. Its users see the pointer type they had.
+/// It keeps its initialiser only if it keeps its type.
+llvm::GlobalVariable &replaceVariable(llvm::GlobalVariable &Old, llvm::Type *Ty,
+                                      unsigned Space);
+
+/// Moves the variables that have no address space to global memory.
+void placeGenericVariables(llvm::Module &M);
+
+/// Stands for a size that is not known until shared memory is laid out: what
+/// the host adds to a launch's dynamic bytes. That is this symbol's "address".
+inline constexpr llvm::StringLiteral SharedBytesSymbol =
+    "__ptx2spv_shared_bytes";
+
+} // namespace ptx2spv
+
+#endif // PTX2SPV_TRANSFORMS_UTILS_VARIABLES_H

@@ -1,0 +1,6 @@
+ptx2spv_add_library(IR
+  Marks.cpp
+  Refusal.cpp
+  Scopes.cpp
+  LINK PTX2SPVSupport
+)

@@ -1,0 +1,10 @@
+target_sources(PTX2SPVTransforms PRIVATE
+  Aggregates.cpp
+  FloatIntrinsics.cpp
+  FunnelShift.cpp
+  IntegerIntrinsics.cpp
+  Integers.cpp
+  MemoryIntrinsics.cpp
+  Repeats.cpp
+  WideArithmetic.cpp
+)

@@ -1,0 +1,56 @@
+//===- Addresses.cpp - What is done with an address -----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "ptx2spv/Transforms/Utils/Addresses.h"
+#include "ptx2spv/IR/NVVM.h"
+#include "ptx2spv/Transforms/Utils/Builtins.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+using namespace llvm;
+using namespace ptx2spv;
+
+bool ptx2spv::isAccessedAddress(const Use &U) {
+  const User *I = U.getUser();
+  if (isa<StoreInst>(I))
+    return U.getOperandNo() == StoreInst::getPointerOperandIndex();
+  if (isa<LoadInst, AtomicRMWInst, AtomicCmpXchgInst>(I))
+    return U.getOperandNo() == 0;
+  const auto *Call = dyn_cast<CallInst>(I);
+  if (!Call || !Call->isArgOperand(&U) || !U->getType()->isPointerTy())
+    return false;
+  const Function *Callee = Call->getCalledFunction();
+  return isa<MemIntrinsic>(Call) ||
+         (Callee && Callee->isVarArg() && U.getOperandNo() != 0 &&
+          spirv::builtinName(*Callee) == "ocl_printf");
+}
+
+static bool onlyReads(const Use &U) {
+  const User *I = U.getUser();
+  if (const auto *Cast = dyn_cast<AddrSpaceCastInst>(I))
+    return Cast->getDestAddressSpace() == nvvm::Param;
+  if (const auto *Copy = dyn_cast<MemTransferInst>(I))
+    return &U == &Copy->getRawSourceUse();
+  if (const auto *Call = dyn_cast<CallInst>(I))
+    return Call->isArgOperand(&U) && Call->isByValArgument(U.getOperandNo());
+  return isa<LoadInst, ICmpInst>(I);
+}
+
+bool ptx2spv::mayBeWritten(const Value &Object,
+                           function_ref<bool(const Use &)> Ignored) {
+  SmallSetVector<const Value *, 16> Addresses;
+  Addresses.insert(&Object);
+  for (size_t Next = 0; Next != Addresses.size(); ++Next)
+    for (const Use &U : Addresses[Next]->uses()) {
+      if (onlyReads(U) || (Ignored && Ignored(U)))
+        continue;
+      if (!isa<GetElementPtrInst, CastInst, BinaryOperator, PHINode,
+               SelectInst>(U.getUser()))
+        return true;
+      Addresses.insert(U.getUser());
+    }
+  return false;
+}

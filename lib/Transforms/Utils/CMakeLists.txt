@@ -1,0 +1,24 @@
+target_sources(PTX2SPVTransforms PRIVATE
+  Addresses.cpp
+  Aggregates.cpp
+  AtomicBuilder.cpp
+  Block.cpp
+  Builtins.cpp
+  CallGraph.cpp
+  ClassTest.cpp
+  Contract.cpp
+  DeadInstructions.cpp
+  Failures.cpp
+  Frames.cpp
+  Hints.cpp
+  MemoryTypes.cpp
+  RareInstructions.cpp
+  Reducible.cpp
+  References.cpp
+  Rewriting.cpp
+  SeparateKernels.cpp
+  Signatures.cpp
+  TypeSplitter.cpp
+  Variables.cpp
+  Vectors.cpp
+)

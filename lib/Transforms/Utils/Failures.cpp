@@ -1,0 +1,35 @@
+//===- Failures.cpp - Telling the host that a thread failed ---------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "ptx2spv/Transforms/Utils/Failures.h"
+#include "ptx2spv/IR/Scopes.h"
+#include "ptx2spv/Import/PTXCall.h"
+#include "ptx2spv/Support/Status.h"
+#include "ptx2spv/Transforms/Utils/Variables.h"
+
+using namespace llvm;
+using namespace ptx2spv;
+
+GlobalVariable *ptx2spv::getOrCreateStatus(Module &M) {
+  static_assert(uint32_t(Status::Ok) == 0);
+  GlobalVariable *Variable = getOrCreateGlobal(
+      M, StatusVariable, Type::getInt32Ty(M.getContext()), Align(4));
+  // It must outlast the removal of dead code until the variable kernel uses it.
+  Variable->setLinkage(GlobalValue::ExternalLinkage);
+  return Variable;
+}
+
+void ptx2spv::emitStatus(IRBuilderBase &B, Status Why) {
+  B.CreateAtomicCmpXchg(getOrCreateStatus(*B.GetInsertBlock()->getModule()),
+                        B.getInt32(0), B.getInt32(uint32_t(Why)), Align(4),
+                        AtomicOrdering::Monotonic, AtomicOrdering::Monotonic,
+                        syncScope(B.getContext(), Scope::Device));
+}
+
+void ptx2spv::emitStop(IRBuilderBase &B, Status Why) {
+  emitStatus(B, Why);
+  emitPTX(B, {ptx::Opcode::Exit});
+}

@@ -1,0 +1,99 @@
+//===- Rewriting.cpp - Small edits to the IR ------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "ptx2spv/Transforms/Utils/Rewriting.h"
+#include "ptx2spv/IR/LLVMVersion.h"
+#include "ptx2spv/IR/Refusal.h"
+#include "ptx2spv/Import/PTXCall.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+using namespace ptx2spv;
+
+void ptx2spv::moveAfterDefinition(IRBuilderBase &B, Value &V, Function &F) {
+  auto *I = dyn_cast<Instruction>(&V);
+  if (!I)
+    return B.SetInsertPoint(&startOf(F));
+  BasicBlock::iterator After = *I->getInsertionPointAfterDef();
+  while (isa<AllocaInst>(*After) && cast<AllocaInst>(*After).isStaticAlloca())
+    ++After;
+  B.SetInsertPoint(&*After);
+  if (I->getDebugLoc())
+    B.SetCurrentDebugLocation(I->getDebugLoc());
+}
+
+void ptx2spv::redeclareIntrinsic(CallInst &Call) {
+  SmallVector<Type *> Parameters, Overloads;
+  for (Value *Argument : Call.args())
+    Parameters.push_back(Argument->getType());
+  Intrinsic::ID ID = Call.getIntrinsicID();
+  auto *Ty = FunctionType::get(Call.getType(), Parameters, false);
+  if (Intrinsic::getIntrinsicSignature(ID, Ty, Overloads))
+    Call.setCalledFunction(declareIntrinsic(*Call.getModule(), ID, Overloads));
+}
+
+void ptx2spv::refuseUntranslated(Instruction &I) {
+  if (std::optional<PTXCall> PTX = PTXCall::match(I)) {
+    bool HasFeature = PTX->Op.support() == ptx::Support::Refused;
+    return refuse(I, "'" + PTX->Op.str() + "' is valid PTX, but " +
+                         (HasFeature ? PTX->Op.missingFeature() + " are"
+                                     : Twine("it is")) +
+                         " not supported");
+  }
+  if (auto *Call = dyn_cast<CallInst>(&I)) {
+    if (Call->isInlineAsm())
+      return refuse(I, "this inline assembly is not supported");
+    if (Function *Callee = Call->getCalledFunction())
+      return refuse(I, "'" + Callee->getName() + "' is not supported");
+  }
+  refuse(I, Twine("this '") + I.getOpcodeName() +
+                "' instruction is not supported");
+}
+
+void ptx2spv::replaceInstruction(Instruction &I, Value *Replacement) {
+  if (!I.getType()->isVoidTy())
+    I.replaceAllUsesWith(Replacement);
+  I.eraseFromParent();
+}
+
+bool ptx2spv::expandIntrinsics(
+    Module &M, function_ref<Value *(IRBuilderBase &, IntrinsicInst &)> Expand) {
+  bool Changed = false;
+  for (bool Again = true; std::exchange(Again, false);)
+    for (Function &F : M) {
+      if (!F.isIntrinsic())
+        continue;
+      for (User *U : SmallVector<User *>(F.users())) {
+        auto *Call = dyn_cast<IntrinsicInst>(U);
+        if (!Call)
+          continue;
+        IRBuilder<> B(Call);
+        if (Value *Replacement = Expand(B, *Call)) {
+          replaceInstruction(*Call, Replacement);
+          Changed = Again = true;
+        }
+      }
+    }
+  return Changed;
+}
+
+bool ptx2spv::replacePTXCalls(
+    ArrayRef<PTXCall> Calls,
+    function_ref<std::optional<Values>(IRBuilderBase &, const PTXCall &)>
+        Lower) {
+  bool Changed = false;
+  for (const PTXCall &Call : Calls) {
+    if (Call.Op.support() == ptx::Support::Refused)
+      continue;
+    IRBuilder<> B(Call.Call);
+    if (std::optional<Values> Results = Lower(B, Call)) {
+      Call.replaceWith(*Results);
+      Changed = true;
+    }
+  }
+  return Changed;
+}

@@ -1,0 +1,10 @@
+target_sources(PTX2SPVTransforms PRIVATE
+  InclusiveBounds.cpp
+  LoopEntries.cpp
+  LoopLatches.cpp
+  MissedJoins.cpp
+  PrivateMemory.cpp
+  Recurrences.cpp
+  ScalarSignatures.cpp
+  ThreadIndices.cpp
+)

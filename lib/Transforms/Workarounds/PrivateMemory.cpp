@@ -1,0 +1,89 @@
+//===- PrivateMemory.cpp - Variables that stay each thread's own ----------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Where a kernel has a barrier in a loop, PoCL may run the code between two
+// barriers as one loop over the threads. It gives each thread a copy of a
+// variable only if two such stretches use it, and yet tells its vectoriser that
+// the threads are independent, unless the kernel has a volatile access. So the
+// kernel starts with one, for each variable that has to stay in memory:
+//
+//   %a = alloca [8 x i32]
+//   store volatile i8 0, ptr (%a + (%nctaid.x == 0))
+//
+// The index keeps the variable from being split into parts that lack the store.
+//
+//===----------------------------------------------------------------------===//
+
+#include "ptx2spv/IR/NVVM.h"
+#include "ptx2spv/Transforms/Passes.h"
+#include "ptx2spv/Transforms/Utils/Builtins.h"
+#include "ptx2spv/Transforms/Utils/CallGraph.h"
+#include "ptx2spv/Transforms/Utils/RareInstructions.h"
+#include "ptx2spv/Transforms/Utils/Rewriting.h"
+#include "llvm/IR/CycleInfo.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+using namespace ptx2spv;
+
+/// Whether \p I is a variable that is more than read and written at constant
+/// places.
+static bool staysInMemory(Instruction &I) {
+  if (!isa<AllocaInst>(I))
+    return false;
+  SmallVector<Value *> Addresses = {&I};
+  while (!Addresses.empty())
+    for (Use &U : Addresses.pop_back_val()->uses()) {
+      auto *User = cast<Instruction>(U.getUser());
+      auto *GEP = dyn_cast<GetElementPtrInst>(User);
+      if (GEP && GEP->hasAllConstantIndices())
+        Addresses.push_back(GEP);
+      else if (getLoadStorePointerOperand(User) != U || User->isVolatile())
+        return true;
+    }
+  return false;
+}
+
+static bool hasBarrierLoop(Function &Kernel) {
+  CycleInfo Loops;
+  Loops.compute(Kernel);
+  return any_of(Kernel, [&](BasicBlock &BB) {
+    return Loops.getCycle(&BB) && any_of(BB, spirv::isBarrier);
+  });
+}
+
+static void touchVariables(Function &Kernel) {
+  BasicBlock &Entry = Kernel.getEntryBlock();
+  SmallVector<AllocaInst *> Variables;
+  for (Instruction &I : Entry)
+    if (staysInMemory(I))
+      Variables.push_back(cast<AllocaInst>(&I));
+  for (AllocaInst *Variable : Variables)
+    if (Variable != &Entry.front())
+      Variable->moveBefore(&Entry.front());
+  IRBuilder<> B(&startOf(Kernel));
+  // A callee's variables are not kept across a barrier; any store will do.
+  if (Variables.empty())
+    Variables.push_back(B.CreateAlloca(B.getInt32Ty()));
+  Value *Zero = spirv::createOpaqueZero(B, B.getInt64Ty());
+  for (AllocaInst *Variable : Variables)
+    if (!Variable->getAllocatedType()->isEmptyTy())
+      B.CreateStore(B.getInt8(0), B.CreatePtrAdd(Variable, Zero),
+                    /*isVolatile=*/true);
+}
+
+bool PrivateMemoryPass::lower(Module &M, ModuleAnalysisManager &AM) {
+  if (!Options.Device.has(Quirk::SharedLocals))
+    return false;
+  bool Changed = false;
+  for (Function *F :
+       functionsReaching(RareInstructions::of(M, AM).select(staysInMemory)))
+    if (isKernel(*F) && hasBarrierLoop(*F)) {
+      touchVariables(*F);
+      Changed = true;
+    }
+  return Changed;
+}

@@ -1,0 +1,1 @@
+ptx2spv_add_unittest(Import PTXCallTest.cpp LINK PTX2SPVImport)

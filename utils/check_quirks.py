@@ -1,0 +1,43 @@
+"""`utils/dev quirks`: runs each quirk's test on its driver without the workaround, where it should fail.
+
+This is no part of CI, because what a vectoriser gets wrong depends on the processor.
+"""
+
+import json
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+TABLE = Path(__file__).resolve().parents[1] / "include/ptx2spv/Support/Quirks.def"
+PLATFORMS = {"PoCL": "pocl", "IntelCPU": "intel"}
+
+
+def outcome(build: str, quirk: str, *options: str) -> str:
+    """lit's word for how the test of `quirk` ended."""
+    with tempfile.NamedTemporaryFile() as report:
+        command = ["lit", "--timeout=60", f"--filter=/{quirk}[.]", f"--output={report.name}", *options]
+        subprocess.run([*command, f"{build}/test/Quirks"], check=False, capture_output=True)
+        tests = json.loads(report.read() or "{}").get("tests", [])
+    return next((str(test["code"]) for test in tests if test["code"] != "EXCLUDED"), "MISSING")
+
+
+def main() -> int:
+    build, *wanted = sys.argv[1:]
+    drivers = dict(re.findall(r'^PTX2SPV_QUIRK\(\w+, "(.*)", (\w+)\)', TABLE.read_text(), re.MULTILINE))
+    status = 0
+    for quirk in wanted or drivers:
+        if quirk not in drivers:
+            sys.exit(f"unknown quirk '{quirk}'; the quirks are {', '.join(drivers)}")
+        platform = f"-Dplatforms={PLATFORMS[drivers[quirk]]}"
+        with_it = outcome(build, quirk, platform)
+        without = outcome(build, quirk, platform, f"-Dno-quirk={quirk}")
+        is_needed = with_it == "PASS" and without in ("FAIL", "TIMEOUT")
+        print(f"{quirk}: {'needed' if is_needed else f'{with_it} with the workaround, {without} without'}", flush=True)
+        status |= not is_needed
+    return status
+
+
+if __name__ == "__main__":
+    sys.exit(main())
