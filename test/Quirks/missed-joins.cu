@@ -49,3 +49,14 @@ KERNEL one_side(float *Out, unsigned *Marks, unsigned Flags) {
     Out[threadIdx.x] /= Flags;
   }
 }
+
+// The runtime would emulate the sub-groups of a kernel that it does not
+// vectorise, which goes wrong too.
+// RUN: ptx2spv %t.ptx --kernel=shuffles --features=sub-groups --emit=llvm \
+// RUN:   | not grep -i 'sub_\?group\|GroupNonUniform'
+// RUN: %{run} --kernel=shuffles --features=sub-groups | FileCheck %s
+KERNEL shuffles(unsigned *Out, unsigned *Marks, unsigned Flags) {
+  unsigned Other =
+      threadIdx.x & 1 ? side<0, 9>(Marks, Flags) : side<3, 7>(Marks, Flags);
+  Out[threadIdx.x] = __nvvm_shfl_sync_bfly_i32(~0U, Other, 1, 31);
+}

@@ -128,7 +128,7 @@ void ptx2spv::lowerToSubGroups(Function &Kernel) {
       M.replaceWith(lower(M));
 
   IRBuilder<> B(Kernel.getContext());
-  Kernel.setMetadata("intel_reqd_sub_group_size",
+  Kernel.setMetadata(spirv::RequiredSubGroupSize,
                      MDNode::get(B.getContext(), ConstantAsMetadata::get(
                                                      B.getInt32(WarpSize))));
 }
@@ -139,7 +139,9 @@ void ptx2spv::lowerToSubGroups(Function &Kernel) {
 Value *ptx2spv::emitSubGroupGuard(IRBuilderBase &B, bool WholeRows) {
   Value *Groups = spirv::readBuiltin(B, "NumSubgroups", B.getInt32Ty());
   Value *Lanes = B.CreateMul(Groups, B.getInt32(WarpSize));
-  Value *AreFull = B.CreateICmpEQ(Lanes, readBlockSize(B));
+  // With the first test, a later pass can fold the guard by a count of 0.
+  Value *AreFull = B.CreateIsNotNull(Groups);
+  AreFull = B.CreateAnd(AreFull, B.CreateICmpEQ(Lanes, readBlockSize(B)));
   if (!WholeRows)
     return AreFull;
   Value *Row = spirv::readBuiltin(B, "WorkgroupSize", 0U);

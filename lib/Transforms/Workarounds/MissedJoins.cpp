@@ -24,9 +24,11 @@
 #include "ptx2spv/Transforms/Passes.h"
 #include "ptx2spv/Transforms/Utils/Builtins.h"
 #include "ptx2spv/Transforms/Utils/CallGraph.h"
+#include "llvm/Analysis/InstructionSimplify.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/PostDominators.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 using namespace ptx2spv;
@@ -146,6 +148,24 @@ static bool hasLongFork(Function &F, const FunctionSet &Branching,
   });
 }
 
+/// Without vectors the runtime emulates sub-groups, and gets barriers wrong as
+/// it does. So \p Kernel keeps only its code for a launch that has none.
+static void dropSubGroups(Function &Kernel) {
+  if (!Kernel.hasMetadata(spirv::RequiredSubGroupSize))
+    return;
+  Kernel.setMetadata(spirv::RequiredSubGroupSize, nullptr);
+  auto CountsSubGroups = [](Instruction &I) {
+    auto *Call = dyn_cast<CallInst>(&I);
+    return Call && Call->getCalledFunction() &&
+           spirv::builtinName(*Call->getCalledFunction()) ==
+               "BuiltInNumSubgroups";
+  };
+  Instruction &Count = *find_if(instructions(Kernel), CountsSubGroups);
+  replaceAndRecursivelySimplify(&Count,
+                                Constant::getNullValue(Count.getType()));
+  removeUnreachableBlocks(Kernel);
+}
+
 bool MissedJoinsPass::lower(Module &M, ModuleAnalysisManager &AM) {
   if (!Options.Device.has(Quirk::MissedJoins))
     return false;
@@ -158,7 +178,9 @@ bool MissedJoinsPass::lower(Module &M, ModuleAnalysisManager &AM) {
   erase_if(AtRisk,
            [&](Function *F) { return !hasLongFork(*F, Branching, FAM); });
   for (Function *F : functionsReaching(AtRisk))
-    if (isKernel(*F))
+    if (isKernel(*F)) {
       spirv::preventVectorization(*F);
+      dropSubGroups(*F);
+    }
   return !AtRisk.empty();
 }

@@ -47,6 +47,10 @@ enum Semantics : uint32_t {
   CrossWorkgroupMemory = 0x200,
 };
 
+/// The metadata by which a kernel asks for sub-groups of one size.
+inline constexpr llvm::StringLiteral RequiredSubGroupSize =
+    "intel_reqd_sub_group_size";
+
 /// Calls `__spirv_<Name>`. The arguments are the instruction's operands, with
 /// scopes and semantics as i32. A conversion's name carries its result type and
 /// decorations, as in `ConvertFToS_Rint_sat_rtz`. Pointer arguments point to
