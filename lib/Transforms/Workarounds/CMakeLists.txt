@@ -1,7 +1,6 @@
 target_sources(PTX2SPVTransforms PRIVATE
   InclusiveBounds.cpp
   LateInlining.cpp
-  LoopEntries.cpp
   LoopLatches.cpp
   MissedJoins.cpp
   PrivateMemory.cpp

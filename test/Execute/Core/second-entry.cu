@@ -1,8 +1,8 @@
 // A loop with two entries keeps the one that we give it, through a device's
-// optimiser. PoCL would crash on this kernel.
+// optimiser.
 // RUN: %clang_cuda -O0 -S %s -o %t.ptx
 // RUN: %{each-device} ptx-run %t.ptx --block=64 'u32[64]' u32:3 | FileCheck %s
-// RUN: ptx2spv %t.ptx --driver=pocl --emit=llvm | opt -passes='default<O3>,function(print<cycles>)' -disable-output 2>&1 \
+// RUN: ptx2spv %t.ptx --emit=llvm | opt -passes='default<O3>,function(print<cycles>)' -disable-output 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=CYCLES
 
 // CYCLES: entries(
