@@ -4,8 +4,9 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Runs a reduction, a scan and a softmax with each strategy on each device. The time
-// is the whole process's CPU time, which on a CPU device holds the kernel's.
+// Runs a reduction, a scan and a softmax with each strategy on each device. The
+// time is the whole process's CPU time, which on a CPU device holds the
+// kernel's.
 //
 //===----------------------------------------------------------------------===//
 
@@ -78,8 +79,10 @@ int main(int Argc, char **Argv) {
       for (StringRef Strategy : {"sub-groups", "local-memory", "resumable"}) {
         if (Strategy == "sub-groups" && !Target.Best.SubGroups)
           continue;
-        std::string Name = formatv("{0}/{1}/{2}", Target.Platform, Kernel, Strategy);
-        benchmark::RegisterBenchmark(Name, runKernel, Case{Target, Kernel, Strategy})
+        std::string Name =
+            formatv("{0}/{1}/{2}", Target.Platform, Kernel, Strategy);
+        benchmark::RegisterBenchmark(Name, runKernel,
+                                     Case{Target, Kernel, Strategy})
             ->ArgName("items")
             ->Arg(1)
             ->Arg(8)

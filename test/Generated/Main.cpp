@@ -70,7 +70,7 @@ static Translation translateOrExit(StringRef Text,
 }
 
 /// The strategy of each kernel, by its name.
-static std::map<std::string, std::string> waysOf(const Translation &T) {
+static std::map<std::string, std::string> strategiesOf(const Translation &T) {
   std::map<std::string, std::string> Strategies;
   json::Value Root = Exit(json::parse(T.Reflection));
   for (const json::Value &Entry : *Root.getAsObject()->getArray("kernels")) {
@@ -115,9 +115,10 @@ void Tester::test(ArrayRef<Kernel> Kernels) {
   for (TranslateOptions &Options : Variants) {
     Options.Emit = Stage::LLVM;
     std::map<std::string, std::string> Strategies =
-        waysOf(translateOrExit(Text, Options));
+        strategiesOf(translateOrExit(Text, Options));
     for (const Kernel &K : Kernels)
-      if (Tested.emplace(K.name(), Strategies[K.name()]).second)
+      if (Tested.emplace(K.name(), Strategies[K.name()]).second ||
+          (Strategies[K.name()] == "masked" && Options.Device.SubGroups))
         Options.Kernels.push_back(K.name());
     if (Options.Kernels.empty())
       continue;

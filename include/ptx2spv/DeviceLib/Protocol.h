@@ -40,6 +40,8 @@ enum class MeetingKind : uint8_t {
   Barrier,
   /// A Barrier that gives the sum of the values.
   Count,
+  /// Gives 1 if any thread's value is not 0. Only masked kernels have it.
+  Any,
   /// Counts at a barrier, without waiting for other warps.
   Arrive,
 

@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Every thread calls these, between barriers. The arrays have one word for each
-// thread.
+// Every thread calls these, between barriers. The arrays have one element for
+// each thread.
 //
 //===----------------------------------------------------------------------===//
 
@@ -21,6 +21,19 @@ DEVICE_FUNCTION(void, combine_lanes)
   if ((Members & -Members) == 1U << Lane)
     combine(MeetingKind(Kind), Members, Values + (Thread - Lane),
             Results + (Thread - Lane));
+}
+
+/// The lanes of the thread's warp whose byte among \p Votes is odd.
+DEVICE_FUNCTION(uint32_t, count_votes)
+(uint32_t Thread, const SHARED uint32_t *Votes) {
+  Votes += Thread / WarpSize * 8;
+  // The product gathers the lowest bit of each byte in the highest one.
+  auto Eight = [&](uint32_t Index) {
+    uint32_t Low = Votes[2 * Index] & 0x01010101;
+    uint32_t High = Votes[(2 * Index) + 1] & 0x01010101;
+    return (Low | High << 4) * 0x01020408 >> 24 << 8 * Index;
+  };
+  return Eight(0) | Eight(1) | Eight(2) | Eight(3);
 }
 
 /// Leaves the sum of each warp in \p Sums.

@@ -1,5 +1,6 @@
 target_sources(PTX2SPVTransforms PRIVATE
   BarrierQuirks.cpp
+  BlockOrder.cpp
   CacheHints.cpp
   Dependence.cpp
   Exits.cpp
@@ -8,15 +9,21 @@ target_sources(PTX2SPVTransforms PRIVATE
   Hazards.cpp
   InlineMeetings.cpp
   LaneSums.cpp
+  Linearize.cpp
   Locks.cpp
   Lockstep.cpp
   LowerMeetings.cpp
+  Maskable.cpp
+  Masks.cpp
   Meeting.cpp
   Origin.cpp
+  Paths.cpp
   Polling.cpp
+  RacyLoads.cpp
   Resumable.cpp
   SharedSizes.cpp
   SpecialRegisters.cpp
+  Spine.cpp
   SubGroups.cpp
   Together.cpp
   Uniformity.cpp

@@ -7,34 +7,11 @@
 #ifndef PTX2SPV_LIB_TRANSFORMS_THREADS_FRAME_H
 #define PTX2SPV_LIB_TRANSFORMS_THREADS_FRAME_H
 
+#include "BlockOrder.h"
 #include "ptx2spv/Transforms/Utils/Frames.h"
-#include "llvm/IR/CycleInfo.h"
 #include "llvm/Support/Alignment.h"
 
 namespace ptx2spv {
-
-/// The blocks of a function in the order in which a warp passes them: a block
-/// follows its predecessors, back edges aside, and a loop's blocks are
-/// adjacent.
-class BlockOrder {
-public:
-  explicit BlockOrder(llvm::Function &F);
-
-  llvm::ArrayRef<llvm::BasicBlock *> blocks() const { return Blocks; }
-  const llvm::CycleInfo &loops() const { return Loops; }
-  unsigned position(const llvm::BasicBlock *BB) const {
-    return Positions.at(BB);
-  }
-  /// The position of the last block of \p Loop.
-  unsigned end(const llvm::Cycle &Loop) const {
-    return position(Loop.getHeader()) + Loop.getNumBlocks() - 1;
-  }
-
-private:
-  llvm::CycleInfo Loops;
-  llvm::SmallVector<llvm::BasicBlock *> Blocks;
-  llvm::DenseMap<const llvm::BasicBlock *, unsigned> Positions;
-};
 
 /// Keeps in \p Frame each value that no longer dominates a use, because the
 /// thread is resumed between the two. \p Order is from before that change, and

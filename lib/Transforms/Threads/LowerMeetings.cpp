@@ -9,15 +9,18 @@
 //
 //   barriers      it has only barriers, and the block is together at each
 //   sub-groups    the device has them, and the block is together at each
-//                 meeting; or just the warp, if sub-groups are independent
-//   local-memory  the block is together at each meeting
-//   resumable     anything else
+//   meeting local-memory  the block is together at each meeting masked masks
+//   can keep it together, for one of the above sub-groups    those are
+//   independent, and each warp is together resumable     anything else
 //
-// Whether sub-groups are warps is known only at launch. So the kernel holds a
-// second copy of its body, which is lowered as if the device had none.
+// Whether sub-groups are warps is known only at launch, so there is always a
+// way without them too. Where only the warps are together, that is a resumable
+// copy.
 //
 //===----------------------------------------------------------------------===//
 
+#include "Masks.h"
+#include "RacyLoads.h"
 #include "Strategies.h"
 #include "Uniformity.h"
 #include "ptx2spv/DeviceLib/DeviceLib.h"
@@ -25,7 +28,6 @@
 #include "ptx2spv/IR/Marks.h"
 #include "ptx2spv/IR/NVVM.h"
 #include "ptx2spv/Transforms/Passes.h"
-#include "ptx2spv/Transforms/Utils/Block.h"
 #include "ptx2spv/Transforms/Utils/CallGraph.h"
 #include "ptx2spv/Transforms/Utils/RareInstructions.h"
 #include "ptx2spv/Transforms/Utils/Rewriting.h"
@@ -44,14 +46,20 @@ enum class Strategy : uint8_t {
   Barriers,
   SubGroups,
   LocalMemory,
+  Masked,
   Resumable
 };
 
 struct Choice {
+  Choice() = default;
+  Choice(Strategy Chosen, const Obstacle &Cause)
+      : Chosen(Chosen), Reason(Cause.At.describe() + " " + Cause.Why.str()),
+        Where(Cause.At.Call->getDebugLoc()) {}
+
   Strategy Chosen = Strategy::None;
   /// The meeting that rules out the faster strategies, and what about it does.
-  std::optional<Meeting> Cause;
-  StringRef Why;
+  std::string Reason;
+  DebugLoc Where;
   /// For sub-groups: whether only each warp is known to be together.
   bool WarpsDiverge = false;
 };
@@ -63,10 +71,12 @@ public:
         Block(Kernel, PostDominators, Varying),
         Shape(marks::RequiredThreads.get(Kernel)) {}
 
-  Choice choose(ArrayRef<Meeting> Meetings, const Features &Device) const;
+  /// Also rewrites the kernel so that the choice is right.
+  Choice choose(ArrayRef<Meeting> Meetings, const Features &Device);
 
 private:
-  StringRef obstacleToBarrier(const Meeting &M) const;
+  std::optional<Obstacle> findApart(ArrayRef<Meeting> Meetings,
+                                    bool OnlyWarps) const;
 
   Function &Kernel;
   const FunctionSet &Varying;
@@ -77,75 +87,82 @@ private:
 } // namespace
 
 static constexpr StringLiteral StrategyNames[] = {
-    "none", "barriers", "sub-groups", "local-memory", "resumable"};
-static constexpr StringRef PartOfBlock =
-    "may be reached by only a part of the block";
+    "none", "barriers", "sub-groups", "local-memory", "masked", "resumable"};
 
-/// Why \p M, which is not within a warp, cannot be the device's own barrier.
-StringRef Chooser::obstacleToBarrier(const Meeting &M) const {
-  if (M.Kind == MeetingKind::Yield)
-    return "may wait for another thread";
-  auto *Count = dyn_cast<ConstantInt>(M.members());
-  bool CountsAll =
-      Shape && Count && Count->equalsInt(uint64_t(maxWarps(Kernel)) * WarpSize);
-  if (M.Kind == MeetingKind::Arrive || (M.hasMembers() && !CountsAll) ||
-      Block.contains(M.operand()))
-    return "is a barrier for a part of the block";
-  return Block.controls(M.Call->getParent()) ? PartOfBlock : StringRef();
+/// A meeting at which the block may not be together. With \p OnlyWarps, the
+/// rest of the block need not be where a warp meets.
+std::optional<Obstacle> Chooser::findApart(ArrayRef<Meeting> Meetings,
+                                           bool OnlyWarps) const {
+  for (const Meeting &M : Meetings)
+    if ((!M.isWithinWarp() && !isForWholeBlock(M, Block)) ||
+        (Block.controls(M.Call->getParent()) &&
+         !(OnlyWarps && M.isWithinWarp())))
+      return Obstacle{M, "may be reached by only a part of the block"};
+  if (none_of(Meetings, std::mem_fn(&Meeting::isWithinWarp)))
+    return std::nullopt;
+  WarpDivergence Warp(Kernel, PostDominators, Varying, Block, OnlyWarps);
+  for (const Meeting &M : Meetings)
+    if (M.isWithinWarp() &&
+        ((OnlyWarps && Warp.controls(M.Call->getParent())) ||
+         !Warp.splitsIntoTiles(M)))
+      return Obstacle{M, "may be among only a part of a warp"};
+  return std::nullopt;
 }
 
-Choice Chooser::choose(ArrayRef<Meeting> Meetings,
-                       const Features &Device) const {
-  SmallVector<Meeting> InWarps;
-  for (const Meeting &M : Meetings) {
-    if (M.isWithinWarp())
-      InWarps.push_back(M);
-    else if (StringRef Why = obstacleToBarrier(M); !Why.empty())
-      return {Strategy::Resumable, M, Why};
+static bool prefersSubGroups(ArrayRef<Meeting> Meetings,
+                             const Features &Device) {
+  // Waiting alone is not worth a second way to do it.
+  return Device.SubGroups && !Device.CheapBarriers &&
+         any_of(Meetings,
+                [](auto &M) { return M.isWithinWarp() && M.passesValue(); });
+}
+
+Choice Chooser::choose(ArrayRef<Meeting> Meetings, const Features &Device) {
+  std::optional<Obstacle> Apart = findApart(Meetings, /*OnlyWarps=*/false);
+  if (!Apart) {
+    const Meeting *InWarp =
+        find_if(Meetings, std::mem_fn(&Meeting::isWithinWarp));
+    Choice C(Strategy::Barriers,
+             {Meetings.front(), "is reached by the whole block"});
+    if (InWarp != Meetings.end())
+      C = {prefersSubGroups(Meetings, Device) ? Strategy::SubGroups
+                                              : Strategy::LocalMemory,
+           {*InWarp, "is reached by the whole block"}};
+    agreeOnLoads(Kernel, Block);
+    return C;
   }
-  if (InWarps.empty())
-    return {Strategy::Barriers, Meetings.front(),
-            "is reached by the whole block"};
 
-  const Meeting *Apart = find_if(InWarps, [&](const Meeting &M) {
-    return Block.controls(M.Call->getParent());
-  });
-  bool WarpsDiverge = Apart != InWarps.end();
-  bool WholeRows = !Shape || (*Shape)[0] % WarpSize == 0;
-  if (WarpsDiverge &&
-      !(Device.SubGroups && Device.IndependentSubGroups && WholeRows))
-    return {Strategy::Resumable, *Apart, PartOfBlock};
-
-  WarpDivergence Warp(Kernel, PostDominators, Varying, Block, WarpsDiverge);
-  for (const Meeting &M : InWarps) {
-    if (WarpsDiverge && Warp.controls(M.Call->getParent()))
-      return {Strategy::Resumable, M,
-              "may be reached by only a part of a warp"};
-    if (!Warp.splitsIntoTiles(M))
-      return {Strategy::Resumable, M,
-              "has a mask that may differ between lanes"};
+  std::optional<Obstacle> Unmaskable =
+      findObstacleToMasks(Kernel, Varying, Divergence(Kernel, Varying));
+  if (!Unmaskable) {
+    Choice C(Strategy::Masked, *Apart);
+    Masks Masking(Kernel, Varying);
+    if (std::optional<Obstacle> Tail = Masking.separateTails())
+      return {Strategy::Resumable, *Tail};
+    Masking.apply();
+    return C;
   }
-  if (WarpsDiverge)
-    return {Strategy::SubGroups, *Apart, "is reached by whole warps", true};
-
-  // Waiting alone is not worth a second copy of the kernel.
-  bool Exchanges = any_of(InWarps, [](auto &M) { return M.passesValue(); });
-  bool Shuffles = Device.SubGroups && !Device.CheapBarriers && Exchanges;
-  return {Shuffles ? Strategy::SubGroups : Strategy::LocalMemory,
-          InWarps.front(), "is reached by the whole block"};
+  if (!Device.SubGroups || !Device.IndependentSubGroups ||
+      (Shape && (*Shape)[0] % WarpSize != 0) ||
+      findApart(Meetings, /*OnlyWarps=*/true))
+    return {Strategy::Resumable, *Unmaskable};
+  Choice C(Strategy::SubGroups, {Apart->At, "is reached by whole warps"});
+  C.WarpsDiverge = true;
+  agreeOnLoads(Kernel, Block);
+  return C;
 }
 
 static void report(Function &Kernel, const Choice &C) {
   StringRef Name = StrategyNames[size_t(C.Chosen)];
   marks::Threads.set(Kernel, Name);
-  if (!C.Cause)
+  if (C.Reason.empty())
     return;
-  std::string Reason = C.Cause->describe() + " " + C.Why.str();
-  marks::ThreadsReason.set(Kernel, Reason);
+  marks::ThreadsReason.set(Kernel, C.Reason);
   OptimizationRemarkEmitter(&Kernel, nullptr).emit([&] {
-    return OptimizationRemark("ptx2spv-threads", "Strategy", C.Cause->Call)
+    return OptimizationRemark("ptx2spv-threads", "Strategy", C.Where,
+                              &Kernel.front())
            << "threads of '" << Kernel.getName()
-           << "': " << ore::NV("Strategy", Name) << ", because " << Reason;
+           << "': " << ore::NV("Strategy", Name) << ", because " << C.Reason;
   });
 }
 
@@ -159,14 +176,10 @@ static Function &copyBody(Function &Kernel) {
   return Copy;
 }
 
-static void lowerGuarded(Function &Kernel, bool WarpsDiverge,
-                         const TargetEnv &Device) {
+static void lowerIndependentWarps(Function &Kernel, const TargetEnv &Device) {
   Function &Fallback = copyBody(Kernel);
-  if (WarpsDiverge)
-    lowerResumable(Fallback, Device);
-  else
-    lowerTogether(Fallback);
-  lowerToSubGroups(Kernel);
+  lowerResumable(Fallback, Device);
+  lowerToSubGroups(Kernel, /*Guard=*/nullptr);
   lowerTogether(Kernel);
 
   BasicBlock *Entry = &Kernel.getEntryBlock();
@@ -178,7 +191,7 @@ static void lowerGuarded(Function &Kernel, bool WarpsDiverge,
   if (DISubprogram *Scope = Kernel.getSubprogram())
     B.SetCurrentDebugLocation(
         DILocation::get(B.getContext(), Scope->getLine(), 0, Scope));
-  B.CreateCondBr(emitSubGroupGuard(B, WarpsDiverge), Native, Other);
+  B.CreateCondBr(emitSubGroupGuard(B, /*WholeRows=*/true), Native, Other);
 
   B.SetInsertPoint(Other);
   CallInst *Call = B.CreateCall(
@@ -192,17 +205,22 @@ static void lowerGuarded(Function &Kernel, bool WarpsDiverge,
 
 static void lowerKernel(Function &Kernel, const Choice &C,
                         const TargetEnv &Device) {
-  switch (C.Chosen) {
-  case Strategy::None:
+  if (C.Chosen == Strategy::None)
     return;
-  case Strategy::Resumable:
+  if (C.Chosen == Strategy::Resumable)
     return lowerResumable(Kernel, Device);
-  case Strategy::SubGroups:
-    return lowerGuarded(Kernel, C.WarpsDiverge, Device);
-  case Strategy::Barriers:
-  case Strategy::LocalMemory:
-    return lowerTogether(Kernel);
+  if (C.WarpsDiverge)
+    return lowerIndependentWarps(Kernel, Device);
+  SmallVector<Meeting> Meetings = findMeetings(Kernel);
+  // Masks may leave a reduction with members that are no run of lanes.
+  if (prefersSubGroups(Meetings, Device) &&
+      (C.Chosen != Strategy::Masked || none_of(Meetings, [](const Meeting &M) {
+         return M.isReduction() && !isa<Constant>(M.members());
+       }))) {
+    IRBuilder<> B(&startOf(Kernel));
+    lowerToSubGroups(Kernel, emitSubGroupGuard(B, /*WholeRows=*/false));
   }
+  lowerTogether(Kernel);
 }
 
 bool LowerMeetingsPass::lower(Module &M, ModuleAnalysisManager &AM) {
@@ -235,8 +253,8 @@ bool LowerMeetingsPass::lower(Module &M, ModuleAnalysisManager &AM) {
       Meetings = findMeetings(*Kernel);
     Choice C;
     if (!Meetings.empty() && Options.ForceResumable) {
-      C = {Strategy::Resumable, Meetings.front(),
-           "is made resumable on request"};
+      C = {Strategy::Resumable,
+           {Meetings.front(), "is made resumable on request"}};
     } else if (!Meetings.empty()) {
       C = Chooser(*Kernel, Varying).choose(Meetings, Device);
     }

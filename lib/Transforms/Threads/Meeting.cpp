@@ -16,8 +16,8 @@ using namespace ptx2spv;
 
 static constexpr StringLiteral Prefix = "__ptx2spv_meet.";
 static constexpr StringLiteral KindNames[] = {
-    "sync", "shuffle", "ballot",  "match", "add",    "or",
-    "xor",  "umin",    "barrier", "count", "arrive", "yield"};
+    "sync", "shuffle", "ballot", "match", "add",    "or",   "xor",
+    "umin", "barrier", "count",  "any",   "arrive", "yield"};
 static_assert(std::size(KindNames) == size_t(MeetingKind::Exit));
 
 std::optional<Meeting> Meeting::match(Value &V) {
@@ -44,8 +44,9 @@ bool Meeting::isBlockBarrier() const {
 }
 
 bool Meeting::passesValue() const {
-  return isWithinWarp() ? Kind != MeetingKind::Sync
-                        : Kind == MeetingKind::Count;
+  return isWithinWarp()
+             ? Kind != MeetingKind::Sync
+             : Kind == MeetingKind::Count || Kind == MeetingKind::Any;
 }
 
 std::string Meeting::describe() const {

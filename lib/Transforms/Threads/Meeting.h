@@ -29,9 +29,14 @@ struct Meeting {
   llvm::Value *members() const { return Call->getArgOperand(0); }
   llvm::Value *value() const { return Call->getArgOperand(1); }
   llvm::Value *operand() const { return Call->getArgOperand(2); }
+  void setMembers(llvm::Value *V) const { Call->setArgOperand(0, V); }
+  void setValue(llvm::Value *V) const { Call->setArgOperand(1, V); }
   void setOperand(llvm::Value *V) const { Call->setArgOperand(2, V); }
 
   bool isWithinWarp() const { return Kind < MeetingKind::Barrier; }
+  bool isReduction() const {
+    return isWithinWarp() && Kind >= MeetingKind::Add;
+  }
   /// Whether it names its members, by a mask or a count.
   bool hasMembers() const;
   /// Whether it is among the lanes that a GPU would run together.

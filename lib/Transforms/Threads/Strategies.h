@@ -21,8 +21,9 @@ void emitBlockBarrier(llvm::IRBuilderBase &B);
 void lowerTogether(llvm::Function &Kernel);
 
 /// Lowers the meetings within warps to sub-group instructions. The warp must be
-/// together at each, and must be one sub-group.
-void lowerToSubGroups(llvm::Function &Kernel);
+/// together at each, and must be one sub-group. If that is so only where
+/// \p Guard is true, the meetings stay for where it is not.
+void lowerToSubGroups(llvm::Function &Kernel, llvm::Value *Guard);
 
 /// Whether the sub-groups of this launch are its warps. With \p WholeRows,
 /// `%ntid.x` must also be a multiple of the warp size.

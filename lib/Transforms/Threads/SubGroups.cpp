@@ -16,7 +16,6 @@
 
 #include "Strategies.h"
 #include "ptx2spv/DeviceLib/Protocol.h"
-#include "ptx2spv/Import/RegisterRead.h"
 #include "ptx2spv/Transforms/Utils/Block.h"
 #include "ptx2spv/Transforms/Utils/Builtins.h"
 #include "llvm/IR/InstIterator.h"
@@ -114,18 +113,30 @@ static Value *lower(const Meeting &M) {
   }
 }
 
-void ptx2spv::lowerToSubGroups(Function &Kernel) {
-  for (Instruction &I : make_early_inc_range(instructions(Kernel)))
-    if (sreg::LaneId.match(&I)) {
-      IRBuilder<> B(&I);
-      I.replaceAllUsesWith(readLane(B));
-      I.eraseFromParent();
-    }
+/// Puts a copy of \p M on the side of a new branch where \p Guard holds.
+static Meeting copyUnder(Value *Guard, const Meeting &M) {
+  Instruction *Native = nullptr, *Other = nullptr;
+  SplitBlockAndInsertIfThenElse(Guard, M.Call, &Native, &Other);
+  auto *Copy = cast<CallInst>(M.Call->clone());
+  Copy->insertBefore(Native);
+  PHINode *Result =
+      PHINode::Create(Copy->getType(), 2, "", M.Call->getIterator());
+  M.Call->replaceAllUsesWith(Result);
+  M.Call->moveBefore(Other);
+  Result->addIncoming(Copy, Native->getParent());
+  Result->addIncoming(M.Call, Other->getParent());
+  return {Copy, M.Kind};
+}
+
+void ptx2spv::lowerToSubGroups(Function &Kernel, Value *Guard) {
   // Backwards, so that each split moves few instructions.
   SmallVector<Meeting> Meetings = findMeetings(Kernel);
-  for (const Meeting &M : reverse(Meetings))
-    if (M.isWithinWarp())
+  for (Meeting M : reverse(Meetings))
+    if (M.isWithinWarp()) {
+      if (Guard)
+        M = copyUnder(Guard, M);
       M.replaceWith(lower(M));
+    }
 
   IRBuilder<> B(Kernel.getContext());
   Kernel.setMetadata(spirv::RequiredSubGroupSize,

@@ -24,8 +24,11 @@
 #include "ptx2spv/Transforms/Utils/Builtins.h"
 #include "ptx2spv/Transforms/Utils/Rewriting.h"
 #include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/PromoteMemToReg.h"
 
 using namespace llvm;
 using namespace ptx2spv;
@@ -51,10 +54,13 @@ public:
 private:
   Value *lower(const Meeting &M);
   Value *shuffle(const Meeting &M);
+  Value *ballot(const Meeting &M);
   Value *combine(const Meeting &M);
   Value *count(const Meeting &M);
+  Value *any(const Meeting &M);
 
   Value *thread();
+  Value *membersOf(const Meeting &M);
   unsigned post(Value *V);
   Value *slot(unsigned Buffer, Value *Thread);
   Value *read(unsigned Buffer, Value *Thread);
@@ -64,6 +70,11 @@ private:
   IRBuilder<> B;
   GlobalVariable *Scratch = nullptr;
   Value *ThreadIndex = nullptr;
+  /// For any(): two shared words, and how many votes there have been.
+  GlobalVariable *Votes = nullptr;
+  AllocaInst *Round = nullptr;
+  /// The stores that are yet to be put under their conditions.
+  SmallVector<std::pair<Value *, Instruction *>> Ballots;
   /// One bit for each buffer that some thread may yet read.
   unsigned Busy = 0;
 };
@@ -97,7 +108,8 @@ unsigned TogetherLowering::post(Value *V) {
   if (Busy == BothBuffers)
     waitForScratch();
   unsigned Buffer = Busy & 1;
-  B.CreateStore(V, slot(Buffer, thread()));
+  B.CreateStore(
+      V, B.CreateGEP(V->getType(), slot(Buffer, B.getInt32(0)), thread()));
   waitForScratch();
   return Buffer;
 }
@@ -120,15 +132,26 @@ Value *TogetherLowering::shuffle(const Meeting &M) {
                         B.getInt32(0));
 }
 
+Value *TogetherLowering::membersOf(const Meeting &M) {
+  Value *Existing = readExistingLanes(B, thread());
+  return M.hasMembers() ? B.CreateAnd(Existing, M.members()) : Existing;
+}
+
+/// With a byte for each vote, a thread reads those of its warp in a few loads.
+Value *TogetherLowering::ballot(const Meeting &M) {
+  if (match(M.value(), PatternMatch::m_One()))
+    return membersOf(M);
+  unsigned Buffer = post(B.CreateTrunc(M.value(), B.getInt8Ty()));
+  Busy |= 1U << Buffer;
+  Value *Voters = callDeviceLib(B, "count_votes", B.getInt32Ty(),
+                                {thread(), slot(Buffer, B.getInt32(0))});
+  return B.CreateAnd(Voters, membersOf(M));
+}
+
 /// The first member works out the results of all.
 Value *TogetherLowering::combine(const Meeting &M) {
   Value *Thread = thread();
-  Value *Members = readExistingLanes(B, Thread);
-  if (M.hasMembers())
-    Members = B.CreateAnd(Members, M.members());
-  if (M.Kind == MeetingKind::Ballot && match(M.value(), PatternMatch::m_One()))
-    return Members;
-
+  Value *Members = membersOf(M);
   unsigned Buffer = post(M.value());
   callDeviceLib(B, "combine_lanes", B.getVoidTy(),
                 {B.getInt32(unsigned(M.Kind)), Members, Thread,
@@ -150,6 +173,25 @@ Value *TogetherLowering::count(const Meeting &M) {
                        {readBlockSize(B), slot(1 - Buffer, First)});
 }
 
+/// Threads vote by storing the number of the round, so no word is ever cleared.
+Value *TogetherLowering::any(const Meeting &M) {
+  Type *Word = B.getInt32Ty();
+  if (!Votes) {
+    Votes = createScratch(*Kernel.getParent(), "votes", 8);
+    IRBuilder<> Entry(&startOf(Kernel));
+    Round = Entry.CreateAlloca(Word);
+    Entry.CreateStore(B.getInt32(0), Round);
+    Entry.CreateStore(B.getInt64(0), Votes);
+    emitBarrier(Entry, spirv::WorkgroupMemory);
+  }
+  Value *Number = B.CreateAdd(B.CreateLoad(Word, Round), B.getInt32(1));
+  B.CreateStore(Number, Round);
+  Value *Box = B.CreateGEP(Word, Votes, B.CreateAnd(Number, 1));
+  Ballots.push_back({B.CreateIsNotNull(M.value()), B.CreateStore(Number, Box)});
+  waitForScratch();
+  return B.CreateZExt(B.CreateICmpEQ(B.CreateLoad(Word, Box), Number), Word);
+}
+
 Value *TogetherLowering::lower(const Meeting &M) {
   B.SetInsertPoint(M.Call);
   switch (M.Kind) {
@@ -160,11 +202,24 @@ Value *TogetherLowering::lower(const Meeting &M) {
     return nullptr;
   case MeetingKind::Shuffle:
     return shuffle(M);
+  case MeetingKind::Ballot:
+    return ballot(M);
   case MeetingKind::Count:
     return count(M);
+  case MeetingKind::Any:
+    return any(M);
   default:
     return combine(M);
   }
+}
+
+/// Whether \p BB, which is yet to be lowered, will leave both buffers free.
+static bool endsWithBarrier(BasicBlock &BB) {
+  for (Instruction &I : reverse(BB))
+    if (std::optional<Meeting> M = Meeting::match(I))
+      return is_contained(
+          {MeetingKind::Sync, MeetingKind::Barrier, MeetingKind::Any}, M->Kind);
+  return false;
 }
 
 void TogetherLowering::run() {
@@ -172,14 +227,23 @@ void TogetherLowering::run() {
   for (BasicBlock *BB : ReversePostOrderTraversal<Function *>(&Kernel)) {
     Busy = 0;
     for (BasicBlock *Predecessor : predecessors(BB)) {
-      auto Known = BusyAfter.find(Predecessor);
-      Busy |= Known == BusyAfter.end() ? BothBuffers : Known->second;
+      if (auto Known = BusyAfter.find(Predecessor); Known != BusyAfter.end())
+        Busy |= Known->second;
+      else if (!endsWithBarrier(*Predecessor))
+        Busy = BothBuffers;
     }
     for (Instruction &I : make_early_inc_range(*BB))
       if (std::optional<Meeting> M = Meeting::match(I))
         M->replaceWith(lower(*M));
     BusyAfter[BB] = Busy;
   }
+  if (!Round)
+    return;
+  for (auto [Condition, Store] : Ballots)
+    Store->moveBefore(
+        SplitBlockAndInsertIfThen(Condition, Store, /*Unreachable=*/false));
+  DominatorTree Dominators(Kernel);
+  PromoteMemToReg(Round, Dominators);
 }
 
 void ptx2spv::lowerTogether(Function &Kernel) {

@@ -96,8 +96,9 @@ static void addSources(Dependence &D, Function &Kernel,
 
 BlockDivergence::BlockDivergence(Function &Kernel,
                                  const PostDominatorTree &PostDominators,
-                                 const FunctionSet &Varying)
-    : Dependence(PostDominators) {
+                                 const FunctionSet &Varying,
+                                 const Paths *Followed)
+    : Dependence(PostDominators, Followed) {
   addSources(*this, Kernel, Varying, [](Instruction &) { return false; });
 }
 
@@ -108,9 +109,10 @@ bool BlockDivergence::passes(const Use &U) const {
 WarpDivergence::WarpDivergence(Function &Kernel,
                                const PostDominatorTree &PostDominators,
                                const FunctionSet &Varying,
-                               const BlockDivergence &Block, bool WholeRows)
-    : Dependence(PostDominators), Block(Block), Layout(Kernel.getDataLayout()),
-      WholeRows(WholeRows) {
+                               const BlockDivergence &Block, bool WholeRows,
+                               const Paths *Followed)
+    : Dependence(PostDominators, Followed), Block(Block),
+      Layout(Kernel.getDataLayout()), WholeRows(WholeRows) {
   addSources(*this, Kernel, Varying, [&](Instruction &I) {
     std::optional<RegisterRead> Read = matchSpecialRegister(I);
     return isMeeting(I) || Read == sreg::WarpId ||

@@ -23,7 +23,7 @@ class BlockDivergence : public Dependence {
 public:
   BlockDivergence(llvm::Function &Kernel,
                   const llvm::PostDominatorTree &PostDominators,
-                  const FunctionSet &Varying);
+                  const FunctionSet &Varying, const Paths *Followed = nullptr);
 
 private:
   bool passes(const llvm::Use &U) const override;
@@ -37,7 +37,7 @@ public:
   WarpDivergence(llvm::Function &Kernel,
                  const llvm::PostDominatorTree &PostDominators,
                  const FunctionSet &Varying, const BlockDivergence &Block,
-                 bool WholeRows);
+                 bool WholeRows, const Paths *Followed = nullptr);
 
   /// Whether the members of \p M split each warp into runs of lanes that all
   /// name their own run. Otherwise a lane may wait for a later meeting.

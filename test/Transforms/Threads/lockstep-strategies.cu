@@ -6,7 +6,7 @@
 // RUN: ptx2spv %t.ll -o %t.spv --validate --reflect=%t.1.json
 // RUN: sed 's/^)/) .reqntid 256/' %t.ptx > %t.row.ptx
 // RUN: ptx2spv %t.row.ptx -o %t.spv --validate --reflect=%t.2.json
-// RUN: %python %S/Inputs/ways.py %t.0.json %t.1.json %t.2.json | FileCheck %s --match-full-lines
+// RUN: %python %S/Inputs/strategies.py %t.0.json %t.1.json %t.2.json | FileCheck %s --match-full-lines
 
 #include "../../Execute/Threads/Inputs/warp.h"
 
@@ -15,7 +15,7 @@ using Word = volatile int;
 __device__ inline int index() { return blockIdx.x * blockDim.x + threadIdx.x; }
 
 // Parameters may point into one buffer.
-// CHECK: publishes resumable resumable resumable
+// CHECK: publishes masked masked masked
 KERNEL publishes(Word *Results, Word *Flags, const int *In, int N) {
   if (index() >= N)
     return;
@@ -40,7 +40,7 @@ KERNEL two_words(Word *Words, int N) {
     Words[1] = Words[0];
 }
 
-// CHECK-NEXT: stops_early resumable resumable resumable
+// CHECK-NEXT: stops_early masked masked masked
 KERNEL stops_early(Word *Found, const int *In, int N) {
   if (index() >= N || *Found)
     return;
@@ -66,31 +66,31 @@ KERNEL marks(int *Data, int N) {
   Data[0] = Changed;
 }
 
-// CHECK-NEXT: own_elements resumable resumable none
+// CHECK-NEXT: own_elements masked masked none
 KERNEL own_elements(Word *Out, int N) {
   for (int I = index(); I < N; I += blockDim.x * gridDim.x)
     Out[I] += N;
 }
 
-// CHECK-NEXT: two_buffers resumable resumable resumable
+// CHECK-NEXT: two_buffers masked masked masked
 KERNEL two_buffers(Word *Out, Word *In, int N) {
   for (int I = index(); I < N; I += blockDim.x * gridDim.x)
     Out[I] += In[I];
 }
 
-// CHECK-NEXT: overlapping_turns resumable resumable resumable
+// CHECK-NEXT: overlapping_turns masked masked masked
 KERNEL overlapping_turns(Word *Data, int N) {
   for (int I = index(); I < N; I += 3)
     Data[I] += 1;
 }
 
-// CHECK-NEXT: in_place resumable resumable resumable
+// CHECK-NEXT: in_place masked masked masked
 KERNEL in_place(Word *Out, Word *In, int N) {
   if (index() < N)
     Out[index() + 1] = In[index()];
 }
 
-// CHECK-NEXT: one_lane resumable resumable none
+// CHECK-NEXT: one_lane masked masked none
 KERNEL one_lane(Word *Totals, int N) {
   if (threadIdx.x == 0)
     for (int I = 1; I < N; ++I)
@@ -111,13 +111,13 @@ KERNEL own_variable(int *Out, int N) {
   Out[index()] = Table[2];
 }
 
-// CHECK-NEXT: lock_free resumable resumable resumable
+// CHECK-NEXT: lock_free masked masked masked
 KERNEL lock_free(int *Distances, const int *Nodes, int N) {
   if (index() < N && ((Word *)Distances)[Nodes[index()]] > N)
     __nvvm_atom_min_gen_i(Distances + Nodes[index()], N);
 }
 
-// CHECK-NEXT: synchronized resumable resumable barriers
+// CHECK-NEXT: synchronized masked masked barriers
 KERNEL synchronized(int *Out) {
   __shared__ Word Sums[256];
   Sums[threadIdx.x] = Out[threadIdx.x];

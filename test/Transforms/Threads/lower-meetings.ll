@@ -23,14 +23,15 @@ define ptx_kernel void @ordinary() {
 ; CHECK-NOT:     ControlBarrier
 ; CHECK:         ret void
 ;
-; Sub-groups are behind a guard.
+; Each use of sub-groups is behind a guard, and the rest of the kernel is there once.
 ; NATIVE-LABEL: define ptx_kernel void @shuffles({{.*}} !intel_reqd_sub_group_size
 ; NATIVE:        NumSubgroups
-; NATIVE:        GroupNonUniformShuffle
-; NATIVE-NEXT:   GroupNonUniformShuffle
-; NATIVE-NEXT:   GroupNonUniformShuffle
-; NATIVE-NEXT:   store
+; NATIVE-NOT:    ptr %out
+; NATIVE-COUNT-3: GroupNonUniformShuffle
+; NATIVE-NOT:    ptr %out
+; NATIVE:        store i32 {{%.*}}, ptr %out
 ; NATIVE-NEXT:   ret void
+; NATIVE-NOT:    ptr %out
 define ptx_kernel void @shuffles(ptr %out, i32 %x) "nvvm.reqntid"="32,2,1" {
   %a = call i32 @__ptx2spv_meet.shuffle(i32 -1, i32 %x, i32 1)
   %b = call i32 @__ptx2spv_meet.shuffle(i32 -1, i32 %a, i32 2)

@@ -1,14 +1,14 @@
-// Each kernel takes the fastest way that is provably right. The three columns
+// Each kernel takes the fastest strategy that is provably right. The three columns
 // are for no features, sub-groups, and independent sub-groups.
 // RUN: %clang_cuda -O2 -S %s -o %t.ptx
 // RUN: ptx2spv %t.ptx -o %t.spv --validate --reflect=%t.0.json
 // RUN: ptx2spv %t.ptx -o %t.spv --validate --reflect=%t.1.json --features=sub-groups
 // RUN: ptx2spv %t.ptx -o %t.spv --validate --reflect=%t.2.json --features=sub-groups,independent-sub-groups
-// RUN: %python %S/Inputs/ways.py %t.0.json %t.1.json %t.2.json | FileCheck %s --match-full-lines
+// RUN: %python %S/Inputs/strategies.py %t.0.json %t.1.json %t.2.json | FileCheck %s --match-full-lines
 
 // Where barriers are cheap, sub-groups are left to the warps that go apart.
 // RUN: ptx2spv %t.ptx -o %t.spv --reflect=%t.3.json --features=sub-groups,independent-sub-groups,cheap-barriers
-// RUN: %python %S/Inputs/ways.py %t.0.json %t.2.json %t.3.json | FileCheck %s --check-prefix=CHEAP \
+// RUN: %python %S/Inputs/strategies.py %t.0.json %t.2.json %t.3.json | FileCheck %s --check-prefix=CHEAP \
 // RUN:   --implicit-check-not='local-memory sub-groups sub-groups'
 // CHEAP-DAG: local-memory sub-groups local-memory
 // CHEAP-DAG: resumable sub-groups sub-groups
@@ -41,7 +41,7 @@ KERNEL bounds(int *Data, const int *Ends, Rows R) {
     }
 }
 
-// CHECK-NEXT: early_return resumable resumable resumable
+// CHECK-NEXT: early_return masked masked masked
 KERNEL early_return(int *Data, unsigned N) {
   if (threadIdx.x >= N)
     return;
@@ -50,7 +50,7 @@ KERNEL early_return(int *Data, unsigned N) {
 }
 
 // Each thread leaves the first loop with a count of its own.
-// CHECK-NEXT: after_loop resumable resumable resumable
+// CHECK-NEXT: after_loop masked masked masked
 KERNEL after_loop(int *Data) {
   int Count = 0;
   while (Data[Count] != threadIdx.x)
@@ -78,29 +78,73 @@ KERNEL any_mask(int *Out) {
   Out[threadIdx.x] = __nvvm_redux_sync_add(1, Out[threadIdx.x]);
 }
 
-// CHECK-NEXT: first_warp resumable resumable sub-groups
+// CHECK-NEXT: first_warp masked masked masked
 KERNEL first_warp(int *Out) {
   if (threadIdx.x < 32)
     Out[threadIdx.x] = warpSum(threadIdx.x);
 }
 
-// CHECK-NEXT: warp_per_row resumable resumable sub-groups
+// CHECK-NEXT: warp_per_row masked masked masked
 KERNEL warp_per_row(int *Out, const int *Lengths) {
   unsigned Row = (blockIdx.x * blockDim.x + threadIdx.x) / 32;
   for (int I = 0; I < Lengths[Row]; ++I)
     Out[threadIdx.x] += warpSum(I);
 }
 
-// CHECK-NEXT: half_warp resumable resumable resumable
+// CHECK-NEXT: half_warp masked masked masked
 KERNEL half_warp(int *Out) {
   if (threadIdx.x < 48)
     Out[threadIdx.x] = activeMask();
 }
 
-// CHECK-NEXT: shifted_warp resumable resumable resumable
+// CHECK-NEXT: shifted_warp masked masked masked
 KERNEL shifted_warp(int *Out, unsigned Offset) {
   if ((threadIdx.x + Offset) / 32 == 1)
     Out[threadIdx.x] = activeMask();
+}
+
+// Masks cannot make threads at two instructions meet.
+// CHECK-NEXT: two_barriers resumable resumable resumable
+KERNEL two_barriers(int *Out, unsigned N) {
+  for (unsigned I = threadIdx.x; I < N; I += blockDim.x)
+    __syncthreads();
+  Out[threadIdx.x] = 1;
+  __syncthreads();
+}
+
+// These meet only if a warp spans rows, which the launch shows.
+// CHECK-NEXT: two_sums resumable resumable sub-groups
+KERNEL two_sums(int *Out) {
+  if (threadIdx.x < 32)
+    Out[threadIdx.x] = warpSum(1);
+  Out[threadIdx.x] += warpSum(2);
+}
+
+// A barrier between the two keeps them apart.
+// CHECK-NEXT: parted_sums masked masked masked
+KERNEL parted_sums(int *Out) {
+  if (threadIdx.x < 32)
+    Out[threadIdx.x] = warpSum(1);
+  __syncthreads();
+  Out[threadIdx.x] += warpSum(2);
+}
+
+// Each side names only its own lanes.
+// CHECK-NEXT: own_lanes masked masked masked
+KERNEL own_lanes(int *Out) {
+  if (Out[threadIdx.x] > 0)
+    Out[threadIdx.x] = __nvvm_redux_sync_add(1, activeMask());
+  Out[threadIdx.x] += __nvvm_redux_sync_add(2, Full);
+}
+
+// A branch on a parameter keeps together the threads that have not returned.
+// CHECK-NEXT: uniform_after_return masked masked masked
+KERNEL uniform_after_return(int *Out, unsigned N) {
+  if (threadIdx.x >= N)
+    return;
+  for (unsigned I = 0; I != N; ++I)
+    Out[threadIdx.x] += __nvvm_bar0_popc(I & 1);
+  __syncthreads();
 }
 
 /// As a volatile load would, but without lockstep.

@@ -1,4 +1,4 @@
-"""Prints a line for each kernel: its name, and its way in each of the given reflections."""
+"""Prints a line for each kernel: its name, and its strategy in each of the given reflections."""
 
 import json
 import pathlib

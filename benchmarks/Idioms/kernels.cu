@@ -1,0 +1,87 @@
+// Each kernel is here twice: with a branch around its barriers or warp
+// instructions, and `_flat`, with the whole block reaching all of them. Blocks
+// have 256 threads, and Count is a multiple of 32.
+
+#define TWINS(NAME)                                                            \
+  extern "C" __global__ void NAME(const int *In, int *Out, unsigned Count) {   \
+    NAME##Body<false>(In, Out, Count);                                         \
+  }                                                                            \
+  extern "C" __global__ void NAME##_flat(const int *In, int *Out,              \
+                                         unsigned Count) {                     \
+    NAME##Body<true>(In, Out, Count);                                          \
+  }
+#define BODY(NAME)                                                             \
+  template <bool Flat>                                                         \
+  __device__ static void NAME##Body(const int *In, int *Out, unsigned Count)
+
+constexpr unsigned Threads = 256;
+
+__device__ static unsigned element() {
+  return blockIdx.x * Threads + threadIdx.x;
+}
+
+__device__ static int warpMax(int V) {
+  for (unsigned Mask = 1; Mask != 32; Mask *= 2) {
+    int Other = __nvvm_shfl_sync_bfly_i32(~0U, V, Mask, 31);
+    V = Other > V ? Other : V;
+  }
+  return V;
+}
+
+// Reverses each run of 32, after a test of the bound.
+BODY(bounded) {
+  __shared__ int Tile[Threads];
+  bool Inside = element() < Count;
+  if (!Flat && !Inside)
+    return;
+  if (Inside)
+    Tile[threadIdx.x] = In[element()];
+  __syncthreads();
+  if (Inside)
+    Out[element()] = Tile[threadIdx.x ^ 31];
+}
+TWINS(bounded)
+
+// A block's maximum, which its last warp finishes.
+BODY(one_warp) {
+  __shared__ int Best[Threads / 32];
+  Best[threadIdx.x / 32] = warpMax(element() < Count ? In[element()] : 0);
+  __syncthreads();
+  if (!Flat && threadIdx.x < Threads - 32)
+    return;
+  int Max = warpMax(Best[threadIdx.x % (Threads / 32)]);
+  if (threadIdx.x == Threads - 1)
+    Out[blockIdx.x] = Max;
+}
+TWINS(one_warp)
+
+// Ranks the odd numbers of each warp, in a loop over part of the grid's share.
+BODY(strided) {
+  unsigned Stride = gridDim.x / 4 * Threads;
+  if (blockIdx.x >= gridDim.x / 4)
+    return;
+  for (unsigned I = element(); (Flat ? I - threadIdx.x : I) < Count;
+       I += Stride) {
+    unsigned Odd = __nvvm_vote_ballot_sync(~0U, I < Count && In[I] % 2);
+    if (I < Count)
+      Out[I] = __builtin_popcount(Odd >> threadIdx.x % 32);
+  }
+}
+TWINS(strided)
+
+// Smooths a tile, after a check of the input that never fails.
+BODY(checked) {
+  __shared__ int Tile[Threads];
+  int V = element() < Count ? In[element()] : 0;
+  if (!Flat && V < 0)
+    __builtin_trap();
+  for (unsigned Step = 0; Step != 6; ++Step) {
+    Tile[threadIdx.x] = V;
+    __syncthreads();
+    V = (V + Tile[(threadIdx.x + 1) % Threads]) / 2;
+    __syncthreads();
+  }
+  if (element() < Count)
+    Out[element()] = V;
+}
+TWINS(checked)
