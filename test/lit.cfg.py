@@ -118,4 +118,6 @@ config.substitutions += [
     (r"%{device}", f"--platform={platforms[0] if platforms else 'none'}"),
 ]
 if quirk := lit_config.params.get("no-quirk"):
-    config.substitutions.append((r"( ptx-run| ptx2spv|/each_strategy\.py) ", SubstituteCaptures(rf"\1 --no-quirk={quirk} ")))
+    config.substitutions.append(
+        (r"( ptx-run| ptx2spv|/each_strategy\.py) ", SubstituteCaptures(rf"\1 --no-quirk={quirk} "))
+    )

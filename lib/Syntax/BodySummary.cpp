@@ -72,7 +72,8 @@ void BodySummary::addFunctionAddresses(const Function &F) {
     SmallVector<const Function *> Listed = listedTargets(F, I);
     if (I.Operands[3].Target)
       Escapes.insert(Listed.begin(), Listed.end());
-    if (const Function *Prototype = F.prototypeOf(I); Prototype && Listed.empty())
+    if (const Function *Prototype = F.prototypeOf(I);
+        Prototype && Listed.empty())
       IndirectCalls.push_back(Prototype->parameterSizes());
   }
 }

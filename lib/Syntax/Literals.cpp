@@ -8,9 +8,10 @@
 // it, its address is followed through each function that names it: in order
 // within a basic block, and along any path between blocks.
 //
-// A compiler merges all locals into one array, so the frame is taken as a whole,
-// with one exception. `printf` gets the address of a `%s` in the frame, and its
-// arguments are an object of their own, which no other local's address leads to.
+// A compiler merges all locals into one array, so the frame is taken as a
+// whole, with one exception. `printf` gets the address of a `%s` in the frame,
+// and its arguments are an object of their own, which no other local's address
+// leads to.
 //
 //===----------------------------------------------------------------------===//
 
@@ -204,11 +205,11 @@ void AddressFlow::keepStores(const Value &PrintfArguments) {
     uint64_t Distance = S.Place.Offset - Start;
     bool IsOnlyPrinted =
         S.Place.Local == PrintfArguments.Local && Distance < MaxArgumentBytes &&
-        none_of(seq(divideCeil(Start % WordSize + Distance + S.Size, WordSize)),
-                [&](uint64_t Word) {
-                  return Exposed.contains(
-                      {S.Place.Local, Start / WordSize + Word});
-                });
+        none_of(
+            seq(divideCeil(Start % WordSize + Distance + S.Size, WordSize)),
+            [&](uint64_t Word) {
+              return Exposed.contains({S.Place.Local, Start / WordSize + Word});
+            });
     if (IsOnlyPrinted)
       continue;
     Changed |= (S.Stored & ~InFrame) != 0;

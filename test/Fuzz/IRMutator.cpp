@@ -29,6 +29,7 @@ using namespace ptx2spv;
 
 static constexpr ChildLimits Limits = {.Bytes = 512 << 20, .Seconds = 5};
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma)
 /// Each line has words that can stand for each other, between bars.
 static constexpr StringLiteral Alternatives[] = {
     "i1|i8|i16|i32|i64|i128|i7|i33|i96|i256|<2 x i16>|<5 x i32>|<8 x i1>",
@@ -61,6 +62,7 @@ static constexpr StringLiteral Alternatives[] = {
     "\"",
     "=r|=l|=h|=f|=d|=b|=&r|=*m|n|r|l|f",
 };
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 /// Names that mean something to us, to LLVM or to a device.
 static constexpr StringLiteral Names[] = {

@@ -12,7 +12,8 @@
 
 namespace ptx2spv::ptx {
 
-/// The device functions in the `.calltargets` or the call table that \p Call, in
+/// The device functions in the `.calltargets` or the call table that \p Call,
+/// in
 /// \p F, names. It can reach no others. Empty if it has no such list.
 llvm::SmallVector<const Function *> listedTargets(const Function &F,
                                                   const Instruction &Call);
