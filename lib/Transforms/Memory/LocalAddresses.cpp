@@ -19,7 +19,6 @@
 #include "ptx2spv/Transforms/Utils/DeadInstructions.h"
 #include "ptx2spv/Transforms/Utils/Rewriting.h"
 #include "ptx2spv/Transforms/Utils/Signatures.h"
-#include "llvm/ADT/EquivalenceClasses.h"
 #include "llvm/Analysis/Utils/Local.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
@@ -41,31 +40,6 @@ static bool seesLocalPointer(const Instruction &I) {
     return holdsLocalPointer(I.getType());
   return isa<PtrToIntInst, StoreInst, ICmpInst>(I) &&
          holdsLocalPointer(I.getOperand(0)->getType());
-}
-
-/// The phis and selects that may lead to more than one object. Intel's CPU
-/// runtime may interleave one such object among threads and not the other, and
-/// then reaches both in the same way.
-static SmallVector<Instruction *> findChoicesOfObject(Function &F) {
-  SmallVector<Instruction *> Choices;
-  EquivalenceClasses<const Value *> Webs;
-  for (Instruction &I : instructions(F)) {
-    if (!isa<PHINode, SelectInst>(I) || !isLocalPointer(I.getType()))
-      continue;
-    Choices.push_back(&I);
-    Webs.insert(&I);
-    for (Value *Input : drop_begin(I.operand_values(), isa<SelectInst>(I)))
-      if (!isa<Constant>(Input))
-        Webs.unionSets(&I, getUnderlyingObject(Input, /*MaxLookup=*/0));
-  }
-  DenseMap<const Value *, unsigned> Objects;
-  for (const auto &Member : Webs)
-    if (!isa<PHINode, SelectInst>(Member.getData()))
-      ++Objects[Webs.getLeaderValue(Member.getData())];
-  erase_if(Choices, [&](Instruction *Choice) {
-    return Objects.lookup(Webs.getLeaderValue(Choice)) < 2;
-  });
-  return Choices;
 }
 
 static Value *convert(IRBuilderBase &B, Value *V, Type *To) {
@@ -94,8 +68,7 @@ public:
   using Placer = function_ref<uint64_t(AllocaInst &)>;
   Numbering(Function &F, Placer Place)
       : F(&F), Place(Place), B(F.getContext()), Number(B.getInt64Ty()) {}
-  Function &run(ArrayRef<Instruction *> Seeing,
-                ArrayRef<Instruction *> Choices);
+  Function &run(ArrayRef<Instruction *> Seeing);
 
 private:
   Value *numberOf(Value *Pointer);
@@ -212,8 +185,7 @@ void Numbering::cancelCasts() {
   }
 }
 
-Function &Numbering::run(ArrayRef<Instruction *> Seeing,
-                         ArrayRef<Instruction *> Choices) {
+Function &Numbering::run(ArrayRef<Instruction *> Seeing) {
   for (Instruction &I : instructions(*F)) {
     // Parallel edges must bring one number, and not two casts of it.
     if (isa<IntToPtrInst>(I) && isLocalPointer(I.getType()))
@@ -222,8 +194,6 @@ Function &Numbering::run(ArrayRef<Instruction *> Seeing,
   }
   for (Instruction *I : Seeing)
     useNumbers(*I);
-  for (Instruction *Choice : Choices)
-    numberOf(Choice);
   // The list grows as this goes.
   for (size_t Done = 0; Done != Casts.size(); ++Done)
     number(Casts[Done]->getPointerOperand());
@@ -234,7 +204,7 @@ Function &Numbering::run(ArrayRef<Instruction *> Seeing,
 }
 
 Function &
-ptx2spv::numberLocalAddresses(Function &Old, const TargetEnv &Device,
+ptx2spv::numberLocalAddresses(Function &Old,
                               function_ref<uint64_t(AllocaInst &)> Place) {
   Function *F = &Old;
   if (isLocalPointer(F->getReturnType()) &&
@@ -248,10 +218,5 @@ ptx2spv::numberLocalAddresses(Function &Old, const TargetEnv &Device,
   EliminateUnreachableBlocks(*F);
   SmallVector<Instruction *> Seeing(make_pointer_range(
       make_filter_range(instructions(*F), seesLocalPointer)));
-  SmallVector<Instruction *> Choices;
-  if (Device.has(Quirk::ChoiceOfArray))
-    Choices = findChoicesOfObject(*F);
-  return Seeing.empty() && Choices.empty()
-             ? *F
-             : Numbering(*F, Place).run(Seeing, Choices);
+  return Seeing.empty() ? *F : Numbering(*F, Place).run(Seeing);
 }

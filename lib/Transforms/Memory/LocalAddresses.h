@@ -7,7 +7,6 @@
 #ifndef PTX2SPV_LIB_TRANSFORMS_MEMORY_LOCALADDRESSES_H
 #define PTX2SPV_LIB_TRANSFORMS_MEMORY_LOCALADDRESSES_H
 
-#include "ptx2spv/Support/TargetEnv.h"
 #include "llvm/IR/Instructions.h"
 
 namespace ptx2spv {
@@ -23,7 +22,7 @@ bool isLocalPointer(const llvm::Type *Ty);
 /// Parameters and results may become integers too, so this must run on a
 /// function before its callers. Returns the function that replaces \p F.
 llvm::Function &
-numberLocalAddresses(llvm::Function &F, const TargetEnv &Device,
+numberLocalAddresses(llvm::Function &F,
                      llvm::function_ref<uint64_t(llvm::AllocaInst &)> Place);
 
 } // namespace ptx2spv

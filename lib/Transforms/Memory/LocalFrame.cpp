@@ -94,9 +94,8 @@ bool LocalFramePass::lower(Module &M, ModuleAnalysisManager &) {
   for (Function *F : functionsCalleesFirst(M)) {
     Need Own = OfCallees.lookup(F);
     OfCallees.erase(F);
-    F = &numberLocalAddresses(*F, Options.Device, [&](AllocaInst &Object) {
-      return Own.place(Object);
-    });
+    F = &numberLocalAddresses(
+        *F, [&](AllocaInst &Object) { return Own.place(Object); });
     Own.IsAccessed |= any_of(instructions(*F), makesLocalPointer);
     for (CallInst *Call : callsOf(*F))
       OfCallees[Call->getFunction()].include(Own);

@@ -15,6 +15,10 @@
 //
 // The index keeps the variable from being split into parts that lack the store.
 //
+// Intel's CPU runtime interleaves the threads' copies of an array, and then
+// gets addresses wrong that come from a choice, or out of a loop. It leaves
+// alone an array that has a volatile access, so there every function starts so.
+//
 //===----------------------------------------------------------------------===//
 
 #include "ptx2spv/IR/NVVM.h"
@@ -55,8 +59,8 @@ static bool hasBarrierLoop(Function &Kernel) {
   });
 }
 
-static void touchVariables(Function &Kernel) {
-  BasicBlock &Entry = Kernel.getEntryBlock();
+static void touchVariables(Function &F) {
+  BasicBlock &Entry = F.getEntryBlock();
   SmallVector<AllocaInst *> Variables;
   for (Instruction &I : Entry)
     if (staysInMemory(I))
@@ -64,7 +68,7 @@ static void touchVariables(Function &Kernel) {
   for (AllocaInst *Variable : Variables)
     if (Variable != &Entry.front())
       Variable->moveBefore(&Entry.front());
-  IRBuilder<> B(&startOf(Kernel));
+  IRBuilder<> B(&startOf(F));
   // A callee's variables are not kept across a barrier; any store will do.
   if (Variables.empty())
     Variables.push_back(B.CreateAlloca(B.getInt32Ty()));
@@ -76,14 +80,17 @@ static void touchVariables(Function &Kernel) {
 }
 
 bool PrivateMemoryPass::lower(Module &M, ModuleAnalysisManager &AM) {
-  if (!Options.Device.has(Quirk::SharedLocals))
-    return false;
-  bool Changed = false;
-  for (Function *F :
-       functionsReaching(RareInstructions::of(M, AM).select(staysInMemory)))
-    if (isKernel(*F) && hasBarrierLoop(*F)) {
-      touchVariables(*F);
-      Changed = true;
-    }
-  return Changed;
+  SmallVector<Instruction *> InMemory =
+      RareInstructions::of(M, AM).select(staysInMemory);
+  FunctionSet AtRisk;
+  if (Options.Device.has(Quirk::InterleavedLocals))
+    for (Instruction *Variable : InMemory)
+      AtRisk.insert(Variable->getFunction());
+  if (Options.Device.has(Quirk::SharedLocals))
+    for (Function *F : functionsReaching(InMemory))
+      if (isKernel(*F) && hasBarrierLoop(*F))
+        AtRisk.insert(F);
+  for (Function *F : AtRisk)
+    touchVariables(*F);
+  return !AtRisk.empty();
 }
