@@ -8,8 +8,6 @@
 // `ratio` is the kernel's least time over the twin's.
 //
 //===----------------------------------------------------------------------===//
-//
-//===----------------------------------------------------------------------===//
 
 #include "ptx2spv/Driver/Translate.h"
 #include "ptx2spv/Runtime/Program.h"

@@ -24,8 +24,6 @@
 // consecutive. Other values cross from stretch to stretch in variables.
 //
 //===----------------------------------------------------------------------===//
-//
-//===----------------------------------------------------------------------===//
 
 #include "Linearize.h"
 #include "Spine.h"
@@ -78,14 +76,15 @@ static void isolateMeetings(BasicBlock &BB) {
     BB.splitBasicBlock(Cut);
 }
 
-/// Gives \p L one way in and one way round.
+/// Gives \p L one way in, and one way round, by a block that is in no inner
+/// loop and so comes last.
 static void normalize(Loop &L, DominatorTree &Dominators, LoopInfo &Loops) {
   BasicBlock *Header = L.getHeader();
   for (bool IsInside : {false, true}) {
     SmallVector<BasicBlock *, 2> From;
     copy_if(predecessors(Header), std::back_inserter(From),
             [&](BasicBlock *BB) { return L.contains(BB) == IsInside; });
-    if (From.size() > 1)
+    if (From.size() > 1 || (IsInside && Loops.getLoopFor(From.front()) != &L))
       SplitBlockPredecessors(
           Header,
           SmallSetVector<BasicBlock *, 2>(From.begin(), From.end())
@@ -262,9 +261,10 @@ void Linearizer::findUniformTests(const BlockSet &InRegions,
 void Linearizer::leave(BasicBlock &From, BasicBlock *To, IRBuilderBase &At) {
   Awaited.insert(To);
   // A thread keeps its place from the top of a block through its meetings.
-  if (To && isMeetingBlock(*To) && Awaited.contains(&From) &&
-      none_of(predecessors(&From),
-              [&](auto *BB) { return Stretch.contains(BB); }))
+  if (From.getSingleSuccessor() && isMeetingBlock(*To) &&
+      Awaited.contains(&From) && none_of(predecessors(&From), [&](auto *BB) {
+        return Stretch.contains(BB);
+      }))
     Places[To] = placeOf(&From)->getZExtValue();
   else
     At.CreateStore(placeOf(To), Place);
@@ -384,6 +384,7 @@ void Linearizer::layOut(const Region &R, ArrayRef<BasicBlock *> Blocks) {
     while (!Open.empty() && Open.back().Latch == BB)
       close();
   }
+  assert(Open.empty() && "a loop's latch is not its last block");
   endStretch();
   if (!R.Exit) {
     B.CreateRetVoid();

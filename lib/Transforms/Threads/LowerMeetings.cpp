@@ -8,10 +8,11 @@
 // meetings:
 //
 //   barriers      it has only barriers, and the block is together at each
-//   sub-groups    the device has them, and the block is together at each
-//   meeting local-memory  the block is together at each meeting masked masks
-//   can keep it together, for one of the above sub-groups    those are
-//   independent, and each warp is together resumable     anything else
+//   sub-groups    the block is together at each, and the device has them
+//   local-memory  the block is together at each
+//   masked        masks can keep it together, for one of the above
+//   sub-groups    those are independent, and each warp is together
+//   resumable     anything else
 //
 // Whether sub-groups are warps is known only at launch, so there is always a
 // way without them too. Where only the warps are together, that is a resumable
@@ -132,8 +133,7 @@ Choice Chooser::choose(ArrayRef<Meeting> Meetings, const Features &Device) {
     return C;
   }
 
-  std::optional<Obstacle> Unmaskable =
-      findObstacleToMasks(Kernel, Varying, Divergence(Kernel, Varying));
+  std::optional<Obstacle> Unmaskable = findObstacleToMasks(Kernel, Varying);
   if (!Unmaskable) {
     Choice C(Strategy::Masked, *Apart);
     Masks Masking(Kernel, Varying);

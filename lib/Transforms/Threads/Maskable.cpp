@@ -17,6 +17,9 @@ using namespace llvm;
 using namespace llvm::PatternMatch;
 using namespace ptx2spv;
 
+static constexpr size_t MinSteps = 1 << 18;
+static constexpr size_t StepsForEachBlock = 64;
+
 Divergence::Divergence(Function &Kernel, const FunctionSet &Varying)
     : Meetings(findMeetings(Kernel)), Order(Kernel),
       ToMeetings(Order, Meetings), PostDominators(Kernel),
@@ -104,9 +107,22 @@ bool ptx2spv::isForWholeBlock(const Meeting &M,
          (!M.hasMembers() || CountsAll) && !Differing.contains(M.operand());
 }
 
-std::optional<Obstacle> ptx2spv::findObstacleToMasks(Function &Kernel,
-                                                     const FunctionSet &Varying,
-                                                     const Divergence &Known) {
+/// Whether following each branch to its join would take quadratic time.
+static bool isTangled(Function &Kernel, ArrayRef<Meeting> Meetings) {
+  BlockOrder Order(Kernel);
+  Paths ToMeetings(Order, Meetings);
+  ToMeetings.limit(std::max(MinSteps, StepsForEachBlock * Kernel.size()));
+  for (BasicBlock &Fork : Kernel)
+    if (succ_size(&Fork) > 1)
+      ToMeetings.follow(Fork);
+  return ToMeetings.hasGivenUp();
+}
+
+std::optional<Obstacle>
+ptx2spv::findObstacleToMasks(Function &Kernel, const FunctionSet &Varying) {
+  if (SmallVector<Meeting> All = findMeetings(Kernel); isTangled(Kernel, All))
+    return Obstacle{All.front(), "is among too many branches"};
+  Divergence Known(Kernel, Varying);
   SmallVector<Meeting> Barriers;
   std::map<MeetingKind, SmallVector<Meeting>> WithMasks;
   for (const Meeting &M : Known.Meetings) {

@@ -13,8 +13,6 @@
 // named, or it exits or waits for the whole block before it could meet them.
 //
 //===----------------------------------------------------------------------===//
-//
-//===----------------------------------------------------------------------===//
 
 #ifndef PTX2SPV_LIB_TRANSFORMS_THREADS_MASKABLE_H
 #define PTX2SPV_LIB_TRANSFORMS_THREADS_MASKABLE_H
@@ -45,8 +43,7 @@ struct Obstacle {
 bool isForWholeBlock(const Meeting &M, const BlockDivergence &Differing);
 
 std::optional<Obstacle> findObstacleToMasks(llvm::Function &Kernel,
-                                            const FunctionSet &Varying,
-                                            const Divergence &Known);
+                                            const FunctionSet &Varying);
 
 } // namespace ptx2spv
 

@@ -7,8 +7,8 @@
 // Wherever a branch decides which threads reach a meeting, the code from that
 // branch to where all paths join is a region, and is linearised.
 //
-// On a GPU a barrier also waits for the threads that leave, so others see what
-// those wrote on their way out:
+// A barrier, or `bar.warp.sync`, also waits for the threads that leave, so
+// others see what those wrote on their way out:
 //
 //   if (tid >= n) { s[tid] = 0; return; }
 //   s[tid] = in[tid];  bar.sync 0;
@@ -17,12 +17,11 @@
 // barrier.
 //
 //===----------------------------------------------------------------------===//
-//
-//===----------------------------------------------------------------------===//
 
 #include "Masks.h"
 #include "Linearize.h"
 #include "RacyLoads.h"
+#include "ptx2spv/DeviceLib/Protocol.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -84,34 +83,70 @@ static bool writes(BasicBlock *BB) {
   });
 }
 
+using Edges = SetVector<std::pair<BasicBlock *, BasicBlock *>>;
+
+/// Adds the edges by which threads may leave for good, while others are on
+/// their way to \p Waits.
+static void addWaysOut(const BlockOrder &Order, const Dependence &Differing,
+                       ArrayRef<Meeting> Waits, Edges &WaysOut) {
+  Paths ToWaits(Order, Waits);
+  auto IsBound = [&](BasicBlock *BB) { return ToWaits.startAt(BB); };
+  SmallPtrSet<const BasicBlock *, 16> Apart;
+  for (BasicBlock *Fork : Order.blocks())
+    if (Differing.contains(Fork->getTerminator())) {
+      Parting Sides = ToWaits.follow(*Fork);
+      Apart.insert(Fork);
+      Apart.insert(Sides.Apart.begin(), Sides.Apart.end());
+    }
+  for (BasicBlock *Fork : Order.blocks())
+    if (Apart.contains(Fork) && any_of(successors(Fork), IsBound))
+      for (BasicBlock *Side : successors(Fork))
+        if (!IsBound(Side))
+          WaysOut.insert({Fork, Side});
+}
+
+static BlockSet blocksLeadingToWrites(Function &Kernel) {
+  BlockSet Found;
+  for (BasicBlock &BB : Kernel)
+    if (writes(&BB))
+      Found.insert(&BB);
+  for (size_t Next = 0; Next != Found.size(); ++Next)
+    Found.insert(pred_begin(Found[Next]), pred_end(Found[Next]));
+  return Found;
+}
+
 std::optional<Obstacle> Masks::separateTails() {
   BasicBlock *Return = unifyReturns(Kernel);
   Divergence Known(Kernel, Varying);
-  SmallVector<Meeting> Barriers = Known.Meetings;
-  erase_if(Barriers, [](const Meeting &M) { return M.isWithinWarp(); });
-  Paths ToBarriers(Known.Order, Barriers);
-  auto IsBound = [&](BasicBlock *BB) { return ToBarriers.startAt(BB); };
-
-  SetVector<std::pair<BasicBlock *, BasicBlock *>> WaysOut;
-  for (BasicBlock &Fork : Kernel)
-    if (Known.Block.contains(Fork.getTerminator()) &&
-        any_of(successors(&Fork), IsBound))
-      for (BasicBlock *Side : successors(&Fork))
-        if (!IsBound(Side) && Side != Return)
-          WaysOut.insert({&Fork, Side});
+  SmallVector<Meeting> Waits;
+  copy_if(Known.Meetings, std::back_inserter(Waits),
+          [](const Meeting &M) { return !M.isWithinWarp(); });
+  Edges WaysOut;
+  addWaysOut(Known.Order, Known.Block, Waits, WaysOut);
+  size_t Barriers = Waits.size();
+  copy_if(Known.Meetings, std::back_inserter(Waits), [](const Meeting &M) {
+    return M.Kind == MeetingKind::Sync && M.hasMembers();
+  });
+  if (Waits.size() != Barriers)
+    addWaysOut(Known.Order,
+               WarpDivergence(Kernel, Known.PostDominators, Varying,
+                              Known.Block,
+                              /*WholeRows=*/true, &Known.ToMeetings),
+               Waits, WaysOut);
 
   // Nothing is copied until all is known to fit.
   size_t Budget = (2 * Kernel.getInstructionCount()) + SmallGrowth;
+  BlockSet Writing = blocksLeadingToWrites(Kernel);
   SmallVector<std::pair<BasicBlock *, BlockSet>> Planned;
   for (auto [Fork, Side] : WaysOut) {
-    BlockSet Blocks = blocksBetween(Side, Return);
-    if (none_of(Blocks, writes))
+    if (!Writing.contains(Side))
       continue;
+    BlockSet Blocks = blocksBetween(Side, Return);
     size_t Size = 0;
     for (BasicBlock *BB : Blocks)
       Size += BB->size();
     if (Known.ToMeetings.startAt(Side) || Size > Budget)
-      return Obstacle{Barriers.front(),
+      return Obstacle{Waits.front(),
                       "may wait for threads that have much left to do"};
     Budget -= Size;
     Planned.emplace_back(Fork, std::move(Blocks));

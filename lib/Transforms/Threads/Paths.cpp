@@ -48,6 +48,7 @@ Parting Paths::follow(BasicBlock &Fork) const {
   std::map<std::pair<unsigned, unsigned>, Group> Waiting;
   unsigned Labels = 0;
   auto Send = [&](BasicBlock *From, BasicBlock *To, unsigned Label) {
+    StepsLeft -= StepsLeft != 0;
     const Cycle *Loop = Order.loops().getCycle(To);
     bool GoesRound = Loop && Loop->getHeader() == To && Loop->contains(From);
     if (!startAt(To) || (GoesRound && !Loop->contains(&Fork)))
@@ -64,7 +65,7 @@ Parting Paths::follow(BasicBlock &Fork) const {
   for (BasicBlock *Side :
        SmallSetVector<BasicBlock *, 2>(succ_begin(&Fork), succ_end(&Fork)))
     Send(&Fork, Side, Labels++);
-  while (Waiting.size() > 1) {
+  while (Waiting.size() > 1 && !hasGivenUp()) {
     Group First = Waiting.extract(Waiting.begin()).mapped();
     if (!First.GoesRound) {
       Result.Apart.insert(First.At);
@@ -77,6 +78,7 @@ Parting Paths::follow(BasicBlock &Fork) const {
     Result.Loops.push_back(&Loop);
     for (BasicBlock *BB :
          Order.blocks().slice(Order.position(First.At), Loop.getNumBlocks())) {
+      StepsLeft -= StepsLeft != 0;
       Result.Apart.insert(BB);
       for (BasicBlock *Next : successors(BB))
         if (!Loop.contains(Next))

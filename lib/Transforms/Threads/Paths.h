@@ -9,8 +9,6 @@
 // therefore followed only while they can still lead to a meeting.
 //
 //===----------------------------------------------------------------------===//
-//
-//===----------------------------------------------------------------------===//
 
 #ifndef PTX2SPV_LIB_TRANSFORMS_THREADS_PATHS_H
 #define PTX2SPV_LIB_TRANSFORMS_THREADS_PATHS_H
@@ -45,8 +43,13 @@ public:
 
   Parting follow(llvm::BasicBlock &Fork) const;
 
+  /// Makes follow() give up once it has looked at \p Blocks blocks in all.
+  void limit(size_t Blocks) { StepsLeft = Blocks; }
+  bool hasGivenUp() const { return StepsLeft == 0; }
+
 private:
   const BlockOrder &Order;
+  mutable size_t StepsLeft = SIZE_MAX;
   llvm::SetVector<const llvm::BasicBlock *> Starts;
   /// The blocks in which an obstacle ends every path.
   llvm::SmallPtrSet<const llvm::BasicBlock *, 8> Ends;

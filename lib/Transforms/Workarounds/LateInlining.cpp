@@ -11,8 +11,6 @@
 // callers lose the attribute.
 //
 //===----------------------------------------------------------------------===//
-//
-//===----------------------------------------------------------------------===//
 
 #include "ptx2spv/Transforms/Passes.h"
 #include "ptx2spv/Transforms/Utils/Builtins.h"

@@ -17,8 +17,6 @@
 // optimiser also makes forks, by moving a branch out of the loop that it is in.
 //
 //===----------------------------------------------------------------------===//
-//
-//===----------------------------------------------------------------------===//
 
 #include "ptx2spv/IR/NVVM.h"
 #include "ptx2spv/Transforms/Passes.h"
@@ -160,9 +158,10 @@ static void dropSubGroups(Function &Kernel) {
            spirv::builtinName(*Call->getCalledFunction()) ==
                "BuiltInNumSubgroups";
   };
-  Instruction &Count = *find_if(instructions(Kernel), CountsSubGroups);
-  replaceAndRecursivelySimplify(&Count,
-                                Constant::getNullValue(Count.getType()));
+  if (auto Count = find_if(instructions(Kernel), CountsSubGroups);
+      Count != inst_end(Kernel))
+    replaceAndRecursivelySimplify(&*Count,
+                                  Constant::getNullValue(Count->getType()));
   removeUnreachableBlocks(Kernel);
 }
 
