@@ -168,12 +168,20 @@ static void relocate(Module &M, ArrayRef<Rewritten> Variables, bool Linkable) {
   }
 }
 
+static constexpr Align VectorAlignment = Align::Constant<16>();
+
 /// Gives \p Variable an explicit alignment and an initialiser.
 static void define(GlobalVariable *Variable, bool Linkable) {
   const DataLayout &DL = Variable->getDataLayout();
   Type *Ty = Variable->getValueType();
   if (Ty->isSized() && !Variable->getAlign())
     Variable->setAlignment(DL.getABITypeAlign(Ty));
+
+  // Programs read arrays in vectors without asking for the alignment, which a
+  // GPU happens to give them.
+  if (Variable->hasInitializer() &&
+      DL.getTypeAllocSize(Ty) >= VectorAlignment.value())
+    Variable->setAlignment(std::max(*Variable->getAlign(), VectorAlignment));
 
   // Clang declares `threadIdx` and its like so, for their addresses alone.
   if (Variable->hasExternalWeakLinkage() && Ty->isSized()) {
