@@ -99,7 +99,9 @@ std::optional<Obstacle> Chooser::findApart(ArrayRef<Meeting> Meetings,
         (Block.controls(M.Call->getParent()) &&
          !(OnlyWarps && M.isWithinWarp())))
       return Obstacle{M, "may be reached by only a part of the block"};
-  if (none_of(Meetings, std::mem_fn(&Meeting::isWithinWarp)))
+  if (!OnlyWarps && all_of(Meetings, [](const Meeting &M) {
+        return isa<Constant>(M.members());
+      }))
     return std::nullopt;
   WarpDivergence Warp(Kernel, PostDominators, Varying, Block, OnlyWarps);
   for (const Meeting &M : Meetings)

@@ -133,17 +133,21 @@ static bool hasLongFork(Function &F, const FunctionSet &Branching,
                         FunctionAnalysisManager &FAM) {
   const LoopInfo &Loops = FAM.getResult<LoopAnalysis>(F);
   const auto &PostDominators = FAM.getResult<PostDominatorTreeAnalysis>(F);
-  ValueSet Varying = findVarying(F, Loops);
-  return any_of(F, [&](const BasicBlock &BB) {
-    if (!forks(BB) || !Varying.contains(BB.getTerminator()))
-      return false;
+  SmallVector<const Instruction *> Long;
+  for (const BasicBlock &BB : make_filter_range(F, forks)) {
     const BasicBlock *Join = PostDominators[&BB]->getIDom()->getBlock();
-    return count_if(successors(&BB),
-                    [&](const BasicBlock *Side) {
-                      return branchesBefore(Side, Join, Branching);
-                    }) > 1 ||
-           mayBeUnswitched(BB, Loops, Branching);
-  });
+    auto Branches = [&](const BasicBlock *Side) {
+      return branchesBefore(Side, Join, Branching);
+    };
+    if (count_if(successors(&BB), Branches) > 1 ||
+        mayBeUnswitched(BB, Loops, Branching))
+      Long.push_back(BB.getTerminator());
+  }
+  if (Long.empty())
+    return false;
+  ValueSet Varying = findVarying(F, Loops);
+  return any_of(Long,
+                [&](const Instruction *I) { return Varying.contains(I); });
 }
 
 /// Without vectors the runtime emulates sub-groups, and gets barriers wrong as
