@@ -13,6 +13,7 @@
 #include "ptx2spv/Runtime/Program.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include <benchmark/benchmark.h>
+#include <map>
 #include <random>
 
 using namespace llvm;
@@ -24,12 +25,22 @@ static constexpr uint32_t Blocks = 4096;
 /// The last block is partly idle.
 static constexpr uint32_t Count = (Blocks * Threads) - 96;
 
+namespace {
+struct Step {
+  std::string Kernel;
+  uint32_t Grid = Blocks;
+};
+/// Two ways to one result: the usual one, and then its twin.
+using Twins = std::array<std::vector<Step>, 2>;
+} // namespace
+
 static void compare(benchmark::State &State, const DeviceInfo &Target,
-                    const std::string &Kernel) {
+                    const Twins &Ways) {
   ExitOnError Exit("error: ");
   TranslateOptions Options;
   Options.Device = Target.Best;
-  Options.Kernels = {Kernel, Kernel + "_flat"};
+  for (const Step &Each : concat<const Step>(Ways[0], Ways[1]))
+    Options.Kernels.push_back(Each.Kernel);
   auto Source = Exit(errorOrToExpected(MemoryBuffer::getFile(KERNELS)));
   Translation T = translate(Source->getMemBufferRef(), Options);
   if (!T.Succeeded)
@@ -37,7 +48,7 @@ static void compare(benchmark::State &State, const DeviceInfo &Target,
   Device D = Exit(Device::open(Target.Platform, Target.Name));
   Program P = Exit(Program::build(D, T.Output, T.Reflection));
 
-  std::vector<uint32_t> Numbers(Count);
+  std::vector<uint32_t> Numbers(size_t(Blocks) * Threads);
   std::minstd_rand Random;
   for (uint32_t &Number : Numbers)
     Number = Random() % 1000;
@@ -45,10 +56,13 @@ static void compare(benchmark::State &State, const DeviceInfo &Target,
   Buffer Outs[] = {Exit(D.allocate(In.size())), Exit(D.allocate(In.size()))};
   double Least[] = {HUGE_VAL, HUGE_VAL};
   auto LaunchBoth = [&] {
-    for (auto [Name, Out, Seconds] : zip(Options.Kernels, Outs, Least))
-      Seconds = std::min(
-          Seconds, Exit(P.launch(Name, {.Grid = {Blocks}, .Block = {Threads}},
-                                 {In, Out, Count})));
+    for (auto [Steps, Out, Best] : zip(Ways, Outs, Least)) {
+      double Seconds = 0;
+      for (auto [Kernel, Grid] : Steps)
+        Seconds += Exit(P.launch(Kernel, {.Grid = {Grid}, .Block = {Threads}},
+                                 {In, Out, Count}));
+      Best = std::min(Best, Seconds);
+    }
   };
 
   // The first launch also compiles.
@@ -63,10 +77,17 @@ static void compare(benchmark::State &State, const DeviceInfo &Target,
 
 int main(int Argc, char **Argv) {
   benchmark::Initialize(&Argc, Argv);
+  constexpr uint32_t Tiles = 512;
+  std::map<std::string, Twins> All;
+  for (std::string Kernel : {"bounded", "one_warp", "strided", "checked"})
+    All[Kernel] = {{{{Kernel}}, {{Kernel + "_flat"}}}};
+  All["scan"] = {
+      {{{"clear_tiles", 1}, {"chained", Tiles}},
+       {{"sum_tiles", Tiles}, {"scan_sums", 1}, {"scan_tiles", Tiles}}}};
   for (const DeviceInfo &Target : Device::list())
-    for (std::string Kernel : {"bounded", "one_warp", "strided", "checked"})
-      benchmark::RegisterBenchmark(Target.Platform + "/" + Kernel, compare,
-                                   Target, Kernel)
+    for (const auto &[Name, Ways] : All)
+      benchmark::RegisterBenchmark(Target.Platform + "/" + Name, compare,
+                                   Target, Ways)
           ->Iterations(30)
           ->Unit(benchmark::kMillisecond);
   benchmark::RunSpecifiedBenchmarks();

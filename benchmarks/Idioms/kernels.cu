@@ -85,3 +85,5 @@ BODY(checked) {
     Out[element()] = V;
 }
 TWINS(checked)
+
+#include "scan.inc"

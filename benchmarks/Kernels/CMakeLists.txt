@@ -1,4 +1,4 @@
-ptx2spv_compile_benchmark_kernels(sha256.inc)
+ptx2spv_compile_benchmark_kernels(matrices.inc sha256.inc)
 ptx2spv_add_executable(kernels-bench KernelsBench.cpp kernels.ptx
                        LINK PTX2SPVDriver PTX2SPVRuntime benchmark::benchmark)
 target_compile_definitions(kernels-bench PRIVATE

@@ -33,11 +33,14 @@ struct Kernel {
   int Size;
   /// How far apart the twins' floats may be; 0 for equal bits.
   float Tolerance;
+  /// For a twin that works in another way, and so is left out of the means.
+  std::optional<Launch> TwinShape;
 };
 
 /// One way of building a kernel, and the best that it has done.
 struct Contender {
   std::function<Program()> Build;
+  Launch Shape;
   double CompileSeconds = HUGE_VAL;
   double RunSeconds = HUGE_VAL;
 };
@@ -54,6 +57,7 @@ static const Kernel Kernels[] = {
     {"nbody", {{16}, {128}}, 2048, 0.1},
     {"sha256", {{512}, {128}}, 0, 0},
     {"softmax", {{512}, {128}}, 512, 1e-7},
+    {"tensor", {{8, 4}, {256}}, 512, 0.05, {{{32, 32}, {16, 16}}}},
 };
 
 /// The ratios of translated to hand-written, by platform and then by measure.
@@ -90,20 +94,29 @@ static bool agree(const Kernel &K, ArrayRef<float> X, ArrayRef<float> Y) {
   });
 }
 
-static void compare(benchmark::State &S, const Device &D, const Kernel &K) {
+static Translation translateFor(const Device &D, const char *Kernel,
+                                bool Resumable = false) {
   TranslateOptions Options;
   Options.Device = D.info().Best;
-  Options.Kernels = {K.Name};
-  Translation T = translate(MemoryBufferRef(readFile(PTX_FILE), "k"), Options);
+  Options.Kernels = {Kernel};
+  Options.ForceResumable = Resumable;
+  return translate(MemoryBufferRef(readFile(PTX_FILE), "k"), Options);
+}
+
+static void compare(benchmark::State &S, const Device &D, const Kernel &K) {
+  Translation T = translateFor(D, K.Name);
   if (!T.Succeeded)
     return S.SkipWithError("refused");
   std::string Source = readFile(SOURCE_DIR "/kernels.cl");
   std::string Flags =
       formatv("-cl-std=CL3.0 -I " SOURCE_DIR " -DONLY_{0}", K.Name);
   Contender Both[] = {
-      {[&] { return Exit(Program::build(D, T.Output, T.Reflection)); }}, {[&] {
-        return Exit(Program::buildSource(D, Source, Flags, T.Reflection));
-      }}};
+      {[&] { return Exit(Program::build(D, T.Output, T.Reflection)); },
+       K.Shape},
+      {[&] {
+         return Exit(Program::buildSource(D, Source, Flags, T.Reflection));
+       },
+       K.TwinShape.value_or(K.Shape)}};
 
   std::vector<float> Numbers(Elements);
   std::minstd_rand Random;
@@ -117,7 +130,7 @@ static void compare(benchmark::State &S, const Device &D, const Kernel &K) {
     for (auto [C, P, Result] : zip(Both, Programs, Results)) {
       Buffer Output = Exit(D.allocate(4 * Elements));
       auto Launch = [&] {
-        Exit(P->launch(K.Name, K.Shape, {Input, Output, K.Size}));
+        Exit(P->launch(K.Name, C.Shape, {Input, Output, K.Size}));
       };
       double Seconds = secondsOf([&] { P = C.Build(); });
       // A runtime may compile at the first launch, so what that takes beyond
@@ -135,7 +148,7 @@ static void compare(benchmark::State &S, const Device &D, const Kernel &K) {
   for (auto _ : S) {
     for (auto [C, P] : zip(Both, Programs)) {
       double Seconds = secondsOf(
-          [&] { Exit(P->launch(K.Name, K.Shape, {Input, Output, K.Size})); });
+          [&] { Exit(P->launch(K.Name, C.Shape, {Input, Output, K.Size})); });
       C.RunSeconds = std::min(C.RunSeconds, Seconds);
     }
   }
@@ -144,10 +157,32 @@ static void compare(benchmark::State &S, const Device &D, const Kernel &K) {
     double Ratio = Both[0].*Seconds / Both[1].*Seconds;
     S.counters[Name + "_ms"] = 1e3 * Both[0].*Seconds;
     S.counters[Name + "_ratio"] = Ratio;
-    Ratios[D.info().Platform][Name].push_back(Ratio);
+    if (!K.TwinShape)
+      Ratios[D.info().Platform][Name].push_back(Ratio);
   };
   Report("run", &Contender::RunSeconds);
   Report("compile", &Contender::CompileSeconds);
+}
+
+/// How the device's compile time grows with a kernel's matrix instructions.
+static void compileUnrolled(benchmark::State &S, const Device &D) {
+  Buffer Input = Exit(D.allocate(4 * Elements));
+  Buffer Output = Exit(D.allocate(4 * Elements));
+  auto Compile = [&](const char *Kernel, bool Resumable) {
+    Translation T = translateFor(D, Kernel, Resumable);
+    return secondsOf([&] {
+      Exit(Exit(Program::build(D, T.Output, T.Reflection))
+               .launch(Kernel, {{1}, {32}}, {Input, Output, 0}));
+    });
+  };
+  for (auto _ : S) {
+    double Seconds = Compile("unrolled_512", /*Resumable=*/false);
+    S.counters["seconds"] = Seconds;
+    S.counters["over_128"] =
+        Seconds / Compile("unrolled_128", /*Resumable=*/false);
+    S.counters["over_resumable"] =
+        Seconds / Compile("unrolled_512", /*Resumable=*/true);
+  }
 }
 
 /// The first build in a process also loads the device's compiler.
@@ -173,6 +208,10 @@ int main(int Argc, char **Argv) {
           [D, &K](benchmark::State &S) { compare(S, D, K); })
           ->Iterations(30)
           ->Unit(benchmark::kMillisecond);
+    benchmark::RegisterBenchmark("unrolled/" + Info.Platform, compileUnrolled,
+                                 D)
+        ->Iterations(1)
+        ->Unit(benchmark::kSecond);
   }
   benchmark::RunSpecifiedBenchmarks();
   benchmark::Shutdown();

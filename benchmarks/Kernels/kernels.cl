@@ -7,7 +7,7 @@
 
 #ifdef ONLY_saxpy
 KERNEL(saxpy, float, float) {
-  int I = get_global_id(0);
+  size_t I = get_global_id(0);
   if (I < N)
     Output[I] = 2.5f * Input[I] + Output[I];
 }
@@ -24,6 +24,11 @@ KERNEL(stencil, float, float) {
 }
 #endif
 
+#ifdef ONLY_tensor
+#define ONLY_matmul
+#define matmul tensor
+#endif
+
 #ifdef ONLY_matmul
 KERNEL(matmul, float, float) {
   local float A[16][16], B[16][16];
@@ -34,6 +39,7 @@ KERNEL(matmul, float, float) {
     A[TY][TX] = Input[Y * N + Tile + TX];
     B[TY][TX] = Input[(N + Tile + TY) * N + X];
     barrier(CLK_LOCAL_MEM_FENCE);
+#pragma unroll
     for (int K = 0; K < 16; ++K)
       Sum += A[TY][K] * B[K][TX];
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -72,21 +78,28 @@ KERNEL(histogram, uint, int) {
 #endif
 
 #ifdef ONLY_nbody
-KERNEL(nbody, float4, float4) {
-  float3 Self = Input[get_global_id(0)].xyz, Total = 0;
-  for (int J = 0; J < N; ++J) {
-    float4 Other = Input[J];
-    float3 D = Other.xyz - Self;
-    float Inverse = rsqrt(dot(D, D) + 0.01f);
-    Total += D * (Other.w * Inverse * Inverse * Inverse);
+// In scalars, since a kernel that uses vectors is not vectorised across threads.
+KERNEL(nbody, float, float) {
+  size_t Self = 4 * get_global_id(0);
+  float SX = Input[Self], SY = Input[Self + 1], SZ = Input[Self + 2];
+  float X = 0, Y = 0, Z = 0;
+  for (int J = 0; J < 4 * N; J += 4) {
+    float DX = Input[J] - SX, DY = Input[J + 1] - SY, DZ = Input[J + 2] - SZ;
+    float Inverse = native_rsqrt(DX * DX + DY * DY + DZ * DZ + 0.01f);
+    float Pull = Input[J + 3] * Inverse * Inverse * Inverse;
+    X += DX * Pull;
+    Y += DY * Pull;
+    Z += DZ * Pull;
   }
-  Output[get_global_id(0)] = (float4)(Total, 0);
+  Output[Self] = X;
+  Output[Self + 1] = Y;
+  Output[Self + 2] = Z;
 }
 #endif
 
 #ifdef ONLY_sha256
 #define CONSTANT constant
-#define ROTATE(X, Count) rotate(X, 32U - (Count))
+#define ROTATE(X, Count) ((X) >> (Count) | (X) << (32 - (Count)))
 #include "sha256.inc"
 
 KERNEL(sha256, uint, uint) {

@@ -115,3 +115,5 @@ KERNEL(softmax, float, float) {
   for (int I = Lane; I < N; I += 32)
     Output[Row + I] = fastExp(Input[Row + I] - Max) * Scale;
 }
+
+#include "matrices.inc"

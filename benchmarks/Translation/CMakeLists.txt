@@ -1,5 +1,5 @@
 ptx2spv_add_executable(translation-bench
-  Main.cpp
+  Growth.cpp Main.cpp
   Measure.cpp
   Phases.cpp
   Processes.cpp

@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Growth.h"
 #include "Phases.h"
 #include "Processes.h"
 #include "Summary.h"
@@ -46,8 +47,11 @@ static void registerRound(ArrayRef<Workload> Workloads, const Programs &Paths) {
     if (W.Bytes >= LargeBytes)
       registerPeers(W, Paths);
   }
-  if (Folders.empty())
-    registerThousandKernels();
+  if (!Folders.empty())
+    return;
+  registerThousandKernels();
+  for (const Workload &W : growthWorkloads())
+    registerTool(W, Paths);
 }
 
 static std::string findProgram(StringRef Name, ArrayRef<StringRef> Paths = {}) {

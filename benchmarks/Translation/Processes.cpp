@@ -86,8 +86,14 @@ static void timePtxas(State &S, StringRef Ptxas, StringRef Level,
 
 void bench::registerTool(const Workload &W, const Programs &Paths) {
   add("ptx2spv/" + W.Name, [=](State &S) {
-    ScratchFile Input(W.Text());
-    timeProcess(S, {Paths.Tool, "-j1", Input.Path, "-o", "/dev/null"});
+    ScratchFile Input(W.Text()), Output("", "spv");
+    SmallVector<StringRef> Command = {Paths.Tool, "-j1", Input.Path, "-o",
+                                      Output.Path};
+    if (W.Flag)
+      Command.push_back(*W.Flag);
+    timeProcess(S, Command);
+    if (uint64_t Bytes = 0; !sys::fs::file_size(Output.Path, Bytes))
+      S.counters["output_bytes"] = double(Bytes);
   });
 }
 

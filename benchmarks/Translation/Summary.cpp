@@ -28,8 +28,10 @@ void SummaryReporter::ReportRuns(const std::vector<Run> &Runs) {
       Least = std::min(Least, Value);
     };
     KeepLeast(Phase, R.real_accumulated_time);
-    if (Phase == "ptx2spv")
+    if (Phase == "ptx2spv") {
       KeepLeast("memory", CounterOr0("peak_bytes"));
+      KeepLeast("output", CounterOr0("output_bytes"));
+    }
     if (double Rate = CounterOr0("bytes_per_second"); Rate > 0)
       Workload["bytes"] = std::round(Rate * R.real_accumulated_time);
   }
@@ -45,10 +47,9 @@ std::optional<double> SummaryReporter::find(const std::string &Workload,
 
 void SummaryReporter::printMeans() {
   static constexpr std::pair<const char *, const char *> Ratios[] = {
-      {"ptxas-O3", "ptx2spv"}, {"ptxas-O0", "ptx2spv"},
-      {"ptxas-O0", "parse"},   {"ptx2spv", "llvm-spirv"},
-      {"whole", "emit"},       {"whole", "one-kernel"},
-      {"wall-j1", "wall-j2"}};
+      {"ptxas-O3", "ptx2spv"},   {"ptxas-O0", "ptx2spv"}, {"ptxas-O0", "parse"},
+      {"ptx2spv", "llvm-spirv"}, {"whole", "emit"},       {"lower", "emit"},
+      {"whole", "one-kernel"},   {"wall-j1", "wall-j2"}};
   for (auto [Over, Under] : Ratios) {
     double LogSum = 0;
     unsigned Count = 0;
@@ -96,4 +97,8 @@ void SummaryReporter::Finalize() {
     if (StringRef Shape = Entry.first; Shape.consume_back("-1MB"))
       for (const char *Figure : {"ptx2spv", "whole", "emit", "memory"})
         compare(Entry.first, Shape.str() + "-100KB", Figure);
+  for (const auto &Entry : Results)
+    if (StringRef Shape = Entry.first; Shape.consume_back("-8x"))
+      for (const char *Figure : {"ptx2spv", "output"})
+        compare(Entry.first, Shape.str() + "-1x", Figure);
 }

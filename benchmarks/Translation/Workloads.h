@@ -9,6 +9,7 @@
 
 #include "llvm/ADT/StringRef.h"
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,8 @@ struct Workload {
   size_t Bytes;
   /// Made on demand, since the largest are 100 MB.
   std::function<std::string()> Text;
+  /// What the tool is given besides.
+  std::optional<llvm::StringRef> Flag;
 };
 
 /// The ways in which a module can be large.

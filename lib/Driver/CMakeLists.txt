@@ -1,6 +1,6 @@
 ptx2spv_add_library(Driver
-  Input.cpp
   IRInput.cpp
+  IRParts.cpp
   Isolation.cpp
   LLVMDiagnostics.cpp
   PhaseClock.cpp

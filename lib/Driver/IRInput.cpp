@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "IRParts.h"
 #include "Input.h"
 #include "LLVMDiagnostics.h"
 #include "ptx2spv/IR/NVVM.h"
@@ -77,18 +78,19 @@ static const char *findDeepBracket(StringRef Text) {
 namespace {
 class IRInput : public Input {
 public:
-  IRInput(MemoryBufferRef Source, const TranslateOptions &Options,
-          DiagnosticEngine &Diags)
-      : Source(Source), Options(Options), Diags(Diags) {}
+  IRInput(MemoryBufferRef Source, DiagnosticEngine &Diags)
+      : Source(Source), Diags(Diags) {}
 
-  bool read();
+  bool read(Exports Policy);
 
-  std::vector<KernelSummary> kernels() const override { return Summaries; }
-  std::vector<std::string> otherRoots() const override { return OtherRoots; }
-  std::unique_ptr<Module> load(Selection Roots, LLVMContext &Context) override;
-  bool printPTX(raw_ostream &) const override {
-    fail("this is LLVM IR; llc turns that into PTX");
-    return false;
+  StringRef name() const override { return Source.getBufferIdentifier(); }
+  const ModuleLayout &layout() const override { return *Layout; }
+  std::vector<std::string>
+  parametersOf(const LayoutSymbol &Kernel) const override;
+  std::unique_ptr<Module> load(const ModulePart &Part, LLVMContext &Context,
+                               DiagnosticEngine &PartDiags) const override;
+  Error printPTX(raw_ostream &) const override {
+    return createStringError("this is LLVM IR; llc turns that into PTX");
   }
 
 private:
@@ -101,13 +103,13 @@ private:
   std::unique_ptr<Module> parseText(LLVMContext &Context) const;
   std::unique_ptr<Module> parseBitcode(LLVMContext &Context) const;
   bool verify(Module &M) const;
-  std::unique_ptr<Module> loadWhole(LLVMContext &Context);
 
   MemoryBufferRef Source;
-  const TranslateOptions &Options;
   DiagnosticEngine &Diags;
-  std::vector<KernelSummary> Summaries;
-  std::vector<std::string> OtherRoots;
+  LLVMContext WholeContext;
+  std::unique_ptr<Module> Whole;
+  std::optional<ModuleLayout> Layout;
+  std::optional<IRParts> Parts;
 };
 } // namespace
 
@@ -170,51 +172,49 @@ std::unique_ptr<Module> IRInput::parseText(LLVMContext &Context) const {
   return M;
 }
 
-std::unique_ptr<Module> IRInput::loadWhole(LLVMContext &Context) {
+bool IRInput::read(Exports Policy) {
+  forwardDiagnostics(WholeContext, Diags, name());
   if (Source.getBufferSize() > limits::InputSize)
-    return fail(inputSizeMessage());
-  std::unique_ptr<Module> M =
-      isBitcode(Source) ? parseBitcode(Context) : parseText(Context);
-  return M && verify(*M) && admitModule(*M) ? std::move(M) : nullptr;
-}
-
-std::unique_ptr<Module> IRInput::load(Selection Roots, LLVMContext &Context) {
-  std::unique_ptr<Module> M = loadWhole(Context);
-  if (!M)
-    return nullptr;
-  ModuleLayout Layout(*M, exportsFor(Options));
-  ModulePart Part = selectPart(Layout, Roots);
-  Part.eraseRest(*M);
-  if (Options.Emit != Stage::NVVM)
-    Part.mark(*M);
-  return M;
-}
-
-bool IRInput::read() {
-  LLVMContext Context;
-  forwardDiagnostics(Context, Diags, Source.getBufferIdentifier());
-  std::unique_ptr<Module> M = loadWhole(Context);
-  if (!M)
+    fail(inputSizeMessage());
+  else
+    Whole = isBitcode(Source) ? parseBitcode(WholeContext)
+                              : parseText(WholeContext);
+  if (!Whole || !verify(*Whole) || !admitModule(*Whole))
     return false;
-  ModuleLayout Layout(*M, exportsFor(Options));
-  OtherRoots = otherRootsOf(Layout);
-  for (const LayoutSymbol *S : Layout.roots()) {
-    if (!S->isKernel() || S->Name.empty())
-      continue;
-    Function *F = M->getFunction(S->Name);
-    KernelSummary &Kernel = Summaries.emplace_back(F->getName().str());
-    for (const Argument &Parameter : F->args()) {
-      raw_string_ostream OS(Kernel.Parameters.emplace_back());
-      Parameter.printAsOperand(OS);
-    }
-  }
+  Layout.emplace(*Whole, Policy);
+  Parts.emplace(*Whole);
   return true;
 }
 
+std::unique_ptr<Module> IRInput::load(const ModulePart &Part,
+                                      LLVMContext &Context,
+                                      DiagnosticEngine &PartDiags) const {
+  std::unique_ptr<Module> M;
+  if (Error E = Parts->copy(Part, Context).moveInto(M))
+    PartDiags.report({.File = name().str(), .Message = toString(std::move(E))});
+  return M;
+}
+
+std::vector<std::string>
+IRInput::parametersOf(const LayoutSymbol &Kernel) const {
+  std::vector<std::string> Parameters;
+  // LLVM would number the whole module to print a parameter with no name.
+  unsigned Unnamed = 0;
+  for (const Argument &Parameter : cast<Function>(Kernel.Object)->args()) {
+    raw_string_ostream OS(Parameters.emplace_back());
+    Parameter.getType()->print(OS, /*IsForDebug=*/false, /*NoDetails=*/true);
+    OS << ' ';
+    if (Parameter.hasName())
+      Parameter.printAsOperand(OS, /*PrintType=*/false);
+    else
+      OS << '%' << Unnamed++;
+  }
+  return Parameters;
+}
+
 std::unique_ptr<Input> ptx2spv::readIR(MemoryBufferRef Source,
-                                       bool ListsKernels,
                                        const TranslateOptions &Options,
                                        DiagnosticEngine &Diags) {
-  auto Result = std::make_unique<IRInput>(Source, Options, Diags);
-  return !ListsKernels || Result->read() ? std::move(Result) : nullptr;
+  auto Result = std::make_unique<IRInput>(Source, Diags);
+  return Result->read(exportsFor(Options)) ? std::move(Result) : nullptr;
 }

@@ -7,47 +7,44 @@
 #ifndef PTX2SPV_LIB_DRIVER_INPUT_H
 #define PTX2SPV_LIB_DRIVER_INPUT_H
 
-#include "ShardPlan.h"
-#include "ptx2spv/Driver/ListKernels.h"
+#include "ptx2spv/Driver/Translate.h"
+#include "ptx2spv/Layout/ModulePart.h"
 #include "ptx2spv/Support/DiagnosticEngine.h"
 #include "llvm/IR/Module.h"
 #include <memory>
 
 namespace ptx2spv {
 
-/// The names of the layout's roots to translate; all of them if absent.
-using Selection = std::optional<llvm::ArrayRef<std::string>>;
-
-/// Sources that have been read and checked.
+/// Sources that have been read, checked and laid out. Many threads may use it.
 class Input {
 public:
   virtual ~Input() = default;
 
-  virtual std::vector<KernelSummary> kernels() const = 0;
+  virtual llvm::StringRef name() const = 0;
+  virtual const ModuleLayout &layout() const = 0;
+  /// Each as the input spells it.
+  virtual std::vector<std::string>
+  parametersOf(const LayoutSymbol &Kernel) const = 0;
+  /// False if load() would give every part the same error.
+  virtual bool canLoad() const { return true; }
 
-  /// The roots that are no kernels: variables, and exported functions.
-  virtual std::vector<std::string> otherRoots() const = 0;
-
-  /// NVPTX IR for \p Roots and what they need, which has the layout's marks if
-  /// it is to be lowered. Null after reporting errors.
-  virtual std::unique_ptr<llvm::Module> load(Selection Roots,
-                                             llvm::LLVMContext &Context) = 0;
-
-  /// The parts of a large selection that can be translated apart.
-  virtual ShardPlan split(Selection Roots) const { return {}; }
+  /// NVPTX IR for \p Part, without the layout's marks. Null after reporting
+  /// errors.
+  virtual std::unique_ptr<llvm::Module> load(const ModulePart &Part,
+                                             llvm::LLVMContext &Context,
+                                             DiagnosticEngine &Diags) const = 0;
 
   /// Makes the locations in \p M point at the program that the input was
   /// compiled from, where the input says.
-  virtual void pointAtOriginalSource(llvm::Module &M) const {}
+  virtual void pointAtOriginalSource(llvm::Module &M, const ModulePart &Part,
+                                     const llvm::SourceMgr &Sources) const {}
 
-  /// False after reporting an error.
-  virtual bool printPTX(llvm::raw_ostream &OS) const = 0;
+  virtual llvm::Error printPTX(llvm::raw_ostream &OS) const = 0;
 };
 
-// What both kinds of input do with their layouts.
-Exports exportsFor(const TranslateOptions &Options);
-ModulePart selectPart(const ModuleLayout &Layout, Selection Roots);
-std::vector<std::string> otherRootsOf(const ModuleLayout &Layout);
+inline Exports exportsFor(const TranslateOptions &Options) {
+  return Exports(Options.Linkable || Options.Emit == Stage::NVVM);
+}
 
 bool isLLVMIR(llvm::MemoryBufferRef Source);
 
@@ -55,9 +52,7 @@ bool isLLVMIR(llvm::MemoryBufferRef Source);
 std::unique_ptr<Input> readPTX(llvm::ArrayRef<llvm::MemoryBufferRef> Sources,
                                const TranslateOptions &Options,
                                DiagnosticEngine &Diags);
-/// Listing the kernels costs IR a second reading, so kernels() and otherRoots()
-/// are empty unless \p ListsKernels.
-std::unique_ptr<Input> readIR(llvm::MemoryBufferRef Source, bool ListsKernels,
+std::unique_ptr<Input> readIR(llvm::MemoryBufferRef Source,
                               const TranslateOptions &Options,
                               DiagnosticEngine &Diags);
 

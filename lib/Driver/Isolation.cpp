@@ -17,6 +17,7 @@
 #include "ptx2spv/Support/Limits.h"
 #include "llvm/Support/DataExtractor.h"
 #include "llvm/Support/EndianStream.h"
+#include "llvm/Support/Threading.h"
 
 using namespace llvm;
 using namespace ptx2spv;
@@ -100,13 +101,19 @@ translateInChild(function_ref<KernelListing()> Job, uint64_t InputSize) {
   return Result;
 }
 
-KernelListing ptx2spv::isolate(ArrayRef<MemoryBufferRef> Sources,
-                               const TranslateOptions &Options,
-                               function_ref<KernelListing()> Job) {
+KernelListing
+ptx2spv::isolate(ArrayRef<MemoryBufferRef> Sources,
+                 const TranslateOptions &Options,
+                 function_ref<KernelListing(const TranslateOptions &)> Job) {
   if (Options.InProcess || Sources.size() != 1 || !isLLVMIR(Sources[0]))
-    return Job();
-  Expected<KernelListing> Result =
-      translateInChild(Job, Sources[0].getBufferSize());
+    return Job(Options);
+  TranslateOptions InChild = Options;
+  InChild.OnProgress = nullptr;
+  InChild.Threads =
+      std::min(hardware_concurrency(Options.Threads).compute_thread_count(),
+               limits::IRThreads);
+  Expected<KernelListing> Result = translateInChild(
+      [&] { return Job(InChild); }, Sources[0].getBufferSize());
   if (Result)
     return std::move(*Result);
   return {{.Diagnostics = {{.File = Sources[0].getBufferIdentifier().str(),

@@ -14,9 +14,10 @@ namespace ptx2spv {
 /// Runs \p Job, which translates \p Sources, so that no input can end the
 /// calling process or exhaust its memory. The result of translate() travels as
 /// a listing without kernels.
-KernelListing isolate(llvm::ArrayRef<llvm::MemoryBufferRef> Sources,
-                      const TranslateOptions &Options,
-                      llvm::function_ref<KernelListing()> Job);
+KernelListing
+isolate(llvm::ArrayRef<llvm::MemoryBufferRef> Sources,
+        const TranslateOptions &Options,
+        llvm::function_ref<KernelListing(const TranslateOptions &)> Job);
 
 } // namespace ptx2spv
 

@@ -16,37 +16,37 @@ using namespace ptx2spv;
 namespace {
 class PTXInput : public Input {
 public:
-  PTXInput(const TranslateOptions &Options, DiagnosticEngine &Diags)
-      : Options(Options), Diags(Diags) {}
+  explicit PTXInput(const TranslateOptions &Options) : Options(Options) {}
 
-  bool read(ArrayRef<MemoryBufferRef> Sources);
+  bool read(ArrayRef<MemoryBufferRef> Sources, DiagnosticEngine &Diags);
 
-  std::vector<KernelSummary> kernels() const override;
-  std::vector<std::string> otherRoots() const override {
-    return otherRootsOf(*Layout);
+  StringRef name() const override { return Name; }
+  const ModuleLayout &layout() const override { return *Layout; }
+  std::vector<std::string>
+  parametersOf(const LayoutSymbol &Kernel) const override;
+  bool canLoad() const override { return !uses32BitAddresses(); }
+  std::unique_ptr<Module> load(const ModulePart &Part, LLVMContext &Context,
+                               DiagnosticEngine &Diags) const override;
+  void pointAtOriginalSource(Module &M, const ModulePart &Part,
+                             const SourceMgr &Sources) const override {
+    applySourcePositions(M, Part, Sources);
   }
-  std::unique_ptr<Module> load(Selection Roots, LLVMContext &Context) override;
-  ShardPlan split(Selection Roots) const override {
-    return uses32BitAddresses() ? ShardPlan()
-                                : planShards(selectPart(*Layout, Roots));
-  }
-  void pointAtOriginalSource(Module &M) const override {
-    applySourcePositions(M, Modules, Diags.sources());
-  }
-  bool printPTX(raw_ostream &OS) const override;
+  Error printPTX(raw_ostream &OS) const override;
 
 private:
   const ptx::Module *uses32BitAddresses() const;
 
   const TranslateOptions &Options;
-  DiagnosticEngine &Diags;
+  StringRef Name;
   std::vector<std::unique_ptr<ptx::Module>> Owned;
   std::vector<ptx::Module *> Modules;
   std::optional<ModuleLayout> Layout;
 };
 } // namespace
 
-bool PTXInput::read(ArrayRef<MemoryBufferRef> Sources) {
+bool PTXInput::read(ArrayRef<MemoryBufferRef> Sources,
+                    DiagnosticEngine &Diags) {
+  Name = Sources.front().getBufferIdentifier();
   // Reading each body twice takes a little time, which only a large input
   // repays in memory.
   constexpr size_t LargeInput = 4 << 20;
@@ -78,16 +78,12 @@ static std::string describe(const ptx::Variable &Parameter) {
   return Text;
 }
 
-std::vector<KernelSummary> PTXInput::kernels() const {
-  std::vector<KernelSummary> Kernels;
-  for (const LayoutSymbol *S : Layout->roots())
-    if (S->isKernel()) {
-      const auto *F = cast<ptx::Function>(S->Source);
-      KernelSummary &Kernel = Kernels.emplace_back(F->Name.str());
-      for (const ptx::Variable *V : F->Parameters)
-        Kernel.Parameters.push_back(describe(*V));
-    }
-  return Kernels;
+std::vector<std::string>
+PTXInput::parametersOf(const LayoutSymbol &Kernel) const {
+  std::vector<std::string> Parameters;
+  for (const ptx::Variable *V : cast<ptx::Function>(Kernel.Source)->Parameters)
+    Parameters.push_back(describe(*V));
+  return Parameters;
 }
 
 const ptx::Module *PTXInput::uses32BitAddresses() const {
@@ -96,34 +92,29 @@ const ptx::Module *PTXInput::uses32BitAddresses() const {
   return Found == Modules.end() ? nullptr : *Found;
 }
 
-std::unique_ptr<Module> PTXInput::load(Selection Roots, LLVMContext &Context) {
+std::unique_ptr<Module> PTXInput::load(const ModulePart &Part,
+                                       LLVMContext &Context,
+                                       DiagnosticEngine &Diags) const {
   if (const ptx::Module *Narrow = uses32BitAddresses()) {
     Diags.error(Narrow->Addresses32,
                 "32-bit addressing is valid PTX, but is not supported; "
                 "compile for 64 bits (nvcc -m64, or Clang's nvptx64 target)");
     return nullptr;
   }
-  ModulePart Part = selectPart(*Layout, Roots);
-  std::unique_ptr<Module> M =
-      importPTX(Part, Context, Diags,
-                Options.LineInfo ? Locations::All : Locations::ForMessages);
-  if (M && Options.Emit != Stage::NVVM)
-    Part.mark(*M);
-  return M;
+  return importPTX(Part, Context, Diags,
+                   Options.LineInfo ? Locations::All : Locations::ForMessages);
 }
 
-bool PTXInput::printPTX(raw_ostream &OS) const {
-  if (Modules.size() != 1) {
-    Diags.report({.Message = "PTX is printed from one input at a time"});
-    return false;
-  }
+Error PTXInput::printPTX(raw_ostream &OS) const {
+  if (Modules.size() != 1)
+    return createStringError("PTX is printed from one input at a time");
   ptx::print(*Modules.front(), OS);
-  return true;
+  return Error::success();
 }
 
 std::unique_ptr<Input> ptx2spv::readPTX(ArrayRef<MemoryBufferRef> Sources,
                                         const TranslateOptions &Options,
                                         DiagnosticEngine &Diags) {
-  auto Result = std::make_unique<PTXInput>(Options, Diags);
-  return Result->read(Sources) ? std::move(Result) : nullptr;
+  auto Result = std::make_unique<PTXInput>(Options);
+  return Result->read(Sources, Diags) ? std::move(Result) : nullptr;
 }

@@ -46,9 +46,8 @@ static std::vector<Shard> cutIntoRuns(ArrayRef<const LayoutSymbol *> Kernels) {
 }
 
 ShardPlan ptx2spv::planShards(const ModulePart &Whole) {
-  ShardPlan Plan{&Whole.layout(),
-                 cutIntoRuns(Whole.roots().take_while(
-                     [](const LayoutSymbol *S) { return S->isKernel(); }))};
+  ShardPlan Plan{cutIntoRuns(Whole.roots().take_while(
+      [](const LayoutSymbol *S) { return S->isKernel(); }))};
   if (Plan.Kernels.size() < 2)
     return {};
   copy_if(Whole.members(), std::back_inserter(Plan.Variables),

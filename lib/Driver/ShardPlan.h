@@ -15,7 +15,6 @@ namespace ptx2spv {
 using Shard = std::vector<const LayoutSymbol *>;
 
 struct ShardPlan {
-  const ModuleLayout *Layout = nullptr;
   /// Runs of kernels, in the input's order. Empty if there is nothing to cut.
   std::vector<Shard> Kernels;
   /// Those that the host can reach, for the shard that has the variable kernel.

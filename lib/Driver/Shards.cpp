@@ -18,7 +18,6 @@
 #include "ptx2spv/Emit/Emit.h"
 #include "ptx2spv/Emit/Join.h"
 #include "ptx2spv/Emit/JoinIR.h"
-#include "ptx2spv/Import/Import.h"
 #include "ptx2spv/Support/Limits.h"
 #include "ptx2spv/Transforms/Pipeline.h"
 #include "ptx2spv/Transforms/Utils/Failures.h"
@@ -57,9 +56,10 @@ struct Worker {
 
 class ShardRunner {
 public:
-  ShardRunner(const ShardPlan &Plan, const TranslateOptions &Options,
-              Stage Last, DiagnosticEngine &Diags)
-      : Plan(Plan), Options(Options), Last(Last), Diags(Diags),
+  ShardRunner(const Input &In, const ShardPlan &Plan,
+              const TranslateOptions &Options, Stage Last,
+              DiagnosticEngine &Diags)
+      : In(In), Plan(Plan), Options(Options), Last(Last), Diags(Diags),
         Finished(Plan.Kernels.size()) {}
 
   bool run(PhaseClock &Clock, std::string &Output);
@@ -77,6 +77,7 @@ private:
   void takeShards(Worker &W);
   void reportProgress(size_t Done);
 
+  const Input &In;
   const ShardPlan &Plan;
   const TranslateOptions &Options;
   Stage Last;
@@ -98,10 +99,8 @@ static bool isError(const Diagnostic &D) { return D.Level == Severity::Error; }
 
 std::unique_ptr<Module> ShardRunner::load(const ModulePart &Part,
                                           LLVMContext &Context, Worker &W) {
-  forwardDiagnostics(
-      Context, W.Diags,
-      W.Diags.sources().getMemoryBuffer(1)->getBufferIdentifier());
-  std::unique_ptr<Module> M = importPTX(Part, Context, W.Diags);
+  forwardDiagnostics(Context, W.Diags, In.name());
+  std::unique_ptr<Module> M = In.load(Part, Context, W.Diags);
   if (M)
     Part.mark(*M);
   W.Clock.endPhase("import");
@@ -125,9 +124,11 @@ void ShardRunner::write(Module &M, Worker &W, Outcome &Out) {
 Outcome ShardRunner::translateKernels(const Shard &Roots, Worker &W) {
   Outcome Out;
   LLVMContext Context;
-  std::unique_ptr<Module> M =
-      load({*Plan.Layout, Roots, VariableKernel::No}, Context, W);
+  ModulePart Part(In.layout(), Roots, VariableKernel::No);
+  std::unique_ptr<Module> M = load(Part, Context, W);
   if (M && lowerModule(*M, Options)) {
+    if (Options.LineInfo)
+      In.pointAtOriginalSource(*M, Part, W.Diags.sources());
     Out.Info = reflect(*M);
     Out.CanFail = M->getNamedGlobal(StatusVariable);
     write(*M, W, Out);
@@ -139,7 +140,7 @@ Outcome ShardRunner::translateKernels(const Shard &Roots, Worker &W) {
 Outcome ShardRunner::translateVariables(Worker &W) {
   Outcome Out;
   LLVMContext Context;
-  std::unique_ptr<Module> M = load({*Plan.Layout, Plan.Variables}, Context, W);
+  std::unique_ptr<Module> M = load({In.layout(), Plan.Variables}, Context, W);
   if (M && CanFail)
     getOrCreateStatus(*M);
   if (M && lowerModule(*M, Options)) {
@@ -227,12 +228,12 @@ bool ShardRunner::run(PhaseClock &Clock, std::string &Output) {
   return !Diags.errorCount();
 }
 
-bool ptx2spv::translateShards(const ShardPlan &Plan,
+bool ptx2spv::translateShards(const Input &In, const ShardPlan &Plan,
                               const TranslateOptions &Options, Stage Last,
                               DiagnosticEngine &Diags, PhaseClock &Clock,
                               std::string &Output, Reflection &Info,
                               StringSet<> &KnownToTranslate) {
-  ShardRunner Runner(Plan, Options, Last, Diags);
+  ShardRunner Runner(In, Plan, Options, Last, Diags);
   if (Runner.run(Clock, Output)) {
     Info = Runner.takeReflection();
     return true;

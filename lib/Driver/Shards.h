@@ -9,6 +9,7 @@
 
 #include "Input.h"
 #include "PhaseClock.h"
+#include "ShardPlan.h"
 #include "ptx2spv/Support/Reflection.h"
 #include "llvm/ADT/StringSet.h"
 
@@ -16,8 +17,9 @@ namespace ptx2spv {
 
 /// Translates up to \p Last, which is LLVM or SPIRV. False after reporting
 /// errors; \p KnownToTranslate then has the kernels of the shards without any.
-bool translateShards(const ShardPlan &Plan, const TranslateOptions &Options,
-                     Stage Last, DiagnosticEngine &Diags, PhaseClock &Clock,
+bool translateShards(const Input &In, const ShardPlan &Plan,
+                     const TranslateOptions &Options, Stage Last,
+                     DiagnosticEngine &Diags, PhaseClock &Clock,
                      std::string &Output, Reflection &Info,
                      llvm::StringSet<> &KnownToTranslate);
 

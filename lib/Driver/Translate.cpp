@@ -10,6 +10,7 @@
 #include "LLVMDiagnostics.h"
 #include "Shards.h"
 #include "ptx2spv/Emit/Emit.h"
+#include "ptx2spv/IR/NVVM.h"
 #include "ptx2spv/Support/ChildProcess.h"
 #include "ptx2spv/Transforms/Intrinsics.h"
 #include "ptx2spv/Transforms/Pipeline.h"
@@ -17,6 +18,9 @@
 
 using namespace llvm;
 using namespace ptx2spv;
+
+/// The names of the layout's roots to translate; all of them if absent.
+using Selection = std::optional<ArrayRef<std::string>>;
 
 namespace {
 class Translator {
@@ -29,16 +33,17 @@ public:
   bool list();
 
 private:
-  bool read(bool ListsKernels);
+  bool read();
   bool runPipeline(Selection Roots, Stage Last);
-  bool runWhole(Selection Roots, Stage Last);
+  bool runWhole(const ModulePart &Part, Stage Last);
   bool finishSPIRV();
   bool translateWhatCanBe();
   std::optional<Diagnostic> whyRefused(ArrayRef<std::string> Roots);
   void keepOtherRoots(ArrayRef<std::string> Roots,
                       std::vector<std::string> &Kept,
                       std::vector<Diagnostic> &Warnings);
-  std::vector<KernelSummary> chosenKernels() const;
+  std::vector<const LayoutSymbol *> chosenKernels() const;
+  std::vector<std::string> otherRoots() const;
 
   bool fail(const Twine &Message);
   bool fail(Error E) { return fail(toString(std::move(E))); }
@@ -61,22 +66,25 @@ private:
 bool Translator::runPipeline(Selection Roots, Stage Last) {
   // To find what is refused, this runs once for each kernel.
   renewChildTime();
+  const ModuleLayout &Layout = In->layout();
+  ModulePart Part = Roots ? ModulePart(Layout, Layout.rootsNamed(*Roots))
+                          : ModulePart(Layout, Layout.roots());
   ShardPlan Plan;
-  if (Last >= Stage::LLVM && !Options.LineInfo && !Options.Linkable)
-    Plan = In->split(Roots);
-  bool Done =
-      Plan.Kernels.empty()
-          ? runWhole(Roots, Last)
-          : translateShards(Plan, Options, std::min(Last, Stage::SPIRV), Diags,
-                            Clock, Result.Output, Info, KnownToTranslate);
+  if (Last >= Stage::LLVM && !Options.Linkable && In->canLoad())
+    Plan = planShards(Part);
+  bool Done = Plan.Kernels.empty()
+                  ? runWhole(Part, Last)
+                  : translateShards(*In, Plan, Options,
+                                    std::min(Last, Stage::SPIRV), Diags, Clock,
+                                    Result.Output, Info, KnownToTranslate);
   return Done && (Last < Stage::SPIRV || finishSPIRV());
 }
 
-bool Translator::runWhole(Selection Roots, Stage Last) {
+bool Translator::runWhole(const ModulePart &Part, Stage Last) {
   LLVMContext Context;
-  forwardDiagnostics(Context, Diags, Sources.front().getBufferIdentifier());
+  forwardDiagnostics(Context, Diags, In->name());
 
-  std::unique_ptr<Module> M = In->load(Roots, Context);
+  std::unique_ptr<Module> M = In->load(Part, Context, Diags);
   Clock.endPhase("import");
   if (!M)
     return false;
@@ -84,12 +92,13 @@ bool Translator::runWhole(Selection Roots, Stage Last) {
   if (Last == Stage::NVVM) {
     raiseToIntrinsics(*M);
   } else {
+    Part.mark(*M);
     if (!lowerModule(*M, Options) || Diags.errorCount())
       return false;
     Info = reflect(*M);
   }
   if (Options.LineInfo)
-    In->pointAtOriginalSource(*M);
+    In->pointAtOriginalSource(*M, Part, Diags.sources());
   Clock.endPhase("lower");
 
   if (Last >= Stage::SPIRV) {
@@ -118,34 +127,42 @@ bool Translator::finishSPIRV() {
   return true;
 }
 
-bool Translator::read(bool ListsKernels) {
+bool Translator::read() {
   if (Sources.empty())
     return fail("there is no input");
   if (none_of(Sources, isLLVMIR))
     In = readPTX(Sources, Options, Diags);
   else if (Sources.size() == 1)
-    In = readIR(Sources.front(), ListsKernels, Options, Diags);
+    In = readIR(Sources.front(), Options, Diags);
   else
     return fail("LLVM IR must be the only input; llvm-link joins modules");
   Clock.endPhase("parse");
   if (!In || Options.Kernels.empty())
     return In != nullptr;
 
-  std::vector<KernelSummary> Kernels = chosenKernels();
   for (const std::string &Name : Options.Kernels)
-    if (none_of(Kernels, [&](auto &K) { return K.Name == Name; }))
+    if (const LayoutSymbol *S = In->layout().find(Name);
+        !S || !S->IsRoot || !S->isKernel())
       fail("there is no kernel named '" + Name +
            "'; 'ptx2spv --list-kernels' shows them");
   return !Diags.errorCount();
 }
 
-std::vector<KernelSummary> Translator::chosenKernels() const {
-  std::vector<KernelSummary> Kernels = In->kernels();
+std::vector<const LayoutSymbol *> Translator::chosenKernels() const {
   if (!Options.Kernels.empty())
-    erase_if(Kernels, [&](const KernelSummary &K) {
-      return !is_contained(Options.Kernels, K.Name);
-    });
+    return In->layout().rootsNamed(Options.Kernels);
+  std::vector<const LayoutSymbol *> Kernels = In->layout().roots();
+  erase_if(Kernels, [](auto *S) { return !S->isKernel() || S->Name.empty(); });
   return Kernels;
+}
+
+/// Variables, and exported functions.
+std::vector<std::string> Translator::otherRoots() const {
+  std::vector<std::string> Names;
+  for (const LayoutSymbol *S : In->layout().roots())
+    if (!S->isKernel())
+      Names.push_back(S->Name.str());
+  return Names;
 }
 
 /// The first error that \p Roots give by themselves.
@@ -184,17 +201,18 @@ bool Translator::translateWhatCanBe() {
   std::vector<Diagnostic> FirstAttempt = Diags.take();
   std::vector<std::string> Kept;
   std::vector<Diagnostic> Warnings;
-  for (KernelSummary &Kernel : chosenKernels()) {
-    std::optional<Diagnostic> Why = whyRefused(Kernel.Name);
+  for (const LayoutSymbol *Kernel : chosenKernels()) {
+    std::string Name = Kernel->Name.str();
+    std::optional<Diagnostic> Why = whyRefused(Name);
     if (!Why) {
-      Kept.push_back(std::move(Kernel.Name));
+      Kept.push_back(std::move(Name));
       continue;
     }
-    Skipped.push_back({Kernel.Name, Why->Message});
-    Warnings.push_back(asWarning(*Why, "kernel '" + Kernel.Name + "'"));
+    Skipped.push_back({Name, Why->Message});
+    Warnings.push_back(asWarning(*Why, "kernel '" + Name + "'"));
   }
   if (!Kept.empty() && Options.Kernels.empty())
-    keepOtherRoots(In->otherRoots(), Kept, Warnings);
+    keepOtherRoots(otherRoots(), Kept, Warnings);
   // With no kernel left, there is nothing to keep going for.
   append_range(Result.Diagnostics, Kept.empty() ? FirstAttempt : Warnings);
   return !Kept.empty() && runPipeline(Kept, Options.Emit);
@@ -203,7 +221,8 @@ bool Translator::translateWhatCanBe() {
 bool Translator::translate() {
   if (Options.Emit == Stage::PTX) {
     raw_string_ostream OS(Result.Output);
-    return In->printPTX(OS);
+    Error E = In->printPTX(OS);
+    return !E || fail(std::move(E));
   }
   Selection Kernels;
   if (!Options.Kernels.empty())
@@ -218,10 +237,12 @@ bool Translator::translate() {
 }
 
 bool Translator::list() {
-  Result.Kernels = chosenKernels();
-  for (KernelSummary &Kernel : Result.Kernels)
+  for (const LayoutSymbol *S : chosenKernels()) {
+    KernelSummary Kernel = {S->Name.str(), In->parametersOf(*S)};
     if (std::optional<Diagnostic> Why = whyRefused(Kernel.Name))
       Kernel.Refusal = std::move(Why->Message);
+    Result.Kernels.push_back(std::move(Kernel));
+  }
   Result.Output.clear();
   return true;
 }
@@ -233,8 +254,7 @@ bool Translator::fail(const Twine &Message) {
 }
 
 KernelListing Translator::run(bool (Translator::*Job)()) && {
-  if (read(Job == &Translator::list || Options.KeepGoing ||
-           !Options.Kernels.empty())) {
+  if (read()) {
     Result.Diagnostics = Diags.take();
     Result.Succeeded = (this->*Job)();
   }
@@ -249,8 +269,8 @@ KernelListing Translator::run(bool (Translator::*Job)()) && {
 
 Translation ptx2spv::translate(ArrayRef<MemoryBufferRef> Sources,
                                const TranslateOptions &Options) {
-  return isolate(Sources, Options, [&] {
-    return Translator(Sources, Options).run(&Translator::translate);
+  return isolate(Sources, Options, [&](const TranslateOptions &Given) {
+    return Translator(Sources, Given).run(&Translator::translate);
   });
 }
 
@@ -258,7 +278,7 @@ KernelListing ptx2spv::listKernels(ArrayRef<MemoryBufferRef> Sources,
                                    const TranslateOptions &Options) {
   TranslateOptions ToSPIRV = Options;
   ToSPIRV.Emit = Stage::SPIRV;
-  return isolate(Sources, Options, [&] {
-    return Translator(Sources, ToSPIRV).run(&Translator::list);
+  return isolate(Sources, ToSPIRV, [&](const TranslateOptions &Given) {
+    return Translator(Sources, Given).run(&Translator::list);
   });
 }

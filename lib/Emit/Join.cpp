@@ -83,6 +83,8 @@ SPIRVJoiner::Section SPIRVJoiner::Appender::sectionOf(size_t At) const {
   case OpName:
   case OpMemberName:
     return Names;
+  case OpModuleProcessed:
+    return Processes;
   case OpDecorate:
   case OpDecorateId:
   case OpMemberDecorate:

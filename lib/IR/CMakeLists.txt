@@ -1,5 +1,6 @@
 ptx2spv_add_library(IR
   Marks.cpp
+  Promote.cpp
   Refusal.cpp
   Scopes.cpp
   LINK PTX2SPVSupport

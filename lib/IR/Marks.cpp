@@ -90,20 +90,17 @@ template <typename HolderT> void Flag<HolderT>::set(HolderT &Holder) const {
 static void decode(StringRef From, StringRef &To) { To = From; }
 static void decode(StringRef From, uint64_t &To) { to_integer(From, To, 10); }
 /// Sizes that are left out, as in "16,16", are 1.
-static void decode(StringRef From, Extents &To) {
-  To.fill(1);
-  for (unsigned &Size : To) {
+static void decode(StringRef From, Dim3 &To) {
+  for (uint32_t *Size : {&To.X, &To.Y, &To.Z}) {
     auto [First, Rest] = From.split(',');
-    to_integer(First.trim(), Size, 10);
+    to_integer(First.trim(), *Size, 10);
     From = Rest;
   }
 }
 
 static StringRef encode(StringRef Value) { return Value; }
 static std::string encode(uint64_t Value) { return utostr(Value); }
-static std::string encode(Extents Value) {
-  return join(map_range(Value, [](unsigned N) { return utostr(N); }), ",");
-}
+static std::string encode(Dim3 Value) { return Value.str(); }
 
 template <typename HolderT, typename T>
 std::optional<T> Mark<HolderT, T>::get(const HolderT &Holder) const {
@@ -125,7 +122,7 @@ template struct ptx2spv::Flag<Instruction>;
 template struct ptx2spv::Flag<Module>;
 template struct ptx2spv::Mark<CallBase, StringRef>;
 template struct ptx2spv::Mark<CallBase, uint64_t>;
-template struct ptx2spv::Mark<Function, Extents>;
+template struct ptx2spv::Mark<Function, Dim3>;
 template struct ptx2spv::Mark<Function, StringRef>;
 template struct ptx2spv::Mark<Function, uint64_t>;
 template struct ptx2spv::Mark<GlobalVariable, uint64_t>;

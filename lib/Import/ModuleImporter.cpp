@@ -90,15 +90,15 @@ static void annotate(GlobalObject &G, const Twine &Key, unsigned Number) {
 }
 
 /// Our passes read the attribute, and llc the annotations.
-static void addBounds(Function &F, Mark<Function, Extents> Bound,
-                      Extents Sizes) {
+static void addBounds(Function &F, Mark<Function, Dim3> Bound,
+                      std::array<uint32_t, 3> Sizes) {
   if (!Sizes[0])
     return;
   for (auto [Axis, Size] : zip("xyz", Sizes)) {
     Size = std::max(Size, 1U);
     annotate(F, Bound.Name.split('.').second + Twine(Axis), Size);
   }
-  Bound.set(F, Sizes);
+  Bound.set(F, {Sizes[0], Sizes[1], Sizes[2]});
 }
 
 Function *ModuleImporter::declare(const ptx::Function &Source) {

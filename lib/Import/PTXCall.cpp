@@ -61,9 +61,8 @@ bool PTXCall::is(Value &V, ptx::Opcode Code) {
 }
 
 std::optional<PTXCall> PTXCallMatcher::matchAsm(CallInst &Call) {
-  if (!marks::PTXVariant.get(Call))
-    return std::nullopt;
-  auto [Entry, IsNew] = Known.try_emplace(Call.getCalledOperand());
+  auto [Entry, IsNew] =
+      Known.try_emplace({Call.getCalledOperand(), Call.getAttributes()});
   std::optional<PTXCall> &Alike = Entry->second;
   if (IsNew)
     Alike = PTXCall::match(Call);

@@ -6,7 +6,7 @@
 
 #include "RegisterFile.h"
 #include "Expand.h"
-#include "llvm/IR/Dominators.h"
+#include "ptx2spv/IR/Promote.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
 
@@ -82,9 +82,12 @@ void RegisterFile::storeLiveValues() {
 
 void RegisterFile::promote() {
   EliminateUnreachableBlocks(F);
-  erase_if(Allocas, [](AllocaInst *A) { return !isAllocaPromotable(A); });
+  erase_if(Allocas, [](AllocaInst *A) {
+    return !isAllocaPromotable(A) ||
+           !all_of(A->users(), IsaPred<LoadInst, StoreInst>);
+  });
   if (Allocas.empty())
     return;
   DominatorTree Dominators(F);
-  PromoteMemToReg(Allocas, Dominators);
+  promoteVariables(Allocas, Dominators);
 }

@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "ptx2spv/Import/Import.h"
+#include "ptx2spv/Layout/ModulePart.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InstIterator.h"
@@ -28,16 +29,19 @@ struct Origin {
 using OriginsByPlace = std::map<std::pair<unsigned, unsigned>, Origin>;
 } // namespace
 
-static void collect(const ptx::Module &Source, const SourceMgr &Sources,
-                    LLVMContext &Context, StringMap<OriginsByPlace> &Origins) {
-  DenseMap<uint64_t, DIFile *> Files;
-  for (const ptx::SourceFile &File : Source.Files)
-    Files[File.Index] = DIFile::get(Context, File.Name, "");
-
-  for (const auto *S : Source.Symbols) {
-    const auto *F = dyn_cast<ptx::Function>(S);
+static StringMap<OriginsByPlace> findOrigins(const ModulePart &Part,
+                                             const SourceMgr &Sources,
+                                             LLVMContext &Context) {
+  StringMap<OriginsByPlace> Origins;
+  DenseMap<const ptx::Module *, DenseMap<uint64_t, DIFile *>> FilesOf;
+  for (const LayoutSymbol *S : Part.members()) {
+    const auto *F = dyn_cast_if_present<ptx::Function>(S->Source);
     if (!F || !F->HasBody)
       continue;
+    DenseMap<uint64_t, DIFile *> &Files = FilesOf[F->Parent];
+    if (Files.empty())
+      for (const ptx::SourceFile &File : F->Parent->Files)
+        Files[File.Index] = DIFile::get(Context, File.Name, "");
     unsigned Buffer = Sources.FindBufferContainingLoc(F->Loc);
     OriginsByPlace &InFile =
         Origins[Sources.getMemoryBuffer(Buffer)->getBufferIdentifier()];
@@ -48,15 +52,13 @@ static void collect(const ptx::Module &Source, const SourceMgr &Sources,
                                         Buffer)] = {Files.lookup(P.File),
                                                     P.Line, P.Column};
   }
+  return Origins;
 }
 
-void ptx2spv::applySourcePositions(Module &M,
-                                   ArrayRef<const ptx::Module *> Modules,
+void ptx2spv::applySourcePositions(Module &M, const ModulePart &Part,
                                    const SourceMgr &Sources) {
   LLVMContext &Context = M.getContext();
-  StringMap<OriginsByPlace> Origins;
-  for (const ptx::Module *Source : Modules)
-    collect(*Source, Sources, Context, Origins);
+  StringMap<OriginsByPlace> Origins = findOrigins(Part, Sources, Context);
 
   for (Function &F : M)
     for (Instruction &I : instructions(F)) {

@@ -131,6 +131,7 @@ void IRReader::addUses(LayoutSymbol &User, const Constant &Used) {
 
 void IRReader::addUses(LayoutSymbol &User, const Function &F) {
   for (const Instruction &I : instructions(F)) {
+    ++User.Cost;
     const auto *Call = dyn_cast<CallBase>(&I);
     const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
     if (const LayoutSymbol *S = Callee ? Symbols.lookup(Callee) : nullptr) {
@@ -185,9 +186,12 @@ IRReader::IRReader(Module &M, LayoutBuilder &B, Exports Policy) : B(B) {
 
   for (const GlobalObject &G : M.global_objects()) {
     LayoutSymbol *S = Symbols.lookup(&G);
-    if (S && G.hasName())
+    if (!S)
+      continue;
+    S->Object = &G;
+    if (G.hasName())
       B.tryName(*S, G.getName());
-    if (!S || G.isDeclaration())
+    if (G.isDeclaration())
       continue;
     if (const auto *F = dyn_cast<Function>(&G))
       addUses(*S, *F);

@@ -21,6 +21,7 @@ LayoutSymbol &LayoutBuilder::add(Kind SymbolKind, Facts Known) {
   LayoutSymbol &S = Layout.Symbols.emplace_back();
   S.SymbolKind = SymbolKind;
   S.Position = Added.size();
+  S.IsRoot = Known.IsRoot;
   Added.emplace_back(&S, Known);
   return S;
 }
@@ -113,11 +114,13 @@ void LayoutBuilder::finish() {
 
 std::vector<const LayoutSymbol *>
 ModuleLayout::rootsNamed(ArrayRef<std::string> Names) const {
-  DenseSet<const LayoutSymbol *> Named;
-  for (const std::string &Name : Names)
-    Named.insert(find(Name));
   std::vector<const LayoutSymbol *> Chosen;
-  copy_if(Roots, std::back_inserter(Chosen),
-          [&](const LayoutSymbol *S) { return Named.contains(S); });
+  for (const std::string &Name : Names)
+    if (const LayoutSymbol *S = find(Name); S && S->IsRoot)
+      Chosen.push_back(S);
+  std::ranges::sort(Chosen, {}, [](const LayoutSymbol *S) {
+    return std::pair(!S->isKernel(), S->Position);
+  });
+  Chosen.erase(llvm::unique(Chosen), Chosen.end());
   return Chosen;
 }

@@ -156,6 +156,10 @@ DeviceInfo runtime::describe(cl_platform_id Platform, cl_device_id Device) {
   Info.Best.BlockLimit =
       std::min<size_t>(query<size_t>(Device, CL_DEVICE_MAX_WORK_GROUP_SIZE),
                        TargetEnv::MaxBlockThreads);
+  // A CPU's local memory is its cache, which other blocks do not wait for.
+  if (Info.IsCPU)
+    Info.Best.SpareSharedBytes = std::min<cl_ulong>(
+        query<cl_ulong>(Device, CL_DEVICE_LOCAL_MEM_SIZE) / 4, 64 << 10);
   Info.Capabilities = Probe.capabilities();
   return Info;
 }

@@ -18,6 +18,12 @@ static constexpr Named<Stage> StageNames[] = {
     {"spirv-text", Stage::SPIRVText},
 };
 
+static constexpr Named<TensorCores> GPUNames[] = {
+    {"sm_70", TensorCores::SM70},   {"sm_80", TensorCores::SM80},
+    {"sm_89", TensorCores::SM89},   {"sm_90", TensorCores::SM90},
+    {"sm_100", TensorCores::SM100},
+};
+
 static Error addOverride(TranslateOptions &Options, StringRef Text) {
   auto [Target, Kind] = Text.rsplit('=');
   ParameterOverride Override;
@@ -88,11 +94,21 @@ ArrayRef<OptionInfo> ptx2spv::optionTable() {
                                     ", not '" + N + "'");
          return Error::success();
        }},
+      {"spare-shared", "bytes", Kernels,
+       "Shared memory that matrix instructions may take for speed",
+       [](Options &O, StringRef Size) {
+         return parseSize("spare-shared", Size, O.Device.SpareSharedBytes);
+       }},
       {"param", "[kernel:]index=pointer|integer", Kernels,
        "Decide whether a 64-bit kernel parameter is a pointer", addOverride},
       {"fast-math", "", Kernels,
        "Ignore .ftz, and use the device's own division, square root and NaNs",
        set<&Options::FastMath>},
+      {"tensor-cores", "gpu", Kernels,
+       "Round matrix products as this GPU does: one of " + namesIn(GPUNames),
+       [](Options &O, StringRef Name) {
+         return lookUp(GPUNames, "GPU", Name).moveInto(O.RoundsAs);
+       }},
       {"force-resumable", "", Kernels,
        "Use the resumable form wherever threads cooperate",
        set<&Options::ForceResumable>},

@@ -12,14 +12,6 @@
 using namespace llvm;
 using namespace ptx2spv;
 
-uint64_t Dim3::volume() const {
-  return SaturatingMultiply<uint64_t>(uint64_t(X) * Y, Z);
-}
-
-std::string Dim3::str() const {
-  return (Twine(X) + "," + Twine(Y) + "," + Twine(Z)).str();
-}
-
 void Reflection::append(Reflection Shard) {
   append_range(Requires, Shard.Requires);
   sort(Requires);

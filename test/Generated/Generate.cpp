@@ -236,8 +236,10 @@ void Generator::blockMeeting(const Scope &S) {
     return mix(Vote);
   }
   Operand Slot = K.sharedWords() - 2;
-  if (Finest == Unit::Lane && !S.End && below(4) == 0) {
+  if (Finest == Unit::Lane && !S.End && below(3) == 0) {
     emit({Op::LockedAdd, "", fresh(), Slot, State});
+    if (below(2))
+      meeting(S);
   } else {
     Operand Thread = threadIndex();
     emit({Op::Store, "", {}, Thread, State});

@@ -107,10 +107,11 @@ void Tester::test(ArrayRef<Kernel> Kernels) {
   for (const Kernel &K : Kernels)
     Expected.push_back(interpret(K));
 
-  std::array<TranslateOptions, 3> Variants;
+  std::array<TranslateOptions, 4> Variants;
   Variants[1].Device = Device.info().Best;
   Variants[1].Device.CheapBarriers = false;
   Variants[2].ForceResumable = true;
+  Variants[3].Device = Device.info().Best;
   std::set<std::pair<std::string, std::string>> Tested;
   for (TranslateOptions &Options : Variants) {
     Options.Emit = Stage::LLVM;
@@ -118,7 +119,11 @@ void Tester::test(ArrayRef<Kernel> Kernels) {
         strategiesOf(translateOrExit(Text, Options));
     for (const Kernel &K : Kernels)
       if (Tested.emplace(K.name(), Strategies[K.name()]).second ||
-          (Strategies[K.name()] == "masked" && Options.Device.SubGroups))
+          // The features change how these two work.
+          (Options.Device.SubGroups &&
+           (Strategies[K.name()] == "partly-resumable" ||
+            (Strategies[K.name()] == "masked" &&
+             !Options.Device.CheapBarriers))))
         Options.Kernels.push_back(K.name());
     if (Options.Kernels.empty())
       continue;

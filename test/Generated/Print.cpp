@@ -27,8 +27,12 @@ static std::string patternOf(const Step &I, bool Lockstep) {
   case Op::Special:
     return "mov.u32 {0}, %{5};";
   case Op::Branch:
-    return I.Name.empty() ? "bra L{8};"
-                          : "setp.{5}.u32 %p, {2}, {3}; @%p bra L{8};";
+    if (I.Name.empty())
+      return "bra L{8};";
+    // With the opposite test, the block has its successors in the other order.
+    return I.Target % 2
+               ? "setp.{5}.u32 %p, {2}, {3}; @%p bra L{8};"
+               : "setp.{5}.u32 %p, {2}, {3}; not.pred %p, %p; @!%p bra L{8};";
   case Op::Load:
     return Address + "ld{5}.shared.u32 {0}, [%a];";
   case Op::Store:

@@ -40,7 +40,7 @@ enum class MeetingKind : uint8_t {
   Barrier,
   /// A Barrier that gives the sum of the values.
   Count,
-  /// Gives 1 if any thread's value is not 0. Only masked kernels have it.
+  /// Gives 0 only if every thread's value is 0. No instruction has it.
   Any,
   /// Counts at a barrier, without waiting for other warps.
   Arrive,
@@ -96,7 +96,7 @@ struct BarrierState {
   uint32_t Sum;
 };
 
-enum class Outcome : uint32_t { Running, Finished, Deadlock };
+enum class Outcome : uint32_t { Running, Finished, Stuck };
 
 /// In shared memory, this is followed by one WarpState for each warp.
 struct BlockState {

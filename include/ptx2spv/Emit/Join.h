@@ -51,6 +51,7 @@ private:
     ExecutionModes,
     Sources,
     Names,
+    Processes,
     Decorations,
     Globals,
     Functions,

@@ -19,9 +19,9 @@
 #ifndef PTX2SPV_IR_MARKS_H
 #define PTX2SPV_IR_MARKS_H
 
+#include "ptx2spv/Support/Dim3.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
-#include <array>
 #include <optional>
 
 namespace llvm {
@@ -35,7 +35,6 @@ class Module;
 namespace ptx2spv {
 
 /// Sizes in x, y and z.
-using Extents = std::array<unsigned, 3>;
 
 /// A mark that a \p HolderT either has or lacks.
 template <typename HolderT> struct Flag {
@@ -46,7 +45,7 @@ template <typename HolderT> struct Flag {
   void clear(HolderT &Holder) const;
 };
 
-/// A mark with a value, which is a number, a StringRef or Extents.
+/// A mark with a value, which is a number, a StringRef or Dim3.
 template <typename HolderT, typename T> struct Mark {
   llvm::StringLiteral Name;
 
@@ -63,9 +62,9 @@ using llvm::Instruction;
 using llvm::Module;
 
 // From the front end: a kernel's launch bounds.
-inline constexpr Mark<Function, Extents> MaxThreads{"nvvm.maxntid"};
-inline constexpr Mark<Function, Extents> RequiredThreads{"nvvm.reqntid"};
-inline constexpr Mark<Function, Extents> ClusterSize{"nvvm.cluster_dim"};
+inline constexpr Mark<Function, Dim3> MaxThreads{"nvvm.maxntid"};
+inline constexpr Mark<Function, Dim3> RequiredThreads{"nvvm.reqntid"};
+inline constexpr Mark<Function, Dim3> ClusterSize{"nvvm.cluster_dim"};
 inline constexpr Mark<Function, uint64_t> MinBlocks{"nvvm.minctasm"};
 
 // From admitModule().

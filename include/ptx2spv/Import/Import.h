@@ -29,9 +29,9 @@ std::unique_ptr<llvm::Module>
 importPTX(const ModulePart &Part, llvm::LLVMContext &Context,
           DiagnosticEngine &Diags, Locations Wanted = Locations::ForMessages);
 
-/// Replaces each place in the PTX with the one that its `.loc` names.
-void applySourcePositions(llvm::Module &M,
-                          llvm::ArrayRef<const ptx::Module *> Modules,
+/// Replaces each place in the PTX with the one that its `.loc` names, in \p M,
+/// which was imported from \p Part.
+void applySourcePositions(llvm::Module &M, const ModulePart &Part,
                           const llvm::SourceMgr &Sources);
 
 } // namespace ptx2spv

@@ -103,7 +103,9 @@ public:
 private:
   std::optional<PTXCall> matchAsm(llvm::CallInst &Call);
 
-  llvm::DenseMap<llvm::Value *, std::optional<PTXCall>> Known;
+  llvm::DenseMap<std::pair<llvm::Value *, llvm::AttributeList>,
+                 std::optional<PTXCall>>
+      Known;
 };
 
 /// The calls in \p F, in order; safe to replace while iterating.

@@ -29,6 +29,7 @@
 #include <vector>
 
 namespace llvm {
+class GlobalObject;
 class Module;
 } // namespace llvm
 
@@ -50,8 +51,9 @@ struct LayoutSymbol {
   Kind SymbolKind = Kind::Group;
   /// Unique in the module.
   llvm::StringRef Name;
-  /// Null if the input is LLVM IR.
+  /// One of these, by the kind of input, unless this is a group.
   const ptx::Symbol *Source = nullptr;
+  const llvm::GlobalObject *Object = nullptr;
   /// Its place among the input's symbols.
   unsigned Position = 0;
   /// What must be translated with it.
@@ -63,6 +65,7 @@ struct LayoutSymbol {
   uint64_t Address = 0;
   /// For a variable that the host can reach, its index in the variable kernel.
   std::optional<unsigned> Index;
+  bool IsRoot = false;
   bool IsManaged = false;
   /// A string literal in PTX whose text is known never to change.
   bool IsReadOnly = false;

@@ -49,6 +49,8 @@ inline constexpr uint64_t WholeMembers = 1 << 19;
 /// Memory and CPU time for a translation: so much, and more for a larger file.
 inline constexpr uint64_t IRMemory = 768 << 20, IRMemoryPerByte = 256;
 inline constexpr uint64_t IRSeconds = 30, IRSecondsPerMiB = 30;
+/// Threads for that translation, whose stacks and heaps count as its memory.
+inline constexpr unsigned IRThreads = 4;
 
 } // namespace ptx2spv::limits
 

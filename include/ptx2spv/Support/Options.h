@@ -10,6 +10,7 @@
 #include "ptx2spv/Support/TargetEnv.h"
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -25,6 +26,9 @@ struct ParameterOverride {
 
 /// How much time is spent on faster kernels. The ABI is the same at each level.
 enum class OptLevel { O0, O1, O2 };
+
+/// The GPUs whose matrix products can be imitated bit for bit.
+enum class TensorCores { SM70, SM80, SM89, SM90, SM100 };
 
 struct LoweringOptions {
   OptLevel Optimize = OptLevel::O1;
@@ -42,6 +46,8 @@ struct LoweringOptions {
   uint32_t StackSize = 4096;
   /// Bytes that `malloc` hands out.
   uint64_t HeapSize = 8 << 20;
+  /// Round matrix products as this GPU does, which is slower.
+  std::optional<TensorCores> RoundsAs;
 };
 
 /// The stage whose output is wanted.

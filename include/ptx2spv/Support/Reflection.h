@@ -12,6 +12,7 @@
 #ifndef PTX2SPV_SUPPORT_REFLECTION_H
 #define PTX2SPV_SUPPORT_REFLECTION_H
 
+#include "ptx2spv/Support/Dim3.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 #include <optional>
@@ -38,16 +39,6 @@ inline constexpr Name SystemScope = "system-scope";
 inline constexpr Name SubGroups = "sub-groups";
 inline constexpr Name IndependentSubGroups = "independent-sub-groups";
 } // namespace capability
-
-/// The extent of a grid or a block.
-struct Dim3 {
-  uint32_t X = 1, Y = 1, Z = 1;
-
-  uint64_t volume() const;
-  /// As in `16,4,1`.
-  std::string str() const;
-  bool operator==(const Dim3 &) const = default;
-};
 
 enum class ParameterKind { Value, Pointer };
 

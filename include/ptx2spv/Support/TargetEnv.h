@@ -66,6 +66,8 @@ struct TargetEnv : Features {
   DeviceDriver RunsOn = DeviceDriver::Any;
   /// The most threads in a block. Fewer need less shared memory to cooperate.
   uint32_t BlockLimit = MaxBlockThreads;
+  /// The shared memory that a block may spend on having fewer barriers.
+  uint32_t SpareSharedBytes = 8 << 10;
 
 private:
   uint64_t Ignored = 0;

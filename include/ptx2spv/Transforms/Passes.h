@@ -9,6 +9,7 @@
 
 #include "ptx2spv/IR/Refusal.h"
 #include "ptx2spv/Support/Options.h"
+#include "llvm/IR/Analysis.h"
 #include "llvm/IR/PassManager.h"
 
 namespace ptx2spv {
@@ -25,14 +26,24 @@ public:
 
   llvm::PreservedAnalyses run(llvm::Module &M,
                               llvm::ModuleAnalysisManager &AM) {
+    Kept = llvm::PreservedAnalyses::none();
     if (!isRefused(M) && static_cast<DerivedT *>(this)->lower(M, AM))
-      return llvm::PreservedAnalyses::none();
+      return Kept;
     return llvm::PreservedAnalyses::all();
   }
   static bool isRequired() { return true; }
 
 protected:
+  /// Says that the pass changes no edge, and erases no function.
+  void preserveCFG() {
+    Kept.preserve<llvm::FunctionAnalysisManagerModuleProxy>();
+    Kept.preserveSet<llvm::CFGAnalyses>();
+  }
+
   LoweringOptions Options;
+
+private:
+  llvm::PreservedAnalyses Kept;
 };
 
 #define PTX2SPV_PASS(STAGE, NAME, CLASS)                                       \

@@ -6,4 +6,5 @@ ptx2spv_add_device_sources(
   Division.cpp
   Formats.cpp
   Selection.cpp
+  TensorCores.cpp
 )

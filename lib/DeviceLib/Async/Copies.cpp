@@ -10,10 +10,15 @@
 #define SHARED __attribute__((address_space(3)))
 
 /// Copies \p Taken bytes, and fills the rest of \p Size with zeros. The
-/// addresses and \p Size are multiples of 4.
+/// addresses are multiples of \p Size, which is 4, 8 or 16.
 DEVICE_FUNCTION(void, copy_and_fill)
 (SHARED uint32_t *To, const GLOBAL uint32_t *From, uint32_t Size,
  uint32_t Taken) {
+  if (Size == 16 && Taken >= 16) {
+    using Words = uint32_t __attribute__((ext_vector_type(4)));
+    *(SHARED Words *)To = *(const GLOBAL Words *)From;
+    return;
+  }
   for (uint32_t At = 0; At != Size; At += 4) {
     uint32_t Word = 0;
     if (At + 4 <= Taken)

@@ -133,7 +133,7 @@ static uint32_t converged(Warp &W, uint32_t Convergent, uint32_t Polling,
          (Polling ? overtaking(W, Convergent, Polling, IdleRounds) : 0);
 }
 
-__attribute__((noinline)) static void scheduleWarp(Warp &W,
+__attribute__((noinline)) static void scheduleWarp(Warp &W, uint32_t Awaited,
                                                    uint32_t IdleRounds) {
   uint32_t Exited = W.Live & lanesWhere([&](uint32_t L) {
                       return kindOf(W.Keys[L]) == MeetingKind::Exit;
@@ -162,7 +162,7 @@ __attribute__((noinline)) static void scheduleWarp(Warp &W,
       AtBarrier |= Lanes;
     else if (!Members)
       Convergent |= Lanes;
-    else if (!(Members & Live & ~Lanes))
+    else if (!(Members & (Live | Awaited) & ~Lanes))
       complete(W, Lanes);
   }
   W.Runnable |= Polling;
@@ -250,11 +250,11 @@ __attribute__((noinline)) static void scheduleBlock(Block &B,
 
   B.IdleRounds = Progressed ? 0 : min(B.IdleRounds + 1, LongPatience);
   if (!Moves)
-    B.State = Alive ? Outcome::Deadlock : Outcome::Finished;
+    B.State = Alive ? Outcome::Stuck : Outcome::Finished;
   // A trap ends the whole grid on a GPU, so nothing may wait for its thread.
   else if (B.IdleRounds >= ShortPatience &&
            __atomic_load_n(Status, __ATOMIC_RELAXED))
-    B.State = Outcome::Finished;
+    B.State = Outcome::Stuck;
 }
 
 DEVICE_FUNCTION(void, start_thread)
@@ -285,15 +285,38 @@ DEVICE_FUNCTION(SHARED uint32_t *, mailbox_of)(Block *B, uint32_t Thread) {
   return &warpOf(*B, Thread / WarpSize).Keys[Thread % WarpSize];
 }
 
-DEVICE_FUNCTION(void, schedule_warp)(Block *B, uint32_t Thread) {
-  Warp &W = warpOf(*B, Thread / WarpSize);
+/// Meetings wait for the first \p Awaited threads even after they have
+/// returned.
+DEVICE_FUNCTION(void, schedule_warp)(Block *B, uint32_t Thread,
+                                     uint32_t Awaited) {
+  uint32_t Index = Thread / WarpSize;
+  Warp &W = warpOf(*B, Index);
   // Nothing has changed in a warp of which no lane ran.
   if (Thread % WarpSize == 0 && W.Runnable)
-    scheduleWarp(W, B->IdleRounds);
+    scheduleWarp(W, Awaited ? existingLanes(Index, Awaited) : 0, B->IdleRounds);
 }
 
 DEVICE_FUNCTION(void, schedule_block)(Block *B, uint32_t Thread,
                                       StatusWord *Status) {
   if (Thread == 0)
     scheduleBlock(*B, Status);
+}
+
+/// For one work-item that runs every thread: which is next after \p Last, in
+/// this round or a later one. Negative once the block is no longer running.
+DEVICE_FUNCTION(int32_t, next_thread)
+(Block *B, uint32_t Last, uint32_t Awaited, StatusWord *Status) {
+  uint32_t Index = Last / WarpSize;
+  uint32_t Lanes = warpOf(*B, Index).Runnable & (~1U << Last % WarpSize);
+  while (!Lanes) {
+    __ptx2spv_schedule_warp(B, Index * WarpSize, Awaited);
+    if (++Index == B->Warps) {
+      scheduleBlock(*B, Status);
+      if (B->State != Outcome::Running)
+        return -1;
+      Index = 0;
+    }
+    Lanes = warpOf(*B, Index).Runnable;
+  }
+  return int32_t((Index * WarpSize) + first(Lanes));
 }

@@ -58,13 +58,6 @@ static DenseMap<const Function *, Summary> summarize(Module &M) {
   return Summaries;
 }
 
-static std::optional<Dim3> asDim3(std::optional<Extents> Sizes) {
-  if (!Sizes)
-    return std::nullopt;
-  auto [X, Y, Z] = *Sizes;
-  return Dim3{X, Y, Z};
-}
-
 static ParameterInfo reflectParameter(const Argument &Parameter) {
   Type *Ty = Parameter.hasByValAttr() ? Parameter.getParamByValType()
                                       : Parameter.getType();
@@ -83,8 +76,8 @@ static KernelInfo reflectKernel(const Function &F, const Summary &S) {
   K.SharedBytes = marks::SharedBytes.get(F).value_or(0);
   K.ReadsDynamicSize = marks::ReadsDynamicSize.isOn(F);
   K.PrivateBytes = S.PrivateBytes;
-  K.MaxBlock = asDim3(marks::MaxThreads.get(F));
-  K.RequiredBlock = asDim3(marks::RequiredThreads.get(F));
+  K.MaxBlock = marks::MaxThreads.get(F);
+  K.RequiredBlock = marks::RequiredThreads.get(F);
   K.MinBlocks = marks::MinBlocks.get(F);
   K.Threads = marks::Threads.get(F).value_or("");
   K.ThreadsReason = marks::ThreadsReason.get(F).value_or("");

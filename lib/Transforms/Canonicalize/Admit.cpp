@@ -12,6 +12,7 @@
 //     ->   define ptx_kernel void @k() "target-cpu"="sm_80"
 //
 // A PTX call loses its marker too, and is then checked as users' inline PTX is.
+// Only line tables remain of the debug information.
 //
 //===----------------------------------------------------------------------===//
 
@@ -23,6 +24,7 @@
 #include "ptx2spv/IR/Scopes.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/AttributeMask.h"
+#include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 
@@ -108,6 +110,18 @@ static void admitFunction(Function &F) {
   admitBody(F);
 }
 
+/// Refuses the code that a loader would run.
+static void checkStartUp(Module &M) {
+  if (!M.ifunc_empty())
+    refuse(M, "indirect functions (ifunc) are not supported");
+  for (StringRef Name : {"llvm.global_ctors", "llvm.global_dtors"})
+    if (GlobalVariable *List = M.getNamedGlobal(Name);
+        List && List->hasInitializer() &&
+        !List->getInitializer()->isNullValue())
+      refuse(*List,
+             "constructors and destructors of variables are not supported");
+}
+
 bool ptx2spv::admitModule(Module &M) {
   if (!marks::UpstreamScopes.isOn(M))
     for (Function &F : M)
@@ -116,6 +130,11 @@ bool ptx2spv::admitModule(Module &M) {
   marks::UpstreamScopes.set(M);
   if (!checkSizes(M))
     return false;
+  checkStartUp(M);
+  if (any_of(M.debug_compile_units(), [](DICompileUnit *Unit) {
+        return Unit->getEmissionKind() == DICompileUnit::FullDebug;
+      }))
+    stripNonLineTableDebugInfo(M);
   for (Function &F : M)
     admitFunction(F);
   for (GlobalVariable &Variable : M.globals()) {

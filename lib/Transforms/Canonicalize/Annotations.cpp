@@ -25,10 +25,11 @@
 using namespace llvm;
 using namespace ptx2spv;
 
-static void setExtent(Function &F, Mark<Function, Extents> Bound, char Axis,
+static void setExtent(Function &F, Mark<Function, Dim3> Bound, char Axis,
                       uint64_t Size) {
-  Extents Sizes = Bound.get(F).value_or(Extents{1, 1, 1});
-  Sizes[Axis - 'x'] = std::min<uint64_t>(Size, UINT32_MAX);
+  Dim3 Sizes = Bound.get(F).value_or(Dim3());
+  uint32_t *Axes[] = {&Sizes.X, &Sizes.Y, &Sizes.Z};
+  *Axes[Axis - 'x'] = std::min<uint64_t>(Size, UINT32_MAX);
   Bound.set(F, Sizes);
 }
 
@@ -52,14 +53,14 @@ static void annotate(Function &F, StringRef Key, uint64_t Number) {
 
 /// Makes the device's limit a launch bound, which the reflection reports.
 static bool limitBlock(Function &Kernel, unsigned Limit) {
-  if (std::optional<Extents> Shape = marks::RequiredThreads.get(Kernel)) {
+  if (std::optional<Dim3> Shape = marks::RequiredThreads.get(Kernel)) {
     if (threadsIn(*Shape) > Limit)
       refuse(Kernel, "it requires " + Twine(threadsIn(*Shape)) +
                          " threads in a block, and the limit is " +
                          Twine(Limit));
     return false;
   }
-  std::optional<Extents> Bound = marks::MaxThreads.get(Kernel);
+  std::optional<Dim3> Bound = marks::MaxThreads.get(Kernel);
   if (Bound && threadsIn(*Bound) <= Limit)
     return false;
   marks::MaxThreads.set(Kernel, {Limit, 1, 1});
@@ -87,7 +88,7 @@ bool AnnotationsPass::lower(Module &M, ModuleAnalysisManager &) {
   bool Changed = readAnnotations(M);
   unsigned Limit = Options.Device.BlockLimit;
   for (Function &F : M) {
-    if (std::optional<Extents> Size = marks::ClusterSize.get(F))
+    if (std::optional<Dim3> Size = marks::ClusterSize.get(F))
       checkClusterExtent(F, threadsIn(*Size));
     if (isKernel(F) && Limit < TargetEnv::MaxBlockThreads)
       Changed |= limitBlock(F, Limit);

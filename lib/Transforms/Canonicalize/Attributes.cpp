@@ -6,7 +6,7 @@
 //
 // Later stages give functions new effects and new exits, and turn one thread's
 // memory into another's, so `memory(none)`, `noreturn`, `noalias` and their
-// kind would become false. Only line tables remain of the debug information.
+// kind would become false.
 //
 //===----------------------------------------------------------------------===//
 
@@ -14,7 +14,6 @@
 #include "ptx2spv/Transforms/Passes.h"
 #include "ptx2spv/Transforms/Utils/Legalize.h"
 #include "llvm/IR/AttributeMask.h"
-#include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 
@@ -61,10 +60,6 @@ static void simplifyFunction(Function &F) {
 
 bool AttributesPass::lower(Module &M, ModuleAnalysisManager &) {
   dropHints(M);
-  if (any_of(M.debug_compile_units(), [](DICompileUnit *Unit) {
-        return Unit->getEmissionKind() == DICompileUnit::FullDebug;
-      }))
-    stripNonLineTableDebugInfo(M);
   for (Function &F : M)
     if (!F.isIntrinsic())
       simplifyFunction(F);

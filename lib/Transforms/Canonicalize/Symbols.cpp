@@ -20,16 +20,6 @@
 using namespace llvm;
 using namespace ptx2spv;
 
-static void eraseList(GlobalVariable &List) {
-  bool RunsCode = List.getName() == "llvm.global_ctors" ||
-                  List.getName() == "llvm.global_dtors";
-  if (RunsCode && List.hasInitializer() &&
-      !List.getInitializer()->isNullValue())
-    refuse(List, "constructors and destructors of variables are not supported");
-  else if (List.use_empty())
-    List.eraseFromParent();
-}
-
 /// Whether LLVM's pass would get \p Call wrong, or end the process over it.
 static bool defeatsExpansion(CallBase &Call) {
   if (auto *Callee = dyn_cast<Function>(Call.getCalledOperand());
@@ -50,11 +40,9 @@ static void expandVariadics(Module &M, ModuleAnalysisManager &AM) {
 }
 
 bool SymbolsPass::lower(Module &M, ModuleAnalysisManager &AM) {
-  if (!M.ifunc_empty())
-    refuse(M, "indirect functions (ifunc) are not supported");
-  for (GlobalVariable &Variable : make_early_inc_range(M.globals()))
-    if (Variable.getName().starts_with("llvm."))
-      eraseList(Variable);
+  for (GlobalVariable &List : make_early_inc_range(M.globals()))
+    if (List.getName().starts_with("llvm.") && List.use_empty())
+      List.eraseFromParent();
   eraseUnreached(M, Options.Linkable, Unreached::FunctionsAndVariables);
 
   for (GlobalObject &Symbol : M.global_objects()) {

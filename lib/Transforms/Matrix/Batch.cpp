@@ -11,6 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Batch.h"
+#include "Packs.h"
 #include "ptx2spv/DeviceLib/Protocol.h"
 #include "ptx2spv/Import/PTXCall.h"
 #include "llvm/IR/InstIterator.h"
@@ -34,8 +35,7 @@ Batch::findPosted(ArrayRef<Value *> Registers) const {
 bool Batch::admits(const PTXCall &Call, const Collective &Steps,
                    unsigned Budget) const {
   // Lanes compute at their own pace, so a write could overtake another access.
-  if (std::min(Memory, Steps.Memory) != Access::None &&
-      std::max(Memory, Steps.Memory) == Access::Write)
+  if (conflict(Memory, Steps.Memory))
     return false;
   unsigned More = 0;
   for (Collective::Fragment F : Steps.Posted) {
@@ -61,55 +61,89 @@ void Batch::add(const PTXCall &Call, const Collective &Steps) {
   }
   Memory = std::max(Memory, Steps.Memory);
   Delayed.insert(Call.Call);
+  Last = Call.Call;
+}
+
+bool Batch::isNeededBy(Instruction &I) const {
+  return any_of(I.operands(), [&](Value *V) { return Delayed.contains(V); });
 }
 
 bool Batch::canWaitPast(Instruction &I) {
-  if (any_of(I.operands(), [&](Value *V) { return Delayed.contains(V); }))
+  if (isNeededBy(I))
     return isa<ExtractValueInst>(I) && Delayed.insert(&I);
-  return !I.isTerminator() && !I.mayHaveSideEffects() && !I.mayReadFromMemory();
+  return !I.isTerminator() && !I.mayHaveSideEffects() &&
+         (Memory == Access::None || !I.mayReadFromMemory());
+}
+
+/// Lanes can then post for this batch while others still read the previous one.
+void Batch::placeBeside(const Batch &Previous, unsigned Budget) {
+  if (Previous.Last->getParent() == Last->getParent() &&
+      Bytes > Previous.Base && Previous.scratchEnd() + Bytes <= Budget)
+    Base = Previous.scratchEnd();
 }
 
 std::vector<Batch> Batch::plan(Function &F, Helpers &Library, unsigned Budget) {
-  std::vector<Batch> Batches;
+  std::vector<Batch> Batches, Immediate;
   Batch *Open = nullptr;
   for (Instruction &I : instructions(F)) {
     std::optional<PTXCall> Call = PTXCall::match(I);
-    if (const Collective *Steps = Call ? Library.describe(*Call) : nullptr) {
+    const Collective *Steps = Call ? Library.describe(*Call) : nullptr;
+    if (!Steps) {
+      if (Open && Open->canWaitPast(I))
+        Open->Last = &I;
+      else
+        Open = nullptr;
+    } else if (Steps->Posted.empty()) {
+      Immediate.emplace_back().add(*Call, *Steps);
+      if (Open && (Open->Memory != Access::None || Open->isNeededBy(I)))
+        Open = nullptr;
+    } else {
       if (!Open || !Open->admits(*Call, *Steps, Budget))
         Open = &Batches.emplace_back();
       Open->add(*Call, *Steps);
-    } else if (Open && !Open->canWaitPast(I)) {
-      Open = nullptr;
     }
-    if (Open)
-      Open->Last = &I;
   }
+  for (auto [Previous, Next] :
+       zip(Batches, MutableArrayRef(Batches).drop_front(!Batches.empty())))
+    Next.placeBeside(Previous, Budget);
+  append_range(Batches, Immediate);
   return Batches;
 }
 
-void Batch::emit(Helpers &Library, WarpPlace At) const {
-  IRBuilder<> B(Last->getContext());
-  for (const PostedOperand &P : Posted) {
-    B.SetInsertPoint(cast<Instruction>(P.Uses.front().getUser()));
-    Library.post(B, At, P.Offset, P.registers());
-  }
-
+/// Moves the members to where they run, between two barriers.
+void Batch::delay(Syncs &Barriers) const {
   Instruction *End = Last->getNextNode();
-  auto Synchronize = [&] {
-    B.SetInsertPoint(End);
-    B.SetCurrentDebugLocation(Members.front().Call.Call->getDebugLoc());
-    emitPTX(B, {ptx::Opcode::Bar, {ptx::Mod::Warp, ptx::Mod::Sync}},
-            B.getInt32(~0U));
-  };
-  Synchronize();
+  IRBuilder<> B(End);
+  B.SetCurrentDebugLocation(Members.front().Call.Call->getDebugLoc());
+  Barriers.add(B);
   for (Value *V : Delayed)
     cast<Instruction>(V)->moveBefore(End);
-  // No lane may post again, or touch what another still accesses, before this.
-  Synchronize();
+  Barriers.add(B);
+}
 
-  for (const auto &[Call, Offsets] : Members) {
-    B.SetInsertPoint(Call.Call);
-    Call.Call->replaceAllUsesWith(Library.compute(B, At, Call, Offsets));
-    Call.Call->eraseFromParent();
+void Batch::emit(ArrayRef<Batch> Batches, Helpers &Library, WarpPlace At) {
+  Function &F = *Batches.front().Last->getFunction();
+  IRBuilder<> B(F.getContext());
+  Syncs Barriers;
+  SmallVector<CallInst *> Steps;
+  for (const Batch &Each : Batches) {
+    for (const PostedOperand &P : Each.Posted) {
+      B.SetInsertPoint(cast<Instruction>(P.Uses.front().getUser()));
+      Steps.push_back(Library.post(B, At, Each.Base + P.Offset, P.registers()));
+      Barriers.describe(Steps.back(),
+                        {.Posts = {Each.Base, Each.scratchEnd()}});
+    }
+    Each.delay(Barriers);
   }
+  for (const Batch &Each : Batches)
+    for (auto [Call, Offsets] : Each.Members) {
+      for (unsigned &Offset : Offsets)
+        Offset += Each.Base;
+      Steps.push_back(Library.replace(Call, At, Offsets));
+      Barriers.describe(
+          Steps.back(),
+          {.Joint = Each.Memory, .Fetches = {Each.Base, Each.scratchEnd()}});
+    }
+  Barriers.eraseNeedless(F);
+  keepPacked(Steps);
 }

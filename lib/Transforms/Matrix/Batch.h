@@ -1,4 +1,4 @@
-//===- Batch.h - Matrix instructions that share two barriers ----*- C++ -*-===//
+//===- Batch.h - Matrix instructions that share their barriers --*- C++ -*-===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -8,6 +8,7 @@
 #define PTX2SPV_LIB_TRANSFORMS_MATRIX_BATCH_H
 
 #include "Helpers.h"
+#include "Syncs.h"
 #include "ptx2spv/Import/PTXCall.h"
 #include "llvm/ADT/SetVector.h"
 
@@ -16,13 +17,15 @@ namespace ptx2spv::matrix {
 /// Matrix instructions of one block that can all wait until the same point.
 class Batch {
 public:
-  /// Groups the matrix instructions of \p F. A batch of several takes at most
-  /// \p Budget bytes of scratch memory for a warp.
+  /// Groups the matrix instructions of \p F. They take at most \p Budget bytes
+  /// of scratch memory for a warp, unless a single one needs more.
   static std::vector<Batch> plan(llvm::Function &F, Helpers &Library,
                                  unsigned Budget);
+  /// Replaces the instructions of all the \p Batches of one function.
+  static void emit(llvm::ArrayRef<Batch> Batches, Helpers &Library,
+                   WarpPlace At);
 
-  unsigned scratchBytes() const { return Bytes; }
-  void emit(Helpers &Library, WarpPlace At) const;
+  unsigned scratchEnd() const { return Base + Bytes; }
 
 private:
   struct Member {
@@ -31,7 +34,6 @@ private:
   };
   /// An operand of the first instruction that has it.
   struct PostedOperand {
-    /// Uses, not values: an earlier batch may yet replace the values.
     llvm::ArrayRef<llvm::Use> Uses;
     unsigned Offset;
 
@@ -43,7 +45,10 @@ private:
   bool admits(const PTXCall &Call, const Collective &Steps,
               unsigned Budget) const;
   void add(const PTXCall &Call, const Collective &Steps);
+  bool isNeededBy(llvm::Instruction &I) const;
   bool canWaitPast(llvm::Instruction &I);
+  void placeBeside(const Batch &Previous, unsigned Budget);
+  void delay(Syncs &Barriers) const;
 
   llvm::SmallVector<Member, 1> Members;
   llvm::SmallVector<PostedOperand, 2> Posted;
@@ -52,7 +57,8 @@ private:
   /// The last instruction that the members can wait past.
   llvm::Instruction *Last = nullptr;
   Collective::Access Memory = Collective::Access::None;
-  unsigned Bytes = 0;
+  /// Its part of the scratch memory.
+  unsigned Base = 0, Bytes = 0;
 };
 
 } // namespace ptx2spv::matrix

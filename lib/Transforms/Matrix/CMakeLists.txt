@@ -1,8 +1,13 @@
 target_sources(PTX2SPVTransforms PRIVATE
   Batch.cpp
+  DotProducts.cpp
   Helpers.cpp
   Layout.cpp
   Matrices.cpp
-  Products.cpp
+  Packs.cpp
+  Product.cpp
+  Sums.cpp
+  Syncs.cpp
+  TensorCores.cpp
   Transfers.cpp
 )

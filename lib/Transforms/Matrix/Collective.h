@@ -9,6 +9,7 @@
 
 #include "Layout.h"
 #include "ptx2spv/Import/PTXCall.h"
+#include "ptx2spv/Support/Options.h"
 #include <functional>
 
 namespace ptx2spv::matrix {
@@ -35,12 +36,16 @@ struct Collective {
   llvm::SmallVector<Fragment, 4> Posted;
   /// What the second step does to the program's memory.
   Access Memory = Access::None;
+  /// The registers of the result, which may repeat to fill the destination.
+  unsigned Results = 0;
+  /// Whether each lane computes in vectors of its own.
+  bool UsesVectors = false;
   /// Emits the second step. It may add blocks.
   std::function<Values(llvm::IRBuilderBase &, const LaneView &)> Compute;
 };
 
-/// `mma`, `mma.sp` and `wmma.mma`.
-Collective describeProduct(const PTXCall &Call);
+/// `mma`, `mma.sp` and `wmma.mma`, rounded as by \p GPU if there is one.
+Collective describeProduct(const PTXCall &Call, std::optional<TensorCores> GPU);
 /// `ldmatrix`, `stmatrix`, `movmatrix`, `wmma.load` and `wmma.store`.
 Collective describeTransfer(const PTXCall &Call);
 

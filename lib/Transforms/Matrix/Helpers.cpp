@@ -5,6 +5,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Helpers.h"
+#include "Packs.h"
+#include "ptx2spv/DeviceLib/Protocol.h"
 #include "ptx2spv/IR/Marks.h"
 #include "ptx2spv/IR/NVVM.h"
 #include "ptx2spv/Import/PTXCall.h"
@@ -14,6 +16,9 @@
 using namespace llvm;
 using namespace ptx2spv;
 using namespace ptx2spv::matrix;
+
+/// Inlined calls share their loads, but each takes time to compile.
+static constexpr unsigned MaxInlinedCalls = 32;
 
 Helpers::Kind &Helpers::kindOf(const PTXCall &Call) {
   return Kinds[{Call.Op.str(), Call.Call->getFunctionType()}];
@@ -30,7 +35,7 @@ const Collective *Helpers::describe(const PTXCall &Call) {
   Collective &Steps = kindOf(Call).Steps;
   if (!Steps.Compute)
     Steps = Op.opcode() == Opcode::Mma || Op.has(ptx::Mod::Mma)
-                ? describeProduct(Call)
+                ? describeProduct(Call, GPU)
                 : describeTransfer(Call);
   return &Steps;
 }
@@ -54,31 +59,32 @@ unsigned Helpers::postedBytes(ArrayRef<Value *> Registers) {
   return Registers.size() * (Registers[0]->getType()->isDoubleTy() ? 8 : 4);
 }
 
-static void definePoster(Function &F, unsigned Bytes) {
+/// The parameters are the scratch memory, the lane, the offset and the
+/// fragment.
+static void definePoster(Function &F) {
   IRBuilder<> B(&F.getEntryBlock());
-  Value *Own = B.CreateMul(F.getArg(1), B.getInt32(Bytes));
-  Own = B.CreatePtrAdd(F.getArg(0), B.CreateAdd(F.getArg(2), Own));
-  for (auto [Index, Register] : enumerate(drop_begin(F.args(), 3))) {
-    Value *V = &Register;
+  Value *Start = B.CreatePtrAdd(F.getArg(0), F.getArg(2));
+  for (auto [Index, V] : enumerate(unpack(B, F.getArg(3)))) {
     if (V->getType()->isPointerTy())
       V = B.CreatePtrToInt(B.CreateAddrSpaceCast(V, B.getPtrTy(nvvm::Shared)),
                            B.getInt32Ty());
-    B.CreateStore(V, B.CreateConstGEP1_32(V->getType(), Own, Index));
+    Value *Own = B.CreateGEP(V->getType(), Start, F.getArg(1));
+    B.CreateStore(V, B.CreateConstGEP1_32(V->getType(), Own, Index * WarpSize));
   }
   B.CreateRetVoid();
 }
 
-void Helpers::post(IRBuilderBase &B, WarpPlace At, unsigned Offset,
-                   ArrayRef<Value *> Registers) {
-  SmallVector<Value *> Arguments{At.Scratch, At.Lane, B.getInt32(Offset)};
-  append_range(Arguments, Registers);
+CallInst *Helpers::post(IRBuilderBase &B, WarpPlace At, unsigned Offset,
+                        ArrayRef<Value *> Registers) {
+  Value *Arguments[] = {At.Scratch, At.Lane, B.getInt32(Offset),
+                        pack(B, Registers)};
   FunctionType *Ty = typeFor(B.getVoidTy(), Arguments);
   Function *&Poster = Posters[Ty];
   if (!Poster) {
     Poster = create("post", Ty);
-    definePoster(*Poster, postedBytes(Registers));
+    definePoster(*Poster);
   }
-  B.CreateCall(Poster, Arguments);
+  return B.CreateCall(Poster, Arguments);
 }
 
 /// The sources of \p Call that each lane keeps to itself.
@@ -103,22 +109,24 @@ static void defineCompute(Function &F, const Collective &Steps,
   while (View.Fragments.size() != Steps.Posted.size())
     View.Fragments.push_back(B.CreatePtrAdd(Scratch, Next++));
   for (PTXCall::Span S : Own)
-    while (View.Operands[S.Name].size() != S.Count)
-      View.Operands[S.Name].push_back(Next++);
+    View.Operands[S.Name] = unpack(B, Next++);
 
   Values Results = Steps.Compute(B, View);
-  Type *Ty = F.getReturnType();
-  for (auto [I, Result] : enumerate(Results))
-    Result = B.CreateBitCast(
-        Result, Ty->isStructTy() ? Ty->getStructElementType(I) : Ty);
-  if (Ty->isStructTy())
-    B.CreateAggregateRet(Results.data(), Results.size());
-  else
-    B.CreateRet(Results.empty() ? nullptr : Results.front());
+  for (Value *&Result : Results)
+    Result = B.CreateBitCast(Result, F.getReturnType()->getScalarType());
+  B.CreateRet(Results.empty() ? nullptr : pack(B, Results));
 }
 
-Value *Helpers::compute(IRBuilderBase &B, WarpPlace At, const PTXCall &Call,
-                        ArrayRef<unsigned> Offsets) {
+static Type *resultType(const PTXCall &Call, const Collective &Steps) {
+  Type *Ty = Call.Call->getType();
+  return Ty->isStructTy()
+             ? packedType(Ty->getStructElementType(0), Steps.Results)
+             : Ty;
+}
+
+CallInst *Helpers::replace(const PTXCall &Call, WarpPlace At,
+                           ArrayRef<unsigned> Offsets) {
+  IRBuilder<> B(Call.Call);
   Kind &K = kindOf(Call);
   SmallVector<Value *> Arguments{At.Lane};
   if (!Offsets.empty())
@@ -127,12 +135,19 @@ Value *Helpers::compute(IRBuilderBase &B, WarpPlace At, const PTXCall &Call,
     Arguments.push_back(B.getInt32(Offset));
   SmallVector<PTXCall::Span> Own = ownOperands(Call, K.Steps);
   for (PTXCall::Span S : Own)
-    append_range(Arguments, Call.operands(S.Name));
+    Arguments.push_back(pack(B, Call.operands(S.Name)));
 
   if (!K.Compute) {
-    K.Compute = create(Call.Op.str(), typeFor(Call.Call->getType(), Arguments));
-    K.Compute->addFnAttr(Attribute::NoInline);
+    K.Compute =
+        create(Call.Op.str(), typeFor(resultType(Call, K.Steps), Arguments));
     defineCompute(*K.Compute, K.Steps, Own);
   }
-  return B.CreateCall(K.Compute, Arguments);
+  CallInst *Computed = B.CreateCall(K.Compute, Arguments);
+  if (++K.Calls == MaxInlinedCalls + 1)
+    K.Compute->addFnAttr(Attribute::NoInline);
+  Values Results = unpack(B, Computed);
+  while (Results.size() < Call.span(Role::D).Count)
+    Results.push_back(Results[Results.size() - K.Steps.Results]);
+  Call.replaceWith(Results);
+  return Computed;
 }

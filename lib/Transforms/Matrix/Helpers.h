@@ -27,7 +27,7 @@ struct WarpPlace {
 
 class Helpers {
 public:
-  explicit Helpers(llvm::Module &M) : M(M) {}
+  Helpers(llvm::Module &M, std::optional<TensorCores> GPU) : M(M), GPU(GPU) {}
 
   /// Null if \p Call is not a matrix instruction.
   const Collective *describe(const PTXCall &Call);
@@ -35,22 +35,24 @@ public:
   /// The bytes that a lane's \p Registers take once they are posted.
   static unsigned postedBytes(llvm::ArrayRef<llvm::Value *> Registers);
   /// Writes a lane's fragment among the warp's, which start at \p Offset.
-  void post(llvm::IRBuilderBase &B, WarpPlace At, unsigned Offset,
-            llvm::ArrayRef<llvm::Value *> Registers);
-  /// Computes the result of \p Call from the fragments at \p Offsets.
-  llvm::Value *compute(llvm::IRBuilderBase &B, WarpPlace At,
-                       const PTXCall &Call, llvm::ArrayRef<unsigned> Offsets);
+  llvm::CallInst *post(llvm::IRBuilderBase &B, WarpPlace At, unsigned Offset,
+                       llvm::ArrayRef<llvm::Value *> Registers);
+  /// Replaces \p Call with one that computes from the fragments at \p Offsets.
+  llvm::CallInst *replace(const PTXCall &Call, WarpPlace At,
+                          llvm::ArrayRef<unsigned> Offsets);
 
 private:
   struct Kind {
     Collective Steps;
     llvm::Function *Compute = nullptr;
+    unsigned Calls = 0;
   };
 
   Kind &kindOf(const PTXCall &Call);
   llvm::Function *create(const llvm::Twine &Name, llvm::FunctionType *Ty);
 
   llvm::Module &M;
+  std::optional<TensorCores> GPU;
   /// By mnemonic and operand types.
   std::map<std::pair<std::string, llvm::FunctionType *>, Kind> Kinds;
   llvm::DenseMap<llvm::FunctionType *, llvm::Function *> Posters;

@@ -90,23 +90,22 @@ Shape Shape::of(const ptx::Operation &Op) {
 }
 
 Layout::Layout(Pattern P, unsigned Rows, unsigned Columns, unsigned ElementBits)
-    : ElementBits(ElementBits) {
-  // A lane's bits follow the element's, whose number is known only at the end.
-  constexpr unsigned InLane = 32;
+    : ElementBits(ElementBits), LaneShift(Log2_32(elementsPerRegister())) {
+  auto PlaceOf = [&](Source From) {
+    if (From <= Lane4)
+      return LaneShift + From;
+    unsigned Bit = IndexBits++;
+    return Bit < LaneShift ? Bit : Bit + Log2_32(WarpSize);
+  };
   for (auto [To, From] : Patterns[unsigned(P)]) {
     if (From == End)
       break;
     SmallVectorImpl<unsigned> &Bits = To == Row ? RowBits : ColumnBits;
     unsigned Missing = Log2_32(To == Row ? Rows : Columns) - Bits.size();
-    unsigned Count = From == Rest     ? Missing
-                     : From == Packed ? Log2_32(elementsPerRegister())
-                                      : 1;
+    unsigned Count = From == Rest ? Missing : From == Packed ? LaneShift : 1;
     for (Count = std::min(Count, Missing); Count; --Count)
-      Bits.push_back(From <= Lane4 ? InLane + From : LaneShift++);
+      Bits.push_back(PlaceOf(From));
   }
-  for (unsigned &Bit : concat<unsigned>(RowBits, ColumnBits))
-    if (Bit >= InLane)
-      Bit += LaneShift - InLane;
 }
 
 enum class Direction { IntoCell, OutOfCell };
@@ -135,16 +134,22 @@ static Value *moveBits(IRBuilderBase &B, Value *V, ArrayRef<unsigned> Places,
 
 Position Layout::position(IRBuilderBase &B, Value *Lane,
                           unsigned Element) const {
-  Value *Cell = B.CreateOr(B.CreateShl(Lane, LaneShift), Element);
+  unsigned Within = Element % elementsPerRegister();
+  Value *Cell = B.CreateOr(B.CreateShl(Lane, LaneShift),
+                           ((Element - Within) * WarpSize) + Within);
   return {moveBits(B, Cell, RowBits, Direction::OutOfCell),
           moveBits(B, Cell, ColumnBits, Direction::OutOfCell)};
 }
 
+Value *Layout::cell(IRBuilderBase &B, Position At) const {
+  Value *OfRow = moveBits(B, At.Row, RowBits, Direction::IntoCell);
+  return B.CreateOr(OfRow,
+                    moveBits(B, At.Column, ColumnBits, Direction::IntoCell));
+}
+
 Value *Layout::fetch(IRBuilderBase &B, Value *Fragments, Position At,
                      Value *Lane) const {
-  Value *Cell = moveBits(B, At.Row, RowBits, Direction::IntoCell);
-  Cell =
-      B.CreateOr(Cell, moveBits(B, At.Column, ColumnBits, Direction::IntoCell));
+  Value *Cell = cell(B, At);
   uint32_t Open = (WarpSize - 1) << LaneShift;
   for (unsigned Place : concat<const unsigned>(RowBits, ColumnBits))
     Open &= ~(1U << Place);

@@ -5,10 +5,10 @@
 //===----------------------------------------------------------------------===//
 //
 // A warp holds a matrix as one fragment in each lane. Number the elements of
-// all fragments in a row, lane after lane, and call that number the cell. In
-// every layout that PTX has, the bits of a cell are the bits of the element's
-// row and column in some order. So a layout is that order, and can be run both
-// ways.
+// all lanes' first registers in a row, then those of their second, and so on,
+// and call that number the cell. In every layout that PTX has, the bits of a
+// cell are the bits of the element's row and column in some order. So a layout
+// is that order, and can be run both ways.
 //
 //===----------------------------------------------------------------------===//
 
@@ -54,7 +54,7 @@ public:
 
   unsigned elementBits() const { return ElementBits; }
   /// How many elements and registers each lane has.
-  unsigned elements() const { return 1U << LaneShift; }
+  unsigned elements() const { return 1U << IndexBits; }
   unsigned elementsPerRegister() const {
     return std::max(32 / ElementBits, 1U);
   }
@@ -64,6 +64,9 @@ public:
   Position position(llvm::IRBuilderBase &B, llvm::Value *Lane,
                     unsigned Element) const;
 
+  /// The cell of the element at \p At.
+  llvm::Value *cell(llvm::IRBuilderBase &B, Position At) const;
+
   /// Loads the element at \p At, as an integer, from all lanes' fragments.
   /// \p Lane gives the bits of the holder's number that the position does not.
   llvm::Value *fetch(llvm::IRBuilderBase &B, llvm::Value *Fragments,
@@ -72,9 +75,11 @@ public:
 private:
   /// For each bit of a row or column, from the lowest, its place in a cell.
   llvm::SmallVector<unsigned, 8> RowBits, ColumnBits;
-  /// The place of the lane's number in a cell.
-  unsigned LaneShift = 0;
   unsigned ElementBits;
+  /// The place of the lane's number in a cell.
+  unsigned LaneShift;
+  /// The bits of an element's index in its fragment.
+  unsigned IndexBits = 0;
 };
 
 } // namespace ptx2spv::matrix

@@ -24,6 +24,7 @@
 #include "ptx2spv/Import/PTXCall.h"
 #include "ptx2spv/Transforms/Passes.h"
 #include "ptx2spv/Transforms/Utils/Block.h"
+#include "ptx2spv/Transforms/Utils/Builtins.h"
 #include "ptx2spv/Transforms/Utils/CallGraph.h"
 #include "ptx2spv/Transforms/Utils/RareInstructions.h"
 #include "ptx2spv/Transforms/Utils/Rewriting.h"
@@ -33,9 +34,6 @@
 using namespace llvm;
 using namespace ptx2spv;
 using namespace ptx2spv::matrix;
-
-/// The scratch memory that a block may spend on having fewer barriers.
-static constexpr unsigned BlockBudget = 8 << 10;
 
 static unsigned mostWarps(ArrayRef<Function *> Functions, bool Linkable) {
   unsigned Warps = 1;
@@ -57,15 +55,16 @@ static WarpPlace findWarpPlace(Function &F, Value *Scratch,
 }
 
 /// Lowers \p Functions, which share their scratch memory.
-static void lowerWithOneScratch(ArrayRef<Function *> Functions, bool Linkable,
+static void lowerWithOneScratch(ArrayRef<Function *> Functions,
+                                const LoweringOptions &Options,
                                 Helpers &Library) {
-  unsigned Warps = mostWarps(Functions, Linkable);
+  unsigned Warps = mostWarps(Functions, Options.Linkable);
+  unsigned Budget = Options.Device.SpareSharedBytes / Warps;
   std::vector<std::vector<Batch>> Plans;
   unsigned Bytes = 0;
   for (Function *F : Functions)
-    for (const Batch &M :
-         Plans.emplace_back(Batch::plan(*F, Library, BlockBudget / Warps)))
-      Bytes = std::max(Bytes, M.scratchBytes());
+    for (const Batch &M : Plans.emplace_back(Batch::plan(*F, Library, Budget)))
+      Bytes = std::max(Bytes, M.scratchEnd());
 
   Value *Scratch = Bytes ? createScratch(*Functions.front()->getParent(),
                                          "fragments", Bytes * Warps)
@@ -74,26 +73,33 @@ static void lowerWithOneScratch(ArrayRef<Function *> Functions, bool Linkable,
     if (Batches.empty())
       continue;
     noteEmulation(*F, "matrices");
-    WarpPlace At = findWarpPlace(*F, Scratch, Bytes);
-    for (const Batch &M : Batches)
-      M.emit(Library, At);
+    Batch::emit(Batches, Library, findWarpPlace(*F, Scratch, Bytes));
   }
 }
 
 bool MatricesPass::lower(Module &M, ModuleAnalysisManager &AM) {
-  Helpers Library(M);
-  SmallVector<Instruction *> Calls;
+  Helpers Library(M, Options.RoundsAs);
+  SmallVector<Instruction *> Calls, InVectors;
   for (const PTXCall &Call : RareInstructions::of(M, AM).ptxCalls())
-    if (Library.describe(Call))
+    if (const Collective *Steps = Library.describe(Call)) {
       Calls.push_back(Call.Call);
+      if (Steps->UsesVectors)
+        InVectors.push_back(Call.Call);
+    }
+  if (Calls.empty() || isRefused(M))
+    return false;
+  if (Options.Device.has(Quirk::SlowGathers))
+    for (Function *F : functionsReaching(InVectors))
+      if (isKernel(*F))
+        spirv::preventVectorization(*F);
 
   FunctionSet Running = functionsReaching(Calls);
   DenseSet<Function *> Lowered;
   for (const KernelFunctions &Own : separateKernels(Running.getArrayRef())) {
-    lowerWithOneScratch(Own, Options.Linkable, Library);
+    lowerWithOneScratch(Own, Options, Library);
     Lowered.insert(Own.begin(), Own.end());
   }
   Running.remove_if([&](Function *F) { return Lowered.contains(F); });
-  lowerWithOneScratch(Running.getArrayRef(), Options.Linkable, Library);
-  return !Calls.empty();
+  lowerWithOneScratch(Running.getArrayRef(), Options, Library);
+  return true;
 }

@@ -45,9 +45,10 @@ namespace {
 /// A matrix in memory, as one lane accesses it.
 struct Storage {
   const Layout &L;
-  Value *Lane;
   /// Whether the elements of a register are neighbours in memory.
   bool Contiguous;
+  /// Where an element is, by its position from the lane's first. Those are
+  /// constants, so that the device sees few different addresses.
   function_ref<Value *(Position)> AddressOf;
 
   Values load(IRBuilderBase &B) const;
@@ -64,7 +65,7 @@ Values Storage::load(IRBuilderBase &B) const {
     Values Parts;
     for (unsigned I = First; I != First + Packed; I += Step)
       Parts.push_back(B.CreateLoad(B.getIntNTy(Step * L.elementBits()),
-                                   AddressOf(L.position(B, Lane, I))));
+                                   AddressOf(L.position(B, B.getInt32(0), I))));
     Registers.push_back(packRegister(B, Parts));
   }
   return Registers;
@@ -75,7 +76,7 @@ void Storage::store(IRBuilderBase &B, ArrayRef<Value *> Registers) const {
   for (unsigned I = 0; I != L.elements(); I += Step) {
     Value *Part =
         Contiguous ? Registers[I / Step] : unpackElement(B, L, Registers, I);
-    B.CreateStore(Part, AddressOf(L.position(B, Lane, I)));
+    B.CreateStore(Part, AddressOf(L.position(B, B.getInt32(0), I)));
   }
 }
 
@@ -89,14 +90,13 @@ static Collective describeWmma(const PTXCall &Call) {
            : IsB ? Pattern::B
                  : Pattern::Accumulator,
            Rows, Columns, bitsOf(Op.type()));
-  unsigned Results = Call.span(Role::D).Count;
 
   auto Compute = [=](IRBuilderBase &B, const LaneView &View) -> Values {
     Value *Stride = View.Operands.contains(Role::Stride)
                         ? View.Operands.at(Role::Stride).front()
                         : B.getInt32(RowMajor ? Columns : Rows);
     Stride = B.CreateZExt(Stride, B.getInt64Ty());
-    auto AddressOf = [&](Position At) {
+    auto Advance = [&](Value *From, Position At) {
       Value *Major = B.CreateZExt(At.Row, Stride->getType());
       Value *Minor = B.CreateZExt(At.Column, Stride->getType());
       if (!RowMajor)
@@ -105,23 +105,23 @@ static Collective describeWmma(const PTXCall &Call) {
       unsigned Bits = L.elementBits();
       if (Bits < 8)
         Index = B.CreateLShr(Index, Log2_32(8 / Bits));
-      return B.CreateGEP(B.getIntNTy(std::max(Bits, 8U)),
-                         View.Operands.at(Role::Address).front(), Index);
+      return B.CreateGEP(B.getIntNTy(std::max(Bits, 8U)), From, Index);
     };
-    Storage Matrix{L, View.Lane, /*Contiguous=*/RowMajor != IsB, AddressOf};
+    Value *First = Advance(View.Operands.at(Role::Address).front(),
+                           L.position(B, View.Lane, 0));
+    auto AddressOf = [&](Position At) { return Advance(First, At); };
+    Storage Matrix{L, /*Contiguous=*/RowMajor != IsB, AddressOf};
     if (IsStore) {
       Matrix.store(B, View.Operands.at(Role::B));
       return {};
     }
-    // An `.f16` fragment always has eight registers, and repeats to fill them.
-    Values Registers = Matrix.load(B);
-    while (Registers.size() < Results)
-      Registers.push_back(Registers[Registers.size() - L.registers()]);
-    return Registers;
+    return Matrix.load(B);
   };
-  return {{},
-          IsStore ? Collective::Access::Write : Collective::Access::Read,
-          Compute};
+  // An `.f16` fragment always has eight registers, and repeats to fill them.
+  return {.Memory =
+              IsStore ? Collective::Access::Write : Collective::Access::Read,
+          .Results = IsStore ? 0 : L.registers(),
+          .Compute = Compute};
 }
 
 /// Up to four 8x8 matrices, taken as one above the other. Lane N gives the
@@ -133,27 +133,33 @@ static Collective describeRows(const PTXCall &Call) {
   Layout L(Pattern::A, 8 * Count, 8, 16);
 
   auto Compute = [=](IRBuilderBase &B, const LaneView &View) -> Values {
-    auto AddressOf = [&](Position At) {
-      if (Transposed)
-        At = {B.CreateOr(B.CreateAnd(At.Row, ~7U), At.Column),
+    auto Transpose = [&](Position At) -> Position {
+      if (!Transposed)
+        return At;
+      return {B.CreateOr(B.CreateAnd(At.Row, ~7U), At.Column),
               B.CreateAnd(At.Row, 7)};
-      Type *Word = B.getInt32Ty();
-      Value *Start =
-          B.CreateLoad(Word, B.CreateGEP(Word, View.Fragments[0], At.Row));
-      return B.CreateGEP(B.getInt16Ty(),
-                         B.CreateIntToPtr(B.CreateZExt(Start, B.getInt64Ty()),
-                                          B.getPtrTy(nvvm::Shared)),
-                         At.Column);
     };
-    Storage Matrix{L, View.Lane, /*Contiguous=*/!Transposed, AddressOf};
+    Type *Word = B.getInt32Ty(), *Half = B.getInt16Ty();
+    Position First = Transpose(L.position(B, View.Lane, 0));
+    Value *Rows = B.CreateGEP(Word, View.Fragments[0], First.Row);
+    auto AddressOf = [&](Position At) {
+      At = Transpose(At);
+      Value *Start = B.CreateLoad(Word, B.CreateGEP(Word, Rows, At.Row));
+      Start = B.CreateIntToPtr(B.CreateZExt(Start, B.getInt64Ty()),
+                               B.getPtrTy(nvvm::Shared));
+      return B.CreateGEP(Half, Start, First.Column);
+    };
+    Storage Matrix{L, /*Contiguous=*/!Transposed, AddressOf};
     if (!IsStore)
       return Matrix.load(B);
     Matrix.store(B, View.Operands.at(Role::B));
     return {};
   };
-  return {{{Role::Address}},
-          IsStore ? Collective::Access::Write : Collective::Access::Read,
-          Compute};
+  return {.Posted = {{Role::Address}},
+          .Memory =
+              IsStore ? Collective::Access::Write : Collective::Access::Read,
+          .Results = IsStore ? 0 : Count,
+          .Compute = Compute};
 }
 
 static Values transpose(IRBuilderBase &B, const LaneView &View) {
@@ -171,7 +177,7 @@ Collective matrix::describeTransfer(const PTXCall &Call) {
   case ptx::Opcode::Wmma:
     return describeWmma(Call);
   case ptx::Opcode::Movmatrix:
-    return {{{Role::A}}, Collective::Access::None, transpose};
+    return {.Posted = {{Role::A}}, .Results = 1, .Compute = transpose};
   default:
     return describeRows(Call);
   }

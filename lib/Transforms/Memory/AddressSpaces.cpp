@@ -267,11 +267,11 @@ static void useBytesForOtherTypes(Function &F) {
 }
 
 static void addRequiredSize(Function &Kernel) {
-  std::optional<Extents> Shape = marks::RequiredThreads.get(Kernel);
+  std::optional<Dim3> Shape = marks::RequiredThreads.get(Kernel);
   if (!Shape)
     return;
   SmallVector<Metadata *, 3> Sizes;
-  for (unsigned Size : *Shape)
+  for (unsigned Size : {Shape->X, Shape->Y, Shape->Z})
     Sizes.push_back(ConstantAsMetadata::get(
         ConstantInt::get(Type::getInt32Ty(Kernel.getContext()), Size)));
   Kernel.setMetadata("reqd_work_group_size",

@@ -5,7 +5,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "ConstantSpace.h"
-#include "ptx2spv/IR/Marks.h"
 #include "ptx2spv/IR/NVVM.h"
 #include "ptx2spv/Transforms/Utils/Rewriting.h"
 

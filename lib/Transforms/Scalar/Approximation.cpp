@@ -12,6 +12,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "ScalarBuilder.h"
+#include "ptx2spv/Import/PTXCall.h"
 #include "ptx2spv/Transforms/Utils/Builtins.h"
 
 using namespace llvm;

@@ -11,6 +11,7 @@
 
 #include "ScalarBuilder.h"
 #include "ptx2spv/DeviceLib/DeviceLib.h"
+#include "ptx2spv/Import/PTXCall.h"
 
 using namespace llvm;
 using namespace ptx2spv;

@@ -14,6 +14,7 @@
 #include "ScalarBuilder.h"
 #include "ptx2spv/DeviceLib/DeviceLib.h"
 #include "ptx2spv/IR/Marks.h"
+#include "ptx2spv/Import/PTXCall.h"
 #include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;

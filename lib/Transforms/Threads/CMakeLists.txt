@@ -2,6 +2,7 @@ target_sources(PTX2SPVTransforms PRIVATE
   BarrierQuirks.cpp
   BlockOrder.cpp
   CacheHints.cpp
+  Choice.cpp
   Dependence.cpp
   Exits.cpp
   FormMeetings.cpp
@@ -19,12 +20,16 @@ target_sources(PTX2SPVTransforms PRIVATE
   Origin.cpp
   Paths.cpp
   Polling.cpp
+  PollingRegions.cpp
   RacyLoads.cpp
   Resumable.cpp
+  Rounds.cpp
   SharedSizes.cpp
   SpecialRegisters.cpp
   Spine.cpp
   SubGroups.cpp
+  Tails.cpp
   Together.cpp
+  TrapVotes.cpp
   Uniformity.cpp
 )

@@ -38,7 +38,6 @@ private:
   unsigned lastPosition(Instruction &I, ArrayRef<Use *> Uses) const;
   uint64_t takeSlot(Type *Ty, unsigned From, unsigned To);
 
-  Type *storedType(Type *Ty) const;
   Value *address(uint64_t Offset);
 
   const BlockOrder &Order;
@@ -54,11 +53,21 @@ private:
 };
 } // namespace
 
-/// Pointers are kept as integers, since their types will still change.
-Type *Spiller::storedType(Type *Ty) const {
+Type *ptx2spv::storedType(Type *Ty, const DataLayout &Layout) {
   if (Ty->isPtrOrPtrVectorTy())
     return Layout.getIntPtrType(Ty);
   return Ty->isIntOrIntVectorTy(1) ? Ty->getWithNewBitWidth(8) : Ty;
+}
+
+Value *ptx2spv::toStored(IRBuilderBase &B, Value *V) {
+  Type *Stored = storedType(V->getType(), B.GetInsertBlock()->getDataLayout());
+  return V->getType()->isPtrOrPtrVectorTy() ? B.CreatePtrToInt(V, Stored)
+                                            : B.CreateZExt(V, Stored);
+}
+
+Value *ptx2spv::fromStored(IRBuilderBase &B, Value *V, Type *Ty) {
+  return Ty->isPtrOrPtrVectorTy() ? B.CreateIntToPtr(V, Ty)
+                                  : B.CreateTrunc(V, Ty);
 }
 
 Value *Spiller::address(uint64_t Offset) {
@@ -121,18 +130,16 @@ Restorer Spiller::keep(IRBuilderBase &B, Instruction &I, ArrayRef<Use *> Lost) {
   if (canRepeat(&I))
     return [&I](IRBuilderBase &B) { return repeat(B, &I); };
   uint64_t Slot =
-      takeSlot(storedType(I.getType()), Order.position(I.getParent()),
+      takeSlot(storedType(I.getType(), Layout), Order.position(I.getParent()),
                lastPosition(I, Lost));
   disassemble(B, &I, [&](Value *V, const Leaf &L) {
-    V = L.Ty->isPtrOrPtrVectorTy() ? B.CreatePtrToInt(V, storedType(L.Ty))
-                                   : B.CreateZExt(V, storedType(L.Ty));
-    B.CreateStore(V, address(Slot + L.Offset));
+    B.CreateStore(toStored(B, V), address(Slot + L.Offset));
   });
   return [this, &I, Slot](IRBuilderBase &B) {
     return assemble(B, I.getType(), [&](const Leaf &L) {
-      Value *V = B.CreateLoad(storedType(L.Ty), address(Slot + L.Offset));
-      return L.Ty->isPtrOrPtrVectorTy() ? B.CreateIntToPtr(V, L.Ty)
-                                        : B.CreateTrunc(V, L.Ty);
+      return fromStored(
+          B, B.CreateLoad(storedType(L.Ty, Layout), address(Slot + L.Offset)),
+          L.Ty);
     });
   };
 }

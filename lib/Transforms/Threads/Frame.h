@@ -19,6 +19,12 @@ namespace ptx2spv {
 FrameLayout spillToFrame(llvm::Function &F, const BlockOrder &Order,
                          llvm::Value *Frame);
 
+/// Pointers are kept as integers, since their types will still change, and
+/// booleans as bytes.
+llvm::Type *storedType(llvm::Type *Ty, const llvm::DataLayout &Layout);
+llvm::Value *toStored(llvm::IRBuilderBase &B, llvm::Value *V);
+llvm::Value *fromStored(llvm::IRBuilderBase &B, llvm::Value *V, llvm::Type *Ty);
+
 } // namespace ptx2spv
 
 #endif // PTX2SPV_LIB_TRANSFORMS_THREADS_FRAME_H

@@ -34,9 +34,9 @@ struct LaneSums::Partial : LaneSum {
 LaneSums::LaneSums(const Function &Kernel, const BlockDivergence &Divergence,
                    const CycleInfo &Loops)
     : Divergence(Divergence), Loops(Loops), Layout(Kernel.getDataLayout()) {
-  std::optional<Extents> Shape = marks::RequiredThreads.get(Kernel);
+  std::optional<Dim3> Shape = marks::RequiredThreads.get(Kernel);
   WarpsLieInRows =
-      Shape && ((*Shape)[0] % WarpSize == 0 || (*Shape)[1] * (*Shape)[2] == 1);
+      Shape && (Shape->X % WarpSize == 0 || Shape->Y * Shape->Z == 1);
 }
 
 bool LaneSums::isUniform(Value *V, unsigned Depth) const {

@@ -41,16 +41,6 @@ using namespace ptx2spv;
 
 static constexpr unsigned MaxUniformTestSize = 64;
 
-BlockSet ptx2spv::blocksBetween(BasicBlock *Start, const BasicBlock *End) {
-  BlockSet Blocks;
-  Blocks.insert(Start);
-  for (size_t Next = 0; Next != Blocks.size(); ++Next)
-    for (BasicBlock *To : successors(Blocks[Next]))
-      if (To != End)
-        Blocks.insert(To);
-  return Blocks;
-}
-
 static BlockSet blocksOf(const Region &R) {
   return blocksBetween(R.Entry->getSingleSuccessor(), R.Exit);
 }
@@ -342,11 +332,7 @@ void Linearizer::open(Loop &L) {
   auto [Before, Latch] = Ends[&L];
   BasicBlock *Header = L.getHeader(), *Above = B.GetInsertBlock();
   BasicBlock *Top = newBlock("turn"), *After = newBlock("turn.end");
-  // With no thread in the loop, its own test might never end it.
-  if (UniformTests.contains(&L))
-    B.CreateCondBr(isAnyAt(Header), Top, After);
-  else
-    B.CreateBr(Top);
+  B.CreateCondBr(isAnyAt(Header), Top, After);
   // The threads in the loop are all in one turn, so they share its phis.
   Top->splice(Top->end(), Header, Header->begin(), Header->getFirstNonPHIIt());
   Top->replacePhiUsesWith(Before, Above);

@@ -11,8 +11,6 @@
 
 namespace ptx2spv {
 
-using BlockSet = llvm::SetVector<llvm::BasicBlock *>;
-
 /// Code in which threads may be apart. The whole block passes Entry before it,
 /// and Exit after it, which is null if the region holds the kernel's return.
 struct Region {
@@ -27,9 +25,6 @@ struct Region {
 void linearize(llvm::Function &Kernel, llvm::ArrayRef<Region> Regions,
                llvm::ArrayRef<llvm::BasicBlock *> Tails,
                const BlockDivergence &Differing);
-
-/// The blocks that can be reached from \p Start without passing \p End.
-BlockSet blocksBetween(llvm::BasicBlock *Start, const llvm::BasicBlock *End);
 
 } // namespace ptx2spv
 

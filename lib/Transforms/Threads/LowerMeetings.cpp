@@ -4,28 +4,16 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// A kernel takes the fastest strategy that is provably right for all its
-// meetings:
-//
-//   barriers      it has only barriers, and the block is together at each
-//   sub-groups    the block is together at each, and the device has them
-//   local-memory  the block is together at each
-//   masked        masks can keep it together, for one of the above
-//   sub-groups    those are independent, and each warp is together
-//   resumable     anything else
-//
 // Whether sub-groups are warps is known only at launch, so there is always a
 // way without them too. Where only the warps are together, that is a resumable
 // copy.
 //
 //===----------------------------------------------------------------------===//
 
-#include "Masks.h"
-#include "RacyLoads.h"
+#include "Choice.h"
 #include "Strategies.h"
 #include "Uniformity.h"
 #include "ptx2spv/DeviceLib/DeviceLib.h"
-#include "ptx2spv/DeviceLib/Protocol.h"
 #include "ptx2spv/IR/Marks.h"
 #include "ptx2spv/IR/NVVM.h"
 #include "ptx2spv/Transforms/Passes.h"
@@ -41,118 +29,9 @@
 using namespace llvm;
 using namespace ptx2spv;
 
-namespace {
-enum class Strategy : uint8_t {
-  None,
-  Barriers,
-  SubGroups,
-  LocalMemory,
-  Masked,
-  Resumable
-};
-
-struct Choice {
-  Choice() = default;
-  Choice(Strategy Chosen, const Obstacle &Cause)
-      : Chosen(Chosen), Reason(Cause.At.describe() + " " + Cause.Why.str()),
-        Where(Cause.At.Call->getDebugLoc()) {}
-
-  Strategy Chosen = Strategy::None;
-  /// The meeting that rules out the faster strategies, and what about it does.
-  std::string Reason;
-  DebugLoc Where;
-  /// For sub-groups: whether only each warp is known to be together.
-  bool WarpsDiverge = false;
-};
-
-class Chooser {
-public:
-  Chooser(Function &Kernel, const FunctionSet &Varying)
-      : Kernel(Kernel), Varying(Varying), PostDominators(Kernel),
-        Block(Kernel, PostDominators, Varying),
-        Shape(marks::RequiredThreads.get(Kernel)) {}
-
-  /// Also rewrites the kernel so that the choice is right.
-  Choice choose(ArrayRef<Meeting> Meetings, const Features &Device);
-
-private:
-  std::optional<Obstacle> findApart(ArrayRef<Meeting> Meetings,
-                                    bool OnlyWarps) const;
-
-  Function &Kernel;
-  const FunctionSet &Varying;
-  PostDominatorTree PostDominators;
-  BlockDivergence Block;
-  std::optional<Extents> Shape;
-};
-} // namespace
-
 static constexpr StringLiteral StrategyNames[] = {
-    "none", "barriers", "sub-groups", "local-memory", "masked", "resumable"};
-
-/// A meeting at which the block may not be together. With \p OnlyWarps, the
-/// rest of the block need not be where a warp meets.
-std::optional<Obstacle> Chooser::findApart(ArrayRef<Meeting> Meetings,
-                                           bool OnlyWarps) const {
-  for (const Meeting &M : Meetings)
-    if ((!M.isWithinWarp() && !isForWholeBlock(M, Block)) ||
-        (Block.controls(M.Call->getParent()) &&
-         !(OnlyWarps && M.isWithinWarp())))
-      return Obstacle{M, "may be reached by only a part of the block"};
-  if (!OnlyWarps && all_of(Meetings, [](const Meeting &M) {
-        return isa<Constant>(M.members());
-      }))
-    return std::nullopt;
-  WarpDivergence Warp(Kernel, PostDominators, Varying, Block, OnlyWarps);
-  for (const Meeting &M : Meetings)
-    if (M.isWithinWarp() &&
-        ((OnlyWarps && Warp.controls(M.Call->getParent())) ||
-         !Warp.splitsIntoTiles(M)))
-      return Obstacle{M, "may be among only a part of a warp"};
-  return std::nullopt;
-}
-
-static bool prefersSubGroups(ArrayRef<Meeting> Meetings,
-                             const Features &Device) {
-  // Waiting alone is not worth a second way to do it.
-  return Device.SubGroups && !Device.CheapBarriers &&
-         any_of(Meetings,
-                [](auto &M) { return M.isWithinWarp() && M.passesValue(); });
-}
-
-Choice Chooser::choose(ArrayRef<Meeting> Meetings, const Features &Device) {
-  std::optional<Obstacle> Apart = findApart(Meetings, /*OnlyWarps=*/false);
-  if (!Apart) {
-    const Meeting *InWarp =
-        find_if(Meetings, std::mem_fn(&Meeting::isWithinWarp));
-    Choice C(Strategy::Barriers,
-             {Meetings.front(), "is reached by the whole block"});
-    if (InWarp != Meetings.end())
-      C = {prefersSubGroups(Meetings, Device) ? Strategy::SubGroups
-                                              : Strategy::LocalMemory,
-           {*InWarp, "is reached by the whole block"}};
-    agreeOnLoads(Kernel, Block);
-    return C;
-  }
-
-  std::optional<Obstacle> Unmaskable = findObstacleToMasks(Kernel, Varying);
-  if (!Unmaskable) {
-    Choice C(Strategy::Masked, *Apart);
-    Masks Masking(Kernel, Varying);
-    if (std::optional<Obstacle> Tail = Masking.separateTails())
-      return {Strategy::Resumable, *Tail};
-    Masking.apply();
-    return C;
-  }
-  if (!Device.SubGroups || !Device.IndependentSubGroups ||
-      (Shape && (*Shape)[0] % WarpSize != 0) ||
-      findApart(Meetings, /*OnlyWarps=*/true))
-    return {Strategy::Resumable, *Unmaskable};
-  Choice C(Strategy::SubGroups, {Apart->At, "is reached by whole warps"});
-  C.WarpsDiverge = true;
-  agreeOnLoads(Kernel, Block);
-  return C;
-}
+    "none",   "barriers",         "sub-groups", "local-memory",
+    "masked", "partly-resumable", "resumable"};
 
 static void report(Function &Kernel, const Choice &C) {
   StringRef Name = StrategyNames[size_t(C.Chosen)];
@@ -206,7 +85,7 @@ static void lowerIndependentWarps(Function &Kernel, const TargetEnv &Device) {
 }
 
 static void lowerKernel(Function &Kernel, const Choice &C,
-                        const TargetEnv &Device) {
+                        const FunctionSet &Varying, const TargetEnv &Device) {
   if (C.Chosen == Strategy::None)
     return;
   if (C.Chosen == Strategy::Resumable)
@@ -216,13 +95,16 @@ static void lowerKernel(Function &Kernel, const Choice &C,
   SmallVector<Meeting> Meetings = findMeetings(Kernel);
   // Masks may leave a reduction with members that are no run of lanes.
   if (prefersSubGroups(Meetings, Device) &&
-      (C.Chosen != Strategy::Masked || none_of(Meetings, [](const Meeting &M) {
+      (C.Chosen == Strategy::SubGroups ||
+       none_of(Meetings, [](const Meeting &M) {
          return M.isReduction() && !isa<Constant>(M.members());
        }))) {
     IRBuilder<> B(&startOf(Kernel));
     lowerToSubGroups(Kernel, emitSubGroupGuard(B, /*WholeRows=*/false));
   }
   lowerTogether(Kernel);
+  if (C.Chosen == Strategy::PartlyResumable)
+    lowerResumable(C.Resumed, Varying, Device);
 }
 
 bool LowerMeetingsPass::lower(Module &M, ModuleAnalysisManager &AM) {
@@ -254,20 +136,19 @@ bool LowerMeetingsPass::lower(Module &M, ModuleAnalysisManager &AM) {
     if (Meet.contains(Kernel))
       Meetings = findMeetings(*Kernel);
     Choice C;
-    if (!Meetings.empty() && Options.ForceResumable) {
-      C = {Strategy::Resumable,
-           {Meetings.front(), "is made resumable on request"}};
-    } else if (!Meetings.empty()) {
-      C = Chooser(*Kernel, Varying).choose(Meetings, Device);
-    }
+    if (!Meetings.empty())
+      C = Options.ForceResumable
+              ? Choice(Strategy::Resumable,
+                       {Meetings.front(), "is made resumable on request"})
+              : bringTogether(*Kernel, Varying, Device);
     report(*Kernel, C);
     // A resumable kernel's loop is of the right shape by itself.
     bool IsAtRisk =
         C.Chosen != Strategy::Resumable && !C.WarpsDiverge &&
         ((Device.has(Quirk::RepeatedLoads) && C.Chosen != Strategy::None &&
-          mayLoseValuesAtBarriers(*Kernel)) ||
+          (!C.Resumed.empty() || mayLoseValuesAtBarriers(*Kernel))) ||
          mayGetFalseBarriers(*Kernel, Looping, Varying));
-    lowerKernel(*Kernel, C, Device);
+    lowerKernel(*Kernel, C, Varying, Device);
     if (IsAtRisk && C.Chosen == Strategy::None)
       feignEarlyReturn(*Kernel);
     else if (IsAtRisk)

@@ -17,13 +17,13 @@ using namespace llvm;
 using namespace llvm::PatternMatch;
 using namespace ptx2spv;
 
-static constexpr size_t MinSteps = 1 << 18;
-static constexpr size_t StepsForEachBlock = 64;
-
-Divergence::Divergence(Function &Kernel, const FunctionSet &Varying)
-    : Meetings(findMeetings(Kernel)), Order(Kernel),
-      ToMeetings(Order, Meetings), PostDominators(Kernel),
-      Block(Kernel, PostDominators, Varying, &ToMeetings) {
+Divergence::Divergence(Function &Kernel, const FunctionSet &Varying,
+                       size_t Steps)
+    : Kernel(Kernel), Varying(Varying), Meetings(findMeetings(Kernel)),
+      Order(Kernel), ToMeetings(Order, Meetings), PostDominators(Kernel),
+      Block(Kernel, PostDominators, Varying, &ToMeetings.limit(Steps)),
+      HasGivenUp(ToMeetings.hasGivenUp()) {
+  ToMeetings.limit(SIZE_MAX);
   // Nothing is known of the branches that lead to no meeting.
   for (BasicBlock &BB : Kernel)
     if (!ToMeetings.startAt(&BB) && succ_size(&BB) > 1)
@@ -103,31 +103,16 @@ bool ptx2spv::isForWholeBlock(const Meeting &M,
   auto *Count = dyn_cast<ConstantInt>(M.members());
   bool CountsAll = marks::RequiredThreads.get(Kernel) && Count &&
                    Count->equalsInt(uint64_t(maxWarps(Kernel)) * WarpSize);
-  return is_contained({MeetingKind::Barrier, MeetingKind::Count}, M.Kind) &&
-         (!M.hasMembers() || CountsAll) && !Differing.contains(M.operand());
+  return M.isBarrier() && (!M.hasMembers() || CountsAll) &&
+         !Differing.contains(M.operand());
 }
 
-/// Whether following each branch to its join would take quadratic time.
-static bool isTangled(Function &Kernel, ArrayRef<Meeting> Meetings) {
-  BlockOrder Order(Kernel);
-  Paths ToMeetings(Order, Meetings);
-  ToMeetings.limit(std::max(MinSteps, StepsForEachBlock * Kernel.size()));
-  for (BasicBlock &Fork : Kernel)
-    if (succ_size(&Fork) > 1)
-      ToMeetings.follow(Fork);
-  return ToMeetings.hasGivenUp();
-}
-
-std::optional<Obstacle>
-ptx2spv::findObstacleToMasks(Function &Kernel, const FunctionSet &Varying) {
-  if (SmallVector<Meeting> All = findMeetings(Kernel); isTangled(Kernel, All))
-    return Obstacle{All.front(), "is among too many branches"};
-  Divergence Known(Kernel, Varying);
+std::optional<Obstacle> ptx2spv::findObstacleToMasks(const Divergence &Known) {
+  if (Known.HasGivenUp)
+    return Obstacle{Known.Meetings.front(), "is among too many branches"};
   SmallVector<Meeting> Barriers;
   std::map<MeetingKind, SmallVector<Meeting>> WithMasks;
   for (const Meeting &M : Known.Meetings) {
-    if (M.Kind == MeetingKind::Yield)
-      return Obstacle{M, "may wait for another thread"};
     if (!M.isWithinWarp() && !isForWholeBlock(M, Known.Block))
       return Obstacle{M, "is a barrier for a part of the block"};
     if (!M.isWithinWarp())
@@ -141,11 +126,12 @@ ptx2spv::findObstacleToMasks(Function &Kernel, const FunctionSet &Varying) {
   if (WithMasks.empty())
     return std::nullopt;
 
-  std::optional<Extents> Shape = marks::RequiredThreads.get(Kernel);
-  WarpDivergence Warp(Kernel, Known.PostDominators, Varying, Known.Block,
-                      Shape && (*Shape)[0] % WarpSize == 0, &Known.ToMeetings);
-  WarpDivergence InWholeRows(Kernel, Known.PostDominators, Varying, Known.Block,
-                             /*WholeRows=*/true, &Known.ToMeetings);
+  auto Analyse = [&](bool WholeRows) {
+    return WarpDivergence(Known.Kernel, Known.PostDominators, Known.Varying,
+                          Known.Block, WholeRows, &Known.ToMeetings);
+  };
+  WarpDivergence Warp = Analyse(hasWholeRows(Known.Kernel));
+  std::optional<WarpDivergence> InWholeRows;
   for (ArrayRef<Meeting> Alike : make_second_range(WithMasks)) {
     for (const Meeting &M : Alike)
       if (!Warp.splitsIntoTiles(M) && !isPartition(M.members()))
@@ -153,11 +139,15 @@ ptx2spv::findObstacleToMasks(Function &Kernel, const FunctionSet &Varying) {
     if (std::optional<Meeting> M =
             findCrossing(Warp, Alike, Paths(Known.Order, Alike, Barriers)))
       return Obstacle{*M, "may wait for lanes that are at another instruction"};
+    if (Barriers.empty())
+      continue;
+    if (!InWholeRows)
+      InWholeRows.emplace(Analyse(/*WholeRows=*/true));
     // That would be a deadlock, which only the scheduler can report.
     SmallVector<Meeting> Waits(Alike);
     Waits.append(Barriers);
     if (std::optional<Meeting> M =
-            findCrossing(InWholeRows, Alike, Paths(Known.Order, Waits)))
+            findCrossing(*InWholeRows, Alike, Paths(Known.Order, Waits)))
       return Obstacle{*M, "may wait for lanes that are at a barrier"};
   }
   return std::nullopt;

@@ -24,13 +24,18 @@ namespace ptx2spv {
 
 /// Where the threads of a kernel are apart, and which values then differ.
 struct Divergence {
-  Divergence(llvm::Function &Kernel, const FunctionSet &Varying);
+  /// Gives up after \p Steps blocks of following branches to their joins.
+  Divergence(llvm::Function &Kernel, const FunctionSet &Varying,
+             size_t Steps = SIZE_MAX);
 
+  llvm::Function &Kernel;
+  const FunctionSet &Varying;
   llvm::SmallVector<Meeting> Meetings;
   BlockOrder Order;
   Paths ToMeetings;
   llvm::PostDominatorTree PostDominators;
   BlockDivergence Block;
+  bool HasGivenUp;
 };
 
 /// A meeting, and what about it rules out a faster strategy.
@@ -42,8 +47,7 @@ struct Obstacle {
 /// Whether \p M is a barrier at which all threads wait for all.
 bool isForWholeBlock(const Meeting &M, const BlockDivergence &Differing);
 
-std::optional<Obstacle> findObstacleToMasks(llvm::Function &Kernel,
-                                            const FunctionSet &Varying);
+std::optional<Obstacle> findObstacleToMasks(const Divergence &Known);
 
 } // namespace ptx2spv
 

@@ -7,26 +7,31 @@
 #ifndef PTX2SPV_LIB_TRANSFORMS_THREADS_MASKS_H
 #define PTX2SPV_LIB_TRANSFORMS_THREADS_MASKS_H
 
-#include "Maskable.h"
+#include "Tails.h"
 #include "ptx2spv/Transforms/Utils/CallGraph.h"
 
 namespace ptx2spv {
 
-/// Rewrites a kernel in which findObstacleToMasks() has found none, so that the
-/// whole block reaches each meeting.
+/// Rewrites a kernel so that the whole block reaches each meeting.
 class Masks {
 public:
-  Masks(llvm::Function &Kernel, const FunctionSet &Varying)
-      : Kernel(Kernel), Varying(Varying) {}
+  /// Gives \p Kernel one return.
+  Masks(llvm::Function &Kernel, const FunctionSet &Varying);
 
-  /// The first step, which keeps the kernel's meaning for any strategy.
-  std::optional<Obstacle> separateTails();
+  /// Must find none before apply().
+  std::optional<Obstacle> findObstacle();
+  /// Whether only a part of the block may reach \p BB.
+  bool covers(const llvm::BasicBlock &BB) const {
+    return Known->Block.controls(&BB);
+  }
   void apply();
 
 private:
   llvm::Function &Kernel;
   const FunctionSet &Varying;
-  llvm::SmallVector<llvm::BasicBlock *> Tails;
+  llvm::BasicBlock *Return;
+  std::optional<Divergence> Known;
+  llvm::SmallVector<Tail, 0> Tails;
 };
 
 } // namespace ptx2spv

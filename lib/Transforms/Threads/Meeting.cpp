@@ -38,11 +38,6 @@ bool Meeting::hasMembers() const {
   return !PatternMatch::match(members(), PatternMatch::m_Zero());
 }
 
-bool Meeting::isBlockBarrier() const {
-  return (Kind == MeetingKind::Barrier || Kind == MeetingKind::Count) &&
-         !hasMembers();
-}
-
 bool Meeting::passesValue() const {
   return isWithinWarp()
              ? Kind != MeetingKind::Sync

@@ -41,8 +41,10 @@ struct Meeting {
   bool hasMembers() const;
   /// Whether it is among the lanes that a GPU would run together.
   bool isConvergent() const { return isWithinWarp() && !hasMembers(); }
+  /// Whether it waits for other warps.
+  bool isBarrier() const { return !isWithinWarp() && Kind <= MeetingKind::Any; }
   /// Whether it waits for every thread that is alive.
-  bool isBlockBarrier() const;
+  bool isBlockBarrier() const { return isBarrier() && !hasMembers(); }
   bool passesValue() const;
 
   /// What the user wrote, and where: "'vote.sync.any.pred' at line 12".
@@ -53,6 +55,15 @@ struct Meeting {
 };
 
 inline bool isMeeting(llvm::Value &V) { return Meeting::match(V).has_value(); }
+
+inline bool holdsMeeting(llvm::BasicBlock *BB) {
+  return llvm::any_of(*BB, isMeeting);
+}
+
+inline bool isYield(llvm::Value &V) {
+  std::optional<Meeting> M = Meeting::match(V);
+  return M && M->Kind == MeetingKind::Yield;
+}
 
 /// Whether \p I is volatile only because of its cache operator.
 inline bool isCacheHint(const llvm::Instruction &I) {

@@ -11,6 +11,24 @@
 using namespace llvm;
 using namespace ptx2spv;
 
+BlockSet ptx2spv::blocksBetween(BasicBlock *Start, const BasicBlock *End) {
+  BlockSet Blocks;
+  Blocks.insert(Start);
+  for (size_t Next = 0; Next != Blocks.size(); ++Next)
+    for (BasicBlock *To : successors(Blocks[Next]))
+      if (To != End)
+        Blocks.insert(To);
+  return Blocks;
+}
+
+void ptx2spv::addBlocksLeadingTo(BlockSet &Found,
+                                 function_ref<bool(BasicBlock *)> Stops) {
+  for (size_t Next = 0; Next != Found.size(); ++Next)
+    for (BasicBlock *From : predecessors(Found[Next]))
+      if (!Stops || !Stops(From))
+        Found.insert(From);
+}
+
 Paths::Paths(const BlockOrder &Order, ArrayRef<Meeting> Goals,
              ArrayRef<Meeting> Obstacles)
     : Order(Order) {
@@ -24,10 +42,7 @@ Paths::Paths(const BlockOrder &Order, ArrayRef<Meeting> Goals,
     if (!Obstacle || M.Call->comesBefore(Obstacle))
       Starts.insert(M.Call->getParent());
   }
-  for (size_t Next = 0; Next != Starts.size(); ++Next)
-    for (const BasicBlock *From : predecessors(Starts[Next]))
-      if (!Ends.contains(From))
-        Starts.insert(From);
+  addBlocksLeadingTo(Starts, [&](BasicBlock *BB) { return Ends.contains(BB); });
 }
 
 namespace {

@@ -19,6 +19,16 @@
 
 namespace ptx2spv {
 
+using BlockSet = llvm::SetVector<llvm::BasicBlock *>;
+
+/// The blocks that can be reached from \p Start without passing \p End.
+BlockSet blocksBetween(llvm::BasicBlock *Start, const llvm::BasicBlock *End);
+
+/// Adds to \p Found each block from which one of them can be reached, on a path
+/// that starts in no block that \p Stops.
+void addBlocksLeadingTo(
+    BlockSet &Found, llvm::function_ref<bool(llvm::BasicBlock *)> Stops = {});
+
 /// What follows from one branch at which threads part.
 struct Parting {
   /// The blocks that some of them run while others are elsewhere, in the order
@@ -39,18 +49,21 @@ public:
 
   const BlockOrder &order() const { return Order; }
   /// Whether one starts at the top of \p BB.
-  bool startAt(const llvm::BasicBlock *BB) const { return Starts.contains(BB); }
+  bool startAt(llvm::BasicBlock *BB) const { return Starts.contains(BB); }
 
   Parting follow(llvm::BasicBlock &Fork) const;
 
   /// Makes follow() give up once it has looked at \p Blocks blocks in all.
-  void limit(size_t Blocks) { StepsLeft = Blocks; }
+  Paths &limit(size_t Blocks) {
+    StepsLeft = Blocks;
+    return *this;
+  }
   bool hasGivenUp() const { return StepsLeft == 0; }
 
 private:
   const BlockOrder &Order;
   mutable size_t StepsLeft = SIZE_MAX;
-  llvm::SetVector<const llvm::BasicBlock *> Starts;
+  BlockSet Starts;
   /// The blocks in which an obstacle ends every path.
   llvm::SmallPtrSet<const llvm::BasicBlock *, 8> Ends;
 };

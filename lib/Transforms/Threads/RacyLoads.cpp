@@ -44,7 +44,8 @@ static Memory readBy(Instruction &I) {
 
 /// The reads on which it depends whether, or how often, a meeting is reached.
 static SmallVector<Instruction *>
-findDecidingReads(Function &Kernel, const BlockDivergence &Differing) {
+findDecidingReads(Function &Kernel, const BlockDivergence &Differing,
+                  PostDominatorTree &PostDominators) {
   SmallPtrSet<BasicBlock *, 16> Known, Fresh;
   auto AddBlock = [&](BasicBlock *BB) {
     if (Known.insert(BB).second)
@@ -58,7 +59,6 @@ findDecidingReads(Function &Kernel, const BlockDivergence &Differing) {
   for (const Meeting &M : findMeetings(Kernel))
     AddBlock(M.Call->getParent());
 
-  PostDominatorTree PostDominators(Kernel);
   for (size_t Next = 0; !Fresh.empty();) {
     ReverseIDFCalculator Frontier(PostDominators);
     Frontier.setDefiningBlocks(Fresh);
@@ -121,12 +121,14 @@ static bool isQuiet(Instruction &Start, Memory Read, bool Forwards) {
   return true;
 }
 
+/// Another block may write global memory at any time.
+static bool isSteady(Instruction *Read) {
+  return readBy(*Read) == Memory::Shared &&
+         isQuiet(*Read, Memory::Shared, /*Forwards=*/false) &&
+         isQuiet(*Read, Memory::Shared, /*Forwards=*/true);
+}
+
 static void agreeOn(Instruction &Read) {
-  Memory In = readBy(Read);
-  // Another block may write global memory at any time.
-  if (In == Memory::Shared && isQuiet(Read, In, /*Forwards=*/false) &&
-      isQuiet(Read, In, /*Forwards=*/true))
-    return;
   IRBuilder<> B(&Read);
   auto Wait = [&] { emitMeeting(B, MeetingKind::Barrier, "a load"); };
   Type *Ty = Read.getType();
@@ -135,7 +137,7 @@ static void agreeOn(Instruction &Read) {
                                nvvm::Shared, Alignment);
   // In a loop, this also waits until all have read the slot.
   if (!Read.getParent()->isEntryBlock() ||
-      !isQuiet(Read, In, /*Forwards=*/false))
+      !isQuiet(Read, readBy(Read), /*Forwards=*/false))
     Wait();
   B.SetInsertPoint(Read.getNextNode());
   Instruction *Store = B.CreateAlignedStore(&Read, Slot, Alignment);
@@ -144,7 +146,12 @@ static void agreeOn(Instruction &Read) {
                          [&](Use &U) { return U.getUser() != Store; });
 }
 
-void ptx2spv::agreeOnLoads(Function &Kernel, const BlockDivergence &Differing) {
-  for (Instruction *Read : findDecidingReads(Kernel, Differing))
+bool ptx2spv::agreeOnLoads(Function &Kernel, const BlockDivergence &Differing,
+                           PostDominatorTree &PostDominators) {
+  SmallVector<Instruction *> Reads =
+      findDecidingReads(Kernel, Differing, PostDominators);
+  erase_if(Reads, isSteady);
+  for (Instruction *Read : Reads)
     agreeOn(*Read);
+  return !Reads.empty();
 }

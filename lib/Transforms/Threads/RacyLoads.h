@@ -12,8 +12,10 @@
 namespace ptx2spv {
 
 /// Makes sure that the loads which decide whether a meeting is reached, and
-/// which \p Differing takes to be the same for all threads, are.
-void agreeOnLoads(llvm::Function &Kernel, const BlockDivergence &Differing);
+/// which \p Differing takes to be the same for all threads, are. Says
+/// whether there are any.
+bool agreeOnLoads(llvm::Function &Kernel, const BlockDivergence &Differing,
+                  llvm::PostDominatorTree &PostDominators);
 
 } // namespace ptx2spv
 

@@ -7,34 +7,26 @@
 // OpenCL barriers must be reached by every thread, and nothing else lets one
 // thread wait for another. So the kernel's body becomes a function that runs a
 // thread up to its next meeting, writes what it waits for to its mailbox, and
-// returns.
-// The kernel is then one loop whose barriers every thread reaches:
+// returns. The kernel calls that in rounds, as Rounds.cpp shows.
 //
-//   do {
-//     if (runnable(thread)) resume(frame, mailbox)
-//     barrier;  each warp's first lane completes the warp's meetings
-//     barrier;  the first thread completes the barriers
-//     barrier
-//   } while (state == Running)
-//
-// The middle steps are the device library's scheduler. It imitates a GPU's
-// reconvergence by always letting the earliest lanes of a warp go first, so the
-// places where threads wait are numbered in the order that a warp passes them.
+// Between two rounds, the device library's scheduler completes meetings. It
+// imitates a GPU's reconvergence by always letting the earliest lanes of a warp
+// go first, so the places where threads wait are numbered in the order that a
+// warp passes them.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Frame.h"
+#include "Rounds.h"
 #include "Strategies.h"
-#include "ptx2spv/DeviceLib/DeviceLib.h"
 #include "ptx2spv/DeviceLib/Protocol.h"
 #include "ptx2spv/IR/NVVM.h"
 #include "ptx2spv/IR/Refusal.h"
 #include "ptx2spv/Import/RegisterRead.h"
-#include "ptx2spv/Support/Status.h"
-#include "ptx2spv/Transforms/Utils/Block.h"
 #include "ptx2spv/Transforms/Utils/Builtins.h"
-#include "ptx2spv/Transforms/Utils/Failures.h"
+#include "ptx2spv/Transforms/Utils/CallGraph.h"
 #include "ptx2spv/Transforms/Utils/Frames.h"
+#include "ptx2spv/Transforms/Utils/Signatures.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
@@ -71,18 +63,22 @@ static Argument *hidden(Function &Resume, Hidden Which) {
   return Resume.getArg(Resume.arg_size() - HiddenCount + Which);
 }
 
-/// Moves the body of \p Kernel to a new function.
-static Function &outline(Function &Kernel) {
-  IRBuilder<> B(Kernel.getContext());
-  SmallVector<Type *> Parameters(Kernel.getFunctionType()->params());
+static Function &addHiddenParameters(Function &Body) {
+  IRBuilder<> B(Body.getContext());
+  SmallVector<Type *> Parameters(Body.getFunctionType()->params());
   Parameters.append(
       {B.getPtrTy(), B.getPtrTy(), B.getPtrTy(nvvm::Shared), B.getInt32Ty()});
-  Function &Resume = *Function::Create(
-      FunctionType::get(B.getVoidTy(), Parameters, /*isVarArg=*/false),
-      GlobalValue::InternalLinkage, "__ptx2spv_resume." + Kernel.getName(),
-      Kernel.getParent());
+  Function &Resume = changeSignature(
+      Body, FunctionType::get(B.getVoidTy(), Parameters, /*isVarArg=*/false));
   hidden(Resume, FrameArg)->addAttr(Attribute::NoAlias);
+  return Resume;
+}
 
+/// Moves the body of \p Kernel to a new function, which the kernel calls.
+static CallInst *outline(Function &Kernel) {
+  Function &Resume = *Function::Create(
+      Kernel.getFunctionType(), GlobalValue::InternalLinkage,
+      "__ptx2spv_resume." + Kernel.getName(), Kernel.getParent());
   Resume.splice(Resume.end(), &Kernel);
   for (Argument &Parameter : Kernel.args())
     Parameter.replaceAllUsesWith(Resume.getArg(Parameter.getArgNo()));
@@ -92,7 +88,11 @@ static Function &outline(Function &Kernel) {
     Copy->replaceRetainedNodes({});
     Kernel.setSubprogram(MDNode::replaceWithDistinct(std::move(Copy)));
   }
-  return Resume;
+  IRBuilder<> B(BasicBlock::Create(Kernel.getContext(), "start", &Kernel));
+  CallInst *Call = B.CreateCall(
+      &Resume, SmallVector<Value *>(make_pointer_range(Kernel.args())));
+  B.CreateRetVoid();
+  return Call;
 }
 
 /// Makes the lanes meet at the top of each loop that holds a convergent
@@ -162,7 +162,8 @@ static Mailbox findMailbox(IRBuilderBase &B, Function &Resume) {
 }
 
 static uint32_t keyOf(MeetingKind Kind) {
-  return uint32_t(Kind) << key::KindShift;
+  return uint32_t(Kind == MeetingKind::Any ? MeetingKind::Count : Kind)
+         << key::KindShift;
 }
 
 /// Ends the block by filling the mailbox, and returns the block that goes on
@@ -213,90 +214,8 @@ static FrameLayout bindToKernel(Function &Resume, IRBuilderBase &Entry) {
   return Locals;
 }
 
-static Value *allocate(IRBuilderBase &B, const FrameLayout &A,
-                       const Twine &Name) {
-  if (!A.Size)
-    return ConstantPointerNull::get(B.getPtrTy());
-  AllocaInst *Memory = B.CreateAlloca(
-      ArrayType::get(B.getInt32Ty(), divideCeil(A.Size, 4)), nullptr, Name);
-  Memory->setAlignment(A.Alignment);
-  return Memory;
-}
-
-static void emitRounds(Function &Kernel, Function &Resume,
-                       const FrameLayout &Frame, const FrameLayout &Locals) {
-  LLVMContext &Context = Kernel.getContext();
-  auto NewBlock = [&](StringRef Name) {
-    return BasicBlock::Create(Context, Name, &Kernel);
-  };
-  IRBuilder<> B(NewBlock("start"));
-  BasicBlock *Round = NewBlock("round");
-  BasicBlock *Run = NewBlock("run");
-  BasicBlock *Meet = NewBlock("meet");
-  BasicBlock *Schedule = NewBlock("schedule");
-  BasicBlock *Stuck = NewBlock("deadlock");
-  BasicBlock *Done = NewBlock("done");
-  if (DISubprogram *Scope = Kernel.getSubprogram())
-    B.SetCurrentDebugLocation(
-        DILocation::get(Context, Scope->getLine(), 0, Scope));
-
-  Value *State =
-      createScratch(*Kernel.getParent(), "scheduler",
-                    sizeof(BlockState) + maxWarps(Kernel) * sizeof(WarpState));
-  SmallVector<Value *> Arguments(make_pointer_range(Kernel.args()));
-  Arguments.push_back(allocate(B, Frame, "frame"));
-  Arguments.push_back(allocate(B, Locals, "locals"));
-  Value *Thread = readThreadIndex(B);
-  auto Step = [&](StringRef Name, Type *Result) {
-    return callDeviceLib(B, Name, Result, {State, Thread});
-  };
-  callDeviceLib(B, "start_thread", B.getVoidTy(),
-                {State, Thread, readBlockSize(B)});
-  emitBlockBarrier(B);
-  B.CreateBr(Round);
-
-  B.SetInsertPoint(Round);
-  B.CreateCondBr(Step("is_runnable", B.getInt1Ty()), Run, Meet);
-
-  B.SetInsertPoint(Run);
-  Arguments.push_back(Step("mailbox_of", State->getType()));
-  Arguments.push_back(B.CreateAnd(Thread, WarpSize - 1));
-  B.CreateCall(&Resume, Arguments);
-  B.CreateBr(Meet);
-
-  // The loop has two exits with barriers between them, which makes PoCL use the
-  // barrier lowering that can compile it; see BarrierQuirks.cpp.
-  static_assert(offsetof(BlockState, State) == 0);
-  auto Is = [&](Outcome O) {
-    return B.CreateICmpEQ(B.CreateLoad(B.getInt32Ty(), State),
-                          B.getInt32(uint32_t(O)));
-  };
-  B.SetInsertPoint(Meet);
-  emitBlockBarrier(B);
-  B.CreateCondBr(Is(Outcome::Deadlock), Stuck, Schedule);
-
-  B.SetInsertPoint(Stuck);
-  emitStatus(B, Status::Deadlock);
-  B.CreateBr(Done);
-
-  B.SetInsertPoint(Schedule);
-  Step("schedule_warp", B.getVoidTy());
-  emitBlockBarrier(B);
-  callDeviceLib(
-      B, "schedule_block", B.getVoidTy(),
-      {State, Thread, Kernel.getParent()->getNamedGlobal(StatusVariable)});
-  emitBlockBarrier(B);
-  B.CreateCondBr(Is(Outcome::Finished), Done, Round);
-
-  B.SetInsertPoint(Done);
-  B.CreateRetVoid();
-}
-
-void ptx2spv::lowerResumable(Function &Kernel, const TargetEnv &Device) {
-  // The scheduler would run in vectors of which one lane is in use.
-  if (Device.has(Quirk::SlowScheduler))
-    spirv::preventVectorization(Kernel);
-  Function &Resume = outline(Kernel);
+static Resumption makeResumable(CallInst *Call) {
+  Function &Resume = addHiddenParameters(*Call->getCalledFunction());
   SmallPtrSet<CallInst *, 8> Turns = addTurnMeetings(Resume);
   SmallVector<Meeting> Meetings = findMeetings(Resume);
   // Backwards, so that each split moves few instructions.
@@ -325,5 +244,23 @@ void ptx2spv::lowerResumable(Function &Kernel, const TargetEnv &Device) {
     Dispatch->addCase(B.getInt32(P.Number), suspendAt(P, Own));
 
   FrameLayout Frame = spillToFrame(Resume, Order, hidden(Resume, FrameArg));
-  emitRounds(Kernel, Resume, Frame, Locals);
+  return {Call, &Resume, Frame, Locals};
+}
+
+/// The scheduler would run in vectors of which one lane is in use.
+static void keepScalar(Function &Kernel, const TargetEnv &Device) {
+  if (Device.has(Quirk::SlowScheduler))
+    spirv::preventVectorization(Kernel);
+}
+
+void ptx2spv::lowerResumable(Function &Kernel, const TargetEnv &Device) {
+  keepScalar(Kernel, Device);
+  emitRounds(makeResumable(outline(Kernel)));
+}
+
+void ptx2spv::lowerResumable(ArrayRef<CallInst *> Calls,
+                             const FunctionSet &Varying,
+                             const TargetEnv &Device) {
+  keepScalar(*Calls.front()->getFunction(), Device);
+  emitRounds(to_vector(map_range(Calls, makeResumable)), Varying, Device);
 }

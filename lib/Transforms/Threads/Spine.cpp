@@ -5,12 +5,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "Spine.h"
+#include "ptx2spv/IR/Promote.h"
 #include "ptx2spv/Import/RegisterRead.h"
 #include "ptx2spv/Transforms/Utils/Frames.h"
 #include "ptx2spv/Transforms/Utils/Variables.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Transforms/Utils/Local.h"
-#include "llvm/Transforms/Utils/PromoteMemToReg.h"
 
 using namespace llvm;
 using namespace ptx2spv;
@@ -74,5 +74,5 @@ void Spine::repair() {
     if (BasicBlock *Start = Scopes.lookup(Holder))
       new StoreInst(UndefValue::get(Variable->getAllocatedType()), Variable,
                     Start->getFirstInsertionPt());
-  PromoteMemToReg(to_vector(make_first_range(Variables)), Dominators);
+  promoteVariables(to_vector(make_first_range(Variables)), Dominators);
 }

@@ -32,6 +32,11 @@ llvm::Value *emitSubGroupGuard(llvm::IRBuilderBase &B, bool WholeRows);
 /// Lowers every meeting, wherever it is, by making the kernel resumable.
 void lowerResumable(llvm::Function &Kernel, const TargetEnv &Device);
 
+/// Makes resumable only the functions that one kernel runs by \p Calls. The
+/// whole block must reach each call, and after it a barrier or the return.
+void lowerResumable(llvm::ArrayRef<llvm::CallInst *> Calls,
+                    const FunctionSet &Varying, const TargetEnv &Device);
+
 /// Whether Quirk::RepeatedLoads may strike \p Kernel once its meetings are
 /// barriers.
 bool mayLoseValuesAtBarriers(llvm::Function &Kernel);

@@ -124,7 +124,7 @@ Value *TogetherLowering::shuffle(const Meeting &M) {
   Value *First = B.CreateAnd(thread(), ~(WarpSize - 1));
   Value *Source = B.CreateOr(First, M.operand());
   Value *Posted = read(Buffer, Source);
-  std::optional<Extents> Shape = marks::RequiredThreads.get(Kernel);
+  std::optional<Dim3> Shape = marks::RequiredThreads.get(Kernel);
   if (Shape && threadsIn(*Shape) % WarpSize == 0)
     return Posted;
   // A lane that the last warp lacks has posted nothing.

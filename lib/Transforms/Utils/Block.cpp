@@ -44,17 +44,22 @@ Value *ptx2spv::readExistingLanes(IRBuilderBase &B, Value *Thread) {
   return B.CreateLShr(B.getInt32(~0U), Missing);
 }
 
-unsigned ptx2spv::threadsIn(Extents Shape) {
+unsigned ptx2spv::threadsIn(Dim3 Shape) {
   unsigned Threads = 1;
-  for (unsigned Size : Shape)
+  for (unsigned Size : {Shape.X, Shape.Y, Shape.Z})
     Threads = SaturatingMultiply(Threads, std::max(Size, 1U));
   return Threads;
+}
+
+bool ptx2spv::hasWholeRows(const Function &Kernel) {
+  std::optional<Dim3> Shape = marks::RequiredThreads.get(Kernel);
+  return Shape && Shape->X % WarpSize == 0;
 }
 
 unsigned ptx2spv::maxWarps(const Function &Kernel) {
   unsigned Threads = TargetEnv::MaxBlockThreads;
   for (auto Bound : {marks::RequiredThreads, marks::MaxThreads})
-    if (std::optional<Extents> Shape = Bound.get(Kernel))
+    if (std::optional<Dim3> Shape = Bound.get(Kernel))
       Threads = std::min(Threads, threadsIn(*Shape));
   return divideCeil(Threads, WarpSize);
 }

@@ -54,16 +54,22 @@ bool ptx2spv::isCommon(Instruction &I) {
 }
 
 RareInstructions::RareInstructions(Module &M) {
-  PTXCallMatcher Matcher;
   for (Function &F : M)
     for (BasicBlock &Block : F)
-      for (Instruction &I : Block) {
-        if (isCommon(I))
-          continue;
-        Rare.push_back(&I);
-        if (std::optional<PTXCall> Call = Matcher.match(I))
-          PTXCalls.push_back(*Call);
-      }
+      for (Instruction &I : Block)
+        if (!isCommon(I))
+          Rare.push_back(&I);
+}
+
+ArrayRef<PTXCall> RareInstructions::ptxCalls() const {
+  if (PTXCalls)
+    return *PTXCalls;
+  PTXCalls.emplace();
+  PTXCallMatcher Matcher;
+  for (Instruction *I : Rare)
+    if (std::optional<PTXCall> Call = Matcher.match(*I))
+      PTXCalls->push_back(std::move(*Call));
+  return *PTXCalls;
 }
 
 namespace {

@@ -125,10 +125,11 @@ static bool hideBounds(Function &F, const LoopInfo &Loops) {
 bool InclusiveBoundsPass::lower(Module &M, ModuleAnalysisManager &AM) {
   if (!Options.Device.has(Quirk::InclusiveBounds))
     return false;
+  preserveCFG();
   bool Changed = false;
   auto &FAM = AM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
   for (Function &F : M)
-    if (!F.isDeclaration())
+    if (F.size() > 1)
       Changed |= hideBounds(F, FAM.getResult<LoopAnalysis>(F));
   return Changed;
 }

@@ -147,6 +147,7 @@ bool RecurrencesPass::lower(Module &M, ModuleAnalysisManager &AM) {
   if (!Options.Device.has(Quirk::Recurrences))
     return false;
   auto &FAM = AM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+  preserveCFG();
   bool Changed = false;
   for (Function &F : M) {
     if (F.size() < 2)

@@ -47,6 +47,7 @@ static void disguise(Instruction &Read) {
 bool ThreadIndicesPass::lower(Module &M, ModuleAnalysisManager &) {
   if (!Options.Device.has(Quirk::CutIndices))
     return false;
+  preserveCFG();
   SmallVector<Function *> Cutting;
   SmallVector<Instruction *> Reads;
   for (Function &F : M) {

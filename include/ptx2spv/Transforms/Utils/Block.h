@@ -7,7 +7,7 @@
 #ifndef PTX2SPV_TRANSFORMS_UTILS_BLOCK_H
 #define PTX2SPV_TRANSFORMS_UTILS_BLOCK_H
 
-#include "ptx2spv/IR/Marks.h"
+#include "ptx2spv/Support/Dim3.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/IRBuilder.h"
 #include <array>
@@ -21,7 +21,10 @@ llvm::Value *readBlockSize(llvm::IRBuilderBase &B);
 /// The lanes that exist in the warp of thread \p Thread.
 llvm::Value *readExistingLanes(llvm::IRBuilderBase &B, llvm::Value *Thread);
 
-unsigned threadsIn(Extents Shape);
+unsigned threadsIn(Dim3 Shape);
+
+/// Whether `.reqntid` makes each row of the block a number of whole warps.
+bool hasWholeRows(const llvm::Function &Kernel);
 
 /// The most warps that \p Kernel can be launched with.
 unsigned maxWarps(const llvm::Function &Kernel);

@@ -49,12 +49,12 @@ public:
     return Selected;
   }
 
-  /// The PTX calls, in order.
-  llvm::ArrayRef<PTXCall> ptxCalls() const { return PTXCalls; }
+  /// The PTX calls, in order. A pass must ask before it erases anything.
+  llvm::ArrayRef<PTXCall> ptxCalls() const;
 
 private:
   std::vector<llvm::Instruction *> Rare;
-  std::vector<PTXCall> PTXCalls;
+  mutable std::optional<std::vector<PTXCall>> PTXCalls;
 };
 
 } // namespace ptx2spv

@@ -9,6 +9,7 @@ import sys
 
 import fragments
 import numpy as np
+import rounding
 from harness import BITS, THREADS, WARPS, Kernel, as_bytes, pack, random_matrix, rng, vector
 
 kernel = Kernel()
@@ -80,10 +81,49 @@ def one_tiny_term(shape, a, b, c):
     return x * [0, 0, 2.0**-70, 0], y, z
 
 
-def round_tiny_term(a, b, c, rounding):
-    toward = {".rn": c, ".rz": 0, ".rm": -np.inf, ".rp": np.inf}[rounding]
+def round_tiny_term(a, b, c, mode):
+    toward = {".rn": c, ".rz": 0, ".rm": -np.inf, ".rp": np.inf}[mode]
     neighbour = np.nextafter(c, toward)
     return np.where((a @ b) * (neighbour - c) > 0, neighbour, c)
+
+
+def with_infinities(make):
+    def made(*description):
+        x, y, z = make(*description)
+        x[0, :2], x[1, -1], y[0, 0], z[2, :2] = np.inf, np.nan, 0, (np.inf, -np.inf)
+        return x, y, z
+
+    return made
+
+
+def product_with_nans(a, b, c, options):
+    d = (a[:, :, None] * b[None]).sum(axis=1) + c
+    return np.where(np.isnan(d), rounding.NAN, d)
+
+
+def rounded():
+    gpu = int(next(word for word in run_options if "tensor-cores" in word).split("_")[1])
+
+    def check(shape, d, a, b, around, wrap=lambda make: make):
+        def make(*_):
+            m, n, k = sizes(shape)
+            parts = (a, (m, k), around), (b, (k, n), around), (d, (m, n), 2 * around)
+            return [rounding.random_numbers(*part) for part in parts]
+
+        mma(shape, d, a, b, make=wrap(make), multiply=lambda x, y, z, _: rounding.product(gpu, d, (a, b), x, y, z))
+
+    for d in "f16", "f32":
+        for around in -12, 0, 5:
+            check("m16n8k16", d, "f16", "f16", around)
+        check("m16n8k16", d, "f16", "f16", 0, with_infinities)
+        check("m16n8k8", d, "f16", "f16", 0)
+    if gpu >= 80:
+        for around in -72, 0, 61:
+            check("m16n8k16", "f32", "bf16", "bf16", around)
+            check("m16n8k8", "f32", "tf32", "tf32", around)
+    if gpu >= 89:
+        for d, shape, around in itertools.product(("f16", "f32"), ("m16n8k16", "m16n8k32"), (-5, 0)):
+            check(shape, d, "e4m3", "e5m2", around)
 
 
 def quad_mma(a_layout, b_layout, d, c):
@@ -118,8 +158,10 @@ def dense():
         mma(shape, "f16", "e5m2", "e4m3")
     for shape in "m8n8k4", "m16n8k4", "m16n8k8", "m16n8k16":
         mma(shape, "f64", "f64", "f64")
-    for rounding in ".rn", ".rz", ".rm", ".rp":
-        mma("m8n8k4", "f64", "f64", "f64", rounding, make=one_tiny_term, multiply=round_tiny_term)
+    for mode in ".rn", ".rz", ".rm", ".rp":
+        mma("m8n8k4", "f64", "f64", "f64", mode, make=one_tiny_term, multiply=round_tiny_term)
+    for d in "f16", "f32":
+        mma("m16n8k16", d, "f16", "f16", make=with_infinities(random_operands), multiply=product_with_nans)
     for bits, shapes in (8, ("m8n8k16", "m16n8k16", "m16n8k32")), (4, ("m8n8k32", "m16n8k32", "m16n8k64")):
         for shape in shapes:
             mma(shape, "s32", f"s{bits}", f"u{bits}")
@@ -292,5 +334,6 @@ def rows():
 
 
 family, folder, *run_options = sys.argv[1:]
-{"dense": dense, "sparse": sparse, "wmma": wmma, "rows": rows}[family]()
+with np.errstate(invalid="ignore", over="ignore"):
+    {"dense": dense, "rounded": rounded, "sparse": sparse, "wmma": wmma, "rows": rows}[family]()
 kernel.run(folder, run_options)

@@ -1,0 +1,30 @@
+//===- Dim3.h - The extent of a grid or a block -----------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTX2SPV_SUPPORT_DIM3_H
+#define PTX2SPV_SUPPORT_DIM3_H
+
+#include "llvm/ADT/Twine.h"
+#include "llvm/Support/MathExtras.h"
+
+namespace ptx2spv {
+
+struct Dim3 {
+  uint32_t X = 1, Y = 1, Z = 1;
+
+  uint64_t volume() const {
+    return llvm::SaturatingMultiply<uint64_t>(uint64_t(X) * Y, Z);
+  }
+  /// As in `16,4,1`.
+  std::string str() const {
+    return (llvm::Twine(X) + "," + llvm::Twine(Y) + "," + llvm::Twine(Z)).str();
+  }
+  bool operator==(const Dim3 &) const = default;
+};
+
+} // namespace ptx2spv
+
+#endif // PTX2SPV_SUPPORT_DIM3_H

@@ -1,0 +1,142 @@
+// Only the code from a loop that polls to the next barrier is resumable.
+// RUN: %clang_cuda -O2 -S %s -o %t.ptx
+// RUN: ptx2spv %t.ptx --validate -o %t.spv --reflect=%t.json
+// RUN: grep -E '"(name|threads)": "[a-z_-]*"' %t.json | FileCheck %s
+// With the features of a CPU, one work-item runs the region for all.
+// DEFINE: %{one} = %{each-device} ptx-run %t.ptx --block=96
+// DEFINE: %{all} = %{each-device} %{each-strategy} %t.ptx --block=96
+
+#include "Inputs/warp.h"
+
+// The flag is set after the place where the waiting thread would join the rest.
+// CHECK-LABEL: "handshake"
+// CHECK-NEXT: "partly-resumable"
+// RUN: %{one} --kernel=handshake 'u32[96]' | FileCheck %s --check-prefix=HANDSHAKE
+// RUN: %{all} --kernel=handshake 'u32[96]' | FileCheck %s --check-prefix=HANDSHAKE
+// HANDSHAKE: arg0:{{( 7){95} 49$}}
+KERNEL handshake(unsigned *Out) {
+  __shared__ unsigned Flag, Seen[96];
+  __atomic_store_n(&Flag, 0, __ATOMIC_RELAXED);
+  __syncthreads();
+  unsigned Value = 7;
+  if (threadIdx.x == 0) {
+    while (!(Value = __atomic_load_n(&Flag, __ATOMIC_RELAXED))) {
+    }
+    Value += 7;
+  }
+  if (threadIdx.x == 70)
+    __atomic_store_n(&Flag, 42, __ATOMIC_RELAXED);
+  Seen[threadIdx.x] = Value;
+  __syncthreads();
+  Out[threadIdx.x] = Seen[95 - threadIdx.x];
+}
+
+// In each turn one warp hands a sum to another, which keeps it in a register.
+// CHECK-LABEL: "relay"
+// CHECK-NEXT: "partly-resumable"
+// RUN: %{one} --kernel=relay 'u32[96]' u32:3 | FileCheck %s --check-prefix=RELAY
+// RUN: %{all} --kernel=relay 'u32[96]' u32:3 | FileCheck %s --check-prefix=RELAY
+// RELAY: arg0:{{( 192){32}( 0){64}$}}
+KERNEL relay(unsigned *Out, unsigned Turns) {
+  __shared__ volatile unsigned Box;
+  unsigned Total = 0;
+#pragma unroll 1
+  for (unsigned Turn = 1; Turn <= Turns; ++Turn) {
+    Box = 0;
+    __syncthreads();
+    if (threadIdx.x < 32) {
+      unsigned Got;
+      do
+        Got = Box;
+      while (__nvvm_vote_any_sync(Full, Got == 0));
+      Total += Got;
+    } else if (threadIdx.x >= 64) {
+      if (unsigned Sum = warpSum(Turn); lane() == 0)
+        Box = Sum;
+    }
+    __syncthreads();
+  }
+  Out[threadIdx.x] = Total;
+}
+
+// The region reaches each thread's own memory, so no other can stand in for it.
+// CHECK-LABEL: "own_memory"
+// CHECK-NEXT: "partly-resumable"
+// RUN: %{one} --kernel=own_memory 'u32[96]' u32:1 | FileCheck %s --check-prefix=OWN
+// OWN: arg0: 5 6 7 {{.*}} 98 99 100{{$}}
+KERNEL own_memory(unsigned *Out, unsigned Index) {
+  __shared__ unsigned Flag;
+  unsigned Own[8];
+  for (unsigned I = 0; I != 8; ++I)
+    Own[I] = I * threadIdx.x;
+  __atomic_store_n(&Flag, 0, __ATOMIC_RELAXED);
+  __syncthreads();
+  if (threadIdx.x == 95)
+    __atomic_store_n(&Flag, 5, __ATOMIC_RELAXED);
+  unsigned Value;
+  while (!(Value = __atomic_load_n(&Flag, __ATOMIC_RELAXED))) {
+  }
+  Own[Index] += Value;
+  __syncthreads();
+  Out[threadIdx.x] = Own[Index * Index];
+}
+
+// Half a warp waits for the other half, which waits at the barrier.
+// CHECK-LABEL: "deadlock"
+// CHECK-NEXT: "partly-resumable"
+// RUN: %{each-device-fails} ptx-run %t.ptx --block=96 --kernel=deadlock 'u32[1]:1' 2>&1 | FileCheck %s --check-prefix=STUCK
+// RUN: %{each-device-fails} ptx-run %t.ptx --block=96 --features= --kernel=deadlock 'u32[1]:1' 2>&1 | FileCheck %s --check-prefix=STUCK
+// STUCK-DAG: deadlock
+// STUCK-DAG: arg0: 1{{$}}
+KERNEL deadlock(unsigned *Flag) {
+  if (threadIdx.x < 16) {
+    while (!__atomic_load_n(Flag, __ATOMIC_RELAXED)) {
+    }
+    __nvvm_bar_warp_sync(Full);
+  }
+  __syncthreads();
+  *Flag = 2;
+}
+
+// Not every thread comes to the region.
+// CHECK-LABEL: "after_return"
+// CHECK-NEXT: "resumable"
+// RUN: %{one} --kernel=after_return 'u32[96]' | FileCheck %s --check-prefix=RETURN
+// RETURN: arg0:{{( 3){40}( 0){56}$}}
+KERNEL after_return(unsigned *Out) {
+  __shared__ unsigned Flag;
+  if (threadIdx.x >= 40)
+    return;
+  __atomic_store_n(&Flag, 0, __ATOMIC_RELAXED);
+  __syncthreads();
+  if (threadIdx.x == 39)
+    __atomic_store_n(&Flag, 3, __ATOMIC_RELAXED);
+  while (!__atomic_load_n(&Flag, __ATOMIC_RELAXED)) {
+  }
+  __syncthreads();
+  Out[threadIdx.x] = Flag;
+}
+
+// What the region reads decides whether it runs again, so it is put back.
+// CHECK-LABEL: "until_told"
+// CHECK-NEXT: "resumable"
+// RUN: %{one} --kernel=until_told 'u32[96]' | FileCheck %s --check-prefix=TOLD
+// TOLD: arg0:{{( 10){96}$}}
+KERNEL until_told(unsigned *Out) {
+  __shared__ unsigned Flag, Last;
+  unsigned Turn = 0, Sum = 0, Limit;
+  Last = 4;
+#pragma unroll 1
+  do {
+    __atomic_store_n(&Flag, 0, __ATOMIC_RELAXED);
+    __syncthreads();
+    if (++Turn; threadIdx.x == 95)
+      __atomic_store_n(&Flag, Turn, __ATOMIC_RELAXED);
+    while (!__atomic_load_n(&Flag, __ATOMIC_RELAXED)) {
+    }
+    Limit = Last;
+    Sum += Flag;
+    __syncthreads();
+  } while (Turn != Limit);
+  Out[threadIdx.x] = Sum;
+}
