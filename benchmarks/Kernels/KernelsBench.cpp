@@ -5,8 +5,9 @@
 //===----------------------------------------------------------------------===//
 //
 // Times each kernel twice on each runtime: CUDA that Clang compiled to PTX and
-// we translated, and its twin in OpenCL C. Times are the CPU time of the whole
-// process, the least of several tries, and so suit CPU devices only.
+// we translated, and its twin in OpenCL C. Times are the least of several
+// tries: for a launch what the runtime reports, and for a compilation the CPU
+// time of the whole process.
 //
 //===----------------------------------------------------------------------===//
 
@@ -145,13 +146,11 @@ static void compare(benchmark::State &S, const Device &D, const Kernel &K) {
 
   // Taking turns gives both the same machine.
   Buffer Output = Exit(D.allocate(4 * Elements));
-  for (auto _ : S) {
-    for (auto [C, P] : zip(Both, Programs)) {
-      double Seconds = secondsOf(
-          [&] { Exit(P->launch(K.Name, C.Shape, {Input, Output, K.Size})); });
-      C.RunSeconds = std::min(C.RunSeconds, Seconds);
-    }
-  }
+  for (auto _ : S)
+    for (auto [C, P] : zip(Both, Programs))
+      C.RunSeconds =
+          std::min(C.RunSeconds,
+                   Exit(P->launch(K.Name, C.Shape, {Input, Output, K.Size})));
 
   auto Report = [&](const std::string &Name, double Contender::*Seconds) {
     double Ratio = Both[0].*Seconds / Both[1].*Seconds;

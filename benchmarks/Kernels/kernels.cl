@@ -85,7 +85,7 @@ KERNEL(nbody, float, float) {
   float X = 0, Y = 0, Z = 0;
   for (int J = 0; J < 4 * N; J += 4) {
     float DX = Input[J] - SX, DY = Input[J + 1] - SY, DZ = Input[J + 2] - SZ;
-    float Inverse = native_rsqrt(DX * DX + DY * DY + DZ * DZ + 0.01f);
+    float Inverse = rsqrt(DX * DX + DY * DY + DZ * DZ + 0.01f);
     float Pull = Input[J + 3] * Inverse * Inverse * Inverse;
     X += DX * Pull;
     Y += DY * Pull;

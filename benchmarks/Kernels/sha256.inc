@@ -20,9 +20,9 @@ CONSTANT const unsigned Rounds[64] = {
 #define SHA256_BLOCK(Block, Digest)                                            \
   do {                                                                         \
     unsigned W[16], H[8];                                                      \
-    for (int J = 0; J < 16; ++J)                                               \
+    _Pragma("unroll") for (int J = 0; J < 16; ++J)                             \
       W[J] = (Block)[J];                                                       \
-    for (int J = 0; J < 8; ++J)                                                \
+    _Pragma("unroll") for (int J = 0; J < 8; ++J)                              \
       H[J] = Initial[J];                                                       \
     _Pragma("unroll") for (int J = 0; J < 64; ++J) {                           \
       unsigned P = W[(J + 1) % 16], Q = W[(J + 14) % 16];                      \
@@ -39,6 +39,6 @@ CONSTANT const unsigned Rounds[64] = {
       H[4] += T;                                                               \
       H[0] = T + U;                                                            \
     }                                                                          \
-    for (int J = 0; J < 8; ++J)                                                \
+    _Pragma("unroll") for (int J = 0; J < 8; ++J)                              \
       (Digest)[J] = H[J] + Initial[J];                                         \
   } while (0)

@@ -40,6 +40,12 @@ CallInst *ptx2spv::callDeviceLib(IRBuilderBase &B, const Twine &Name,
   return B.CreateCall(Callee, Arguments);
 }
 
+bool ptx2spv::isDeviceLibCall(const Value &V, StringRef Name) {
+  const auto *Call = dyn_cast<CallInst>(&V);
+  StringRef Callee = Call ? Call->getCalledOperand()->getName() : "";
+  return Callee.consume_front(ReservedPrefix) && Callee == Name;
+}
+
 namespace {
 /// Moves what a module needs out of a fresh copy of one unit. llvm::Linker
 /// would do too, but starts by walking every instruction of the module.

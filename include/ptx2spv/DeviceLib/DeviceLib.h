@@ -21,6 +21,7 @@ namespace ptx2spv {
 llvm::CallInst *callDeviceLib(llvm::IRBuilderBase &B, const llvm::Twine &Name,
                               llvm::Type *Result,
                               llvm::ArrayRef<llvm::Value *> Arguments);
+bool isDeviceLibCall(const llvm::Value &V, llvm::StringRef Name);
 
 /// Defines the library functions that \p M declares, and what they use.
 /// Returns whether there were any.

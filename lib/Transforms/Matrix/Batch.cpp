@@ -121,21 +121,28 @@ void Batch::delay(Syncs &Barriers) const {
   Barriers.add(B);
 }
 
-void Batch::emit(ArrayRef<Batch> Batches, Helpers &Library, WarpPlace At) {
+void Batch::emit(ArrayRef<Batch> Batches, Helpers &Library,
+                 function_ref<WarpPlace(IRBuilderBase &)> FindPlace) {
   Function &F = *Batches.front().Last->getFunction();
   IRBuilder<> B(F.getContext());
   Syncs Barriers;
   SmallVector<CallInst *> Steps;
   for (const Batch &Each : Batches) {
+    std::optional<WarpPlace> At;
     for (const PostedOperand &P : Each.Posted) {
       B.SetInsertPoint(cast<Instruction>(P.Uses.front().getUser()));
-      Steps.push_back(Library.post(B, At, Each.Base + P.Offset, P.registers()));
+      if (!At)
+        At = FindPlace(B);
+      Steps.push_back(
+          Library.post(B, *At, Each.Base + P.Offset, P.registers()));
       Barriers.describe(Steps.back(),
                         {.Posts = {Each.Base, Each.scratchEnd()}});
     }
     Each.delay(Barriers);
   }
-  for (const Batch &Each : Batches)
+  for (const Batch &Each : Batches) {
+    B.SetInsertPoint(Each.Members.front().Call.Call);
+    WarpPlace At = FindPlace(B);
     for (auto [Call, Offsets] : Each.Members) {
       for (unsigned &Offset : Offsets)
         Offset += Each.Base;
@@ -144,6 +151,7 @@ void Batch::emit(ArrayRef<Batch> Batches, Helpers &Library, WarpPlace At) {
           Steps.back(),
           {.Joint = Each.Memory, .Fetches = {Each.Base, Each.scratchEnd()}});
     }
+  }
   Barriers.eraseNeedless(F);
   keepPacked(Steps);
 }

@@ -22,8 +22,9 @@ public:
   static std::vector<Batch> plan(llvm::Function &F, Helpers &Library,
                                  unsigned Budget);
   /// Replaces the instructions of all the \p Batches of one function.
-  static void emit(llvm::ArrayRef<Batch> Batches, Helpers &Library,
-                   WarpPlace At);
+  static void
+  emit(llvm::ArrayRef<Batch> Batches, Helpers &Library,
+       llvm::function_ref<WarpPlace(llvm::IRBuilderBase &)> FindPlace);
 
   unsigned scratchEnd() const { return Base + Bytes; }
 

@@ -43,10 +43,8 @@ static unsigned mostWarps(ArrayRef<Function *> Functions, bool Linkable) {
   return Warps;
 }
 
-static WarpPlace findWarpPlace(Function &F, Value *Scratch,
+static WarpPlace findWarpPlace(IRBuilderBase &B, Value *Thread, Value *Scratch,
                                unsigned WarpBytes) {
-  IRBuilder<> B(&startOf(F));
-  Value *Thread = readThreadIndex(B);
   if (Scratch) {
     Value *Warp = B.CreateLShr(Thread, Log2_32(WarpSize));
     Scratch = B.CreatePtrAdd(Scratch, B.CreateMul(Warp, B.getInt32(WarpBytes)));
@@ -66,14 +64,31 @@ static void lowerWithOneScratch(ArrayRef<Function *> Functions,
     for (const Batch &M : Plans.emplace_back(Batch::plan(*F, Library, Budget)))
       Bytes = std::max(Bytes, M.scratchEnd());
 
-  Value *Scratch = Bytes ? createScratch(*Functions.front()->getParent(),
-                                         "fragments", Bytes * Warps)
-                         : nullptr;
+  Value *Scratch = nullptr, *Zero = nullptr;
+  if (Bytes) {
+    Module &M = *Functions.front()->getParent();
+    Scratch = createScratch(M, "fragments", Bytes * Warps);
+    if (Options.Device.has(Quirk::HoistedAddresses) &&
+        Options.Device.CheapBarriers)
+      Zero = createScratch(M, "zero", 4);
+  }
   for (auto [F, Batches] : zip_equal(Functions, Plans)) {
     if (Batches.empty())
       continue;
     noteEmulation(*F, "matrices");
-    Batch::emit(Batches, Library, findWarpPlace(*F, Scratch, Bytes));
+    IRBuilder<> Entry(&startOf(*F));
+    Value *Thread = readThreadIndex(Entry);
+    if (!Zero) {
+      WarpPlace At = findWarpPlace(Entry, Thread, Scratch, Bytes);
+      Batch::emit(Batches, Library, [&](IRBuilderBase &) { return At; });
+      continue;
+    }
+    // No compiler moves a load of shared memory across a barrier.
+    Entry.CreateStore(Entry.getInt32(0), Zero);
+    Batch::emit(Batches, Library, [&](IRBuilderBase &B) {
+      Value *Afresh = B.CreateAdd(Thread, B.CreateLoad(B.getInt32Ty(), Zero));
+      return findWarpPlace(B, Afresh, Scratch, Bytes);
+    });
   }
 }
 

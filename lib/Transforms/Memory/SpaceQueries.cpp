@@ -17,6 +17,7 @@
 #include "ptx2spv/Transforms/Passes.h"
 #include "ptx2spv/Transforms/Utils/DeadInstructions.h"
 #include "ptx2spv/Transforms/Utils/RareInstructions.h"
+#include "ptx2spv/Transforms/Utils/Rewriting.h"
 
 using namespace llvm;
 using namespace ptx2spv;
@@ -60,10 +61,10 @@ static Value *answer(IRBuilderBase &B, Value *Address, ptx::Space Asked) {
 
 bool SpaceQueriesPass::lower(Module &M, ModuleAnalysisManager &AM) {
   SetVector<Function *> Asking;
-  for (const PTXCall &Query : RareInstructions::of(M, AM).ptxCalls()) {
+  auto Lower = [&](IRBuilderBase &B,
+                   const PTXCall &Query) -> std::optional<Values> {
     if (Query.Op.opcode() != ptx::Opcode::Isspacep)
-      continue;
-    IRBuilder<> B(Query.Call);
+      return std::nullopt;
     Value *Address = Query.operand(Role::A);
     if (Address->getType()->isPointerTy())
       Address = B.CreatePtrToInt(Address, B.getInt64Ty());
@@ -74,9 +75,11 @@ bool SpaceQueriesPass::lower(Module &M, ModuleAnalysisManager &AM) {
                           "this generic address is in");
     } else {
       Asking.insert(Query.Call->getFunction());
-      Query.replaceWith(answer(B, Address, Query.Op.space()));
+      return Values{answer(B, Address, Query.Op.space())};
     }
-  }
+    return std::nullopt;
+  };
+  replacePTXCalls(RareInstructions::of(M, AM).ptxCalls(), Lower);
   for (Function *F : Asking)
     removeDeadInstructions(*F);
   return !Asking.empty();

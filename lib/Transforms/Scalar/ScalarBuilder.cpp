@@ -196,9 +196,8 @@ Value *ScalarBuilder::flush(Value *V) {
                ? ConstantFP::getZero(V->getType(), Number->isNegative())
                : V;
   // In a chain of .ftz instructions, most operands are flushed already.
-  if (auto *Producer = dyn_cast<CallInst>(V))
-    if (Producer->getCalledOperand()->getName().starts_with("__ptx2spv_flush_"))
-      return V;
+  if (isDeviceLibCall(*V, "flush_f32"))
+    return V;
   note("flush to zero");
   return callTyped("flush", V);
 }

@@ -24,6 +24,7 @@
 #include "ptx2spv/Import/PTXCall.h"
 #include "ptx2spv/Transforms/Passes.h"
 #include "ptx2spv/Transforms/Utils/RareInstructions.h"
+#include "ptx2spv/Transforms/Utils/Rewriting.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -39,23 +40,20 @@ static constexpr Values (*Families[])(ScalarBuilder &) = {
     lowerComparison,
     lowerVideo};
 
-static bool lowerCall(const PTXCall &Call, const LoweringOptions &Options) {
-  if (!Call.Op.isPure() || Call.Op.support() != ptx::Support::Translated)
-    return false;
+static std::optional<Values> lowerCall(const PTXCall &Call,
+                                       const LoweringOptions &Options) {
+  if (!Call.Op.isPure())
+    return std::nullopt;
   ScalarBuilder B(Call, Options);
-  for (auto *Lower : Families) {
-    Values Results = Lower(B);
-    if (!Results.empty()) {
-      Call.replaceWith(Results);
-      return true;
-    }
-  }
-  return false;
+  for (auto *Lower : Families)
+    if (Values Results = Lower(B); !Results.empty())
+      return Results;
+  return std::nullopt;
 }
 
 bool ScalarInstructionsPass::lower(Module &M, ModuleAnalysisManager &AM) {
-  bool Changed = false;
-  for (const PTXCall &Call : RareInstructions::of(M, AM).ptxCalls())
-    Changed |= lowerCall(Call, Options);
-  return Changed;
+  return replacePTXCalls(RareInstructions::of(M, AM).ptxCalls(),
+                         [&](IRBuilderBase &, const PTXCall &Call) {
+                           return lowerCall(Call, Options);
+                         });
 }

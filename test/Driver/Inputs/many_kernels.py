@@ -20,7 +20,7 @@ for number in range(KERNELS):
     print(f".visible .entry k{number}(.param .u64 out) {{")
     print(f".shared .u32 word[{number + 1}]; .reg .u32 %r; .reg .u64 %out; .reg .f64 %d; .reg .pred %p;")
     print(*sys.argv[1:] if last else [])
-    print(f"mov.u32 %r, {number + 1};")
+    print(f"mov.u32 %r, %ctaid.x; add.u32 %r, %r, {number + 1};")
     print("xor.b32 %r, %r, 5;\n" * 1000)
     print("st.shared.u32 [word], %r; ld.volatile.shared.u32 %r, [word]; call (%r), bump, (%r);")
     print("ld.param.u64 %out, [out]; st.global.u32 [%out], %r;")

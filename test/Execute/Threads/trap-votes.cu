@@ -7,8 +7,9 @@
 
 #include "Inputs/warp.h"
 
+__shared__ unsigned Words[64];
+
 __device__ static unsigned mirrored(unsigned V) {
-  __shared__ unsigned Words[64];
   Words[threadIdx.x] = V;
   __syncthreads();
   return Words[63 - threadIdx.x];
@@ -21,9 +22,10 @@ __device__ static unsigned mirrored(unsigned V) {
 // RUN: %{fail} --kernel=first --grid=2 'u32[128]' u32:17 2>&1 | FileCheck %s --check-prefix=SECOND
 // MIRROR: arg0: 63 62 61 {{.*}} 2 1 0{{$}}
 // SECOND-DAG: trap
-// SECOND-DAG: arg0: 63 62 {{.*}} 48 47 0 45 44 {{.*}} 2 1 0 127 126 {{.*}} 65 64{{$}}
+// SECOND-DAG: arg0: 63 62 {{.*}} 48 47 0 45 44 {{.*}} 18 777 16 {{.*}} 2 1 0 127 126 {{.*}} 65 64{{$}}
 KERNEL first(unsigned *Out, unsigned Bad) {
   unsigned Index = (blockIdx.x * 64) + threadIdx.x;
+  Words[threadIdx.x] = 777;
   if (Index == Bad)
     __builtin_trap();
   Out[Index] = mirrored(Index);
@@ -36,9 +38,10 @@ KERNEL first(unsigned *Out, unsigned Bad) {
 // RUN: %{fail} --kernel=guarded 'u32[64]' u32:40 u32:39 2>&1 | FileCheck %s --check-prefix=REST
 // GUARDED: arg0:{{( 9){24} }}39 38 {{.*}} 1 0{{$}}
 // REST-DAG: trap
-// REST-DAG: arg0:{{( 9){24} [0-9]+}} 38 37 {{.*}} 26 25 0 23 22 {{.*}} 1 0{{$}}
+// REST-DAG: arg0:{{( 9){24} }}777 38 37 {{.*}} 26 25 0 23 22 {{.*}} 1 0{{$}}
 KERNEL guarded(unsigned *Out, unsigned Count, unsigned Bad) {
   unsigned V = 9;
+  Words[threadIdx.x] = 777;
   if (threadIdx.x < Count) {
     if (threadIdx.x == Bad || Out[threadIdx.x] != 0)
       __builtin_trap();

@@ -6,12 +6,12 @@
 // RUN: ptx2spv %t.ptx -o %t.spv --validate --reflect=%t.2.json --features=sub-groups,independent-sub-groups
 // RUN: %python %S/Inputs/strategies.py %t.0.json %t.1.json %t.2.json | FileCheck %s --match-full-lines
 
-// Where barriers are cheap, sub-groups are left to the warps that go apart.
+// Where barriers are cheap, no kernel takes sub-groups.
 // RUN: ptx2spv %t.ptx -o %t.spv --reflect=%t.3.json --features=sub-groups,independent-sub-groups,cheap-barriers
 // RUN: %python %S/Inputs/strategies.py %t.0.json %t.2.json %t.3.json | FileCheck %s --check-prefix=CHEAP \
-// RUN:   --implicit-check-not='local-memory sub-groups sub-groups'
+// RUN:   --implicit-check-not='sub-groups{{$}}'
 // CHEAP-DAG: local-memory sub-groups local-memory
-// CHEAP-DAG: resumable sub-groups sub-groups
+// CHEAP-DAG: resumable sub-groups resumable
 
 #include "../../Execute/Threads/Inputs/warp.h"
 
