@@ -9,6 +9,12 @@
 
 __shared__ unsigned Words[64];
 
+__device__ static void markOwnWord() {
+  Words[threadIdx.x] = 777;
+  // Clang would drop the store, since a trap reads nothing.
+  asm volatile("" ::: "memory");
+}
+
 __device__ static unsigned mirrored(unsigned V) {
   Words[threadIdx.x] = V;
   __syncthreads();
@@ -25,7 +31,7 @@ __device__ static unsigned mirrored(unsigned V) {
 // SECOND-DAG: arg0: 63 62 {{.*}} 48 47 0 45 44 {{.*}} 18 777 16 {{.*}} 2 1 0 127 126 {{.*}} 65 64{{$}}
 KERNEL first(unsigned *Out, unsigned Bad) {
   unsigned Index = (blockIdx.x * 64) + threadIdx.x;
-  Words[threadIdx.x] = 777;
+  markOwnWord();
   if (Index == Bad)
     __builtin_trap();
   Out[Index] = mirrored(Index);
@@ -41,7 +47,7 @@ KERNEL first(unsigned *Out, unsigned Bad) {
 // REST-DAG: arg0:{{( 9){24} }}777 38 37 {{.*}} 26 25 0 23 22 {{.*}} 1 0{{$}}
 KERNEL guarded(unsigned *Out, unsigned Count, unsigned Bad) {
   unsigned V = 9;
-  Words[threadIdx.x] = 777;
+  markOwnWord();
   if (threadIdx.x < Count) {
     if (threadIdx.x == Bad || Out[threadIdx.x] != 0)
       __builtin_trap();
