@@ -62,8 +62,8 @@ KERNEL guarded(unsigned *Out, unsigned Count, unsigned Bad) {
 // RUN: %{fail} --kernel=twice 'u32[64]' u32:0 u32:63 u32:3 2>&1 | FileCheck %s --check-prefix=BOTH
 // RUN: %{fail} --kernel=twice 'u32[64]' u32:99 u32:63 u32:3 2>&1 | FileCheck %s --check-prefix=LAST
 // NONE: arg0:{{( 256){64}$}}
-// BOTH: arg0: 0{{( 249){62}}} 63{{$}}
-// LAST: arg0:{{( 253){63}}} 64{{$}}
+// BOTH: arg0: 0{{( 249){62} }}63{{$}}
+// LAST: arg0:{{( 253){63} }}64{{$}}
 KERNEL twice(unsigned *Out, unsigned First, unsigned Second, unsigned Turns) {
   if (threadIdx.x == First)
     __builtin_trap();
