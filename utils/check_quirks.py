@@ -12,6 +12,8 @@ from pathlib import Path
 
 TABLE = Path(__file__).resolve().parents[1] / "include/ptx2spv/Support/Quirks.def"
 PLATFORMS = {"PoCL": "pocl", "IntelCPU": "intel"}
+# Tests are not timed, so for these they show only that the workaround is applied.
+ONLY_FOR_SPEED = {"hoisted-addresses", "slow-gathers", "slow-initializers", "slow-scheduler"}
 
 
 def outcome(build: str, quirk: str, *options: str) -> str:
@@ -34,7 +36,8 @@ def main() -> int:
         with_it = outcome(build, quirk, platform)
         without = outcome(build, quirk, platform, f"-Dno-quirk={quirk}")
         is_needed = with_it == "PASS" and without in ("FAIL", "TIMEOUT")
-        print(f"{quirk}: {'needed' if is_needed else f'{with_it} with the workaround, {without} without'}", flush=True)
+        verdict = "applied, but not timed" if quirk in ONLY_FOR_SPEED else "needed"
+        print(f"{quirk}: {verdict if is_needed else f'{with_it} with the workaround, {without} without'}", flush=True)
         status |= not is_needed
     return status
 

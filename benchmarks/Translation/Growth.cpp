@@ -1,4 +1,4 @@
-//===- Growth.cpp - Inputs whose cost could grow with their square --------===//
+//===- Growth.cpp - Inputs that could take quadratic time -----------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -34,6 +34,9 @@ static constexpr Recipe Recipes[] = {
      "End;\n"},
     {"cases", Load, "Cases: .branchtargets End{0}; brx.idx %t, Cases;\n",
      "L{0}: add.u32 %v{0}, %v{0}, %t; bra End;\n"},
+    {"default-cases", Load,
+     "Cases: .branchtargets L0{1}; brx.idx %t, Cases;\nL0:\n",
+     "add.u32 %v{0}, %v{0}, %t;\n"},
 };
 
 static std::string repeat(const char *Pattern, unsigned Count) {
@@ -53,7 +56,9 @@ ld.param.u64 %a, [data]; mov.u32 %t, %tid.x;
 {1}{2}{3}End:
 {4}})",
                  Registers, repeat(R.EachFirst, Registers),
-                 formatv(R.Between, repeat(", L{0}", Registers)).str(),
+                 formatv(R.Between, repeat(", L{0}", Registers),
+                         repeat(", End", Registers))
+                     .str(),
                  repeat(R.EachNext, Registers),
                  repeat("st.global.u32 [%a+{1}], %v{0};\n", Registers));
 }

@@ -1,5 +1,4 @@
-//===- Growth.h - Inputs whose cost could grow with their square -*- C++
-//-*-===//
+//===- Growth.h - Inputs that could take quadratic time ---------*- C++ -*-===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //

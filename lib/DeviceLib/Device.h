@@ -13,6 +13,9 @@
 /// Its parameters and result are 32-bit or 64-bit numbers, bools or pointers.
 #define DEVICE_FUNCTION(Result, Name) extern "C" Result __ptx2spv_##Name
 
+#define GLOBAL __attribute__((address_space(1)))
+#define SHARED __attribute__((address_space(3)))
+
 namespace ptx2spv::device {
 
 template <typename To, typename From> constexpr To bitCast(From Value) {

@@ -13,14 +13,13 @@
 #include "ptx2spv/Emit/JoinIR.h"
 #include "ptx2spv/IR/LLVMVersion.h"
 #include "ptx2spv/IR/Marks.h"
+#include "ptx2spv/IR/NVVM.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
 using namespace ptx2spv;
-
-static constexpr StringLiteral AnnotationsName = "nvvm.annotations";
 
 namespace {
 /// Declares each symbol when the copy first names it.
@@ -53,7 +52,7 @@ Value *Declarer::materialize(Value *V) {
 }
 
 IRParts::IRParts(Module &Whole) : Whole(Whole) {
-  if (NamedMDNode *All = Whole.getNamedMetadata(AnnotationsName))
+  if (NamedMDNode *All = Whole.getNamedMetadata(nvvm::Annotations))
     for (MDNode *Node : All->operands())
       if (Node->getNumOperands())
         Annotations[mdconst::dyn_extract_or_null<GlobalObject>(
@@ -91,9 +90,16 @@ std::string IRParts::bitcodeOf(const ModulePart &Part) const {
   for (const LayoutSymbol *S : Members)
     cast<GlobalObject>(Mapper.mapValue(*S->Object))
         ->setLinkage(S->Object->getLinkage());
+  for (StringRef Name : nvvm::StartUpLists)
+    if (GlobalVariable *List = Whole.getNamedGlobal(Name);
+        List && List->hasInitializer()) {
+      auto *New = cast<GlobalVariable>(Mapper.mapValue(*List));
+      New->setLinkage(List->getLinkage());
+      New->setInitializer(Mapper.mapConstant(*List->getInitializer()));
+    }
   for (const LayoutSymbol *S : Members) {
     for (MDNode *Node : Annotations.lookup(S->Object))
-      Copy.getOrInsertNamedMetadata(AnnotationsName)
+      Copy.getOrInsertNamedMetadata(nvvm::Annotations)
           ->addOperand(Mapper.mapMDNode(*Node));
     if (S->Object->isDeclaration())
       continue;

@@ -16,7 +16,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "ptx2spv/IR/Promote.h"
-#include "llvm/ADT/DepthFirstIterator.h"
+#include "ptx2spv/Support/Limits.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/InstructionSimplify.h"
 #include "llvm/IR/Module.h"
@@ -28,22 +29,30 @@ using namespace ptx2spv;
 /// With no more edges or variables than this, a join stays as it is.
 static constexpr size_t WideJoin = 32;
 static constexpr size_t EdgesInGroup = 4;
-/// Only loops that nest very deeply have larger frontiers.
+/// Only very deep nests, of loops or of labels that fall through, have more.
 static constexpr size_t FrontierForEachBlock = 64;
+
+/// Makes \p Sources reach \p Join through one new block.
+static BasicBlock *group(BasicBlock &Join, ArrayRef<BasicBlock *> Sources) {
+  BasicBlock *Group =
+      BasicBlock::Create(Join.getContext(), "", Join.getParent(), &Join);
+  BranchInst::Create(&Join, Group);
+  for (BasicBlock *From : Sources)
+    From->getTerminator()->replaceSuccessorWith(&Join, Group);
+  return Group;
+}
 
 /// Makes \p Sources reach \p Join through a tree of empty blocks.
 static void funnel(BasicBlock &Join, SmallVector<BasicBlock *> Sources) {
+  // A phi has an operand for each case of a switch.
+  for (BasicBlock *&From : Sources)
+    if (isa<SwitchInst>(From->getTerminator()))
+      From = group(Join, From);
   while (Sources.size() > EdgesInGroup) {
     SmallVector<BasicBlock *> Groups;
-    for (size_t First = 0; First < Sources.size(); First += EdgesInGroup) {
-      BasicBlock *Group =
-          BasicBlock::Create(Join.getContext(), "", Join.getParent(), &Join);
-      BranchInst::Create(&Join, Group);
-      for (BasicBlock *From :
-           ArrayRef(Sources).drop_front(First).take_front(EdgesInGroup))
-        From->getTerminator()->replaceSuccessorWith(&Join, Group);
-      Groups.push_back(Group);
-    }
+    for (size_t First = 0; First < Sources.size(); First += EdgesInGroup)
+      Groups.push_back(group(
+          Join, ArrayRef(Sources).drop_front(First).take_front(EdgesInGroup)));
     Sources = std::move(Groups);
   }
 }
@@ -83,7 +92,7 @@ public:
 
   /// False if they are too large.
   bool findFrontiers();
-  void run();
+  bool run();
 
 private:
   void scan(const DomTreeNode &Node);
@@ -107,6 +116,7 @@ private:
   /// For the variable in hand: from each DFS number on, the nearest definition.
   SmallVector<std::pair<unsigned, Definition *>> Ranges;
   SmallVector<PHINode *> Phis;
+  uint64_t PhiOperands = 0;
 };
 } // namespace
 
@@ -243,6 +253,7 @@ void Promoter::promote(Variable &V) {
     for (BasicBlock *From : predecessors(Phis[Filled]->getParent())) {
       Value *Incoming = atEnd(V, Dominators[From]);
       Phis[Filled]->addIncoming(Incoming, From);
+      ++PhiOperands;
     }
   for (User *U : make_early_inc_range(V.Memory->users())) {
     // Only a load that cannot be reached still has uses.
@@ -273,22 +284,32 @@ void Promoter::simplifyPhis() {
   }
 }
 
-void Promoter::run() {
+bool Promoter::run() {
   for (const DomTreeNode *Node : Preorder)
     scan(*Node);
-  for (Variable &V : Variables)
+  for (Variable &V : Variables) {
+    if (PhiOperands > limits::PhiOperands)
+      return false;
     promote(V);
+  }
   simplifyPhis();
+  return true;
 }
 
-void ptx2spv::promoteVariables(ArrayRef<AllocaInst *> Variables,
+bool ptx2spv::promoteVariables(ArrayRef<AllocaInst *> Variables,
                                DominatorTree &Dominators) {
   if (Variables.empty())
-    return;
+    return true;
   if (Variables.size() > WideJoin)
     narrowJoins(*Variables.front()->getFunction(), Dominators);
   if (Promoter Own(Variables, Dominators); Own.findFrontiers())
-    Own.run();
-  else
-    PromoteMemToReg(Variables, Dominators);
+    return Own.run();
+  // LLVM needs no frontiers, but cannot stop at the limit.
+  uint64_t Edges = 0;
+  for (BasicBlock &BB : *Variables.front()->getFunction())
+    Edges += BB.hasNPredecessorsOrMore(2) ? pred_size(&BB) : 0;
+  if (Edges * Variables.size() > limits::PhiOperands)
+    return false;
+  PromoteMemToReg(Variables, Dominators);
+  return true;
 }

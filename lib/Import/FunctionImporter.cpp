@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "FunctionImporter.h"
+#include "ptx2spv/Support/Limits.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
@@ -47,7 +48,12 @@ void FunctionImporter::importBody(Locations Wanted) {
   if (B.GetInsertBlock())
     importReturn(Source.Loc);
   Registers.storeLiveValues();
-  Registers.promote();
+  if (!Registers.promote())
+    Symbols.refuse(
+        Source.Loc,
+        "where this function's branches join, its registers have more than " +
+            Twine(limits::PhiOperands) +
+            " values to choose from, which is the limit");
   MergeBlockIntoPredecessor(Start);
 }
 

@@ -85,7 +85,7 @@ static void annotate(GlobalObject &G, const Twine &Key, unsigned Number) {
                         ValueAsMetadata::get(ConstantInt::get(
                             Type::getInt32Ty(Context), Number))};
   G.getParent()
-      ->getOrInsertNamedMetadata("nvvm.annotations")
+      ->getOrInsertNamedMetadata(nvvm::Annotations)
       ->addOperand(MDNode::get(Context, Fields));
 }
 

@@ -80,14 +80,14 @@ void RegisterFile::storeLiveValues() {
     }
 }
 
-void RegisterFile::promote() {
+bool RegisterFile::promote() {
   EliminateUnreachableBlocks(F);
   erase_if(Allocas, [](AllocaInst *A) {
     return !isAllocaPromotable(A) ||
            !all_of(A->users(), IsaPred<LoadInst, StoreInst>);
   });
   if (Allocas.empty())
-    return;
+    return true;
   DominatorTree Dominators(F);
-  promoteVariables(Allocas, Dominators);
+  return promoteVariables(Allocas, Dominators);
 }

@@ -46,8 +46,9 @@ public:
 
   /// Stores the values that other runs read. Every block needs its terminator.
   void storeLiveValues();
-  /// Then turns the stack slots into SSA values.
-  void promote();
+  /// Then turns the stack slots into SSA values. False if that would take too
+  /// many.
+  bool promote();
 
 private:
   struct Slot {

@@ -34,7 +34,7 @@ static void giveEachSymbolOneName(Module &M) {
 
 static DenseSet<const GlobalObject *> annotatedAs(Module &M, StringRef Key) {
   DenseSet<const GlobalObject *> Annotated;
-  if (NamedMDNode *Annotations = M.getNamedMetadata("nvvm.annotations"))
+  if (NamedMDNode *Annotations = M.getNamedMetadata(nvvm::Annotations))
     for (MDNode *Node : Annotations->operands())
       if (any_of(Node->operands(),
                  [&](const MDOperand &O) { return O && O.equalsStr(Key); }))
@@ -160,9 +160,7 @@ IRReader::IRReader(Module &M, LayoutBuilder &B, Exports Policy) : B(B) {
   for (const Function &F : M) {
     if (isLLVMs(F))
       continue;
-    bool IsKernel = Kernels.contains(&F) ||
-                    F.getCallingConv() == CallingConv::PTX_Kernel ||
-                    F.getCallingConv() == CallingConv::SPIR_KERNEL;
+    bool IsKernel = Kernels.contains(&F) || isKernel(F);
     bool IsExported = Policy == Exports::Yes && !F.hasLocalLinkage();
     Symbols[&F] =
         &B.add(IsKernel ? Kind::Kernel : Kind::Function,

@@ -141,6 +141,17 @@ StringSet<> Prober::capabilities() const {
   return Result;
 }
 
+uint32_t DeviceInfo::spareSharedBytes(uint64_t DynamicBytes) const {
+  constexpr uint64_t MostStatic = 48 << 10, MostUseful = 64 << 10;
+  uint64_t Default = TargetEnv().SpareSharedBytes;
+  // On a GPU, what one block takes keeps another from running.
+  if (!IsCPU || LocalBytes < MostStatic + DynamicBytes)
+    return Default;
+  // Matrices and polling may each take it, beside the scratch that they need.
+  return std::clamp((LocalBytes - MostStatic - DynamicBytes) / 3, Default,
+                    MostUseful);
+}
+
 DeviceInfo runtime::describe(cl_platform_id Platform, cl_device_id Device) {
   DeviceInfo Info;
   Info.Platform = queryText(clGetPlatformInfo, Platform, CL_PLATFORM_NAME);
@@ -156,10 +167,8 @@ DeviceInfo runtime::describe(cl_platform_id Platform, cl_device_id Device) {
   Info.Best.BlockLimit =
       std::min<size_t>(query<size_t>(Device, CL_DEVICE_MAX_WORK_GROUP_SIZE),
                        TargetEnv::MaxBlockThreads);
-  // A CPU's local memory is its cache, which other blocks do not wait for.
-  if (Info.IsCPU)
-    Info.Best.SpareSharedBytes = std::min<cl_ulong>(
-        query<cl_ulong>(Device, CL_DEVICE_LOCAL_MEM_SIZE) / 4, 64 << 10);
+  Info.LocalBytes = query<cl_ulong>(Device, CL_DEVICE_LOCAL_MEM_SIZE);
+  Info.Best.SpareSharedBytes = Info.spareSharedBytes(/*DynamicBytes=*/0);
   Info.Capabilities = Probe.capabilities();
   return Info;
 }

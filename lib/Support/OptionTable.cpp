@@ -95,7 +95,8 @@ ArrayRef<OptionInfo> ptx2spv::optionTable() {
          return Error::success();
        }},
       {"spare-shared", "bytes", Kernels,
-       "Shared memory that matrix instructions may take for speed",
+       "Shared memory that matrices, and loops that poll, may each take for "
+       "speed",
        [](Options &O, StringRef Size) {
          return parseSize("spare-shared", Size, O.Device.SpareSharedBytes);
        }},

@@ -46,7 +46,6 @@ static LoweringStage stageOf(const ptx::Operation &Op) {
   if (Op.hasAny(ptx::Mod::Async, ptx::Mod::Bulk) && Op.opcode() != Fence)
     return LoweringStage::Async;
   switch (Op.opcode()) {
-  case Trap:
   case Brkpt:
     return LoweringStage::Services;
   case Mbarrier:

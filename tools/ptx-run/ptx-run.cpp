@@ -138,6 +138,7 @@ static Translation loadModule(const MemoryBuffer &Input, const Device &D,
                               ArrayRef<HostValue> Values) {
   TranslateOptions Options;
   Options.Device = D.info().Best;
+  Options.Device.SpareSharedBytes = D.info().spareSharedBytes(SharedBytes);
   Options.Parameters = numbersAmong(Values);
   ExitOnErr(applyFlags(Options));
   if (isSPIRV(Input)) {

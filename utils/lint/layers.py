@@ -40,6 +40,8 @@ def layer_of(path: str) -> int | None:
 def include_problem(own: int, folder: Path, header: str) -> str | None:
     if header.startswith("ptx2spv/"):
         theirs = layer_of(header.removeprefix("ptx2spv/"))
+        if theirs is not None and theirs < own and LAYERS[theirs] == "Runtime":
+            return f"{LAYERS[own]} includes Runtime, and so would need OpenCL"
         if theirs is not None and theirs > own:
             return f"{LAYERS[own]} includes {LAYERS[theirs]}, which is above it"
     elif (folder / header).exists() and (".." in header or (LAYERS[own] == "Transforms" and "/" in header)):

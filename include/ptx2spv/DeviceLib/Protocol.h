@@ -96,6 +96,7 @@ struct BarrierState {
   uint32_t Sum;
 };
 
+/// A block is Stuck in a deadlock, or if it only polls once the status is set.
 enum class Outcome : uint32_t { Running, Finished, Stuck };
 
 /// In shared memory, this is followed by one WarpState for each warp.

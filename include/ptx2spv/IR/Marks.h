@@ -12,7 +12,8 @@
 //   std::optional<uint64_t> Bytes = marks::SharedBytes.get(Kernel);
 //
 // As in LLVM, the names of attributes have hyphens and those of metadata dots.
-// Passes trust their marks, because admitModule() drops any that input has.
+// Passes trust their marks, because admitModule() drops any that input has,
+// other than the launch bounds, UpstreamScopes and HoldsParameter.
 //
 //===----------------------------------------------------------------------===//
 
@@ -33,8 +34,6 @@ class Module;
 } // namespace llvm
 
 namespace ptx2spv {
-
-/// Sizes in x, y and z.
 
 /// A mark that a \p HolderT either has or lacks.
 template <typename HolderT> struct Flag {

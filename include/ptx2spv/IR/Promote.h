@@ -12,10 +12,12 @@
 
 namespace ptx2spv {
 
-/// Like PromoteMemToReg, but its time and its output do not grow with the
-/// product of the variables and the blocks. It may add blocks, and keeps
-/// \p Dominators up to date. Each variable is only loaded and stored, whole.
-void promoteVariables(llvm::ArrayRef<llvm::AllocaInst *> Variables,
+/// Like PromoteMemToReg, but a variable takes time for its own accesses and
+/// phis, not for all blocks. It may add blocks, and keeps \p Dominators up to
+/// date. Each variable is only loaded and stored, whole.
+///
+/// False if it has reached limits::PhiOperands, and left the rest in memory.
+bool promoteVariables(llvm::ArrayRef<llvm::AllocaInst *> Variables,
                       llvm::DominatorTree &Dominators);
 
 } // namespace ptx2spv

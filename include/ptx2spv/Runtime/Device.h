@@ -32,8 +32,12 @@ struct DeviceInfo {
   bool IsCPU = false;
   /// What to translate for.
   TargetEnv Best;
+  uint64_t LocalBytes = 0;
   /// Those of a reflection's requirements that the device meets.
   llvm::StringSet<> Capabilities;
+
+  /// What a block with this much dynamic shared memory can spare.
+  uint32_t spareSharedBytes(uint64_t DynamicBytes) const;
 };
 
 /// Shared virtual memory, aligned as CUDA aligns it. Every kernel on the device

@@ -30,6 +30,8 @@ inline constexpr uint64_t VariableSize = UINT32_MAX;
 inline constexpr uint64_t InitializedBytes = 256 << 20;
 /// The largest `.align`.
 inline constexpr uint64_t Alignment = 1 << 24;
+/// Operands of the phis that the registers of one function become.
+inline constexpr uint64_t PhiOperands = 1 << 21;
 /// Errors after which the parser stops.
 inline constexpr unsigned Errors = 20;
 

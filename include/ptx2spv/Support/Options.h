@@ -66,7 +66,8 @@ struct TranslateOptions : LoweringOptions {
   bool InProcess = false;
   /// Threads for a large module; 0 for all cores. The output is the same.
   unsigned Threads = 1;
-  /// Called as parts of a large module are done, by one thread at a time.
+  /// Called as parts of a large module are done, by one thread at a time;
+  /// but not from the child process that translates LLVM IR.
   std::function<void(size_t Done, size_t Total)> OnProgress;
 };
 

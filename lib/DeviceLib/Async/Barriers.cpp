@@ -14,8 +14,6 @@
 
 using namespace ptx2spv::device;
 
-#define SHARED __attribute__((address_space(3)))
-
 template <typename T, typename ChangeT>
 static T update(SHARED T *Word, ChangeT Change) {
   T Old = __scoped_atomic_load_n(Word, __ATOMIC_RELAXED, __MEMORY_SCOPE_WRKGRP);

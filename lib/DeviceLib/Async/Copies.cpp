@@ -6,9 +6,6 @@
 
 #include "Device.h"
 
-#define GLOBAL __attribute__((address_space(1)))
-#define SHARED __attribute__((address_space(3)))
-
 /// Copies \p Taken bytes, and fills the rest of \p Size with zeros. The
 /// addresses are multiples of \p Size, which is 4, 8 or 16.
 DEVICE_FUNCTION(void, copy_and_fill)

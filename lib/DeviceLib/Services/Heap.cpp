@@ -17,8 +17,6 @@
 
 using namespace ptx2spv::device;
 
-#define GLOBAL __attribute__((address_space(1)))
-
 namespace {
 
 class HeapMap {

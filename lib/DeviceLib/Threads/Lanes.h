@@ -10,8 +10,6 @@
 #include "Device.h"
 #include "ptx2spv/DeviceLib/Protocol.h"
 
-#define SHARED __attribute__((address_space(3)))
-
 namespace ptx2spv::device {
 
 /// The lowest of \p Lanes, which must not be empty.

@@ -18,7 +18,7 @@ using namespace ptx2spv::device;
 
 using Warp = SHARED WarpState;
 using Block = SHARED BlockState;
-using StatusWord = __attribute__((address_space(1))) uint32_t;
+using StatusWord = GLOBAL uint32_t;
 
 /// For how many rounds of nothing but polling lanes wait for one that polls,
 /// and for one whose loop may be doing work.

@@ -9,8 +9,7 @@
 //
 //   cp.async [to], [from], 16       =>   memcpy(to, from, 16)
 //   cp.async.wait_group 0           =>   nothing
-//   cp.async.bulk [to], ..., [bar]  =>   memcpy(...); mbarrier.complete_tx
-//   [bar]
+//   cp.async.bulk [to], ..., [bar]  =>   memcpy(...); complete_tx [bar]
 //
 //===----------------------------------------------------------------------===//
 

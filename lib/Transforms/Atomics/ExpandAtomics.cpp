@@ -19,6 +19,7 @@
 
 #include "ptx2spv/IR/Scopes.h"
 #include "ptx2spv/Transforms/Passes.h"
+#include "ptx2spv/Transforms/Utils/Addresses.h"
 #include "ptx2spv/Transforms/Utils/Aggregates.h"
 #include "ptx2spv/Transforms/Utils/AtomicBuilder.h"
 #include "ptx2spv/Transforms/Utils/RareInstructions.h"
@@ -26,11 +27,6 @@
 
 using namespace llvm;
 using namespace ptx2spv;
-
-static Type *accessedType(const Instruction &I) {
-  return isa<LoadInst>(I) ? I.getType()
-                          : I.getOperand(isa<StoreInst>(I) ? 0 : 1)->getType();
-}
 
 static bool needsExpansion(const Instruction &I) {
   if (!I.isAtomic() || isa<FenceInst>(I))
@@ -80,8 +76,7 @@ static void expand(Instruction &I, const LoweringOptions &Options) {
   auto Operand = [&](unsigned Index) {
     return B.CreateBitOrPointerCast(I.getOperand(Index), Bits);
   };
-  AtomicBuilder Atomic(B, I.getOperand(isa<StoreInst>(I) ? 1 : 0), orderOf(I),
-                       scopeOf(I));
+  AtomicBuilder Atomic(B, addressOf(I), orderOf(I), scopeOf(I));
   if (isa<StoreInst>(I)) {
     Atomic.store(Operand(0));
   } else if (isa<AtomicCmpXchgInst>(I)) {

@@ -57,9 +57,6 @@ Value *CallFrame::loadArgument(IRBuilderBase &B, const Argument &A,
 }
 
 void CallFrame::adopt(AllocaInst &Variable, Value *Base) {
-  for (User *U : make_early_inc_range(Variable.users()))
-    if (isa<LifetimeIntrinsic>(U))
-      cast<Instruction>(U)->eraseFromParent();
   Slot Home = add(*Variable.getAllocationSize(Layout), Variable.getAlign());
   restoreUses(
       to_vector(make_pointer_range(Variable.uses())), [&](IRBuilderBase &B) {

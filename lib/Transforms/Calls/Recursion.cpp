@@ -12,8 +12,7 @@
 //     r = f(n - 1)      =>              callee = alloca; callee.n = n - 1
 //     return r * n                      goto dispatch(f, callee)
 //                             back:     frame.result = callee.result * frame.n
-//                                       goto dispatch(frame.return,
-//                                       frame.caller)
+//                                       goto dispatch(frame.return, frame.up)
 //
 // Frames are dynamic allocas, which the next pass puts on a stack. Each
 // function remains, as a wrapper that enters the loop.
@@ -28,6 +27,7 @@
 #include "ptx2spv/IR/Marks.h"
 #include "ptx2spv/Transforms/Passes.h"
 #include "ptx2spv/Transforms/Utils/CallGraph.h"
+#include "ptx2spv/Transforms/Utils/Rewriting.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Dominators.h"
@@ -135,7 +135,7 @@ void CycleMerger::jump(Value *ToState, Value *ToFrame, Value *FromFrame) {
 }
 
 /// Frames are scarce, so what can be in a register is put there first.
-static void promoteVariables(Function &F) {
+static void promoteToRegisters(Function &F) {
   SmallVector<AllocaInst *> Promotable;
   for (Instruction &I : F.getEntryBlock())
     if (auto *Alloca = dyn_cast<AllocaInst>(&I))
@@ -146,13 +146,11 @@ static void promoteVariables(Function &F) {
 }
 
 bool CycleMerger::inlineBody(Member &M) {
-  promoteVariables(M.F);
+  promoteToRegisters(M.F);
   BasicBlock *Entry = BasicBlock::Create(B.getContext(), "enter", Loop);
   M.EntryState = addState(Entry);
   B.SetInsertPoint(Entry);
-  if (DISubprogram *Scope = Loop->getSubprogram())
-    B.SetCurrentDebugLocation(
-        DILocation::get(B.getContext(), Scope->getLine(), 0, Scope));
+  locateAtStart(B);
 
   SmallVector<Value *> Arguments;
   for (Argument &A : M.F.args())
@@ -227,9 +225,7 @@ void CycleMerger::makeWrapper(Member &M) {
   M.F.dropAllReferences();
   M.F.setSubprogram(Scope);
   IRBuilder<> B(BasicBlock::Create(M.F.getContext(), "entry", &M.F));
-  if (Scope)
-    B.SetCurrentDebugLocation(
-        DILocation::get(B.getContext(), Scope->getLine(), 0, Scope));
+  locateAtStart(B);
   Value *First = M.Slots.push(
       B, SmallVector<Value *>(make_pointer_range(M.F.args())), B.getInt32(0));
   B.CreateCall(Loop, {M.EntryState, First});

@@ -36,7 +36,7 @@ static constexpr StringLiteral StringAttributes[] = {
     marks::MaxThreads.Name, marks::RequiredThreads.Name, marks::MinBlocks.Name,
     marks::ClusterSize.Name};
 static constexpr StringLiteral NamedMetadata[] = {
-    "llvm.dbg.cu", "llvm.module.flags", "nvvm.annotations"};
+    "llvm.dbg.cu", "llvm.module.flags", nvvm::Annotations};
 static constexpr StringLiteral ModuleFlags[] = {"Debug Info Version",
                                                 "nvvm-reflect-ftz"};
 
@@ -110,18 +110,6 @@ static void admitFunction(Function &F) {
   admitBody(F);
 }
 
-/// Refuses the code that a loader would run.
-static void checkStartUp(Module &M) {
-  if (!M.ifunc_empty())
-    refuse(M, "indirect functions (ifunc) are not supported");
-  for (StringRef Name : {"llvm.global_ctors", "llvm.global_dtors"})
-    if (GlobalVariable *List = M.getNamedGlobal(Name);
-        List && List->hasInitializer() &&
-        !List->getInitializer()->isNullValue())
-      refuse(*List,
-             "constructors and destructors of variables are not supported");
-}
-
 bool ptx2spv::admitModule(Module &M) {
   if (!marks::UpstreamScopes.isOn(M))
     for (Function &F : M)
@@ -130,7 +118,8 @@ bool ptx2spv::admitModule(Module &M) {
   marks::UpstreamScopes.set(M);
   if (!checkSizes(M))
     return false;
-  checkStartUp(M);
+  if (!M.ifunc_empty())
+    refuse(M, "indirect functions (ifunc) are not supported");
   if (any_of(M.debug_compile_units(), [](DICompileUnit *Unit) {
         return Unit->getEmissionKind() == DICompileUnit::FullDebug;
       }))

@@ -68,7 +68,7 @@ static bool limitBlock(Function &Kernel, unsigned Limit) {
 }
 
 static bool readAnnotations(Module &M) {
-  NamedMDNode *Annotations = M.getNamedMetadata("nvvm.annotations");
+  NamedMDNode *Annotations = M.getNamedMetadata(nvvm::Annotations);
   if (!Annotations)
     return false;
   for (MDNode *Node : Annotations->operands())

@@ -12,9 +12,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "Sizes.h"
+#include "ptx2spv/IR/NVVM.h"
 #include "ptx2spv/IR/Refusal.h"
 #include "ptx2spv/Support/Limits.h"
-#include "ptx2spv/Transforms/Utils/Builtins.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Operator.h"
 
@@ -80,7 +80,7 @@ static StringRef problemWith(Type *Ty) {
   if (isa<ScalableVectorType>(Ty))
     return "scalable vectors are not supported";
   // Passes keep SPIR-V's literals there.
-  if (Ty->isPointerTy() && Ty->getPointerAddressSpace() == spirv::Constant)
+  if (Ty->isPointerTy() && Ty->getPointerAddressSpace() == nvvm::Literal)
     return "the address space 2 is reserved";
   return "";
 }

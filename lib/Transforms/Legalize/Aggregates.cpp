@@ -4,11 +4,11 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// A select of structs takes SPIR-V 1.4. It also crashes the vectoriser of
-// Intel's CPU runtime, whose optimiser makes such selects itself out of phis,
-// and out of the several returns of a function that it inlines. So members are
-// chosen one by one, and in a linkable module, whose functions may still return
-// an aggregate, that happens in one place:
+// A select of structs takes SPIR-V 1.4, and OpenCL C never has one, so devices
+// can crash on it. Their optimisers make such selects out of phis, and out of
+// the several returns of a function that they inline. So for every driver,
+// members are chosen one by one. In a linkable module, whose functions may
+// still return an aggregate, that happens in one place:
 //
 //   select %c, {i32, i1} %a, %b   ->   {select %c, %a.0, %b.0; select ...}
 //

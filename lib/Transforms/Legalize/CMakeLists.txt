@@ -6,5 +6,6 @@ target_sources(PTX2SPVTransforms PRIVATE
   Integers.cpp
   MemoryIntrinsics.cpp
   Repeats.cpp
+  ScalarSignatures.cpp
   WideArithmetic.cpp
 )

@@ -1,4 +1,4 @@
-//===- Batch.cpp - Matrix instructions that share two barriers ------------===//
+//===- Batch.cpp - Matrix instructions that share their barriers ----------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //

@@ -27,8 +27,8 @@ bool matrix::hasDotProducts(const Product &P) {
                       P.MatrixA.Type);
 }
 
-static Value *addressOf(IRBuilderBase &B, const Operand &O, Value *Origin,
-                        Position At) {
+static Value *cellAddress(IRBuilderBase &B, const Operand &O, Value *Origin,
+                          Position At) {
   return B.CreateGEP(B.getIntNTy(bitsOf(O.Type)), Origin, O.Cells.cell(B, At));
 }
 
@@ -37,12 +37,12 @@ static Value *loadRun(IRBuilderBase &B, const Operand &O, Value *Origin,
                       Position At) {
   unsigned Bits = bitsOf(O.Type), Count = RunBits / Bits;
   auto VectorOf = [&](Type *Ty) { return FixedVectorType::get(Ty, Count); };
-  Value *Start = addressOf(B, O, Origin, At);
+  Value *Start = cellAddress(B, O, Origin, At);
   // Every device has this, even one without arithmetic on halves.
   if (O.Type == ptx::Type::F16)
-    return spirv::callBuiltin(
-        B, "ocl_vloada_halfn_Rfloat8", VectorOf(B.getFloatTy()),
-        {B.getInt64(0), Start, B.getInt32(Count)}, B.getHalfTy());
+    return spirv::callBuiltin(B, "ocl_vloada_halfn", VectorOf(B.getFloatTy()),
+                              {B.getInt64(0), Start, B.getInt32(Count)},
+                              B.getHalfTy());
   return widen(B, O.Type, B.CreateLoad(VectorOf(B.getIntNTy(Bits)), Start));
 }
 
@@ -86,8 +86,8 @@ Values matrix::sumAsDotProducts(IRBuilderBase &B, const LaneView &View,
   const Layout &D = P.MatrixD.Cells;
   Value *Zero = B.getInt32(0);
   auto [Row, Column] = D.position(B, View.Lane, 0);
-  Value *InA = addressOf(B, P.MatrixA, View.Fragments[0], {Row, Zero});
-  Value *InB = addressOf(B, P.MatrixB, View.Fragments[1], {Zero, Column});
+  Value *InA = cellAddress(B, P.MatrixA, View.Fragments[0], {Row, Zero});
+  Value *InB = cellAddress(B, P.MatrixB, View.Fragments[1], {Zero, Column});
   Values Partial(D.elements());
   for (unsigned K = 0; K != P.Terms; K += RunBits / bitsOf(P.MatrixA.Type)) {
     SmallDenseMap<Value *, Value *> Rows, Columns;

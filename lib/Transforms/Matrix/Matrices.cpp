@@ -12,6 +12,8 @@
 //                          d = @__ptx2spv_mma...(lane, scratch, c)
 //                          bar.warp.sync
 //
+// A barrier stays only if something needs it, as Syncs.cpp decides.
+//
 // Each warp has its own part of the scratch memory, so its size depends on the
 // largest block that can reach the instruction.
 //

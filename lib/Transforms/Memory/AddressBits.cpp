@@ -27,9 +27,7 @@ static bool isArithmetic(const Instruction &I) {
 }
 
 static bool readsBuiltinVariable(const Instruction &I) {
-  const auto *Call = dyn_cast<CallInst>(&I);
-  return Call && Call->getCalledFunction() &&
-         spirv::builtinName(*Call->getCalledFunction()).starts_with("BuiltIn");
+  return spirv::calledBuiltin(I).starts_with("BuiltIn");
 }
 
 uint8_t AddressBits::introducedBy(const Instruction &I) {

@@ -279,9 +279,6 @@ static void addRequiredSize(Function &Kernel) {
 }
 
 bool AddressSpacesPass::lower(Module &M, ModuleAnalysisManager &) {
-  if (tripleOf(M).isSPIRV())
-    return false;
-
   for (Function &F : M) {
     useBytesForOtherTypes(F);
     if (isKernel(F))

@@ -22,6 +22,7 @@
 #include "ptx2spv/IR/Scopes.h"
 #include "ptx2spv/Import/PTXCall.h"
 #include "ptx2spv/Transforms/Passes.h"
+#include "ptx2spv/Transforms/Utils/Addresses.h"
 #include "ptx2spv/Transforms/Utils/Builtins.h"
 #include "ptx2spv/Transforms/Utils/RareInstructions.h"
 #include "llvm/IR/Module.h"
@@ -118,12 +119,10 @@ static void lowerAtomic(Instruction &I) {
     return;
   }
 
-  Value *Pointer = I.getOperand(isa<StoreInst>(I) ? 1 : 0);
+  Value *Pointer = addressOf(I);
   if (Pointer->getType()->getPointerAddressSpace() == spirv::Private)
     return makePlain(I);
-  Type *Ty = isa<LoadInst>(I)
-                 ? I.getType()
-                 : I.getOperand(isa<StoreInst>(I) ? 0 : 1)->getType();
+  Type *Ty = accessedType(I);
   auto *Update = dyn_cast<AtomicRMWInst>(&I);
   bool IsFloatAdd = Update && Update->getOperation() == AtomicRMWInst::FAdd;
   if ((!IsFloatAdd && !Ty->isIntegerTy(32) && !Ty->isIntegerTy(64)) ||

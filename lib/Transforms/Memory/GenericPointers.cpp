@@ -90,22 +90,6 @@ static WindowSet windowsAt(const Use &U, WindowSet Open) {
              : Open;
 }
 
-/// Has a copy of \p Access run in its place when \p Condition holds.
-static Instruction &runCopyIf(Value *Condition, Instruction &Access) {
-  Instruction *Then = nullptr, *Else = nullptr;
-  SplitBlockAndInsertIfThenElse(Condition, &Access, &Then, &Else);
-  Instruction *Copy = Access.clone();
-  Copy->insertBefore(Then);
-  if (!Access.use_empty()) {
-    PHINode *Result = IRBuilder<>(&Access).CreatePHI(Access.getType(), 2);
-    Access.replaceAllUsesWith(Result);
-    Result->addIncoming(Copy, Then->getParent());
-    Result->addIncoming(&Access, Else->getParent());
-  }
-  Access.moveBefore(Else);
-  return *Copy;
-}
-
 /// Branches on the window of each operand of \p Access from \p First on.
 static void dispatch(Instruction &Access, WindowSet Open, unsigned First = 0) {
   for (Use &U : drop_begin(Access.operands(), First)) {
@@ -140,8 +124,7 @@ static SmallVector<Instruction *> findAccesses(Function &F, WindowSet Open) {
 
 /// A device's own code would take an address in a window for a global one.
 static void checkBuiltin(CallInst &Call) {
-  Function *Callee = Call.getCalledFunction();
-  if (!Callee || spirv::builtinName(*Callee).empty())
+  if (spirv::calledBuiltin(Call).empty())
     return;
   for (Use &U : Call.args())
     if (U->getType() == PointerType::get(Call.getContext(), nvvm::Generic) &&

@@ -28,6 +28,7 @@
 #include "ptx2spv/Transforms/Passes.h"
 #include "ptx2spv/Transforms/Utils/CallGraph.h"
 #include "ptx2spv/Transforms/Utils/DeadInstructions.h"
+#include "ptx2spv/Transforms/Utils/Frames.h"
 #include "ptx2spv/Transforms/Utils/RareInstructions.h"
 #include "ptx2spv/Transforms/Utils/Rewriting.h"
 #include "ptx2spv/Transforms/Utils/Signatures.h"

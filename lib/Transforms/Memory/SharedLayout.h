@@ -7,6 +7,7 @@
 #ifndef PTX2SPV_LIB_TRANSFORMS_MEMORY_SHAREDLAYOUT_H
 #define PTX2SPV_LIB_TRANSFORMS_MEMORY_SHAREDLAYOUT_H
 
+#include "ptx2spv/Transforms/Utils/Frames.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/IR/Module.h"
 

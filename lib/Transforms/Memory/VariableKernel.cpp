@@ -113,10 +113,6 @@ bool VariableKernelPass::lower(Module &M, ModuleAnalysisManager &) {
   if (Variables.empty())
     return false;
 
-  std::string Name = kernelName(M, Options.Linkable);
-  if (auto *Taken = dyn_cast_or_null<GlobalObject>(M.getNamedValue(Name)))
-    refuse(*Taken, "the name '" + Name + "' is reserved");
-  else
-    defineKernel(M, Name, Variables);
+  defineKernel(M, kernelName(M, Options.Linkable), Variables);
   return true;
 }

@@ -39,9 +39,8 @@ using namespace ptx2spv;
 static Value *threadIndexIn(Value *V) {
   auto *Cast = dyn_cast<TruncInst>(V);
   auto *Call = Cast ? dyn_cast<CallInst>(Cast->getOperand(0)) : nullptr;
-  Function *Callee = Call ? Call->getCalledFunction() : nullptr;
-  if (Callee && V->getType()->isIntegerTy(32) &&
-      spirv::builtinName(*Callee) == "BuiltInLocalInvocationId" &&
+  if (Call && V->getType()->isIntegerTy(32) &&
+      spirv::calledBuiltin(*Call) == "BuiltInLocalInvocationId" &&
       match(Call->getArgOperand(0), m_Zero()))
     return Call;
   return nullptr;

@@ -87,7 +87,7 @@ static bool needsVersion13(Function &F) {
 }
 
 static bool fixesSubGroupSize(Function &F) {
-  return F.hasMetadata("intel_reqd_sub_group_size");
+  return F.hasMetadata(spirv::RequiredSubGroupSize);
 }
 
 /// Drivers need only take 1.0. The translator exits if it is given too little.

@@ -53,13 +53,13 @@ static bool cannotTrap(Instruction &I) {
 }
 
 static bool needsLowering(Instruction &I, const LoweringOptions &Options) {
-  Type *Ty = I.getType()->getScalarType();
-  if (isa<ScalableVectorType>(I.getType()))
+  Type *Ty = I.getType();
+  if (Ty->isVectorTy())
     return false;
   if (I.isIntDivRem())
     return Ty->getIntegerBitWidth() <= 64 && !cannotTrap(I);
   if (isa<FPToSIInst, FPToUIInst>(I)) {
-    Type *From = I.getOperand(0)->getType()->getScalarType();
+    Type *From = I.getOperand(0)->getType();
     return Ty->getIntegerBitWidth() <= 64 &&
            (From->isFloatTy() || From->isDoubleTy());
   }
@@ -68,9 +68,10 @@ static bool needsLowering(Instruction &I, const LoweringOptions &Options) {
          !I.hasApproxFunc();
 }
 
-static Value *lowerLane(IRBuilderBase &B, const Features &Device,
-                        Instruction &I, ArrayRef<Value *> X) {
-  Type *Ty = I.getType()->getScalarType();
+static Value *lowerOperation(Instruction &I, const Features &Device) {
+  IRBuilder<> B(&I);
+  Values X(I.operand_values());
+  Type *Ty = I.getType();
   if (Ty->isFloatTy())
     return isa<CallInst>(I) ? createSquareRoot(B, Device, X[0])
                             : createDivide(B, Device, X[0], X[1]);
@@ -90,25 +91,6 @@ static Value *lowerLane(IRBuilderBase &B, const Features &Device,
       {B.CreateIntCast(X[0], Wide, Signed),
        B.CreateIntCast(X[1], Wide, Signed)});
   return B.CreateTrunc(Result, Ty);
-}
-
-static Value *lowerOperation(Instruction &I, const Features &Device) {
-  IRBuilder<> B(&I);
-  Values Operands(I.operand_values());
-  Operands.truncate(isa<BinaryOperator>(I) ? 2 : 1);
-  auto *Vector = dyn_cast<FixedVectorType>(I.getType());
-  if (!Vector)
-    return lowerLane(B, Device, I, Operands);
-
-  Value *Result = PoisonValue::get(Vector);
-  for (unsigned Lane = 0; Lane < Vector->getNumElements(); ++Lane) {
-    Values Elements;
-    for (Value *Operand : Operands)
-      Elements.push_back(B.CreateExtractElement(Operand, Lane));
-    Result =
-        B.CreateInsertElement(Result, lowerLane(B, Device, I, Elements), Lane);
-  }
-  return Result;
 }
 
 bool GenericArithmeticPass::lower(Module &M, ModuleAnalysisManager &AM) {

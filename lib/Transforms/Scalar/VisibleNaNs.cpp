@@ -27,6 +27,7 @@
 #include "ptx2spv/Import/PTXCall.h"
 #include "ptx2spv/Transforms/Passes.h"
 #include "ptx2spv/Transforms/Utils/Builtins.h"
+#include "ptx2spv/Transforms/Utils/Frames.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -127,9 +128,7 @@ bool NaNFlow::isArithmetic(Instruction &I) {
            !is_contained({Intrinsic::copysign, Intrinsic::arithmetic_fence,
                           Intrinsic::ssa_copy},
                          Intrinsic->getIntrinsicID());
-  Function *Callee = Call->getCalledFunction();
-  return Callee && spirv::builtinName(*Callee).starts_with("ocl_") &&
-         isa<FPMathOperator>(I);
+  return spirv::calledBuiltin(I).starts_with("ocl_") && isa<FPMathOperator>(I);
 }
 
 bool NaNFlow::isResult(Value &V) {
@@ -193,9 +192,7 @@ bool NaNFlow::correctUses(Instruction &Result) {
   }
   SmallDenseMap<BasicBlock *, Value *> Corrections;
   for (Use *U : Uses) {
-    auto *Phi = dyn_cast<PHINode>(U->getUser());
-    BasicBlock *Block = Phi ? Phi->getIncomingBlock(*U)
-                            : cast<Instruction>(U->getUser())->getParent();
+    BasicBlock *Block = blockOf(*U);
     Value *&Corrected = Corrections[Block];
     if (!Corrected) {
       IRBuilder<> B(Block, Block == Result.getParent() && !isa<PHINode>(Result)

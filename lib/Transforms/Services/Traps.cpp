@@ -28,18 +28,9 @@ using namespace llvm;
 using namespace ptx2spv;
 
 static std::optional<Status> trapStatus(Instruction &I) {
-  if (auto *Intrinsic = dyn_cast<IntrinsicInst>(&I)) {
-    switch (Intrinsic->getIntrinsicID()) {
-    case Intrinsic::trap:
-    case Intrinsic::ubsantrap:
-      return Status::Trap;
-    case Intrinsic::debugtrap:
-      return Status::Breakpoint;
-    default:
-      return std::nullopt;
-    }
-  }
-  if (PTXCall::is(I, ptx::Opcode::Trap))
+  if (auto *Call = dyn_cast<IntrinsicInst>(&I);
+      Call && is_contained({Intrinsic::trap, Intrinsic::ubsantrap},
+                           Call->getIntrinsicID()))
     return Status::Trap;
   if (PTXCall::is(I, ptx::Opcode::Brkpt))
     return Status::Breakpoint;

@@ -148,12 +148,10 @@ bool ptx2spv::mayLoseValuesAtBarriers(Function &Kernel) {
 }
 
 void ptx2spv::addDecoyLoop(Function &Kernel) {
-  BasicBlock *Entry = &Kernel.getEntryBlock();
-  BasicBlock *Body = Entry->splitBasicBlock(&startOf(Kernel));
+  BasicBlock *Body = openStart(Kernel);
   BasicBlock *Head = BasicBlock::Create(Kernel.getContext(), "never", &Kernel);
   BasicBlock *Tail = BasicBlock::Create(Kernel.getContext(), "", &Kernel);
-  Entry->getTerminator()->eraseFromParent();
-  IRBuilder<> B(Entry);
+  IRBuilder<> B(&Kernel.getEntryBlock());
   auto Blocks = [&](unsigned Dimension) {
     return spirv::readBuiltin(B, "NumWorkgroups", Dimension);
   };
@@ -161,7 +159,7 @@ void ptx2spv::addDecoyLoop(Function &Kernel) {
 
   B.SetInsertPoint(Head);
   PHINode *Turn = B.CreatePHI(B.getInt64Ty(), 2);
-  Turn->addIncoming(B.getInt64(0), Entry);
+  Turn->addIncoming(B.getInt64(0), &Kernel.getEntryBlock());
   // With a barrier before each exit, the two cannot be merged.
   emitBlockBarrier(B);
   B.CreateCondBr(B.CreateICmpEQ(Turn, Blocks(1)), Body, Tail);
@@ -209,12 +207,10 @@ bool ptx2spv::mayGetFalseBarriers(Function &Kernel, const FunctionSet &Looping,
 }
 
 void ptx2spv::feignEarlyReturn(Function &Kernel) {
-  BasicBlock *Entry = &Kernel.getEntryBlock();
-  BasicBlock *Body = Entry->splitBasicBlock(&startOf(Kernel));
+  BasicBlock *Body = openStart(Kernel);
   IRBuilder<> B(BasicBlock::Create(Kernel.getContext(), "never", &Kernel));
   BasicBlock *Return = B.CreateRetVoid()->getParent();
-  Entry->getTerminator()->eraseFromParent();
-  B.SetInsertPoint(Entry);
+  B.SetInsertPoint(&Kernel.getEntryBlock());
   Value *Thread = spirv::readBuiltin(B, "LocalInvocationId", 0U);
   Value *Blocks = spirv::readBuiltin(B, "NumWorkgroups", 0U);
   B.CreateCondBr(B.CreateIsNull(B.CreateOr(Thread, Blocks)), Return, Body);

@@ -18,9 +18,9 @@
 
 #include "Choice.h"
 #include "Masks.h"
-#include "PollingRegions.h"
 #include "RacyLoads.h"
 #include "TrapVotes.h"
+#include "ptx2spv/DeviceLib/Protocol.h"
 #include "ptx2spv/IR/Marks.h"
 #include "ptx2spv/Transforms/Utils/Block.h"
 #include "ptx2spv/Transforms/Utils/CallGraph.h"
@@ -100,29 +100,35 @@ static bool suitsIndependentWarps(const Togetherness &Known,
          !Known.findApart(/*OnlyWarps=*/true);
 }
 
-/// Rewrites \p Kernel so that the whole block reaches each meeting, unless it
-/// returns Resumable. The calls in \p Unmasked must need no mask for that.
-static Choice rewrite(Function &Kernel, const FunctionSet &Varying,
-                      const Features &Device, ArrayRef<CallInst *> Unmasked) {
+/// Masks \p Kernel, unless that is wrong or would cover one of its \p Regions.
+static std::optional<Obstacle> tryMasks(Function &Kernel,
+                                        const FunctionSet &Varying,
+                                        ArrayRef<Outlined> Regions) {
+  std::optional<Masks> Masking(std::in_place, Kernel, Varying);
+  std::optional<Obstacle> Found = Masking->findObstacle();
+  if (!Found && Regions.empty() && voteOnTraps(Kernel, Varying))
+    Found = Masking.emplace(Kernel, Varying).findObstacle();
+  for (const Outlined &Region : Regions)
+    if (Masking->covers(*Region.Call->getParent()))
+      return Obstacle{{Region.Barrier, MeetingKind::Barrier}, "may be skipped"};
+  if (!Found)
+    Masking->apply();
+  return Found;
+}
+
+/// bringTogether(), for a kernel that polls only in its \p Regions.
+static Choice chooseAround(ArrayRef<Outlined> Regions, Function &Kernel,
+                           const FunctionSet &Varying, const Features &Device) {
   std::optional<Togetherness> Known(std::in_place, Kernel, Varying);
   std::optional<Obstacle> Apart = Known->findApart(/*OnlyWarps=*/false);
   if (!Apart)
     return keepTogether(*Known, Device);
 
-  if (Unmasked.empty())
-    voteOnTraps(Kernel, Varying);
-  Masks Masking(Kernel, Varying);
-  std::optional<Obstacle> Unmaskable = Masking.findObstacle();
-  if (!Unmaskable && any_of(Unmasked, [&](CallInst *Call) {
-        return Masking.covers(*Call->getParent());
-      }))
-    Unmaskable = Apart;
-  if (!Unmaskable) {
-    Choice C(Strategy::Masked, *Apart);
-    Masking.apply();
-    return C;
-  }
-  if (!Unmasked.empty() ||
+  Choice Masked(Strategy::Masked, *Apart);
+  std::optional<Obstacle> Unmaskable = tryMasks(Kernel, Varying, Regions);
+  if (!Unmaskable)
+    return Masked;
+  if (!Regions.empty() ||
       !suitsIndependentWarps(Known.emplace(Kernel, Varying), Device))
     return {Strategy::Resumable, *Unmaskable};
   Choice C(Strategy::SubGroups, {Apart->At, "is reached by whole warps"});
@@ -135,13 +141,14 @@ Choice ptx2spv::bringTogether(Function &Kernel, const FunctionSet &Varying,
                               const Features &Device) {
   auto Poll = find_if(instructions(Kernel), isYield);
   if (Poll == inst_end(Kernel))
-    return rewrite(Kernel, Varying, Device, /*Unmasked=*/{});
+    return chooseAround(/*Regions=*/{}, Kernel, Varying, Device);
 
   Choice C(Strategy::Resumable,
            {*Meeting::match(*Poll), "may wait for another thread"});
   C.Resumed = outlinePolling(Kernel, Varying);
   if (!C.Resumed.empty() &&
-      rewrite(Kernel, Varying, Device, C.Resumed).Chosen != Strategy::Resumable)
+      chooseAround(C.Resumed, Kernel, Varying, Device).Chosen !=
+          Strategy::Resumable)
     C.Chosen = Strategy::PartlyResumable;
   else
     inlinePolling(std::exchange(C.Resumed, {}));

@@ -8,6 +8,7 @@
 #define PTX2SPV_LIB_TRANSFORMS_THREADS_CHOICE_H
 
 #include "Maskable.h"
+#include "PollingRegions.h"
 #include "ptx2spv/Support/TargetEnv.h"
 #include "ptx2spv/Transforms/Utils/CallGraph.h"
 
@@ -35,8 +36,8 @@ struct Choice {
   llvm::DebugLoc Where;
   /// For sub-groups: whether only each warp is known to be together.
   bool WarpsDiverge = false;
-  /// For a kernel that is partly resumable: the calls of those parts.
-  llvm::SmallVector<llvm::CallInst *, 0> Resumed;
+  /// For a kernel that is partly resumable: those parts.
+  llvm::SmallVector<Outlined, 0> Resumed;
 };
 
 /// Finds the fastest strategy that is provably right for \p Kernel, which has

@@ -14,6 +14,7 @@
 #include "Hazards.h"
 #include "Locks.h"
 #include "ptx2spv/IR/Marks.h"
+#include "ptx2spv/Transforms/Utils/Addresses.h"
 #include "ptx2spv/Transforms/Utils/Builtins.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/IR/InstIterator.h"
@@ -166,12 +167,7 @@ const Access *Hazards::find(const Instruction &I) const {
 }
 
 static uint64_t sizeOf(const Access &A) {
-  Type *Ty = A.I->getType();
-  if (auto *Exchange = dyn_cast<AtomicCmpXchgInst>(A.I))
-    Ty = Exchange->getNewValOperand()->getType();
-  else if (auto *Store = dyn_cast<StoreInst>(A.I))
-    Ty = Store->getValueOperand()->getType();
-  return A.I->getDataLayout().getTypeStoreSize(Ty);
+  return A.I->getDataLayout().getTypeStoreSize(accessedType(*A.I));
 }
 
 /// Whether their addresses show that no two lanes reach the same bytes.

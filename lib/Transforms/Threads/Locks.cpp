@@ -6,6 +6,7 @@
 
 #include "Locks.h"
 #include "Origin.h"
+#include "ptx2spv/Transforms/Utils/Addresses.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/PatternMatch.h"
 

@@ -63,15 +63,11 @@ static void lowerIndependentWarps(Function &Kernel, const TargetEnv &Device) {
   lowerToSubGroups(Kernel, /*Guard=*/nullptr);
   lowerTogether(Kernel);
 
-  BasicBlock *Entry = &Kernel.getEntryBlock();
-  BasicBlock *Native = Entry->splitBasicBlock(&startOf(Kernel), "native");
+  BasicBlock *Native = openStart(Kernel);
   BasicBlock *Other =
       BasicBlock::Create(Kernel.getContext(), "fallback", &Kernel);
-  Entry->getTerminator()->eraseFromParent();
-  IRBuilder<> B(Entry);
-  if (DISubprogram *Scope = Kernel.getSubprogram())
-    B.SetCurrentDebugLocation(
-        DILocation::get(B.getContext(), Scope->getLine(), 0, Scope));
+  IRBuilder<> B(&Kernel.getEntryBlock());
+  locateAtStart(B);
   B.CreateCondBr(emitSubGroupGuard(B, /*WholeRows=*/true), Native, Other);
 
   B.SetInsertPoint(Other);
@@ -104,7 +100,7 @@ static void lowerKernel(Function &Kernel, const Choice &C,
   }
   lowerTogether(Kernel);
   if (C.Chosen == Strategy::PartlyResumable)
-    lowerResumable(C.Resumed, Varying, Device);
+    lowerRegions(C.Resumed, Varying, Device);
 }
 
 bool LowerMeetingsPass::lower(Module &M, ModuleAnalysisManager &AM) {

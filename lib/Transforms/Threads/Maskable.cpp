@@ -131,23 +131,30 @@ std::optional<Obstacle> ptx2spv::findObstacleToMasks(const Divergence &Known) {
                           Known.Block, WholeRows, &Known.ToMeetings);
   };
   WarpDivergence Warp = Analyse(hasWholeRows(Known.Kernel));
-  std::optional<WarpDivergence> InWholeRows;
+  std::optional<WarpDivergence> Rows;
+  auto InWholeRows = [&]() -> const WarpDivergence & {
+    return Rows ? *Rows : Rows.emplace(Analyse(/*WholeRows=*/true));
+  };
   for (ArrayRef<Meeting> Alike : make_second_range(WithMasks)) {
     for (const Meeting &M : Alike)
       if (!Warp.splitsIntoTiles(M) && !isPartition(M.members()))
         return Obstacle{M, "has a mask that may differ between lanes"};
-    if (std::optional<Meeting> M =
-            findCrossing(Warp, Alike, Paths(Known.Order, Alike, Barriers)))
-      return Obstacle{*M, "may wait for lanes that are at another instruction"};
+    Paths ToAlike(Known.Order, Alike, Barriers);
+    if (std::optional<Meeting> M = findCrossing(Warp, Alike, ToAlike))
+      return Obstacle{
+          *M,
+          findCrossing(InWholeRows(), Alike, ToAlike)
+              ? "may wait for lanes that a branch has sent to another of its "
+                "kind"
+              : "follows a branch that may split a warp, unless .reqntid gives "
+                "the block rows of whole warps"};
     if (Barriers.empty())
       continue;
-    if (!InWholeRows)
-      InWholeRows.emplace(Analyse(/*WholeRows=*/true));
     // That would be a deadlock, which only the scheduler can report.
     SmallVector<Meeting> Waits(Alike);
     Waits.append(Barriers);
     if (std::optional<Meeting> M =
-            findCrossing(*InWholeRows, Alike, Paths(Known.Order, Waits)))
+            findCrossing(InWholeRows(), Alike, Paths(Known.Order, Waits)))
       return Obstacle{*M, "may wait for lanes that are at a barrier"};
   }
   return std::nullopt;

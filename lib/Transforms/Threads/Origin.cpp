@@ -138,14 +138,6 @@ std::optional<Origin> Tracer::trace(const Value *V) {
   return Seen[V] = Found;
 }
 
-Value *ptx2spv::addressOf(Instruction &I) {
-  if (auto *Exchange = dyn_cast<AtomicCmpXchgInst>(&I))
-    return Exchange->getPointerOperand();
-  if (auto *Update = dyn_cast<AtomicRMWInst>(&I))
-    return Update->getPointerOperand();
-  return getLoadStorePointerOperand(&I);
-}
-
 Origin ptx2spv::originOf(const Value *Address) {
   Tracer Search;
   std::optional<Origin> Found = Search.trace(Address);

@@ -25,9 +25,6 @@ struct Origin {
   const llvm::Value *Variable = nullptr;
 };
 
-/// The address of a load, a store or an atomic; otherwise null.
-llvm::Value *addressOf(llvm::Instruction &I);
-
 /// Follows \p Address back, also through the integers that stand for addresses
 /// until the Memory stage.
 Origin originOf(const llvm::Value *Address);

@@ -34,6 +34,7 @@
 #include "ptx2spv/IR/NVVM.h"
 #include "ptx2spv/Import/PTXCall.h"
 #include "ptx2spv/Transforms/Passes.h"
+#include "ptx2spv/Transforms/Utils/Addresses.h"
 #include "ptx2spv/Transforms/Utils/CallGraph.h"
 #include "ptx2spv/Transforms/Utils/RareInstructions.h"
 #include "llvm/IR/CycleInfo.h"
@@ -433,7 +434,7 @@ static void trackSearch(const Meeting &Yield, const Cycle &Loop,
   Value *HasMoved = B.CreateICmpUGT(Turns, B.getInt32(1));
   Yield.setOperand(
       B.CreateOr(Yield.operand(), B.CreateZExt(HasMoved, B.getInt32Ty())));
-  Yield.Call->setArgOperand(0, B.CreateZExt(Searching, B.getInt32Ty()));
+  Yield.setMembers(B.CreateZExt(Searching, B.getInt32Ty()));
 }
 
 static void addYields(Function &F, const Activities &Known) {

@@ -32,7 +32,7 @@ using namespace ptx2spv;
 /// Each has a loop of its own, for the device to compile.
 static constexpr size_t MaxRegions = 8;
 
-static bool isBarrier(Instruction &I) {
+static bool spansWarps(Instruction &I) {
   std::optional<Meeting> M = Meeting::match(I);
   return M && !M->isWithinWarp() && M->Kind != MeetingKind::Yield;
 }
@@ -40,8 +40,8 @@ static bool isBarrier(Instruction &I) {
 namespace {
 class RegionFinder {
 public:
-  RegionFinder(Function &Kernel, const FunctionSet &Varying)
-      : Return(unifyReturns(Kernel)), Order(Kernel), Dominators(Kernel),
+  RegionFinder(Function &Kernel, BasicBlock *Return, const FunctionSet &Varying)
+      : Return(Return), Order(Kernel), Dominators(Kernel),
         PostDominators(Kernel), Differing(Kernel, PostDominators, Varying) {}
 
   /// Each starts with a block of which only the branch belongs to it.
@@ -71,7 +71,7 @@ bool RegionFinder::mayCrossInto(BasicBlock *Start) const {
           return M && M->isWithinWarp() && M->hasMembers();
         }))
       return true;
-    if (Differing.controls(BB) || !isBarrier(BB->front()))
+    if (Differing.controls(BB) || !spansWarps(BB->front()))
       Before.insert(pred_begin(BB), pred_end(BB));
   }
   return false;
@@ -86,13 +86,13 @@ BlockSet RegionFinder::regionAround(BasicBlock &Poll) const {
     Start = Start->getIDom();
   const DomTreeNode *End = PostDominators[Start->getBlock()]->getIDom();
   while (End->getBlock() && End->getBlock() != Return &&
-         !isBarrier(End->getBlock()->front()))
+         !spansWarps(End->getBlock()->front()))
     End = End->getIDom();
 
   BlockSet Region = blocksBetween(Start->getBlock(), End->getBlock());
   auto IsInside = [&](BasicBlock *BB) { return Region.contains(BB); };
   auto IsPlain = [&](BasicBlock *BB) {
-    return !isBarrier(BB->front()) && all_of(predecessors(BB), IsInside);
+    return !spansWarps(BB->front()) && all_of(predecessors(BB), IsInside);
   };
   if (!End->getBlock() || !IsInside(&Poll) ||
       !all_of(drop_begin(Region), IsPlain) ||
@@ -118,7 +118,11 @@ SmallVector<BlockSet> RegionFinder::findAll() {
   return Regions;
 }
 
-static CallInst *outline(const BlockSet &Region) {
+static std::optional<Outlined> outline(const BlockSet &Region,
+                                       const BasicBlock *Return) {
+  bool GoesOn = none_of(Region, [&](BasicBlock *BB) {
+    return is_contained(successors(BB), Return);
+  });
   BasicBlock *Before = Region.front();
   Function &Kernel = *Before->getParent();
   SmallVector<BasicBlock *> Blocks = to_vector(Region);
@@ -129,29 +133,33 @@ static CallInst *outline(const BlockSet &Region) {
       if (std::optional<RegisterRead> Read = matchSpecialRegister(I);
           Read && Read != sreg::LaneId && !describe(Read->Register).IsUniform)
         I.moveBefore(Before->getTerminator());
-  Function *Outlined = CodeExtractor(Blocks).extractCodeRegion(
-      CodeExtractorAnalysisCache(Kernel));
-  if (!Outlined)
-    return nullptr;
-  Outlined->setName(ReservedPrefix + "resume." + Kernel.getName());
-  Outlined->setAttributes({});
-  auto *Call = cast<CallInst>(Outlined->user_back());
-  IRBuilder<> B(Call);
-  emitMeeting(B, MeetingKind::Barrier, "the loop that polls memory");
-  for (Function *F : {&Kernel, Outlined})
+  SetVector<Value *> Inputs, Results;
+  Function *Body = CodeExtractor(Blocks).extractCodeRegion(
+      CodeExtractorAnalysisCache(Kernel), Inputs, Results);
+  if (!Body)
+    return std::nullopt;
+  Body->setName(ReservedPrefix + "resume." + Kernel.getName());
+  Body->setAttributes({});
+  for (Function *F : {&Kernel, Body})
     for (Instruction &I : make_early_inc_range(instructions(F)))
       if (I.isLifetimeStartOrEnd())
         I.eraseFromParent();
-  return Call;
+  auto *Call = cast<CallInst>(Body->user_back());
+  IRBuilder<> B(Call);
+  return Outlined{
+      Call, emitMeeting(B, MeetingKind::Barrier, "the loop that polls memory"),
+      unsigned(Results.size()), GoesOn};
 }
 
-SmallVector<CallInst *> ptx2spv::outlinePolling(Function &Kernel,
-                                                const FunctionSet &Varying) {
+SmallVector<Outlined, 0> ptx2spv::outlinePolling(Function &Kernel,
+                                                 const FunctionSet &Varying) {
   SmallVector<Meeting> Meetings = findMeetings(Kernel);
   for (const Meeting &M : reverse(Meetings))
-    if (isBarrier(*M.Call))
+    if (spansWarps(*M.Call))
       M.Call->getParent()->splitBasicBlock(M.Call);
-  SmallVector<BlockSet> Regions = RegionFinder(Kernel, Varying).findAll();
+  BasicBlock *Return = unifyReturns(Kernel);
+  SmallVector<BlockSet> Regions =
+      RegionFinder(Kernel, Return, Varying).findAll();
 
   // With no meeting left outside, the kernel is as well off resumable.
   if (all_of(Meetings, [&](const Meeting &M) {
@@ -161,22 +169,25 @@ SmallVector<CallInst *> ptx2spv::outlinePolling(Function &Kernel,
         });
       }))
     return {};
-  SmallVector<CallInst *> Calls;
-  for (const BlockSet &Region : Regions)
-    if (!Calls.emplace_back(outline(Region))) {
-      inlinePolling(ArrayRef(Calls).drop_back());
+  SmallVector<Outlined, 0> Done;
+  for (const BlockSet &Region : Regions) {
+    std::optional<Outlined> Next = outline(Region, Return);
+    if (!Next) {
+      inlinePolling(Done);
       return {};
     }
-  return Calls;
+    Done.push_back(*Next);
+  }
+  return Done;
 }
 
-void ptx2spv::inlinePolling(ArrayRef<CallInst *> Calls) {
-  for (CallInst *Call : Calls) {
-    Function *Outlined = Call->getCalledFunction();
-    Meeting::match(*Call->getPrevNode())->replaceWith(nullptr);
+void ptx2spv::inlinePolling(ArrayRef<Outlined> Regions) {
+  for (const Outlined &Region : Regions) {
+    Function *Body = Region.Call->getCalledFunction();
+    Region.Barrier->eraseFromParent();
     InlineFunctionInfo Info;
-    InlineFunction(*Call, Info, /*MergeAttributes=*/false, nullptr,
+    InlineFunction(*Region.Call, Info, /*MergeAttributes=*/false, nullptr,
                    /*InsertLifetime=*/false);
-    Outlined->eraseFromParent();
+    Body->eraseFromParent();
   }
 }

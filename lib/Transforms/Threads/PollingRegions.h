@@ -12,15 +12,24 @@
 
 namespace ptx2spv {
 
-/// Moves each loop of \p Kernel that polls into a function of its own, with the
-/// code up to the next barrier, and returns the calls. Each call follows a
-/// barrier, and must be reached by the whole block. There are none unless every
-/// such loop can be moved.
-llvm::SmallVector<llvm::CallInst *> outlinePolling(llvm::Function &Kernel,
-                                                   const FunctionSet &Varying);
+/// Code that has become a function, which the whole block must call.
+struct Outlined {
+  llvm::CallInst *Call;
+  /// The meeting before the call, which shows the analyses that it must.
+  llvm::CallInst *Barrier = nullptr;
+  /// How many of the last arguments are variables for results.
+  unsigned Results = 0;
+  /// Whether a thread that returns goes on to a barrier, and does not exit.
+  bool GoesOn = false;
+};
 
-/// Undoes that.
-void inlinePolling(llvm::ArrayRef<llvm::CallInst *> Calls);
+/// Outlines each loop of \p Kernel that polls, with the code up to the next
+/// barrier; or none, unless it can do so for all.
+llvm::SmallVector<Outlined, 0> outlinePolling(llvm::Function &Kernel,
+                                              const FunctionSet &Varying);
+
+/// Moves the code back.
+void inlinePolling(llvm::ArrayRef<Outlined> Regions);
 
 } // namespace ptx2spv
 

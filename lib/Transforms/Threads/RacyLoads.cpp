@@ -22,6 +22,7 @@
 #include "ptx2spv/DeviceLib/Protocol.h"
 #include "ptx2spv/IR/Marks.h"
 #include "ptx2spv/IR/NVVM.h"
+#include "ptx2spv/Transforms/Utils/Addresses.h"
 #include "ptx2spv/Transforms/Utils/Variables.h"
 #include "llvm/Analysis/IteratedDominanceFrontier.h"
 

@@ -214,8 +214,8 @@ static FrameLayout bindToKernel(Function &Resume, IRBuilderBase &Entry) {
   return Locals;
 }
 
-static Resumption makeResumable(CallInst *Call) {
-  Function &Resume = addHiddenParameters(*Call->getCalledFunction());
+static Resumption makeResumable(const Outlined &Body) {
+  Function &Resume = addHiddenParameters(*Body.Call->getCalledFunction());
   SmallPtrSet<CallInst *, 8> Turns = addTurnMeetings(Resume);
   SmallVector<Meeting> Meetings = findMeetings(Resume);
   // Backwards, so that each split moves few instructions.
@@ -244,7 +244,7 @@ static Resumption makeResumable(CallInst *Call) {
     Dispatch->addCase(B.getInt32(P.Number), suspendAt(P, Own));
 
   FrameLayout Frame = spillToFrame(Resume, Order, hidden(Resume, FrameArg));
-  return {Call, &Resume, Frame, Locals};
+  return {Body, &Resume, Frame, Locals};
 }
 
 /// The scheduler would run in vectors of which one lane is in use.
@@ -255,12 +255,13 @@ static void keepScalar(Function &Kernel, const TargetEnv &Device) {
 
 void ptx2spv::lowerResumable(Function &Kernel, const TargetEnv &Device) {
   keepScalar(Kernel, Device);
-  emitRounds(makeResumable(outline(Kernel)));
+  emitKernelRounds(makeResumable({outline(Kernel)}));
 }
 
-void ptx2spv::lowerResumable(ArrayRef<CallInst *> Calls,
-                             const FunctionSet &Varying,
-                             const TargetEnv &Device) {
-  keepScalar(*Calls.front()->getFunction(), Device);
-  emitRounds(to_vector(map_range(Calls, makeResumable)), Varying, Device);
+void ptx2spv::lowerRegions(ArrayRef<Outlined> Regions,
+                           const FunctionSet &Varying,
+                           const TargetEnv &Device) {
+  keepScalar(*Regions.front().Call->getFunction(), Device);
+  emitRegionRounds(to_vector(map_range(Regions, makeResumable)), Varying,
+                   Device);
 }

@@ -31,6 +31,7 @@
 #include "ptx2spv/Transforms/Utils/CallGraph.h"
 #include "ptx2spv/Transforms/Utils/Failures.h"
 #include "ptx2spv/Transforms/Utils/Frames.h"
+#include "ptx2spv/Transforms/Utils/Rewriting.h"
 #include "llvm/Analysis/CaptureTracking.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InstIterator.h"
@@ -53,6 +54,7 @@ struct Record {
 class RoundsBuilder : IRBuilder<> {
 public:
   RoundsBuilder(const Resumption &R, Value *State);
+  ~RoundsBuilder() { R.Call->eraseFromParent(); }
 
   void emitForEachThread();
   void emitForFirstThread(const Record &Own, Value *Records);
@@ -71,8 +73,6 @@ private:
   const Resumption &R;
   Function &Kernel;
   Value *State, *Thread;
-  /// Whether a thread that returns is on its way to a barrier, not exiting.
-  bool GoesOn;
   BasicBlock *Done;
 };
 } // namespace
@@ -94,14 +94,11 @@ Record::Record(const Resumption &R) : Whole(R.Frame) {
 RoundsBuilder::RoundsBuilder(const Resumption &R, Value *State)
     : IRBuilder(R.Call->getContext()), R(R), Kernel(*R.Call->getFunction()),
       State(State) {
-  BasicBlock *Start = R.Call->getParent(), *Next = Start->getSingleSuccessor();
-  GoesOn = Next && !isa<ReturnInst>(Next->front());
+  BasicBlock *Start = R.Call->getParent();
   Done = Start->splitBasicBlock(R.Call, "done");
   Start->getTerminator()->eraseFromParent();
   SetInsertPoint(Start);
-  if (DISubprogram *Scope = Kernel.getSubprogram())
-    SetCurrentDebugLocation(
-        DILocation::get(getContext(), Scope->getLine(), 0, Scope));
+  locateAtStart(*this);
   Thread = readThreadIndex(*this);
 }
 
@@ -129,7 +126,6 @@ void RoundsBuilder::resume(SmallVector<Value *> Arguments, Value *Index) {
       callDeviceLib(*this, "mailbox_of", State->getType(), {State, Index}));
   Arguments.push_back(CreateAnd(Index, WarpSize - 1));
   CreateCall(R.Resume, Arguments);
-  R.Call->eraseFromParent();
 }
 
 void RoundsBuilder::endIfStuck(BasicBlock *Otherwise) {
@@ -164,7 +160,7 @@ void RoundsBuilder::emitForEachThread() {
   endIfStuck(Schedule);
   SetInsertPoint(Schedule);
   callDeviceLib(*this, "schedule_warp", getVoidTy(),
-                {State, Thread, GoesOn ? readBlockSize(*this) : getInt32(0)});
+                {State, Thread, R.GoesOn ? readBlockSize(*this) : getInt32(0)});
   emitBlockBarrier(*this);
   callDeviceLib(*this, "schedule_block", getVoidTy(),
                 {State, Thread, status()});
@@ -207,7 +203,7 @@ void RoundsBuilder::emitForFirstThread(const Record &Own, Value *Records) {
   resume(Arguments, Index);
   Value *Next = callDeviceLib(
       *this, "next_thread", getInt32Ty(),
-      {State, Index, GoesOn ? readBlockSize(*this) : getInt32(0), status()});
+      {State, Index, R.GoesOn ? readBlockSize(*this) : getInt32(0), status()});
   Index->addIncoming(getInt32(0), Start);
   Index->addIncoming(Next, Run);
   CreateCondBr(CreateIsNeg(Next), Wait, Run);
@@ -221,30 +217,16 @@ static bool knowsItsThread(Instruction &I, const FunctionSet &Varying) {
   if (std::optional<RegisterRead> Read = matchSpecialRegister(I))
     return !describe(Read->Register).IsUniform;
   auto *Call = dyn_cast<CallInst>(&I);
-  Function *Callee = Call ? Call->getCalledFunction() : nullptr;
-  return Callee && (Varying.contains(Callee) ||
-                    spirv::builtinName(*Callee).starts_with("BuiltIn"));
+  return (Call && Varying.contains(Call->getCalledFunction())) ||
+         spirv::calledBuiltin(I).starts_with("BuiltIn");
 }
 
-/// Whether \p Variable only carries a value out of a region.
-static bool holdsResult(const Value &Variable) {
-  return count_if(Variable.users(), IsaPred<CallInst>) == 1 &&
-         all_of(Variable.uses(), [](const Use &U) {
-           auto *Call = dyn_cast<CallInst>(U.getUser());
-           auto *Callee =
-               Call ? dyn_cast<Function>(Call->getCalledOperand()) : nullptr;
-           return isa<LoadInst>(U.getUser()) ||
-                  (Callee && !Callee->isDeclaration() &&
-                   all_of(Callee->getArg(U.getOperandNo())->uses(),
-                          [](Use &Within) {
-                            return isa<StoreInst>(Within.getUser()) &&
-                                   Within.getOperandNo() == 1;
-                          }));
-         });
-}
-
-/// Whether a pointer that a thread hands on may be to its private memory.
-static bool showsPrivateMemory(Function &Kernel) {
+/// Whether a pointer that a thread hands on may be to its private memory, other
+/// than to the results of \p Regions.
+static bool showsPrivateMemory(Function &Kernel, ArrayRef<Resumption> Regions) {
+  SmallPtrSet<Value *, 8> Results;
+  for (const Resumption &R : Regions)
+    Results.insert(R.Call->arg_end() - R.Results, R.Call->arg_end());
   auto Escapes = [](Value &Private) {
     return PointerMayBeCaptured(&Private, /*ReturnCaptures=*/true,
                                 /*StoreCaptures=*/true);
@@ -252,7 +234,7 @@ static bool showsPrivateMemory(Function &Kernel) {
   return any_of(Kernel.args(),
                 [&](Argument &A) { return A.hasByValAttr() && Escapes(A); }) ||
          any_of(Kernel.getEntryBlock(), [&](Instruction &I) {
-           return isa<AllocaInst>(I) && !holdsResult(I) && Escapes(I);
+           return isa<AllocaInst>(I) && !Results.contains(&I) && Escapes(I);
          });
 }
 
@@ -271,20 +253,21 @@ static Value *createState(Function &Kernel) {
                            (maxWarps(Kernel) * sizeof(WarpState)));
 }
 
-void ptx2spv::emitRounds(const Resumption &Body) {
+void ptx2spv::emitKernelRounds(const Resumption &Body) {
   RoundsBuilder(Body, createState(*Body.Call->getFunction()))
       .emitForEachThread();
 }
 
-void ptx2spv::emitRounds(ArrayRef<Resumption> Regions,
-                         const FunctionSet &Varying, const TargetEnv &Device) {
+void ptx2spv::emitRegionRounds(ArrayRef<Resumption> Regions,
+                               const FunctionSet &Varying,
+                               const TargetEnv &Device) {
   Function &Kernel = *Regions.front().Call->getFunction();
   uint64_t Bytes = 4;
   for (const Resumption &R : Regions)
     Bytes = std::max(Bytes, Record(R).Whole.Size * maxWarps(Kernel) * WarpSize);
   Value *State = createState(Kernel), *Records = nullptr;
   if (Device.CheapBarriers && Bytes <= Device.SpareSharedBytes &&
-      !showsPrivateMemory(Kernel) &&
+      !showsPrivateMemory(Kernel, Regions) &&
       all_of(Regions, [&](auto &R) { return canRunOnOneThread(R, Varying); }))
     Records = createScratch(*Kernel.getParent(), "records", Bytes);
   for (const Resumption &R : Regions)

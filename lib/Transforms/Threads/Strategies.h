@@ -8,6 +8,7 @@
 #define PTX2SPV_LIB_TRANSFORMS_THREADS_STRATEGIES_H
 
 #include "Meeting.h"
+#include "PollingRegions.h"
 #include "ptx2spv/Support/TargetEnv.h"
 #include "ptx2spv/Transforms/Utils/CallGraph.h"
 
@@ -32,10 +33,9 @@ llvm::Value *emitSubGroupGuard(llvm::IRBuilderBase &B, bool WholeRows);
 /// Lowers every meeting, wherever it is, by making the kernel resumable.
 void lowerResumable(llvm::Function &Kernel, const TargetEnv &Device);
 
-/// Makes resumable only the functions that one kernel runs by \p Calls. The
-/// whole block must reach each call, and after it a barrier or the return.
-void lowerResumable(llvm::ArrayRef<llvm::CallInst *> Calls,
-                    const FunctionSet &Varying, const TargetEnv &Device);
+/// Makes resumable only these \p Regions of one kernel.
+void lowerRegions(llvm::ArrayRef<Outlined> Regions, const FunctionSet &Varying,
+                  const TargetEnv &Device);
 
 /// Whether Quirk::RepeatedLoads may strike \p Kernel once its meetings are
 /// barriers.

@@ -18,6 +18,7 @@
 #include "ptx2spv/DeviceLib/Protocol.h"
 #include "ptx2spv/Transforms/Utils/Block.h"
 #include "ptx2spv/Transforms/Utils/Builtins.h"
+#include "ptx2spv/Transforms/Utils/Rewriting.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
@@ -115,17 +116,7 @@ static Value *lower(const Meeting &M) {
 
 /// Puts a copy of \p M on the side of a new branch where \p Guard holds.
 static Meeting copyUnder(Value *Guard, const Meeting &M) {
-  Instruction *Native = nullptr, *Other = nullptr;
-  SplitBlockAndInsertIfThenElse(Guard, M.Call, &Native, &Other);
-  auto *Copy = cast<CallInst>(M.Call->clone());
-  Copy->insertBefore(Native);
-  PHINode *Result =
-      PHINode::Create(Copy->getType(), 2, "", M.Call->getIterator());
-  M.Call->replaceAllUsesWith(Result);
-  M.Call->moveBefore(Other);
-  Result->addIncoming(Copy, Native->getParent());
-  Result->addIncoming(M.Call, Other->getParent());
-  return {Copy, M.Kind};
+  return {cast<CallInst>(&runCopyIf(Guard, *M.Call)), M.Kind};
 }
 
 void ptx2spv::lowerToSubGroups(Function &Kernel, Value *Guard) {

@@ -27,6 +27,10 @@ using namespace ptx2spv;
 static constexpr size_t SmallGrowth = 1000;
 
 BasicBlock *ptx2spv::unifyReturns(Function &Kernel) {
+  auto Ends = [](BasicBlock &BB) { return succ_empty(&BB); };
+  if (auto Only = find_if(Kernel, Ends);
+      count_if(Kernel, Ends) == 1 && isa<ReturnInst>(Only->front()))
+    return &*Only;
   BasicBlock *Return =
       BasicBlock::Create(Kernel.getContext(), "return", &Kernel);
   for (BasicBlock &BB : drop_end(Kernel))
@@ -140,8 +144,9 @@ std::optional<Obstacle> ptx2spv::findTails(const Divergence &Known,
     for (BasicBlock *BB : Blocks)
       Size += BB->size();
     if (Known.ToMeetings.startAt(Side) || Size > Budget)
-      return Obstacle{Waits.front(),
-                      "may wait for threads that have much left to do"};
+      return Obstacle{
+          Waits.front(),
+          "may wait for threads that skip it, and then meet or run much code"};
     Budget -= Size;
     Tails.push_back({Fork, std::move(Blocks)});
   }

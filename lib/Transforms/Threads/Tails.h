@@ -18,7 +18,8 @@ struct Tail {
   BlockSet Blocks;
 };
 
-/// Gives \p Kernel one block that returns. Null if it never does.
+/// Gives \p Kernel one block that does nothing but return, and no other way
+/// out. Null if it never does.
 llvm::BasicBlock *unifyReturns(llvm::Function &Kernel);
 
 /// Makes the tail's edge lead to a copy of it, and returns where that starts.

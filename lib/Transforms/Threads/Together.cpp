@@ -60,6 +60,7 @@ private:
   Value *any(const Meeting &M);
 
   Value *thread();
+  Value *blockSize();
   Value *membersOf(const Meeting &M);
   unsigned post(Value *V);
   Value *slot(unsigned Buffer, Value *Thread);
@@ -69,7 +70,7 @@ private:
   Function &Kernel;
   IRBuilder<> B;
   GlobalVariable *Scratch = nullptr;
-  Value *ThreadIndex = nullptr;
+  Value *ThreadIndex = nullptr, *BlockSize = nullptr, *Existing = nullptr;
   /// For any(): two shared words, and how many votes there have been.
   GlobalVariable *Votes = nullptr;
   AllocaInst *Round = nullptr;
@@ -88,6 +89,14 @@ Value *TogetherLowering::thread() {
     ThreadIndex = readThreadIndex(Entry);
   }
   return ThreadIndex;
+}
+
+Value *TogetherLowering::blockSize() {
+  if (!BlockSize) {
+    IRBuilder<> Entry(&startOf(Kernel));
+    BlockSize = readBlockSize(Entry);
+  }
+  return BlockSize;
 }
 
 Value *TogetherLowering::slot(unsigned Buffer, Value *Thread) {
@@ -128,12 +137,15 @@ Value *TogetherLowering::shuffle(const Meeting &M) {
   if (Shape && threadsIn(*Shape) % WarpSize == 0)
     return Posted;
   // A lane that the last warp lacks has posted nothing.
-  return B.CreateSelect(B.CreateICmpULT(Source, readBlockSize(B)), Posted,
+  return B.CreateSelect(B.CreateICmpULT(Source, blockSize()), Posted,
                         B.getInt32(0));
 }
 
 Value *TogetherLowering::membersOf(const Meeting &M) {
-  Value *Existing = readExistingLanes(B, thread());
+  if (!Existing) {
+    IRBuilder<> Entry(cast<Instruction>(thread())->getNextNode());
+    Existing = readExistingLanes(Entry, thread());
+  }
   return M.hasMembers() ? B.CreateAnd(Existing, M.members()) : Existing;
 }
 
@@ -166,11 +178,11 @@ Value *TogetherLowering::count(const Meeting &M) {
   unsigned Buffer = post(M.value());
   callDeviceLib(
       B, "sum_warps", B.getVoidTy(),
-      {Thread, readBlockSize(B), slot(Buffer, First), slot(1 - Buffer, First)});
+      {Thread, blockSize(), slot(Buffer, First), slot(1 - Buffer, First)});
   emitBlockBarrier(B);
   Busy = 1U << (1 - Buffer);
   return callDeviceLib(B, "sum_block", B.getInt32Ty(),
-                       {readBlockSize(B), slot(1 - Buffer, First)});
+                       {blockSize(), slot(1 - Buffer, First)});
 }
 
 /// Threads vote by storing the number of the round, so no word is ever cleared.

@@ -22,6 +22,7 @@
 #include "ptx2spv/Support/Status.h"
 #include "ptx2spv/Transforms/Utils/CallGraph.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -42,11 +43,16 @@ struct Trap {
   BasicBlock *fork() const { return Branch->getParent(); }
   BasicBlock *otherSide() const { return Branch->getSuccessor(1 - Side); }
 };
-/// The traps that are voted on before each block.
+/// The traps that are voted on before each block. The blocks are in the order
+/// in which they run, so that no vote copies a later one.
 using Votes = MapVector<BasicBlock *, SmallVector<Trap, 1>>;
 } // namespace
 
-static SmallVector<Trap> findTraps(Function &Kernel) {
+static SmallVector<Trap> findTraps(Function &Kernel, const BasicBlock *Return) {
+  auto OnlyReturns = [&](BasicBlock *BB) {
+    return BB == Return ||
+           (BB->size() == 1 && BB->getSingleSuccessor() == Return);
+  };
   BlockSet Failing;
   if (Value *Status = Kernel.getParent()->getNamedGlobal(StatusVariable))
     for (User *U : Status->users())
@@ -54,7 +60,7 @@ static SmallVector<Trap> findTraps(Function &Kernel) {
           Set && Set->getFunction() == &Kernel &&
           !holdsMeeting(Set->getParent()))
         if (BasicBlock *Exit = Set->getParent()->getSingleSuccessor();
-            Exit && isa<ReturnInst>(Exit->front()))
+            Exit && OnlyReturns(Exit))
           Failing.insert(Set->getParent());
   auto Fails = [&](BasicBlock *BB) { return Failing.contains(BB); };
   for (size_t Next = 0; Next != Failing.size(); ++Next)
@@ -63,9 +69,9 @@ static SmallVector<Trap> findTraps(Function &Kernel) {
         Failing.insert(From);
 
   SmallVector<Trap> Traps;
-  for (BasicBlock &BB : Kernel)
-    if (auto *Branch = dyn_cast<BranchInst>(BB.getTerminator());
-        Branch && Branch->isConditional() && !Fails(&BB))
+  for (BasicBlock *BB : ReversePostOrderTraversal<Function *>(&Kernel))
+    if (auto *Branch = dyn_cast<BranchInst>(BB->getTerminator());
+        Branch && Branch->isConditional() && !Fails(BB))
       for (unsigned Side : {0, 1})
         if (Fails(Branch->getSuccessor(Side)))
           Traps.push_back({Branch, Side, Branch->getSuccessor(Side)});
@@ -140,20 +146,20 @@ static void addVote(BasicBlock &At, ArrayRef<BasicBlock *> Entries,
   copyTail({Rare, blocksBetween(&At, Return)});
 }
 
-void ptx2spv::voteOnTraps(Function &Kernel, const FunctionSet &Varying) {
-  SmallVector<Trap> Traps = findTraps(Kernel);
+bool ptx2spv::voteOnTraps(Function &Kernel, const FunctionSet &Varying) {
+  BasicBlock *Return = unifyReturns(Kernel);
+  SmallVector<Trap> Traps = findTraps(Kernel, Return);
   size_t Size = Kernel.getInstructionCount();
-  if (Traps.empty() || Size > MaxCopied)
-    return;
+  if (!Return || Traps.empty() || Size > MaxCopied)
+    return false;
   for (const Trap &T : Traps)
     T.Branch->setSuccessor(T.Side, T.otherSide());
   Votes Planned = planVotes(Kernel, Varying, Traps);
   for (const Trap &T : Traps)
     T.Branch->setSuccessor(T.Side, T.Start);
   if (Planned.empty() || Planned.size() * Size > MaxCopied)
-    return;
+    return false;
 
-  BasicBlock *Return = unifyReturns(Kernel);
   DominatorTree Dominators(Kernel);
   SmallVector<BlockSet> Entries;
   for (BasicBlock *At : make_first_range(Planned)) {
@@ -165,4 +171,5 @@ void ptx2spv::voteOnTraps(Function &Kernel, const FunctionSet &Varying) {
   for (auto [Vote, From] : zip_equal(Planned, Entries))
     addVote(*Vote.first, From.getArrayRef(), Vote.second, Return);
   EliminateUnreachableBlocks(Kernel);
+  return true;
 }

@@ -13,7 +13,8 @@ namespace ptx2spv {
 
 /// If nothing but traps keeps a part of the block from the meetings of
 /// \p Kernel, may give it a path without masks, for as long as none happens.
-void voteOnTraps(llvm::Function &Kernel, const FunctionSet &Varying);
+/// Says whether it did.
+bool voteOnTraps(llvm::Function &Kernel, const FunctionSet &Varying);
 
 } // namespace ptx2spv
 

@@ -13,6 +13,17 @@
 using namespace llvm;
 using namespace ptx2spv;
 
+Value *ptx2spv::addressOf(Instruction &I) {
+  return isa<AtomicCmpXchgInst, AtomicRMWInst>(I)
+             ? I.getOperand(0)
+             : getLoadStorePointerOperand(&I);
+}
+
+Type *ptx2spv::accessedType(const Instruction &I) {
+  return isa<LoadInst>(I) ? I.getType()
+                          : I.getOperand(isa<StoreInst>(I) ? 0 : 1)->getType();
+}
+
 bool ptx2spv::isAccessedAddress(const Use &U) {
   const User *I = U.getUser();
   if (isa<StoreInst>(I))

@@ -127,9 +127,13 @@ Value *spirv::createOpaqueZero(IRBuilderBase &B, Type *Ty) {
 }
 
 bool spirv::isBarrier(Instruction &I) {
-  auto *Call = dyn_cast<CallInst>(&I);
-  return Call && Call->getCalledFunction() &&
-         builtinName(*Call->getCalledFunction()) == "ControlBarrier";
+  return calledBuiltin(I) == "ControlBarrier";
+}
+
+StringRef spirv::calledBuiltin(const Value &V) {
+  const auto *Call = dyn_cast<CallInst>(&V);
+  const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+  return Callee ? builtinName(*Callee) : "";
 }
 
 StringRef spirv::builtinName(const Function &F) {

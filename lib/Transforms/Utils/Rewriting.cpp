@@ -11,6 +11,9 @@
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+
 using namespace llvm;
 using namespace ptx2spv;
 
@@ -34,6 +37,33 @@ void ptx2spv::redeclareIntrinsic(CallInst &Call) {
   auto *Ty = FunctionType::get(Call.getType(), Parameters, false);
   if (Intrinsic::getIntrinsicSignature(ID, Ty, Overloads))
     Call.setCalledFunction(declareIntrinsic(*Call.getModule(), ID, Overloads));
+}
+
+Instruction &ptx2spv::runCopyIf(Value *Condition, Instruction &I) {
+  Instruction *Then = nullptr, *Else = nullptr;
+  SplitBlockAndInsertIfThenElse(Condition, &I, &Then, &Else);
+  Instruction *Copy = I.clone();
+  Copy->insertBefore(Then);
+  if (!I.use_empty()) {
+    PHINode *Result = IRBuilder<>(&I).CreatePHI(I.getType(), 2);
+    I.replaceAllUsesWith(Result);
+    Result->addIncoming(Copy, Then->getParent());
+    Result->addIncoming(&I, Else->getParent());
+  }
+  I.moveBefore(Else);
+  return *Copy;
+}
+
+BasicBlock *ptx2spv::openStart(Function &F) {
+  BasicBlock *Body = F.getEntryBlock().splitBasicBlock(&startOf(F));
+  F.getEntryBlock().getTerminator()->eraseFromParent();
+  return Body;
+}
+
+void ptx2spv::locateAtStart(IRBuilderBase &B) {
+  if (DISubprogram *Scope = B.GetInsertBlock()->getParent()->getSubprogram())
+    B.SetCurrentDebugLocation(
+        DILocation::get(B.getContext(), Scope->getLine(), 0, Scope));
 }
 
 void ptx2spv::refuseUntranslated(Instruction &I) {

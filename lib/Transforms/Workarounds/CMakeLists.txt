@@ -5,6 +5,5 @@ target_sources(PTX2SPVTransforms PRIVATE
   MissedJoins.cpp
   PrivateMemory.cpp
   Recurrences.cpp
-  ScalarSignatures.cpp
   ThreadIndices.cpp
 )

@@ -157,10 +157,7 @@ static void dropSubGroups(Function &Kernel) {
     return;
   Kernel.setMetadata(spirv::RequiredSubGroupSize, nullptr);
   auto CountsSubGroups = [](Instruction &I) {
-    auto *Call = dyn_cast<CallInst>(&I);
-    return Call && Call->getCalledFunction() &&
-           spirv::builtinName(*Call->getCalledFunction()) ==
-               "BuiltInNumSubgroups";
+    return spirv::calledBuiltin(I) == "BuiltInNumSubgroups";
   };
   if (auto Count = find_if(instructions(Kernel), CountsSubGroups);
       Count != inst_end(Kernel))

@@ -24,18 +24,11 @@
 using namespace llvm;
 using namespace ptx2spv;
 
-static StringRef builtinRead(const Value *V) {
-  const auto *Call = dyn_cast<CallInst>(V);
-  return Call && Call->getCalledFunction()
-             ? spirv::builtinName(*Call->getCalledFunction())
-             : "";
-}
-
 static bool dropsHighHalf(const Instruction &I) {
   return (isa<TruncInst, BitCastInst>(I) ||
           I.getOpcode() == Instruction::AShr) &&
          I.getOperand(0)->getType()->isIntOrIntVectorTy(64) &&
-         builtinRead(I.getOperand(0)).empty();
+         spirv::calledBuiltin(*I.getOperand(0)).empty();
 }
 
 static void disguise(Instruction &Read) {

@@ -140,3 +140,46 @@ KERNEL until_told(unsigned *Out) {
   } while (Turn != Limit);
   Out[threadIdx.x] = Sum;
 }
+
+// The region ends the kernel, so its last meeting does not wait for the lanes
+// that have left. The shuffles before it are masked.
+// CHECK-LABEL: "to_the_end"
+// CHECK-NEXT: "partly-resumable"
+// RUN: %{one} --kernel=to_the_end 'u32[16]' | FileCheck %s --check-prefix=END
+// RUN: %{all} --kernel=to_the_end 'u32[16]' | FileCheck %s --check-prefix=END
+// END: arg0:{{( 496){16}$}}
+KERNEL to_the_end(unsigned *Out) {
+  __shared__ unsigned Sum;
+  if (threadIdx.x < 32)
+    if (unsigned Total = warpSum(threadIdx.x); threadIdx.x == 0)
+      __atomic_store_n(&Sum, Total, __ATOMIC_RELAXED);
+  __syncthreads();
+  if (threadIdx.x >= 16)
+    return;
+  unsigned Value;
+  while (!(Value = __atomic_load_n(&Sum, __ATOMIC_RELAXED))) {
+  }
+  __nvvm_bar_warp_sync(Full);
+  Out[threadIdx.x] = Value;
+}
+
+// A variable that one region only writes outlasts the next. In IR it is no
+// different from one that carries a result.
+// CHECK-LABEL: "kept_variable"
+// CHECK-NEXT: "partly-resumable"
+// RUN: %clang_cuda -O2 -S -emit-llvm %s -o %t.ll
+// RUN: %{each-device} ptx-run %t.ll --block=96 --kernel=kept_variable 'u32[96]' 'u32[1]:5' | FileCheck %s --check-prefix=KEPT
+// KEPT: arg0: 11 12 13 {{.*}} 105 106{{$}}
+KERNEL kept_variable(unsigned *Out, unsigned *Flag) {
+  volatile unsigned Own;
+  unsigned First, Second;
+  __syncthreads();
+  while (!(First = __atomic_load_n(Flag, __ATOMIC_RELAXED))) {
+  }
+  Own = First + threadIdx.x;
+  __syncthreads();
+  while (!(Second = __atomic_load_n(Flag, __ATOMIC_RELAXED))) {
+  }
+  __syncthreads();
+  Out[threadIdx.x] = Own + Second + 1;
+}

@@ -1,8 +1,8 @@
-; RUN: %opt -passes=ptx2spv-generic-arithmetic -S %s | FileCheck %s
+; RUN: %opt -passes=ptx2spv-scalarize,ptx2spv-generic-arithmetic -S %s | FileCheck %s
 ; RUN: %opt -passes='ptx2spv-generic-arithmetic<fast-math>' -S %s | FileCheck --check-prefix=FAST %s
 ;
 ; A division that is guarded already is left alone.
-; RUN: %opt -passes=ptx2spv-generic-arithmetic,ptx2spv-generic-arithmetic -S %s | FileCheck %s
+; RUN: %opt -passes=ptx2spv-scalarize,ptx2spv-generic-arithmetic,ptx2spv-generic-arithmetic -S %s | FileCheck %s
 
 target triple = "nvptx64-nvidia-cuda"
 

@@ -1,4 +1,4 @@
-; RUN: %opt -passes=ptx2spv-traps,ptx2spv-clocks -S %s | FileCheck %s
+; RUN: %opt -passes=ptx2spv-nvvm-intrinsics,ptx2spv-traps,ptx2spv-clocks -S %s | FileCheck %s
 
 ; CHECK-LABEL: @trap(
 ; CHECK-NEXT:    cmpxchg ptr addrspace(1) @__ptx2spv_status, i32 0, i32 2

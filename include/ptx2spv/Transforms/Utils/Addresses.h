@@ -8,9 +8,14 @@
 #define PTX2SPV_TRANSFORMS_UTILS_ADDRESSES_H
 
 #include "llvm/ADT/STLFunctionalExtras.h"
-#include "llvm/IR/Value.h"
+#include "llvm/IR/Instructions.h"
 
 namespace ptx2spv {
+
+/// What a load, a store or an atomic accesses; null for anything else.
+llvm::Value *addressOf(llvm::Instruction &I);
+/// The type of the value that such an instruction accesses.
+llvm::Type *accessedType(const llvm::Instruction &I);
 
 /// Whether \p U is an address that a load, store, atomic, memory intrinsic or
 /// `printf` accesses. Those take a pointer to any space.

@@ -86,6 +86,8 @@ bool isBarrier(llvm::Instruction &I);
 /// What follows `__spirv_` in the name of a built-in, such as `ControlBarrier`,
 /// `ocl_fmax` or `BuiltInWorkgroupId`; empty if \p F is not one.
 llvm::StringRef builtinName(const llvm::Function &F);
+/// That name, if \p V is a call of a built-in.
+llvm::StringRef calledBuiltin(const llvm::Value &V);
 
 /// Has \p Kernel claim to use vectors, for which Intel's CPU runtime runs its
 /// threads one at a time. Other drivers take no notice.

@@ -33,6 +33,16 @@ void moveAfterDefinition(llvm::IRBuilderBase &B, llvm::Value &V,
 /// Replaces \p I, which need not have a result, and erases it.
 void replaceInstruction(llvm::Instruction &I, llvm::Value *Replacement);
 
+/// Has a copy of \p I run in its place when \p Condition holds, and returns it.
+llvm::Instruction &runCopyIf(llvm::Value *Condition, llvm::Instruction &I);
+
+/// Moves all of \p F but its variables out of its entry block, which is left
+/// with no terminator. Returns the block at which that code starts.
+llvm::BasicBlock *openStart(llvm::Function &F);
+
+/// Puts what \p B makes on the first line of its function.
+void locateAtStart(llvm::IRBuilderBase &B);
+
 /// Refuses \p I, as something that no pass translates.
 void refuseUntranslated(llvm::Instruction &I);
 

@@ -103,7 +103,7 @@ static void passThroughMemory(Function &Old) {
     returnThroughMemory(F, Pointer);
 }
 
-bool SignaturesPass::lower(Module &M, ModuleAnalysisManager &) {
+bool ScalarSignaturesPass::lower(Module &M, ModuleAnalysisManager &) {
   auto IsAggregate = [](Type *Ty) { return Ty->isAggregateType(); };
   SmallVector<Function *> Functions;
   for (Function &F : M)
