@@ -85,14 +85,21 @@ static bool branches(const BasicBlock &BB, const FunctionSet &Branching) {
          });
 }
 
-static bool branchesBefore(const BasicBlock *From, const BasicBlock *Join,
-                           const FunctionSet &Branching) {
-  SmallPtrSet<const BasicBlock *, 4> Seen;
-  for (; From && From != Join && Seen.insert(From).second;
-       From = From->getSingleSuccessor())
-    if (branches(*From, Branching))
-      return true;
-  return false;
+/// For each block, how deep in \p PostDominators the first block is that has a
+/// branch, from that one on.
+static DenseMap<const BasicBlock *, unsigned>
+findNextBranches(const PostDominatorTree &PostDominators,
+                 const FunctionSet &Branching) {
+  DenseMap<const BasicBlock *, unsigned> Levels;
+  for (const DomTreeNode *Node :
+       drop_begin(depth_first(PostDominators.getRootNode()))) {
+    const BasicBlock *BB = Node->getBlock();
+    unsigned Level = branches(*BB, Branching)
+                         ? Node->getLevel()
+                         : Levels.lookup(BB->getSingleSuccessor());
+    Levels[BB] = Level;
+  }
+  return Levels;
 }
 
 /// Whether \p V may come to be computed before \p L.
@@ -133,11 +140,12 @@ static bool hasLongFork(Function &F, const FunctionSet &Branching,
                         FunctionAnalysisManager &FAM) {
   const LoopInfo &Loops = FAM.getResult<LoopAnalysis>(F);
   const auto &PostDominators = FAM.getResult<PostDominatorTreeAnalysis>(F);
+  auto NextBranch = findNextBranches(PostDominators, Branching);
   SmallVector<const Instruction *> Long;
   for (const BasicBlock &BB : make_filter_range(F, forks)) {
-    const BasicBlock *Join = PostDominators[&BB]->getIDom()->getBlock();
+    const DomTreeNode *Join = PostDominators[&BB]->getIDom();
     auto Branches = [&](const BasicBlock *Side) {
-      return branchesBefore(Side, Join, Branching);
+      return NextBranch.lookup(Side) > Join->getLevel();
     };
     if (count_if(successors(&BB), Branches) > 1 ||
         mayBeUnswitched(BB, Loops, Branching))
