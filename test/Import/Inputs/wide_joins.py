@@ -29,7 +29,9 @@ Table: .branchtargets {labels}; brx.idx %case, Table;"""
     + each("L{i}: add.u32 %v{i}, %v{i}, 1; bra Top;"),
 }
 if sys.argv[2:] == ["ladder"]:
-    bodies = {"ladder": each("mov.u32 %v{i}, %t; setp.eq.u32 %p, %t, {i}; @%p bra L{i};") + each("L{i}: st.u32 [0], %t;")}
+    bodies = {
+        "ladder": each("mov.u32 %v{i}, %t; setp.eq.u32 %p, %t, {i}; @%p bra L{i};") + each("L{i}: st.u32 [0], %t;")
+    }
 print(".version 8.0\n.target sm_80\n.address_size 64")
 for name, body in bodies.items():
     print(f""".visible .entry {name}(.param .u64 out) {{

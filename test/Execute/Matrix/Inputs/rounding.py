@@ -70,7 +70,10 @@ def dot(gpu, d, kinds, factors, c):
 def product(gpu, d, kinds, a, b, c):
     result = np.array(
         [
-            [dot(gpu, d, kinds, list(zip(row, column, strict=True)), addend) for column, addend in zip(b.T.tolist(), line, strict=True)]
+            [
+                dot(gpu, d, kinds, list(zip(row, column, strict=True)), addend)
+                for column, addend in zip(b.T.tolist(), line, strict=True)
+            ]
             for row, line in zip(a.tolist(), c.tolist(), strict=True)
         ]
     )
