@@ -90,13 +90,6 @@ std::string IRParts::bitcodeOf(const ModulePart &Part) const {
   for (const LayoutSymbol *S : Members)
     cast<GlobalObject>(Mapper.mapValue(*S->Object))
         ->setLinkage(S->Object->getLinkage());
-  for (StringRef Name : nvvm::StartUpLists)
-    if (GlobalVariable *List = Whole.getNamedGlobal(Name);
-        List && List->hasInitializer()) {
-      auto *New = cast<GlobalVariable>(Mapper.mapValue(*List));
-      New->setLinkage(List->getLinkage());
-      New->setInitializer(Mapper.mapConstant(*List->getInitializer()));
-    }
   for (const LayoutSymbol *S : Members) {
     for (MDNode *Node : Annotations.lookup(S->Object))
       Copy.getOrInsertNamedMetadata(nvvm::Annotations)

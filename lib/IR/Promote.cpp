@@ -304,12 +304,21 @@ bool ptx2spv::promoteVariables(ArrayRef<AllocaInst *> Variables,
     narrowJoins(*Variables.front()->getFunction(), Dominators);
   if (Promoter Own(Variables, Dominators); Own.findFrontiers())
     return Own.run();
-  // LLVM needs no frontiers, but cannot stop at the limit.
-  uint64_t Edges = 0;
-  for (BasicBlock &BB : *Variables.front()->getFunction())
-    Edges += BB.hasNPredecessorsOrMore(2) ? pred_size(&BB) : 0;
-  if (Edges * Variables.size() > limits::PhiOperands)
-    return false;
-  PromoteMemToReg(Variables, Dominators);
+  // LLVM needs no frontiers, but cannot stop at the limit. So it gets as many
+  // variables at a time as could not pass that by themselves.
+  Function &F = *Variables.front()->getFunction();
+  uint64_t Edges = 1;
+  for (BasicBlock &BB : F)
+    Edges += pred_size(&BB);
+  size_t Batch = divideCeil(limits::PhiOperands, Edges);
+  for (size_t Done = 0; Done < Variables.size(); Done += Batch) {
+    PromoteMemToReg(Variables.drop_front(Done).take_front(Batch), Dominators);
+    uint64_t Operands = 0;
+    for (BasicBlock &BB : F)
+      for (PHINode &Phi : BB.phis())
+        Operands += Phi.getNumOperands();
+    if (Operands > limits::PhiOperands)
+      return false;
+  }
   return true;
 }

@@ -17,9 +17,6 @@ inline constexpr llvm::StringLiteral DataLayout =
     "e-i64:64-i128:128-v16:16-v32:32-n16:32:64";
 
 inline constexpr llvm::StringLiteral Annotations = "nvvm.annotations";
-/// The lists of functions that a loader would run.
-inline constexpr llvm::StringLiteral StartUpLists[] = {"llvm.global_ctors",
-                                                       "llvm.global_dtors"};
 
 enum AddressSpace : unsigned {
   Generic = 0,

@@ -110,6 +110,18 @@ static void admitFunction(Function &F) {
   admitBody(F);
 }
 
+/// Refuses code that a loader would have to run.
+static void checkStartUp(Module &M) {
+  if (!M.ifunc_empty())
+    refuse(M, "indirect functions (ifunc) are not supported");
+  for (StringRef Name : {"llvm.global_ctors", "llvm.global_dtors"})
+    if (GlobalVariable *List = M.getNamedGlobal(Name);
+        List && List->hasInitializer() &&
+        !List->getInitializer()->isNullValue())
+      refuse(*List,
+             "constructors and destructors of variables are not supported");
+}
+
 bool ptx2spv::admitModule(Module &M) {
   if (!marks::UpstreamScopes.isOn(M))
     for (Function &F : M)
@@ -118,8 +130,7 @@ bool ptx2spv::admitModule(Module &M) {
   marks::UpstreamScopes.set(M);
   if (!checkSizes(M))
     return false;
-  if (!M.ifunc_empty())
-    refuse(M, "indirect functions (ifunc) are not supported");
+  checkStartUp(M);
   if (any_of(M.debug_compile_units(), [](DICompileUnit *Unit) {
         return Unit->getEmissionKind() == DICompileUnit::FullDebug;
       }))

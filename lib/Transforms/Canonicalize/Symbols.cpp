@@ -10,7 +10,6 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "ptx2spv/IR/NVVM.h"
 #include "ptx2spv/Transforms/Passes.h"
 #include "ptx2spv/Transforms/Utils/References.h"
 #include "ptx2spv/Transforms/Utils/Variables.h"
@@ -20,14 +19,6 @@
 
 using namespace llvm;
 using namespace ptx2spv;
-
-static void eraseList(GlobalVariable &List) {
-  if (is_contained(nvvm::StartUpLists, List.getName()) &&
-      List.hasInitializer() && !List.getInitializer()->isNullValue())
-    refuse(List, "constructors and destructors of variables are not supported");
-  else if (List.use_empty())
-    List.eraseFromParent();
-}
 
 /// Whether LLVM's pass would get \p Call wrong, or end the process over it.
 static bool defeatsExpansion(CallBase &Call) {
@@ -50,8 +41,8 @@ static void expandVariadics(Module &M, ModuleAnalysisManager &AM) {
 
 bool SymbolsPass::lower(Module &M, ModuleAnalysisManager &AM) {
   for (GlobalVariable &Variable : make_early_inc_range(M.globals()))
-    if (Variable.getName().starts_with("llvm."))
-      eraseList(Variable);
+    if (Variable.getName().starts_with("llvm.") && Variable.use_empty())
+      Variable.eraseFromParent();
   eraseUnreached(M, Options.Linkable, Unreached::FunctionsAndVariables);
 
   for (GlobalObject &Symbol : M.global_objects()) {

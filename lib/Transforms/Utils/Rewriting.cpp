@@ -8,10 +8,9 @@
 #include "ptx2spv/IR/LLVMVersion.h"
 #include "ptx2spv/IR/Refusal.h"
 #include "ptx2spv/Import/PTXCall.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
-
-#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;

@@ -1,4 +1,4 @@
-"""wide_joins.py COUNT [ladder]: prints kernels in which COUNT edges meet, and COUNT registers are live there.
+"""wide_joins.py COUNT [ladder|late]: prints kernels in which COUNT edges meet, and COUNT registers are live there.
 
 Thread T gives the sum of register I times I + 1.
 """
@@ -31,6 +31,13 @@ Table: .branchtargets {labels}; brx.idx %case, Table;"""
 if sys.argv[2:] == ["ladder"]:
     bodies = {
         "ladder": each("mov.u32 %v{i}, %t; setp.eq.u32 %p, %t, {i}; @%p bra L{i};") + each("L{i}: st.u32 [0], %t;")
+    }
+if sys.argv[2:] == ["late"]:
+    bodies = {
+        "late": each("setp.eq.u32 %p, %t, {i}; @%p bra L{i};")
+        + each("L{i}: st.u32 [0], %t;")
+        + each("add.u32 %v{i}, %t, {i};")
+        + "bra End;"
     }
 print(".version 8.0\n.target sm_80\n.address_size 64")
 for name, body in bodies.items():

@@ -4,7 +4,7 @@
 ; RUN:   | FileCheck %s --check-prefix=EXPORTED
 ; RUN: not %opt -passes=ptx2spv-initializers -disable-output %t/part.ll 2>&1 | FileCheck %s --check-prefix=PART
 ; RUN: not %opt -passes=ptx2spv-initializers -disable-output %t/undefined.ll 2>&1 | FileCheck %s --check-prefix=UNDEFINED
-; RUN: not %opt -passes=ptx2spv-symbols -disable-output %t/ctors.ll 2>&1 | FileCheck %s --check-prefix=CTORS
+; RUN: not %opt -passes=ptx2spv-admit -disable-output %t/ctors.ll 2>&1 | FileCheck %s --check-prefix=CTORS
 
 ;--- good.ll
 target datalayout = "e-i64:64-i128:128-v16:16-v32:32-n16:32:64"
