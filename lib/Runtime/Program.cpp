@@ -135,7 +135,8 @@ Expected<double> Program::enqueue(const KernelInfo &Kernel, const Launch &Shape,
                         "clSetKernelExecInfo"))
       return E;
 
-  const size_t Local[] = {Shape.Block.X, Shape.Block.Y, Shape.Block.Z};
+  Dim3 Group = Kernel.WorkGroup.value_or(Shape.Block);
+  const size_t Local[] = {Group.X, Group.Y, Group.Z};
   const size_t Global[] = {Shape.Grid.X * Local[0], Shape.Grid.Y * Local[1],
                            Shape.Grid.Z * Local[2]};
   const size_t Offset[] = {

@@ -24,6 +24,30 @@ static constexpr Named<TensorCores> GPUNames[] = {
     {"sm_100", TensorCores::SM100},
 };
 
+static constexpr Named<KernelABI> ABINames[] = {
+    {"plain", KernelABI::Plain},
+    {"context", KernelABI::Context},
+};
+
+static Error parseThreads(StringRef Name, StringRef Text, uint32_t &Threads) {
+  if (Text.getAsInteger(10, Threads) || Threads == 0 ||
+      Threads > TargetEnv::MaxBlockThreads)
+    return createStringError("'" + Name + "' takes a number from 1 to " +
+                             Twine(TargetEnv::MaxBlockThreads) + ", not '" +
+                             Text + "'");
+  return Error::success();
+}
+
+static Error fixBlock(TranslateOptions &Options, StringRef Text) {
+  Options.FixedBlock = Dim3::parse(Text);
+  if (!Options.FixedBlock || Options.FixedBlock->volume() == 0 ||
+      Options.FixedBlock->volume() > TargetEnv::MaxBlockThreads)
+    return createStringError("'fixed-block' takes X, X,Y or X,Y,Z, with 1 to " +
+                             Twine(TargetEnv::MaxBlockThreads) +
+                             " threads in all, not '" + Text + "'");
+  return Error::success();
+}
+
 static Error addOverride(TranslateOptions &Options, StringRef Text) {
   auto [Target, Kind] = Text.rsplit('=');
   ParameterOverride Override;
@@ -85,15 +109,34 @@ ArrayRef<OptionInfo> ptx2spv::optionTable() {
        }},
       {"max-block", "threads", Kernels,
        "The most threads that a block will have; 1024 by default",
-       [](Options &O, StringRef N) -> Error {
-         uint32_t &Threads = O.Device.BlockLimit;
-         if (N.getAsInteger(10, Threads) || Threads == 0 ||
-             Threads > TargetEnv::MaxBlockThreads)
-           return createStringError("'max-block' takes a number from 1 to " +
-                                    Twine(TargetEnv::MaxBlockThreads) +
-                                    ", not '" + N + "'");
+       [](Options &O, StringRef N) {
+         return parseThreads("max-block", N, O.Device.BlockLimit);
+       }},
+      {"fixed-block", "x,y,z", Kernels,
+       "The only shape of block that will be launched", fixBlock},
+      {"max-work-group", "work-items", Kernels,
+       "The device's limit, past which a work-item runs several threads",
+       [](Options &O, StringRef N) {
+         return parseThreads("max-work-group", N, O.Device.WorkGroupLimit);
+       }},
+      {"soft-denormals", "", Kernels,
+       "Compute subnormal f32 numbers in software, for a device without them",
+       [](Options &O, StringRef) -> Error {
+         O.Device.SoftDenormals = true;
          return Error::success();
        }},
+      {"ftz", "", Kernels,
+       "Flush subnormal f32 numbers to zero, as nvcc -ftz=true does",
+       set<&Options::FlushToZero>},
+      {"abi", "name", Kernels,
+       "Where variables, the status and the heap are: one of " +
+           namesIn(ABINames),
+       [](Options &O, StringRef Name) {
+         return lookUp(ABINames, "ABI", Name).moveInto(O.ABI);
+       }},
+      {"shared-in-buffer", "", Kernels,
+       "Keep shared memory in a buffer; needs --abi=context",
+       set<&Options::SharedInBuffer>},
       {"spare-shared", "bytes", Kernels,
        "Shared memory that matrices, and loops that poll, may each take for "
        "speed",

@@ -12,7 +12,24 @@
 using namespace llvm;
 using namespace ptx2spv;
 
+/// Each shard has the initial values of the variables that it reaches.
+template <typename T>
+static void mergeByOffset(std::vector<T> &Into, std::vector<T> &More) {
+  auto Middle = Into.insert(Into.end(), std::make_move_iterator(More.begin()),
+                            std::make_move_iterator(More.end()));
+  std::ranges::inplace_merge(Into, Middle, {}, &T::Offset);
+  Into.erase(unique(Into), Into.end());
+}
+
 void Reflection::append(Reflection Shard) {
+  Target = std::move(Shard.Target);
+  ConstantBytes = Shard.ConstantBytes;
+  if (!Context) {
+    Context = std::move(Shard.Context);
+  } else if (Shard.Context) {
+    mergeByOffset(Context->Data, Shard.Context->Data);
+    mergeByOffset(Context->Addresses, Shard.Context->Addresses);
+  }
   append_range(Requires, Shard.Requires);
   sort(Requires);
   Requires.erase(unique(Requires), Requires.end());

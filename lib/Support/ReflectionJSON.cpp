@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "ptx2spv/Support/Reflection.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
 #include <tuple>
 
@@ -17,45 +18,59 @@ using namespace llvm;
 using namespace ptx2spv;
 
 namespace {
+enum class Presence { Required, Optional, Added };
+
 /// A key of a JSON object. An optional one is left out if its member is empty.
-template <typename RecordT, typename T, bool IsOptional> struct Field {
+template <typename RecordT, typename T, Presence Kind> struct Field {
   StringLiteral Key;
   T RecordT::*Member;
 
   void write(json::OStream &J, const RecordT &Record) const;
   bool read(json::ObjectMapper &Object, RecordT &Record) const {
-    return IsOptional ? Object.mapOptional(Key, Record.*Member)
-                      : Object.map(Key, Record.*Member);
+    return Kind == Presence::Required ? Object.map(Key, Record.*Member)
+                                      : Object.mapOptional(Key, Record.*Member);
   }
 };
 } // namespace
 
 template <typename RecordT, typename T>
 static auto field(StringLiteral Key, T RecordT::*Member) {
-  return Field<RecordT, T, /*IsOptional=*/false>{Key, Member};
+  return Field<RecordT, T, Presence::Required>{Key, Member};
 }
 
 template <typename RecordT, typename T>
 static auto optionalField(StringLiteral Key, T RecordT::*Member) {
-  return Field<RecordT, T, /*IsOptional=*/true>{Key, Member};
+  return Field<RecordT, T, Presence::Optional>{Key, Member};
+}
+
+/// A key that is always written, but that earlier releases did not have.
+template <typename RecordT, typename T>
+static auto addedField(StringLiteral Key, T RecordT::*Member) {
+  return Field<RecordT, T, Presence::Added>{Key, Member};
 }
 
 static auto fieldsOf(const ParameterInfo &) {
   return std::tuple(field("name", &ParameterInfo::Name),
                     field("kind", &ParameterInfo::Kind),
-                    field("size", &ParameterInfo::Size));
+                    field("size", &ParameterInfo::Size),
+                    addedField("offset", &ParameterInfo::Offset),
+                    addedField("alignment", &ParameterInfo::Alignment));
 }
 
 static auto fieldsOf(const KernelInfo &) {
   return std::tuple(
       field("name", &KernelInfo::Name),
       field("parameters", &KernelInfo::Parameters),
+      optionalField("hidden", &KernelInfo::Hidden),
+      optionalField("stored_pointers", &KernelInfo::StoredPointers),
       field("shared_bytes", &KernelInfo::SharedBytes),
       field("dynamic_shared", &KernelInfo::DynamicShared),
+      optionalField("shared_in_buffer", &KernelInfo::SharedInBuffer),
       optionalField("reads_dynamic_size", &KernelInfo::ReadsDynamicSize),
       field("private_bytes", &KernelInfo::PrivateBytes),
       optionalField("max_block", &KernelInfo::MaxBlock),
       optionalField("required_block", &KernelInfo::RequiredBlock),
+      optionalField("work_group", &KernelInfo::WorkGroup),
       optionalField("min_blocks", &KernelInfo::MinBlocks),
       optionalField("threads", &KernelInfo::Threads),
       optionalField("threads_reason", &KernelInfo::ThreadsReason),
@@ -66,7 +81,25 @@ static auto fieldsOf(const VariableInfo &) {
   return std::tuple(field("name", &VariableInfo::Name),
                     field("index", &VariableInfo::Index),
                     field("size", &VariableInfo::Size),
-                    optionalField("managed", &VariableInfo::IsManaged));
+                    optionalField("managed", &VariableInfo::IsManaged),
+                    optionalField("offset", &VariableInfo::Offset));
+}
+
+static auto fieldsOf(const ContextData &) {
+  return std::tuple(field("offset", &ContextData::Offset),
+                    field("bytes", &ContextData::Bytes));
+}
+
+static auto fieldsOf(const ContextAddress &) {
+  return std::tuple(field("offset", &ContextAddress::Offset),
+                    field("target", &ContextAddress::Target));
+}
+
+static auto fieldsOf(const ContextInfo &) {
+  return std::tuple(field("size", &ContextInfo::Size),
+                    field("alignment", &ContextInfo::Alignment),
+                    field("data", &ContextInfo::Data),
+                    field("addresses", &ContextInfo::Addresses));
 }
 
 static auto fieldsOf(const SkippedKernel &) {
@@ -76,10 +109,13 @@ static auto fieldsOf(const SkippedKernel &) {
 
 static auto fieldsOf(const Reflection &) {
   return std::tuple(
+      optionalField("target", &Reflection::Target),
       field("requires", &Reflection::Requires),
       field("kernels", &Reflection::Kernels),
       optionalField("variable_kernel", &Reflection::VariableKernel),
       field("variables", &Reflection::Variables),
+      addedField("constant_bytes", &Reflection::ConstantBytes),
+      optionalField("context", &Reflection::Context),
       field("skipped", &Reflection::Skipped));
 }
 
@@ -87,6 +123,14 @@ template <typename T>
 concept HasFields = requires(const T &Record) { fieldsOf(Record); };
 
 static constexpr StringLiteral VersionKey = "abi_version";
+
+static constexpr StringLiteral HiddenNames[] = {
+    "context", "output", "shared_stride", "first_block",
+    "grid_x",  "grid_y", "grid_z"};
+
+static int versionOf(const Reflection &Info) {
+  return Info.Context ? Reflection::ContextVersion : Reflection::PlainVersion;
+}
 
 static StringRef spelling(ParameterKind Kind) {
   return Kind == ParameterKind::Pointer ? "pointer" : "value";
@@ -110,6 +154,14 @@ static void writeValue(json::OStream &J, ParameterKind Kind) {
   J.value(spelling(Kind));
 }
 
+static void writeValue(json::OStream &J, HiddenArgument Argument) {
+  J.value(HiddenNames[size_t(Argument)]);
+}
+
+static void writeValue(json::OStream &J, const std::vector<uint8_t> &Bytes) {
+  J.value(toHex(Bytes, /*LowerCase=*/true));
+}
+
 static void writeValue(json::OStream &J, Dim3 Extent) {
   J.value({Extent.X, Extent.Y, Extent.Z});
 }
@@ -131,10 +183,10 @@ static void writeValue(json::OStream &J, const std::vector<T> &Elements) {
   });
 }
 
-template <typename RecordT, typename T, bool IsOptional>
-void Field<RecordT, T, IsOptional>::write(json::OStream &J,
-                                          const RecordT &Record) const {
-  if constexpr (IsOptional)
+template <typename RecordT, typename T, Presence Kind>
+void Field<RecordT, T, Kind>::write(json::OStream &J,
+                                    const RecordT &Record) const {
+  if constexpr (Kind == Presence::Optional)
     if (Record.*Member == T())
       return;
   J.attributeBegin(Key);
@@ -147,7 +199,7 @@ std::string Reflection::str() const {
   raw_string_ostream OS(Text);
   json::OStream J(OS, /*IndentSize=*/2);
   J.object([&] {
-    J.attribute(VersionKey, ABIVersion);
+    J.attribute(VersionKey, versionOf(*this));
     writeFields(J, *this);
   });
   OS << '\n';
@@ -196,6 +248,48 @@ static bool fromJSON(const json::Value &Value, ParameterKind &Result,
   return false;
 }
 
+static bool fromJSON(const json::Value &Value, HiddenArgument &Result,
+                     json::Path Path) {
+  const StringLiteral *Name = find(HiddenNames, Value.getAsString());
+  if (Name == std::end(HiddenNames)) {
+    Path.report("expected a hidden argument that this release knows");
+    return false;
+  }
+  Result = HiddenArgument(Name - HiddenNames);
+  return true;
+}
+
+static bool fromJSON(const json::Value &Value, ContextData &Result,
+                     json::Path Path) {
+  json::ObjectMapper Object(Value, Path);
+  std::string Digits, Bytes;
+  if (!Object || !Object.map("offset", Result.Offset) ||
+      !Object.map("bytes", Digits))
+    return false;
+  if (Digits.size() % 2 || !tryGetFromHex(Digits, Bytes)) {
+    Path.field("bytes").report("expected two hex digits for each byte");
+    return false;
+  }
+  Result.Bytes.assign(Bytes.begin(), Bytes.end());
+  return true;
+}
+
+/// Whether all that \p Info places in a context is inside it.
+static bool fitsContext(const Reflection &Info) {
+  if (!Info.Context)
+    return all_of(Info.Kernels, [](auto &K) { return K.Hidden.empty(); });
+  auto Fits = [&](uint64_t Offset, uint64_t Bytes) {
+    return SaturatingAdd(Offset, Bytes) <= Info.Context->Size;
+  };
+  return isPowerOf2_64(Info.Context->Alignment) &&
+         all_of(Info.Variables,
+                [&](auto &V) { return V.Offset && Fits(*V.Offset, V.Size); }) &&
+         all_of(Info.Context->Data,
+                [&](auto &D) { return Fits(D.Offset, D.Bytes.size()); }) &&
+         all_of(Info.Context->Addresses,
+                [&](auto &A) { return Fits(A.Offset, sizeof(uint64_t)); });
+}
+
 static bool fromJSON(const json::Value &Value, ParameterInfo &Result,
                      json::Path Path) {
   if (!readFields(Value, Result, Path))
@@ -213,12 +307,20 @@ static bool fromJSON(const json::Value &Value, Reflection &Result,
   int Version = 0;
   if (!Object || !Object.map(VersionKey, Version))
     return false;
-  if (Version != Reflection::ABIVersion) {
-    static_assert(Reflection::ABIVersion == 1, "report() takes only a literal");
-    Path.field(VersionKey).report("expected version 1");
+  if (Version != Reflection::PlainVersion &&
+      Version != Reflection::ContextVersion) {
+    Path.field(VersionKey).report("expected version 1 or 2");
     return false;
   }
-  return readFields(Value, Result, Path);
+  if (!readFields(Value, Result, Path))
+    return false;
+  if (Version != versionOf(Result) || !fitsContext(Result)) {
+    Path.field("context").report(
+        "expected a context that holds all that is placed in it, in version 2 "
+        "and only there");
+    return false;
+  }
+  return true;
 }
 
 } // namespace ptx2spv

@@ -86,6 +86,16 @@ inline constexpr Mark<Module, uint64_t> StatusIndex{"ptx2spv.status-index"};
 /// On a shard that leaves the kernel that copies variables to another.
 inline constexpr Flag<Module> OmitsVariableKernel{
     "ptx2spv.omits-variable-kernel"};
+/// Where the variables in the context end, and what they need it aligned to.
+inline constexpr Mark<Module, uint64_t> ContextEnd{"ptx2spv.context-end"};
+inline constexpr Mark<Module, uint64_t> ContextAlignment{
+    "ptx2spv.context-alignment"};
+/// Whether any kernel of the whole input may use the heap.
+inline constexpr Flag<Module> HasHeap{"ptx2spv.has-heap"};
+inline constexpr Mark<Module, uint64_t> ConstantBytes{"ptx2spv.constant-bytes"};
+inline constexpr Mark<Module, llvm::StringRef> Target{"ptx2spv.target"};
+/// On a variable in global or constant memory.
+inline constexpr Mark<GlobalVariable, uint64_t> ContextOffset{"ptx2spv-offset"};
 /// On a variable that the host can reach.
 inline constexpr Mark<GlobalVariable, uint64_t> VariableIndex{"ptx2spv-index"};
 inline constexpr Flag<GlobalVariable> Managed{"ptx2spv-managed"};
@@ -109,6 +119,14 @@ inline constexpr Mark<GlobalVariable, uint64_t> VariableSize{"ptx2spv-size"};
 inline constexpr Mark<Function, uint64_t> SharedBytes{"ptx2spv-shared-bytes"};
 inline constexpr Flag<Function> DynamicShared{"ptx2spv-dynamic-shared"};
 inline constexpr Flag<Function> ReadsDynamicSize{"ptx2spv-reads-dynamic-size"};
+inline constexpr Flag<Function> SharedInBuffer{"ptx2spv-shared-in-buffer"};
+inline constexpr Flag<Function> StoredPointers{"ptx2spv-stored-pointers"};
+/// A bit for each HiddenArgument that the kernel takes.
+inline constexpr Mark<Function, uint64_t> HiddenArguments{"ptx2spv-hidden"};
+/// On a kernel whose work-items each run several threads.
+inline constexpr Mark<Function, Dim3> WorkGroup{"ptx2spv-work-group"};
+/// A reflection of the context and the variables, which have left the module.
+inline constexpr Mark<Module, llvm::StringRef> Context{"ptx2spv.context"};
 /// Use noteEmulation() and emulationsOf().
 inline constexpr Mark<Function, llvm::StringRef> Emulated{"ptx2spv-emulated"};
 inline constexpr Mark<Function, llvm::StringRef> Threads{"ptx2spv-threads"};

@@ -7,8 +7,10 @@
 #ifndef PTX2SPV_SUPPORT_DIM3_H
 #define PTX2SPV_SUPPORT_DIM3_H
 
+#include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/Twine.h"
 #include "llvm/Support/MathExtras.h"
+#include <optional>
 
 namespace ptx2spv {
 
@@ -22,7 +24,19 @@ struct Dim3 {
   std::string str() const {
     return (llvm::Twine(X) + "," + llvm::Twine(Y) + "," + llvm::Twine(Z)).str();
   }
-  bool operator==(const Dim3 &) const = default;
+  /// Reads `X`, `X,Y` or `X,Y,Z`.
+  static std::optional<Dim3> parse(llvm::StringRef Text) {
+    llvm::SmallVector<llvm::StringRef> Parts;
+    Text.split(Parts, ',');
+    Parts.resize(std::max<size_t>(Parts.size(), 3), "1");
+    Dim3 Extent;
+    if (Parts.size() > 3 || Parts[0].getAsInteger(10, Extent.X) ||
+        Parts[1].getAsInteger(10, Extent.Y) ||
+        Parts[2].getAsInteger(10, Extent.Z))
+      return std::nullopt;
+    return Extent;
+  }
+  auto operator<=>(const Dim3 &) const = default;
 };
 
 } // namespace ptx2spv

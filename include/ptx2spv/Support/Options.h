@@ -7,6 +7,7 @@
 #ifndef PTX2SPV_SUPPORT_OPTIONS_H
 #define PTX2SPV_SUPPORT_OPTIONS_H
 
+#include "ptx2spv/Support/Dim3.h"
 #include "ptx2spv/Support/TargetEnv.h"
 #include <cstdint>
 #include <functional>
@@ -30,12 +31,23 @@ enum class OptLevel { O0, O1, O2 };
 /// The GPUs whose matrix products can be imitated bit for bit.
 enum class TensorCores { SM70, SM80, SM89, SM90, SM100 };
 
+/// Where a module's state is: in SPIR-V variables, or in a buffer of the
+/// host's.
+enum class KernelABI { Plain, Context };
+
 struct LoweringOptions {
   OptLevel Optimize = OptLevel::O1;
+  KernelABI ABI = KernelABI::Plain;
   TargetEnv Device;
   std::vector<ParameterOverride> Parameters;
   /// Ignore `.ftz`, and use the device's own division and square root.
   bool FastMath = false;
+  /// Give `.ftz` to every f32 instruction that can have it.
+  bool FlushToZero = false;
+  /// The only shape of block that will be launched, as `.reqntid` would say.
+  std::optional<Dim3> FixedBlock;
+  /// Keep shared memory in a buffer of the host's, and not in local memory.
+  bool SharedInBuffer = false;
   /// Use the resumable form for every kernel whose threads cooperate.
   bool ForceResumable = false;
   /// Leave undefined symbols as imports, and export the visible ones.

@@ -38,6 +38,7 @@ inline constexpr Name DeviceScope = "device-scope";
 inline constexpr Name SystemScope = "system-scope";
 inline constexpr Name SubGroups = "sub-groups";
 inline constexpr Name IndependentSubGroups = "independent-sub-groups";
+inline constexpr Name PrintfStrings = "printf-strings";
 } // namespace capability
 
 enum class ParameterKind { Value, Pointer };
@@ -46,19 +47,38 @@ struct ParameterInfo {
   std::string Name;
   ParameterKind Kind = ParameterKind::Value;
   uint64_t Size = 0;
+  /// Its place among the kernel's parameters when CUDA packs them. Files from
+  /// before these were added have no Alignment.
+  uint64_t Offset = 0;
+  uint64_t Alignment = 0;
 
   bool isPointer() const { return Kind == ParameterKind::Pointer; }
+};
+
+/// An argument that a host passes after the kernel's own.
+enum class HiddenArgument {
+  Context,
+  Output,
+  SharedStride,
+  FirstBlock,
+  GridX,
+  GridY,
+  GridZ
 };
 
 struct KernelInfo {
   std::string Name;
   std::vector<ParameterInfo> Parameters;
+  std::vector<HiddenArgument> Hidden;
+  bool StoredPointers = false;
   uint64_t SharedBytes = 0;
   bool DynamicShared = false;
+  bool SharedInBuffer = false;
   bool ReadsDynamicSize = false;
   uint64_t PrivateBytes = 0;
   std::optional<Dim3> MaxBlock;
   std::optional<Dim3> RequiredBlock;
+  std::optional<Dim3> WorkGroup;
   std::optional<uint64_t> MinBlocks;
   std::string Threads;
   std::string ThreadsReason;
@@ -70,6 +90,35 @@ struct VariableInfo {
   uint64_t Index = 0;
   uint64_t Size = 0;
   bool IsManaged = false;
+  /// In the context, if there is one.
+  std::optional<uint64_t> Offset;
+};
+
+/// Bytes that a context starts with.
+struct ContextData {
+  uint64_t Offset = 0;
+  std::vector<uint8_t> Bytes;
+
+  bool operator==(const ContextData &) const = default;
+};
+
+/// Eight bytes of a context that start as the address of its byte Target.
+struct ContextAddress {
+  uint64_t Offset = 0;
+  int64_t Target = 0;
+
+  bool operator==(const ContextAddress &) const = default;
+};
+
+/// The buffer that holds a module's state. It starts as zeros, but for these
+/// lists, which are sorted by offset.
+struct ContextInfo {
+  uint64_t Size = 0;
+  uint64_t Alignment = 1;
+  std::vector<ContextData> Data;
+  std::vector<ContextAddress> Addresses;
+
+  bool operator==(const ContextInfo &) const = default;
 };
 
 struct SkippedKernel {
@@ -78,13 +127,18 @@ struct SkippedKernel {
 };
 
 struct Reflection {
-  static constexpr int ABIVersion = 1;
+  /// A host that knows only the first must not take a module with a context.
+  static constexpr int PlainVersion = 1, ContextVersion = 2;
 
+  /// As in `sm_80`; empty if the input does not say.
+  std::string Target;
   /// Sorted names of capabilities. A later release may have added some.
   std::vector<std::string> Requires;
   std::vector<KernelInfo> Kernels;
   std::string VariableKernel;
   std::vector<VariableInfo> Variables;
+  uint64_t ConstantBytes = 0;
+  std::optional<ContextInfo> Context;
   std::vector<SkippedKernel> Skipped;
 
   static llvm::Expected<Reflection> parse(llvm::StringRef JSON);

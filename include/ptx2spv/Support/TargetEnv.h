@@ -66,10 +66,15 @@ struct TargetEnv : Features {
   DeviceDriver RunsOn = DeviceDriver::Any;
   /// The most threads in a block. Fewer need less shared memory to cooperate.
   uint32_t BlockLimit = MaxBlockThreads;
+  /// The most work-items in a work-group. Each runs several threads of a kernel
+  /// that requires a larger block.
+  uint32_t WorkGroupLimit = MaxBlockThreads;
+  /// The device may take f32 subnormal numbers for zero, so they are computed
+  /// in software.
+  bool SoftDenormals = false;
   /// The shared memory that a block may spend on having fewer barriers.
   uint32_t SpareSharedBytes = 8 << 10;
-
-private:
+  /// A bit for each Quirk that is left alone.
   uint64_t Ignored = 0;
 };
 

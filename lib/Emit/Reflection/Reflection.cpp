@@ -78,6 +78,7 @@ static KernelInfo reflectKernel(const Function &F, const Summary &S) {
   K.PrivateBytes = S.PrivateBytes;
   K.MaxBlock = marks::MaxThreads.get(F);
   K.RequiredBlock = marks::RequiredThreads.get(F);
+  K.WorkGroup = marks::WorkGroup.get(F);
   K.MinBlocks = marks::MinBlocks.get(F);
   K.Threads = marks::Threads.get(F).value_or("");
   K.ThreadsReason = marks::ThreadsReason.get(F).value_or("");

@@ -67,6 +67,15 @@ static bool limitBlock(Function &Kernel, unsigned Limit) {
   return true;
 }
 
+/// Requires the block that the user has promised, if the kernel allows it.
+static void fixBlock(Function &Kernel, Dim3 Shape) {
+  std::optional<Dim3> Bound = marks::MaxThreads.get(Kernel);
+  if (marks::RequiredThreads.get(Kernel).value_or(Shape) != Shape ||
+      (Bound && threadsIn(*Bound) < threadsIn(Shape)))
+    refuse(Kernel, "its launch bounds do not allow a block of " + Shape.str());
+  marks::RequiredThreads.set(Kernel, Shape);
+}
+
 static bool readAnnotations(Module &M) {
   NamedMDNode *Annotations = M.getNamedMetadata(nvvm::Annotations);
   if (!Annotations)
@@ -90,6 +99,10 @@ bool AnnotationsPass::lower(Module &M, ModuleAnalysisManager &) {
   for (Function &F : M) {
     if (std::optional<Dim3> Size = marks::ClusterSize.get(F))
       checkClusterExtent(F, threadsIn(*Size));
+    if (isKernel(F) && Options.FixedBlock) {
+      fixBlock(F, *Options.FixedBlock);
+      Changed = true;
+    }
     if (isKernel(F) && Limit < TargetEnv::MaxBlockThreads)
       Changed |= limitBlock(F, Limit);
   }
