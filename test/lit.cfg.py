@@ -63,6 +63,7 @@ path = os.pathsep.join(
 )
 config.environment["PATH"] = path
 config.environment["POCL_CACHE_DIR"] = os.path.join(config.test_exec_root, "pocl-cache")
+config.environment["PTX2SPV_CACHE_DIR"] = os.path.join(config.test_exec_root, "kernel-cache")
 config.environment.update(
     (name, value)
     for name, value in os.environ.items()

@@ -9,8 +9,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "ptx2spv/Driver/Translate.h"
-#include "ptx2spv/Runtime/Program.h"
+#include "ptx2spv/Runtime/Queue.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include <benchmark/benchmark.h>
 #include <map>
@@ -37,30 +36,26 @@ using Twins = std::array<std::vector<Step>, 2>;
 static void compare(benchmark::State &State, const DeviceInfo &Target,
                     const Twins &Ways) {
   ExitOnError Exit("error: ");
-  TranslateOptions Options;
-  Options.Device = Target.Best;
-  for (const Step &Each : concat<const Step>(Ways[0], Ways[1]))
-    Options.Kernels.push_back(Each.Kernel);
   auto Source = Exit(errorOrToExpected(MemoryBuffer::getFile(KERNELS)));
-  Translation T = translate(Source->getMemBufferRef(), Options);
-  if (!T.Succeeded)
-    return State.SkipWithError("refused");
-  Device D = Exit(Device::open(Target.Platform, Target.Name));
-  Program P = Exit(Program::build(D, T.Output, T.Reflection));
+  Context D =
+      Exit(Context::open({.Platform = Target.Platform, .Device = Target.Name}));
+  Program P = Exit(Program::load(D, Source->getMemBufferRef(), D.defaults()));
+  Queue Q = Exit(Queue::create(D));
 
   std::vector<uint32_t> Numbers(size_t(Blocks) * Threads);
   std::minstd_rand Random;
   for (uint32_t &Number : Numbers)
     Number = Random() % 1000;
   Buffer In = Exit(D.upload(Numbers));
-  Buffer Outs[] = {Exit(D.allocate(In.size())), Exit(D.allocate(In.size()))};
+  Buffer Outs[] = {Exit(D.zeros(In.size())), Exit(D.zeros(In.size()))};
   double Least[] = {HUGE_VAL, HUGE_VAL};
   auto LaunchBoth = [&] {
     for (auto [Steps, Out, Best] : zip(Ways, Outs, Least)) {
       double Seconds = 0;
-      for (auto [Kernel, Grid] : Steps)
-        Seconds += Exit(P.launch(Kernel, {.Grid = {Grid}, .Block = {Threads}},
-                                 {In, Out, Count}));
+      for (auto [Name, Grid] : Steps)
+        Seconds +=
+            Exit(Q.run(Exit(P.kernel(Name)),
+                       {.Grid = {Grid}, .Block = {Threads}}, {In, Out, Count}));
       Best = std::min(Best, Seconds);
     }
   };
@@ -84,7 +79,7 @@ int main(int Argc, char **Argv) {
   All["scan"] = {
       {{{"clear_tiles", 1}, {"chained", Tiles}},
        {{"sum_tiles", Tiles}, {"scan_sums", 1}, {"scan_tiles", Tiles}}}};
-  for (const DeviceInfo &Target : Device::list())
+  for (const DeviceInfo &Target : listDevices())
     for (const auto &[Name, Ways] : All)
       benchmark::RegisterBenchmark(Target.Platform + "/" + Name, compare,
                                    Target, Ways)

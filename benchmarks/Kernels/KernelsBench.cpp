@@ -11,8 +11,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "ptx2spv/Driver/Translate.h"
-#include "ptx2spv/Runtime/Program.h"
+#include "ptx2spv/Runtime/Queue.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include <benchmark/benchmark.h>
@@ -28,7 +27,7 @@ using namespace ptx2spv::runtime;
 static ExitOnError Exit("kernels-bench: ");
 
 namespace {
-struct Kernel {
+struct Case {
   const char *Name;
   Launch Shape;
   int Size;
@@ -49,7 +48,7 @@ struct Contender {
 
 static constexpr unsigned CompileTries = 3;
 static constexpr size_t Elements = 1 << 22;
-static const Kernel Kernels[] = {
+static const Case Kernels[] = {
     {"saxpy", {{Elements / 256}, {256}}, Elements, 1e-6},
     {"stencil", {{64, 256}, {32, 8}}, 2048, 1e-6},
     {"matmul", {{24, 24}, {16, 16}}, 384, 1e-3},
@@ -88,23 +87,28 @@ static std::string readFile(const char *Path) {
       .str();
 }
 
-static bool agree(const Kernel &K, ArrayRef<float> X, ArrayRef<float> Y) {
+static bool agree(const Case &K, ArrayRef<float> X, ArrayRef<float> Y) {
   return equal(X, Y, [&](float A, float B) {
     return llvm::bit_cast<uint32_t>(A) == llvm::bit_cast<uint32_t>(B) ||
            std::abs(A - B) < K.Tolerance;
   });
 }
 
-static Translation translateFor(const Device &D, const char *Kernel,
+static Translation translateFor(const Context &D, const char *Kernel,
                                 bool Resumable = false) {
-  TranslateOptions Options;
-  Options.Device = D.info().Best;
+  TranslateOptions Options = D.defaults();
   Options.Kernels = {Kernel};
   Options.ForceResumable = Resumable;
-  return translate(MemoryBufferRef(readFile(PTX_FILE), "k"), Options);
+  return D.translate(MemoryBufferRef(readFile(PTX_FILE), "k"), Options);
 }
 
-static void compare(benchmark::State &S, const Device &D, const Kernel &K) {
+/// Gives the seconds that the device took for the one kernel of \p P.
+static double run(const Context &D, const Program &P, const Launch &Shape,
+                  ArrayRef<KernelArg> Arguments) {
+  return Exit(Exit(Queue::create(D)).run(Exit(P.kernel("")), Shape, Arguments));
+}
+
+static void compare(benchmark::State &S, const Context &D, const Case &K) {
   Translation T = translateFor(D, K.Name);
   if (!T.Succeeded)
     return S.SkipWithError("refused");
@@ -112,10 +116,10 @@ static void compare(benchmark::State &S, const Device &D, const Kernel &K) {
   std::string Flags =
       formatv("-cl-std=CL3.0 -I " SOURCE_DIR " -DONLY_{0}", K.Name);
   Contender Both[] = {
-      {[&] { return Exit(Program::build(D, T.Output, T.Reflection)); },
+      {[&] { return Exit(Program::loadSPIRV(D, T.Output, T.Reflection)); },
        K.Shape},
       {[&] {
-         return Exit(Program::buildSource(D, Source, Flags, T.Reflection));
+         return Exit(Program::loadOpenCL(D, Source, Flags, T.Reflection));
        },
        K.TwinShape.value_or(K.Shape)}};
 
@@ -129,10 +133,8 @@ static void compare(benchmark::State &S, const Device &D, const Kernel &K) {
   std::array<std::vector<float>, 2> Results;
   for (unsigned Try = 0; Try != CompileTries; ++Try)
     for (auto [C, P, Result] : zip(Both, Programs, Results)) {
-      Buffer Output = Exit(D.allocate(4 * Elements));
-      auto Launch = [&] {
-        Exit(P->launch(K.Name, C.Shape, {Input, Output, K.Size}));
-      };
+      Buffer Output = Exit(D.zeros(4 * Elements));
+      auto Launch = [&] { run(D, *P, C.Shape, {Input, Output, K.Size}); };
       double Seconds = secondsOf([&] { P = C.Build(); });
       // A runtime may compile at the first launch, so what that takes beyond
       // the second counts too.
@@ -145,33 +147,32 @@ static void compare(benchmark::State &S, const Device &D, const Kernel &K) {
     return S.SkipWithError("the twins disagree");
 
   // Taking turns gives both the same machine.
-  Buffer Output = Exit(D.allocate(4 * Elements));
+  Buffer Output = Exit(D.zeros(4 * Elements));
   for (auto _ : S)
     for (auto [C, P] : zip(Both, Programs))
       C.RunSeconds =
-          std::min(C.RunSeconds,
-                   Exit(P->launch(K.Name, C.Shape, {Input, Output, K.Size})));
+          std::min(C.RunSeconds, run(D, *P, C.Shape, {Input, Output, K.Size}));
 
   auto Report = [&](const std::string &Name, double Contender::*Seconds) {
     double Ratio = Both[0].*Seconds / Both[1].*Seconds;
     S.counters[Name + "_ms"] = 1e3 * Both[0].*Seconds;
     S.counters[Name + "_ratio"] = Ratio;
     if (!K.TwinShape)
-      Ratios[D.info().Platform][Name].push_back(Ratio);
+      Ratios[D.device().Platform][Name].push_back(Ratio);
   };
   Report("run", &Contender::RunSeconds);
   Report("compile", &Contender::CompileSeconds);
 }
 
 /// How the device's compile time grows with a kernel's matrix instructions.
-static void compileUnrolled(benchmark::State &S, const Device &D) {
-  Buffer Input = Exit(D.allocate(4 * Elements));
-  Buffer Output = Exit(D.allocate(4 * Elements));
+static void compileUnrolled(benchmark::State &S, const Context &D) {
+  Buffer Input = Exit(D.zeros(4 * Elements));
+  Buffer Output = Exit(D.zeros(4 * Elements));
   auto Compile = [&](const char *Kernel, bool Resumable) {
     Translation T = translateFor(D, Kernel, Resumable);
     return secondsOf([&] {
-      Exit(Exit(Program::build(D, T.Output, T.Reflection))
-               .launch(Kernel, {{1}, {32}}, {Input, Output, 0}));
+      run(D, Exit(Program::loadSPIRV(D, T.Output, T.Reflection)), {{1}, {32}},
+          {Input, Output, 0});
     });
   };
   for (auto _ : S) {
@@ -185,23 +186,27 @@ static void compileUnrolled(benchmark::State &S, const Device &D) {
 }
 
 /// The first build in a process also loads the device's compiler.
-static void warmUp(const Device &D) {
-  Translation T = translate(MemoryBufferRef(
-      ".version 7.0 .target sm_70 .address_size 64 .entry k() { ret; }", "k"));
-  Exit(Exit(Program::build(D, T.Output, T.Reflection)).launch("k", {}, {}));
-  Exit(Exit(Program::buildSource(D, "kernel void k() {}", "", T.Reflection))
-           .launch("k", {}, {}));
+static void warmUp(const Context &D) {
+  Translation T = D.translate(
+      MemoryBufferRef(
+          ".version 7.0 .target sm_70 .address_size 64 .entry k() { ret; }",
+          "k"),
+      {});
+  run(D, Exit(Program::loadSPIRV(D, T.Output, T.Reflection)), {}, {});
+  run(D, Exit(Program::loadOpenCL(D, "kernel void k() {}", "", T.Reflection)),
+      {}, {});
 }
 
 int main(int Argc, char **Argv) {
   setenv("POCL_KERNEL_CACHE", "0", /*overwrite=*/1);
   benchmark::Initialize(&Argc, Argv);
-  for (const DeviceInfo &Info : Device::list()) {
+  for (const DeviceInfo &Info : listDevices()) {
     if (!Info.IsCPU)
       continue;
-    Device D = Exit(Device::open(Info.Platform, Info.Name));
+    Context D = Exit(Context::open(
+        {.Platform = Info.Platform, .Device = Info.Name, .CacheFolder = ""}));
     warmUp(D);
-    for (const Kernel &K : Kernels)
+    for (const Case &K : Kernels)
       benchmark::RegisterBenchmark(
           formatv("{0}/{1}", K.Name, Info.Platform).str(),
           [D, &K](benchmark::State &S) { compare(S, D, K); })

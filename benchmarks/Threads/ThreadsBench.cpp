@@ -10,8 +10,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "ptx2spv/Driver/Translate.h"
-#include "ptx2spv/Runtime/Program.h"
+#include "ptx2spv/Runtime/Queue.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include <benchmark/benchmark.h>
@@ -47,19 +46,21 @@ static void runKernel(benchmark::State &State, const Case &C) {
     Options.Device = C.Target.Best;
   Options.Device.CheapBarriers = false;
   auto Source = Exit(errorOrToExpected(MemoryBuffer::getFile(KERNELS)));
-  Translation T = translate(Source->getMemBufferRef(), Options);
+  Context D = Exit(
+      Context::open({.Platform = C.Target.Platform, .Device = C.Target.Name}));
+  Translation T = D.translate(Source->getMemBufferRef(), Options);
   if (!StringRef(T.Reflection).contains(formatv("\"{0}\"", C.Strategy).str()))
     return State.SkipWithError("the kernel was not lowered in this way");
 
-  Device D = Exit(Device::open(C.Target.Platform, C.Target.Name));
-  Program P = Exit(Program::build(D, T.Output, T.Reflection));
+  Queue Q = Exit(Queue::create(D));
+  Program P = Exit(Program::loadSPIRV(D, T.Output, T.Reflection));
   auto Items = uint32_t(State.range(0));
   std::vector<float> Ones(size_t(Blocks) * Threads * Items, 1);
   Buffer In = Exit(D.upload(Ones));
   Buffer Out = Exit(D.upload(Ones));
   auto Launch = [&] {
-    Exit(P.launch(C.Kernel, {.Grid = {Blocks}, .Block = {Threads}},
-                  {In, Out, Items}));
+    Exit(Q.run(Exit(P.kernel(C.Kernel)), {.Grid = {Blocks}, .Block = {Threads}},
+               {In, Out, Items}));
   };
 
   // The first launch also compiles.
@@ -74,7 +75,7 @@ static void runKernel(benchmark::State &State, const Case &C) {
 
 int main(int Argc, char **Argv) {
   benchmark::Initialize(&Argc, Argv);
-  for (const DeviceInfo &Target : Device::list())
+  for (const DeviceInfo &Target : listDevices())
     for (StringRef Kernel : {"reduction", "scan", "softmax"})
       for (StringRef Strategy : {"sub-groups", "local-memory", "resumable"}) {
         if (Strategy == "sub-groups" && !Target.Best.SubGroups)

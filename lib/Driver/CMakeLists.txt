@@ -5,6 +5,7 @@ ptx2spv_add_library(Driver
   LLVMDiagnostics.cpp
   PhaseClock.cpp
   PTXInput.cpp
+  Server.cpp
   ShardPlan.cpp
   Shards.cpp
   Translate.cpp

@@ -13,92 +13,25 @@
 
 #include "Isolation.h"
 #include "Input.h"
+#include "ptx2spv/Driver/Wire.h"
 #include "ptx2spv/Support/ChildProcess.h"
 #include "ptx2spv/Support/Limits.h"
-#include "llvm/Support/DataExtractor.h"
-#include "llvm/Support/EndianStream.h"
 #include "llvm/Support/Threading.h"
 
 using namespace llvm;
 using namespace ptx2spv;
 
-namespace {
-
-struct Writer {
-  raw_ostream &OS;
-
-  void number(uint64_t N) { support::endian::write(OS, N, endianness::little); }
-  void real(double X) { number(llvm::bit_cast<uint64_t>(X)); }
-  void text(StringRef Text) {
-    number(Text.size());
-    OS << Text;
-  }
-  void list(auto &Items, auto Transfer) {
-    number(Items.size());
-    for_each(Items, Transfer);
-  }
-};
-
-struct Reader {
-  DataExtractor Data;
-  DataExtractor::Cursor At{0};
-
-  template <typename T> void number(T &N) { N = T(Data.getU64(At)); }
-  void real(double &X) { X = llvm::bit_cast<double>(Data.getU64(At)); }
-  void text(std::string &Text) { Text = Data.getBytes(At, Data.getU64(At)); }
-  void list(auto &Items, auto Transfer) {
-    for (uint64_t Left = Data.getU64(At); Left && At; --Left)
-      Transfer(Items.emplace_back());
-  }
-};
-
-} // namespace
-
-/// Writes or reads \p T.
-static void transfer(auto &Stream, KernelListing &T) {
-  Stream.number(T.Succeeded);
-  Stream.text(T.Output);
-  Stream.text(T.Reflection);
-  Stream.list(T.Diagnostics, [&](Diagnostic &D) {
-    unsigned Level = to_underlying(D.Level);
-    Stream.number(Level);
-    D.Level = Severity(Level);
-    Stream.text(D.File);
-    Stream.number(D.Line);
-    Stream.number(D.Column);
-    Stream.text(D.Message);
-    Stream.text(D.SourceLine);
-    Stream.number(D.SourceOffset);
-  });
-  Stream.list(T.Times, [&](PhaseTime &Time) {
-    Stream.text(Time.Phase);
-    Stream.real(Time.Seconds);
-  });
-  Stream.list(T.Kernels, [&](KernelSummary &Kernel) {
-    Stream.text(Kernel.Name);
-    Stream.list(Kernel.Parameters, [&](std::string &P) { Stream.text(P); });
-    Stream.text(Kernel.Refusal);
-  });
-}
-
 static Expected<KernelListing>
 translateInChild(function_ref<KernelListing()> Job, uint64_t InputSize) {
   Expected<std::string> Reply = runInChild(
-      [&](raw_ostream &OS) {
-        KernelListing Result = Job();
-        Writer Out{OS};
-        transfer(Out, Result);
-      },
+      [&](raw_ostream &OS) { OS << wire::encode(Job()); },
       {limits::IRMemory + limits::IRMemoryPerByte * InputSize,
        limits::IRSeconds + (limits::IRSecondsPerMiB * InputSize >> 20)});
   if (!Reply)
     return Reply.takeError();
-  KernelListing Result;
-  Reader In{{*Reply, /*IsLittleEndian=*/true, /*AddressSize=*/0}};
-  transfer(In, Result);
-  if (errorToBool(In.At.takeError()))
-    return createStringError("gave a damaged result");
-  return Result;
+  if (auto Result = wire::decode<KernelListing>(*Reply))
+    return std::move(*Result);
+  return createStringError("gave a damaged result");
 }
 
 KernelListing

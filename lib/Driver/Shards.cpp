@@ -18,6 +18,7 @@
 #include "ptx2spv/Emit/Emit.h"
 #include "ptx2spv/Emit/Join.h"
 #include "ptx2spv/Emit/JoinIR.h"
+#include "ptx2spv/IR/Marks.h"
 #include "ptx2spv/Support/Limits.h"
 #include "ptx2spv/Transforms/Pipeline.h"
 #include "ptx2spv/Transforms/Utils/Failures.h"
@@ -130,7 +131,7 @@ Outcome ShardRunner::translateKernels(const Shard &Roots, Worker &W) {
     if (Options.LineInfo)
       In.pointAtOriginalSource(*M, Part, W.Diags.sources());
     Out.Info = reflect(*M);
-    Out.CanFail = M->getNamedGlobal(StatusVariable);
+    Out.CanFail = marks::CanFail.isOn(*M);
     write(*M, W, Out);
   }
   Out.Messages = W.Diags.take();

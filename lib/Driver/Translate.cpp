@@ -5,10 +5,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "ptx2spv/Driver/Translate.h"
-#include "Input.h"
 #include "Isolation.h"
 #include "LLVMDiagnostics.h"
 #include "Shards.h"
+#include "Translator.h"
 #include "ptx2spv/Emit/Emit.h"
 #include "ptx2spv/IR/NVVM.h"
 #include "ptx2spv/Support/ChildProcess.h"
@@ -18,50 +18,6 @@
 
 using namespace llvm;
 using namespace ptx2spv;
-
-/// The names of the layout's roots to translate; all of them if absent.
-using Selection = std::optional<ArrayRef<std::string>>;
-
-namespace {
-class Translator {
-public:
-  Translator(ArrayRef<MemoryBufferRef> Sources, const TranslateOptions &Options)
-      : Sources(Sources), Options(Options) {}
-
-  KernelListing run(bool (Translator::*Job)()) &&;
-  bool translate();
-  bool list();
-
-private:
-  bool read();
-  bool runPipeline(Selection Roots, Stage Last);
-  bool runWhole(const ModulePart &Part, Stage Last);
-  bool finishSPIRV();
-  bool translateWhatCanBe();
-  std::optional<Diagnostic> whyRefused(ArrayRef<std::string> Roots);
-  void keepOtherRoots(ArrayRef<std::string> Roots,
-                      std::vector<std::string> &Kept,
-                      std::vector<Diagnostic> &Warnings);
-  std::vector<const LayoutSymbol *> chosenKernels() const;
-  std::vector<std::string> otherRoots() const;
-
-  bool fail(const Twine &Message);
-  bool fail(Error E) { return fail(toString(std::move(E))); }
-
-  ArrayRef<MemoryBufferRef> Sources;
-  const TranslateOptions &Options;
-  DiagnosticEngine Diags;
-  std::unique_ptr<Input> In;
-  std::vector<SkippedKernel> Skipped;
-  /// With these, one bad kernel in a large module does not have each of the
-  /// others tried alone.
-  StringSet<> KnownToTranslate;
-  /// Of the last module that was lowered.
-  Reflection Info;
-  KernelListing Result;
-  PhaseClock Clock;
-};
-} // namespace
 
 bool Translator::runPipeline(Selection Roots, Stage Last) {
   // To find what is refused, this runs once for each kernel.
@@ -137,8 +93,10 @@ bool Translator::read() {
   else
     return fail("LLVM IR must be the only input; llvm-link joins modules");
   Clock.endPhase("parse");
-  if (!In || Options.Kernels.empty())
-    return In != nullptr;
+  return In != nullptr;
+}
+
+bool Translator::checkKernelNames() {
 
   for (const std::string &Name : Options.Kernels)
     if (const LayoutSymbol *S = In->layout().find(Name);
@@ -218,7 +176,9 @@ bool Translator::translateWhatCanBe() {
   return !Kept.empty() && runPipeline(Kept, Options.Emit);
 }
 
-bool Translator::translate() {
+bool Translator::translate() { return checkKernelNames() && translateRoots(); }
+
+bool Translator::translateRoots() {
   if (Options.Emit == Stage::PTX) {
     raw_string_ostream OS(Result.Output);
     Error E = In->printPTX(OS);
@@ -236,7 +196,18 @@ bool Translator::translate() {
   return true;
 }
 
+bool Translator::outline() {
+  for (const LayoutSymbol *S : In->layout().roots())
+    if (S->isKernel() && !S->Name.empty())
+      Result.Kernels.push_back({S->Name.str()});
+    else if (S->Index)
+      Result.Variables.push_back(S->Name.str());
+  return true;
+}
+
 bool Translator::list() {
+  if (!checkKernelNames())
+    return false;
   for (const LayoutSymbol *S : chosenKernels()) {
     KernelSummary Kernel = {S->Name.str(), In->parametersOf(*S)};
     if (std::optional<Diagnostic> Why = whyRefused(Kernel.Name))
@@ -253,18 +224,18 @@ bool Translator::fail(const Twine &Message) {
   return false;
 }
 
-KernelListing Translator::run(bool (Translator::*Job)()) && {
-  if (read()) {
+KernelListing Translator::run(Job Work) {
+  KnownToTranslate.clear();
+  if (In || read()) {
     Result.Diagnostics = Diags.take();
-    Result.Succeeded = (this->*Job)();
+    Result.Succeeded = (this->*Work)();
   }
-  In.reset();
   Clock.endPhase("other");
   Result.Times = Clock.times();
   append_range(Result.Diagnostics, Diags.take());
   if (!Result.Succeeded)
     Result.Output.clear();
-  return std::move(Result);
+  return std::exchange(Result, {});
 }
 
 Translation ptx2spv::translate(ArrayRef<MemoryBufferRef> Sources,

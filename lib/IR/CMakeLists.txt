@@ -3,5 +3,5 @@ ptx2spv_add_library(IR
   Promote.cpp
   Refusal.cpp
   Scopes.cpp
-  LINK PTX2SPVSupport
+  LINK PTX2SPVSupport LLVM
 )

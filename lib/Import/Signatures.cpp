@@ -72,6 +72,10 @@ AttributeList ptx2spv::attributesOf(LLVMContext &Context,
           .addAlignmentAttr(V->Alignment);
     if (isPassedInMemory(*V) && F.IsKernel)
       Attributes.addAttribute(Attribute::ReadOnly);
+    // This is how NVPTX says where a parameter is placed.
+    if (F.IsKernel && !isPassedInMemory(*V) && V->Alignment > V->Size)
+      Attributes.addAttribute(
+          Attribute::get(Context, Attribute::StackAlignment, V->Alignment));
     Parameters.push_back(AttributeSet::get(Context, Attributes));
   }
   AttrBuilder Attributes(Context);

@@ -20,6 +20,10 @@ public:
     bool IsRoot = false;
     bool IsHostVariable = false;
     bool IsConstVariable = false;
+    /// Of a variable that is defined in global or constant memory; for any
+    /// other symbol the alignment is 0.
+    uint64_t Size = 0;
+    uint64_t Alignment = 0;
     /// A hash, which is equal for functions that one call could reach.
     uint64_t ParameterSizes = 0;
   };
@@ -47,6 +51,7 @@ public:
 
 private:
   LayoutSymbol &group(LayoutSymbol *&Group);
+  void place(LayoutSymbol &Variable, const Facts &Known);
 
   ModuleLayout &Layout;
   Exports Policy;

@@ -48,10 +48,13 @@ static bool isLLVMs(const GlobalObject &G) {
   return G.getName().starts_with("llvm.");
 }
 
-static bool isHostVariable(const GlobalVariable &V) {
+static bool isInMemory(const GlobalVariable &V) {
   return is_contained({nvvm::Generic, nvvm::Global, nvvm::Const},
-                      V.getAddressSpace()) &&
-         !V.isDeclaration() && !V.hasPrivateLinkage() &&
+                      V.getAddressSpace());
+}
+
+static bool isHostVariable(const GlobalVariable &V) {
+  return isInMemory(V) && !V.isDeclaration() && !V.hasPrivateLinkage() &&
          (!V.isConstant() || V.isExternallyInitialized()) && V.hasName() &&
          !V.getName().starts_with(GivenName);
 }
@@ -174,10 +177,18 @@ IRReader::IRReader(Module &M, LayoutBuilder &B, Exports Policy) : B(B) {
       continue;
     bool IsKept = V.isExternallyInitialized() || !V.isDiscardableIfUnused();
     bool IsConst = V.getAddressSpace() == nvvm::Const;
-    LayoutSymbol &S = B.add(Kind::Variable,
-                            {.IsRoot = !V.isDeclaration() && IsKept,
-                             .IsHostVariable = isHostVariable(V),
-                             .IsConstVariable = !V.isDeclaration() && IsConst});
+    LayoutBuilder::Facts Known = {.IsRoot = !V.isDeclaration() && IsKept,
+                                  .IsHostVariable = isHostVariable(V),
+                                  .IsConstVariable =
+                                      !V.isDeclaration() && IsConst};
+    // The lowering defines what is declared weak.
+    if (Type *Ty = V.getValueType();
+        isInMemory(V) && Ty->isSized() &&
+        (!V.isDeclaration() || V.hasExternalWeakLinkage())) {
+      Known.Size = DL.getTypeAllocSize(Ty).getKnownMinValue();
+      Known.Alignment = DL.getValueOrABITypeAlignment(V.getAlign(), Ty).value();
+    }
+    LayoutSymbol &S = B.add(Kind::Variable, Known);
     S.IsManaged = Managed.contains(&V);
     Symbols[&V] = &S;
   }

@@ -77,9 +77,12 @@ static LayoutSymbol &add(LayoutBuilder &B, const ptx::Function &F,
 
 static LayoutSymbol &add(LayoutBuilder &B, const ptx::Variable &V) {
   bool IsConst = isDefinedInMemory(V) && V.StateSpace == ptx::Space::Const;
-  LayoutSymbol &S = B.add(Kind::Variable, {.IsRoot = isHostVariable(V),
-                                           .IsHostVariable = isHostVariable(V),
-                                           .IsConstVariable = IsConst});
+  LayoutSymbol &S = B.add(
+      Kind::Variable, {.IsRoot = isHostVariable(V),
+                       .IsHostVariable = isHostVariable(V),
+                       .IsConstVariable = IsConst,
+                       .Size = V.Size,
+                       .Alignment = isDefinedInMemory(V) ? V.Alignment : 0});
   S.Cost = V.Bytes.size() / 16 + V.Relocations.size();
   S.IsManaged = V.IsManaged;
   S.IsReadOnly = V.looksLikeLiteral();

@@ -66,6 +66,20 @@ void LayoutBuilder::usesConstAddress(LayoutSymbol &User) {
   User.Needs.push_back(&group(AllConstants));
 }
 
+void LayoutBuilder::place(LayoutSymbol &Variable, const Facts &Known) {
+  // Programs read arrays in vectors without asking for the alignment, and an
+  // atomic works on the whole word around its bytes.
+  uint64_t Alignment =
+      std::max<uint64_t>(Known.Alignment, Known.Size >= 16 ? 16 : 4);
+  Variable.Offset = alignTo(Layout.ContextEnd, Alignment);
+  Layout.ContextEnd =
+      alignTo(*Variable.Offset + std::max<uint64_t>(Known.Size, 1), 4);
+  Layout.ContextAlignment = std::max(Layout.ContextAlignment, Alignment);
+  if (Known.IsConstVariable)
+    Layout.ConstantBytes =
+        alignTo(Layout.ConstantBytes, Known.Alignment) + Known.Size;
+}
+
 void LayoutBuilder::finish() {
   for (bool WantsKernels : {true, false})
     for (auto &[S, Known] : Added)
@@ -92,6 +106,9 @@ void LayoutBuilder::finish() {
   for (auto &[S, Known] : Added) {
     if (!Live.contains(S))
       continue;
+    if (Known.Alignment)
+      place(*S, Known);
+    Layout.UsesHeap |= S->Name == "malloc" || S->Name == "free";
     if (Known.IsHostVariable)
       S->Index = Layout.StatusIndex++;
     if (Known.IsConstVariable)

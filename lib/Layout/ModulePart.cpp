@@ -12,6 +12,8 @@ using namespace llvm;
 using namespace ptx2spv;
 
 static void markVariable(GlobalVariable &V, const LayoutSymbol &S) {
+  if (S.Offset)
+    marks::ContextOffset.set(V, *S.Offset);
   if (!S.Index)
     return;
   marks::VariableIndex.set(V, *S.Index);
@@ -34,6 +36,11 @@ void ModulePart::mark(Module &M) const {
         if (GlobalVariable *V = M.getNamedGlobal(S->Name))
           marks::Pinned.set(*V);
   marks::StatusIndex.set(M, Layout.statusIndex());
+  marks::ContextEnd.set(M, Layout.contextEnd());
+  marks::ContextAlignment.set(M, Layout.contextAlignment());
+  marks::ConstantBytes.set(M, Layout.constantBytes());
+  if (Layout.usesHeap())
+    marks::HasHeap.set(M);
   if (Copies != VariableKernel::Yes)
     marks::OmitsVariableKernel.set(M);
 }

@@ -1,8 +1,19 @@
 ptx2spv_add_library(Runtime
+  Allocator.cpp
   Capabilities.cpp
-  Device.cpp
-  Launch.cpp
+  Context.cpp
+  Devices.cpp
+  DiskCache.cpp
+  Errors.cpp
+  Executable.cpp
+  KernelState.cpp
+  Memory.cpp
+  Output.cpp
   Program.cpp
-  LINK PTX2SPVSupport OpenCL::OpenCL
+  Queue.cpp
+  TranslatorClient.cpp
+  Variant.cpp
+  LINK PTX2SPVSupport PTX2SPVPrivateLLVM OpenCL::OpenCL
 )
 target_compile_definitions(PTX2SPVRuntime PRIVATE CL_TARGET_OPENCL_VERSION=300)
+add_dependencies(PTX2SPVRuntime ptx2spv)

@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "OpenCL.h"
+#include "Devices.h"
 #include "ptx2spv/Support/Reflection.h"
 #include "ptx2spv/Support/TargetNames.h"
 
@@ -25,6 +25,7 @@ public:
   Features features() const;
   DeviceDriver driver() const;
   StringSet<> capabilities() const;
+  SmallVector<MemoryKind, 4> memories() const;
 
 private:
   bool has(StringRef Extension) const {
@@ -131,6 +132,7 @@ StringSet<> Prober::capabilities() const {
       {capability::SystemScope,
        hasForAtomics(CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES) &&
            (Info.IsCPU || hasForFences(CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES))},
+      {capability::PrintfStrings, Info.IsCPU && !Info.isMesa()},
       {capability::SubGroups, Info.Best.SubGroups},
       {capability::IndependentSubGroups, Info.Best.IndependentSubGroups},
   };
@@ -141,15 +143,26 @@ StringSet<> Prober::capabilities() const {
   return Result;
 }
 
-uint32_t DeviceInfo::spareSharedBytes(uint64_t DynamicBytes) const {
+SmallVector<MemoryKind, 4> Prober::memories() const {
+  SmallVector<MemoryKind, 4> Kinds;
+  if (query<cl_device_svm_capabilities>(Id, CL_DEVICE_SVM_CAPABILITIES))
+    Kinds.push_back(MemoryKind::SVM);
+  if (has("cl_intel_unified_shared_memory"))
+    Kinds.push_back(MemoryKind::USM);
+  if (has("cl_ext_buffer_device_address"))
+    Kinds.push_back(MemoryKind::Addresses);
+  Kinds.push_back(MemoryKind::Buffers);
+  return Kinds;
+}
+
+static uint32_t spareSharedBytes(const DeviceInfo &Info) {
   constexpr uint64_t MostStatic = 48 << 10, MostUseful = 64 << 10;
   uint64_t Default = TargetEnv().SpareSharedBytes;
   // On a GPU, what one block takes keeps another from running.
-  if (!IsCPU || LocalBytes < MostStatic + DynamicBytes)
+  if (!Info.IsCPU || Info.LocalBytes < MostStatic)
     return Default;
   // Matrices and polling may each take it, beside the scratch that they need.
-  return std::clamp((LocalBytes - MostStatic - DynamicBytes) / 3, Default,
-                    MostUseful);
+  return std::clamp((Info.LocalBytes - MostStatic) / 3, Default, MostUseful);
 }
 
 DeviceInfo runtime::describe(cl_platform_id Platform, cl_device_id Device) {
@@ -161,14 +174,20 @@ DeviceInfo runtime::describe(cl_platform_id Platform, cl_device_id Device) {
   Info.Vendor = queryText(clGetDeviceInfo, Device, CL_DEVICE_VENDOR);
   Info.IsCPU =
       query<cl_device_type>(Device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU;
+  // PoCL compiles for each size of block at its first launch. To give a binary,
+  // it would compile once more. Mesa's binary is the SPIR-V that it was given.
+  Info.CachesBuilds = Info.isPoCL() || Info.isMesa();
   Prober Probe(Info, Device);
   Info.Best = Probe.features();
   Info.Best.RunsOn = Probe.driver();
-  Info.Best.BlockLimit =
+  Info.Best.WorkGroupLimit =
       std::min<size_t>(query<size_t>(Device, CL_DEVICE_MAX_WORK_GROUP_SIZE),
                        TargetEnv::MaxBlockThreads);
   Info.LocalBytes = query<cl_ulong>(Device, CL_DEVICE_LOCAL_MEM_SIZE);
-  Info.Best.SpareSharedBytes = Info.spareSharedBytes(/*DynamicBytes=*/0);
+  Info.Best.SpareSharedBytes = spareSharedBytes(Info);
   Info.Capabilities = Probe.capabilities();
+  Info.Best.SoftDenormals =
+      !Info.Capabilities.contains(capability::F32Denormals);
+  Info.Memories = Probe.memories();
   return Info;
 }

@@ -7,8 +7,8 @@
 #ifndef PTX2SPV_LIB_RUNTIME_OPENCL_H
 #define PTX2SPV_LIB_RUNTIME_OPENCL_H
 
-#include "ptx2spv/Runtime/Device.h"
-#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/Error.h"
 #include <CL/cl.h>
 #include <CL/cl_ext.h>
 
@@ -21,20 +21,6 @@ template <auto Release> struct Releaser {
 /// Owns an OpenCL object.
 template <typename T, cl_int (*Release)(T)>
 using Handle = std::unique_ptr<std::remove_pointer_t<T>, Releaser<Release>>;
-
-/// The stack of a CPU runtime's worker threads. One thread holds the private
-/// memory of a whole block, and it starts before any kernel is known, so it has
-/// address space for the most that CUDA allows: 1,024 times 512 KiB.
-inline constexpr uint64_t WorkerPrivateBytes = uint64_t(1024) * 512 * 1024;
-
-struct Context {
-  DeviceInfo Info;
-  cl_device_id Id = nullptr;
-  Handle<cl_context, clReleaseContext> CL;
-  Handle<cl_command_queue, clReleaseCommandQueue> Queue;
-  /// The live buffers, which a kernel may reach through pointers in memory.
-  llvm::SetVector<void *> Allocations;
-};
 
 /// Turns the result of the OpenCL function \p What into an Error.
 llvm::Error check(cl_int Result, const llvm::Twine &What);
@@ -59,13 +45,10 @@ std::string queryText(Getter Get, Keys... Key) {
 
 /// A number about a device; 0 if the device does not know it.
 template <typename T> T query(cl_device_id Device, cl_device_info Key) {
-  T Result = 0;
+  T Result = {};
   clGetDeviceInfo(Device, Key, sizeof(T), &Result, nullptr);
   return Result;
 }
-
-/// What \p Device is and what it can do.
-DeviceInfo describe(cl_platform_id Platform, cl_device_id Device);
 
 } // namespace ptx2spv::runtime
 

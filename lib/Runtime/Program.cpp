@@ -1,232 +1,288 @@
-//===- Program.cpp - Launching translated kernels -------------------------===//
+//===- Program.cpp - A loaded module and its kernels ----------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
-#include "ptx2spv/Runtime/Program.h"
-#include "OpenCL.h"
-#include "llvm/ADT/StringMap.h"
-#include "llvm/Support/Endian.h"
+#include "ProgramState.h"
+#include "ptx2spv/Support/LinkageName.h"
 
 using namespace llvm;
 using namespace ptx2spv;
 using namespace ptx2spv::runtime;
 
-struct Program::Objects {
-  Handle<cl_program, clReleaseProgram> CL;
-  StringMap<Handle<cl_kernel, clReleaseKernel>> Kernels;
-
-  Expected<cl_kernel> kernel(const std::string &Name) {
-    auto &Kernel = Kernels[Name];
-    cl_int Code = CL_SUCCESS;
-    if (!Kernel)
-      Kernel.reset(clCreateKernel(CL.get(), Name.c_str(), &Code));
-    if (Error E = check(Code, "clCreateKernel of '" + Name + "'"))
-      return E;
-    return Kernel.get();
-  }
-};
-
-Expected<Program> Program::build(const Device &D, StringRef SPIRV,
-                                 StringRef ReflectionJSON) {
-  return create(D, SPIRV, /*SourceFlags=*/nullptr, ReflectionJSON);
-}
-
-Expected<Program> Program::buildSource(const Device &D, StringRef Source,
-                                       const std::string &Flags,
-                                       StringRef ReflectionJSON) {
-  return create(D, Source, Flags.c_str(), ReflectionJSON);
-}
-
-Expected<Program> Program::create(const Device &D, StringRef Text,
-                                  const char *SourceFlags,
-                                  StringRef ReflectionJSON) {
-  Program Result;
-  Result.Owner = D;
-  if (Error E = Reflection::parse(ReflectionJSON).moveInto(Result.Info))
-    return E;
-  for (StringRef Requirement : Result.Info.Requires)
-    if (!D.info().Capabilities.contains(Requirement))
-      return createStringError("the module requires " + Requirement +
-                               ", which '" + D.info().Name + "' lacks");
-
-  cl_int Code = CL_SUCCESS;
-  Result.Built = std::make_shared<Objects>();
-  const char *Start = Text.data();
-  size_t Size = Text.size();
-  cl_context Owner = D.Ctx->CL.get();
-  Result.Built->CL.reset(
-      SourceFlags ? clCreateProgramWithSource(Owner, 1, &Start, &Size, &Code)
-                  : clCreateProgramWithIL(Owner, Start, Size, &Code));
-  if (Error E = check(Code, SourceFlags ? "clCreateProgramWithSource"
-                                        : "clCreateProgramWithIL"))
-    return E;
-  cl_program CL = Result.Built->CL.get();
-  const char *Flags =
-      is_contained(Result.Info.Requires, capability::RoundedDivideSqrt)
-          ? "-cl-fp32-correctly-rounded-divide-sqrt"
-          : "";
-  if (Error E = check(clBuildProgram(CL, 1, &D.Ctx->Id,
-                                     SourceFlags ? SourceFlags : Flags, nullptr,
-                                     nullptr),
-                      "clBuildProgram")) {
-    std::string Log =
-        queryText(clGetProgramBuildInfo, CL, D.Ctx->Id, CL_PROGRAM_BUILD_LOG);
-    return createStringError(toString(std::move(E)) +
-                             "; the device's build log:\n" +
-                             StringRef(Log).trim());
-  }
-  return Result;
-}
-
-/// Only a device that shares all of the host's memory takes any number as an
-/// SVM pointer.
-static Error checkPointers(cl_device_id Device, const KernelInfo &Kernel,
-                           ArrayRef<KernelArg> Arguments) {
-  for (auto [Index, Parameter, Given] : enumerate(Kernel.Parameters, Arguments))
-    if (Parameter.isPointer() && !Given.isBuffer() &&
-        support::endian::read64le(Given.bytes().data()) &&
-        !(query<cl_device_svm_capabilities>(Device,
-                                            CL_DEVICE_SVM_CAPABILITIES) &
-          CL_DEVICE_SVM_FINE_GRAIN_SYSTEM))
-      return createStringError(
-          "parameter " + Twine(Index) + " of '" + Kernel.Name +
-          "' is a pointer, for which this device takes no number; translate "
-          "with --param=" +
-          Twine(Index) + "=integer");
+/// Gives the errors of \p Result, or else passes on its warnings.
+static Error report(const Context &Owner, Translation &Result) {
+  erase_if(Result.Diagnostics,
+           [](const Diagnostic &D) { return D.Level == Severity::Remark; });
+  if (!Result.Succeeded)
+    return make_error<RuntimeError>(std::move(Result.Diagnostics));
+  for_each(Result.Diagnostics, Owner->Options.Warn);
   return Error::success();
 }
 
-static Error setArguments(cl_kernel CL, const KernelInfo &Kernel,
-                          const Launch &Shape, ArrayRef<KernelArg> Arguments) {
-  for (auto [Index, Parameter, Given] :
-       enumerate(Kernel.Parameters, Arguments)) {
-    StringRef Bytes = Given.bytes();
-    cl_int Code =
-        Parameter.isPointer()
-            ? clSetKernelArgSVMPointer(
-                  CL, Index,
-                  bit_cast<void *>(support::endian::read64le(Bytes.data())))
-            : clSetKernelArg(CL, Index, Bytes.size(), Bytes.data());
-    if (Error E = check(Code, "setting parameter " + Twine(Index)))
+static Expected<std::shared_ptr<Executable>>
+makeExecutable(const Context &Owner, std::string Code, StringRef JSON,
+               std::optional<std::string> SourceFlags = std::nullopt) {
+  Expected<Reflection> Info = Reflection::parse(JSON);
+  if (!Info)
+    return fail(ErrorCode::InvalidValue, toString(Info.takeError()));
+  auto Result = std::make_shared<Executable>(
+      Owner.state(), std::move(Code), std::move(*Info), std::move(SourceFlags));
+  if (Error E = Result->checkDevice())
+    return E;
+  return Result;
+}
+
+ProgramState::~ProgramState() { Owner->Translator.forget(Source); }
+
+Error ProgramState::open() {
+  if (Whole) {
+    for (const KernelInfo &Kernel : Whole->Info.Kernels)
+      KernelNames.push_back(Kernel.Name);
+    for (const VariableInfo &Variable : Whole->Info.Variables)
+      VariableNames.push_back(Variable.Name);
+    if (Whole->Info.Context)
+      if (Error E = initialize(*Whole->Info.Context))
+        return E;
+  } else {
+    KernelListing Outline = Owner->Translator.outline(Source);
+    if (Error E = report(Owner, Outline))
       return E;
+    for (KernelSummary &Kernel : Outline.Kernels)
+      KernelNames.push_back(std::move(Kernel.Name));
+    VariableNames = std::move(Outline.Variables);
   }
-  if (!Kernel.DynamicShared)
+  for (auto [Index, Name] : enumerate(KernelNames))
+    KernelIndices[linkageName(Name)] = Index;
+  for (auto [Index, Name] : enumerate(VariableNames))
+    VariableIndices[linkageName(Name)] = Index;
+  return Error::success();
+}
+
+/// Kernels may be running. But none has reached what is written here, or its
+/// own translation would have had it written.
+Error ProgramState::initialize(const ContextInfo &Image) {
+  std::scoped_lock Lock(Mutex);
+  if (!Storage.address()) {
+    Expected<Buffer> Padded =
+        Owner.zeros(SaturatingAdd(Image.Size, Image.Alignment - 1));
+    if (!Padded)
+      return Padded.takeError();
+    Storage = Padded->slice(
+        offsetToAlignment(Padded->address(), Align(Image.Alignment)),
+        Image.Size);
+  }
+  auto WriteOnce = [&](DenseSet<uint64_t> &Written, uint64_t Offset,
+                       StringRef Bytes) -> Error {
+    if (!Written.contains(Offset))
+      if (Error E = Owner->write(context() + Offset, Bytes))
+        return E;
+    Written.insert(Offset);
     return Error::success();
-  // Intel's CPU runtime takes this from its stack, which must stay aligned.
-  size_t LocalBytes = alignTo(Kernel.SharedBytes + Shape.SharedBytes, 128);
-  return check(clSetKernelArg(CL, Arguments.size(), LocalBytes, nullptr),
-               "sizing shared memory");
-}
-
-Expected<double> Program::enqueue(const KernelInfo &Kernel, const Launch &Shape,
-                                  ArrayRef<KernelArg> Arguments) {
-  cl_kernel CL = nullptr;
-  if (Error E = Built->kernel(Kernel.Name).moveInto(CL))
-    return E;
-  if (Error E = setArguments(CL, Kernel, Shape, Arguments))
-    return E;
-  Context &Ctx = *Owner.Ctx;
-  if (ArrayRef<void *> Live = Ctx.Allocations.getArrayRef(); !Live.empty())
-    if (Error E = check(clSetKernelExecInfo(CL, CL_KERNEL_EXEC_INFO_SVM_PTRS,
-                                            Live.size() * sizeof(void *),
-                                            Live.data()),
-                        "clSetKernelExecInfo"))
+  };
+  for (const ContextData &Data : Image.Data)
+    if (Error E = WriteOnce(WrittenData, Data.Offset, toStringRef(Data.Bytes)))
       return E;
-
-  Dim3 Group = Kernel.WorkGroup.value_or(Shape.Block);
-  const size_t Local[] = {Group.X, Group.Y, Group.Z};
-  const size_t Global[] = {Shape.Grid.X * Local[0], Shape.Grid.Y * Local[1],
-                           Shape.Grid.Z * Local[2]};
-  const size_t Offset[] = {
-      Kernel.ReadsDynamicSize ? Kernel.SharedBytes + Shape.SharedBytes : 0, 0,
-      0};
-  cl_event Event = nullptr;
-  if (Error E = check(clEnqueueNDRangeKernel(Ctx.Queue.get(), CL, 3, Offset,
-                                             Global, Local, 0, nullptr, &Event),
-                      "launching '" + Kernel.Name + "'"))
-    return E;
-  Handle<cl_event, clReleaseEvent> Release(Event);
-  if (Error E =
-          check(clWaitForEvents(1, &Event), "running '" + Kernel.Name + "'"))
-    return E;
-
-  cl_ulong Start = 0, End = 0;
-  clGetEventProfilingInfo(Event, CL_PROFILING_COMMAND_START, sizeof(Start),
-                          &Start, nullptr);
-  clGetEventProfilingInfo(Event, CL_PROFILING_COMMAND_END, sizeof(End), &End,
-                          nullptr);
-  return double(End - Start) * 1e-9;
+  for (const ContextAddress &Slot : Image.Addresses)
+    if (Error E = WriteOnce(WrittenAddresses, Slot.Offset,
+                            KernelArg(context() + Slot.Target).bytes()))
+      return E;
+  return Error::success();
 }
 
-Expected<double> Program::launch(StringRef Name, const Launch &Shape,
-                                 ArrayRef<KernelArg> Arguments) {
-  Expected<const KernelInfo &> Kernel = Info.kernel(Name);
-  if (!Kernel)
-    return Kernel.takeError();
-  if (Error E = checkLaunch(*Kernel, Shape, Arguments))
+Expected<std::shared_ptr<Executable>>
+ProgramState::codeOf(StringRef Root, const TranslateOptions &Options) {
+  if (Whole)
+    return Whole;
+  KernelListing Result = Owner->Translator.translate(Source, Root, Options);
+  if (Error E = report(Owner, Result))
     return E;
-  if (Error E = checkPointers(Owner.Ctx->Id, *Kernel, Arguments))
-    return E;
-  if (Owner.info().IsCPU &&
-      Kernel->PrivateBytes > WorkerPrivateBytes / Shape.Block.volume())
-    return createStringError("a block's threads have " +
-                             Twine(Kernel->PrivateBytes) +
-                             " private bytes each, but a CPU device has " +
-                             Twine(WorkerPrivateBytes) + " for all of them");
-  return enqueue(*Kernel, Shape, Arguments);
+  auto Code =
+      makeExecutable(Owner, std::move(Result.Output), Result.Reflection);
+  if (Code)
+    if (Error E = initialize((*Code)->Info.Context.value()))
+      return E;
+  return Code;
 }
 
-Error Program::copyVariable(const VariableInfo &Variable, const Buffer &Bytes,
-                            bool Write) {
+static std::string listNames(ArrayRef<std::string> Names) {
+  return Names.empty() ? " none" : ":\n  " + join(Names, "\n  ");
+}
+
+static Expected<size_t> indexOf(StringRef Name, StringRef What,
+                                const StringMap<size_t> &Indices,
+                                ArrayRef<std::string> Names) {
+  if (auto Found = Indices.find(linkageName(Name)); Found != Indices.end())
+    return Found->second;
+  return fail(ErrorCode::NotFound, "no " + What + " is named '" + Name +
+                                       "'; the module has" + listNames(Names));
+}
+
+Expected<KernelState &> ProgramState::kernel(StringRef Name) {
+  if (Name.empty() && KernelNames.size() != 1)
+    return fail(ErrorCode::NotFound, "name the kernel to run; the module has" +
+                                         listNames(KernelNames));
+  Expected<size_t> Index =
+      Name.empty() ? 0 : indexOf(Name, "kernel", KernelIndices, KernelNames);
+  if (!Index)
+    return Index.takeError();
+  std::scoped_lock Lock(Mutex);
+  return Kernels.try_emplace(*Index, *this, KernelNames[*Index]).first->second;
+}
+
+Expected<Buffer> ProgramState::variable(StringRef Name) {
+  Expected<size_t> Index =
+      indexOf(Name, "variable", VariableIndices, VariableNames);
+  if (!Index)
+    return Index.takeError();
+  if (isPlain())
+    return fail(ErrorCode::Unsupported,
+                "with the plain ABI, a variable has no address on the host");
+  if (std::scoped_lock Lock(Mutex); Variables.contains(*Index))
+    return Variables[*Index];
+
+  auto Code = codeOf(VariableNames[*Index], options());
+  if (!Code)
+    return Code.takeError();
+  const VariableInfo *Info = (*Code)->Info.variable(VariableNames[*Index]);
+  if (!Info)
+    return fail(ErrorCode::Unsupported, "a host cannot reach '" + Name + "'");
+  std::scoped_lock Lock(Mutex);
+  return Variables[*Index] = Storage.slice(Info->Offset.value(), Info->Size);
+}
+
+Error ProgramState::copyPlainVariable(StringRef Name, const Buffer &Bytes,
+                                      bool Write) {
   if (Bytes.size() == 0)
     return Error::success();
-  const KernelInfo Copy{
-      .Name = Info.VariableKernel,
-      .Parameters = {{}, {}, {.Kind = ParameterKind::Pointer}, {}}};
-  // PoCL compiles a kernel again for each block size, so there is only one.
-  Launch Shape{.Grid = {uint32_t(Bytes.size())}};
   if (!isUInt<32>(Bytes.size()))
-    return createStringError("'" + Variable.Name + "' is too large to copy");
-  return enqueue(
-             Copy, Shape,
-             {uint32_t(Variable.Index), uint64_t(0), Bytes, uint32_t(Write)})
-      .takeError();
+    return fail(ErrorCode::Unsupported, "'" + Name + "' is too large to copy");
+  std::scoped_lock Lock(Mutex);
+  if (!VariableKernel) {
+    VariableKernelInfo = {
+        .Name = Whole->Info.VariableKernel,
+        .Parameters = {{}, {}, {.Kind = ParameterKind::Pointer}, {}}};
+    VariableKernel.emplace(Whole, VariableKernelInfo);
+  }
+  if (Error E = VariableKernel->build())
+    return E;
+  uint32_t Index = Whole->Info.variable(Name)->Index;
+  cl_command_queue Errands = Owner->Errands.get();
+  // PoCL compiles a kernel again for each block size, so there is only one.
+  if (Error E = VariableKernel->enqueue(
+          Errands, {.Grid = {uint32_t(Bytes.size())}},
+          {Index, uint64_t(0), Bytes, uint32_t(Write)}, {}, nullptr))
+    return E;
+  return check(clFinish(Errands), "copying '" + Name + "'");
 }
 
-Expected<std::vector<char>> Program::readVariable(StringRef Name) {
-  Expected<const VariableInfo &> Variable = Info.variable(Name);
-  if (!Variable)
-    return Variable.takeError();
-  Buffer Staging;
-  if (Error E = Owner.allocate(Variable->Size).moveInto(Staging))
-    return E;
-  if (Error E = copyVariable(*Variable, Staging, /*Write=*/false))
-    return E;
-  return Staging.read();
+Expected<uint64_t> ProgramState::variableSize(StringRef Name) {
+  if (Whole && Whole->Info.variable(Name))
+    return Whole->Info.variable(Name)->Size;
+  Expected<Buffer> Found = variable(Name);
+  if (!Found)
+    return Found.takeError();
+  return Found->size();
 }
 
-Error Program::writeVariable(StringRef Name, StringRef Bytes) {
-  if (Error E = Info.checkWrite(Name, Bytes.size()))
-    return E;
-  Buffer Staging;
-  if (Error E = Owner.upload(Bytes).moveInto(Staging))
-    return E;
-  return copyVariable(cantFail(Info.variable(Name)), Staging, /*Write=*/true);
+Error ProgramState::writeVariable(StringRef Name, StringRef Bytes) {
+  Expected<uint64_t> Size = variableSize(Name);
+  if (!Size)
+    return Size.takeError();
+  if (Bytes.size() > *Size)
+    return fail(ErrorCode::InvalidValue, Twine(Bytes.size()) +
+                                             " bytes do not fit in '" + Name +
+                                             "'");
+  Expected<Buffer> Target = isPlain() ? Owner.upload(Bytes) : variable(Name);
+  if (!Target)
+    return Target.takeError();
+  return isPlain() ? copyPlainVariable(Name, *Target, /*Write=*/true)
+                   : Target->write(Bytes);
 }
 
-Expected<Status> Program::takeStatus() {
-  // A module that cannot fail has no such variable.
-  if (!Info.hasVariable(StatusVariable))
-    return Status::Ok;
-  std::vector<char> Bytes;
-  if (Error E = readVariable(StatusVariable).moveInto(Bytes))
+Expected<Status> ProgramState::takeStatus() {
+  std::scoped_lock Lock(TakingStatus);
+  // It is the first word of a context.
+  Expected<Buffer> Word = isPlain() ? Owner.zeros(sizeof(Status))
+                                    : Storage.slice(0, sizeof(Status));
+  if (!Word)
+    return Word.takeError();
+  if (isPlain())
+    if (Error E = copyPlainVariable(StatusVariable, *Word, /*Write=*/false))
+      return E;
+  Status Result = Status::Ok;
+  if (Error E = Owner->read(&Result, Word->address(), sizeof(Result)))
     return E;
-  Bytes.resize(sizeof(Status));
-  auto Result = Status(support::endian::read32le(Bytes.data()));
-  if (Result != Status::Ok)
-    if (Error E = writeVariable(StatusVariable, std::string(Bytes.size(), 0)))
+  if (Result == Status::Ok)
+    return Result;
+  if (Error E = Owner->clear(Word->address(), sizeof(Status)))
+    return E;
+  if (isPlain())
+    if (Error E = copyPlainVariable(StatusVariable, *Word, /*Write=*/true))
       return E;
   return Result;
+}
+
+Expected<Program> Program::open(std::shared_ptr<ProgramState> State) {
+  if (Error E = State->open())
+    return E;
+  Program Result;
+  Result.State = std::move(State);
+  return Result;
+}
+
+Expected<Program> Program::load(const Context &Owner,
+                                ArrayRef<MemoryBufferRef> Sources,
+                                const TranslateOptions &Options) {
+  if (Options.ABI == KernelABI::Context)
+    return open(std::make_shared<ProgramState>(
+        Owner, Owner->Translator.describe(Sources, Options)));
+  // Plain kernels share their variables only if they are built together.
+  Translation Result = Owner.translate(Sources, Options);
+  if (Error E = report(Owner, Result))
+    return E;
+  return loadSPIRV(Owner, Result.Output, Result.Reflection);
+}
+
+Expected<Program> Program::loadSPIRV(const Context &Owner, StringRef SPIRV,
+                                     StringRef ReflectionJSON) {
+  auto Code = makeExecutable(Owner, SPIRV.str(), ReflectionJSON);
+  if (!Code)
+    return Code.takeError();
+  return open(std::make_shared<ProgramState>(Owner, std::move(*Code)));
+}
+
+Expected<Program> Program::loadOpenCL(const Context &Owner, StringRef Source,
+                                      StringRef Flags,
+                                      StringRef ReflectionJSON) {
+  auto Code = makeExecutable(Owner, Source.str(), ReflectionJSON, Flags.str());
+  if (!Code)
+    return Code.takeError();
+  return open(std::make_shared<ProgramState>(Owner, std::move(*Code)));
+}
+
+ArrayRef<std::string> Program::kernelNames() const {
+  return State->KernelNames;
+}
+
+Expected<Kernel> Program::kernel(StringRef Name) const {
+  Expected<KernelState &> Found = State->kernel(Name);
+  if (!Found)
+    return Found.takeError();
+  Kernel Result;
+  Result.State = {State, &*Found};
+  return Result;
+}
+
+Expected<Buffer> Program::variable(StringRef Name) const {
+  return State->variable(Name);
+}
+
+Expected<uint64_t> Program::variableSize(StringRef Name) const {
+  return State->variableSize(Name);
+}
+
+Error Program::writeVariable(StringRef Name, StringRef Bytes) const {
+  return State->writeVariable(Name, Bytes);
 }

@@ -1,4 +1,5 @@
 ptx2spv_add_library(Support
+  Channel.cpp
   ChildProcess.cpp
   DiagnosticEngine.cpp
   Diagnostics.cpp

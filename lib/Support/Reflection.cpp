@@ -22,7 +22,8 @@ static void mergeByOffset(std::vector<T> &Into, std::vector<T> &More) {
 }
 
 void Reflection::append(Reflection Shard) {
-  Target = std::move(Shard.Target);
+  if (Target.empty())
+    Target = std::move(Shard.Target);
   ConstantBytes = Shard.ConstantBytes;
   if (!Context) {
     Context = std::move(Shard.Context);
@@ -40,48 +41,19 @@ void Reflection::append(Reflection Shard) {
   move(Shard.Skipped, std::back_inserter(Skipped));
 }
 
-template <typename T> static std::string listNames(const std::vector<T> &All) {
-  std::string Result;
-  for (const T &Entry : All)
-    Result += "\n  " + Entry.Name;
-  return All.empty() ? " none" : ":" + Result;
-}
-
 template <typename T>
-static Expected<const T &> findNamed(const std::vector<T> &All, StringRef What,
-                                     StringRef Name) {
+static const T *findNamed(const std::vector<T> &All, StringRef Name) {
   for (const std::string &Spelling : {Name.str(), linkageName(Name)})
     for (const T &Entry : All)
       if (Entry.Name == Spelling)
-        return Entry;
-  return createStringError("no " + What + " is named '" + Name +
-                           "'; the module has" + listNames(All));
+        return &Entry;
+  return nullptr;
 }
 
-Expected<const KernelInfo &> Reflection::kernel(StringRef Name) const {
-  if (!Name.empty())
-    return findNamed(Kernels, "kernel", Name);
-  if (Kernels.size() == 1)
-    return Kernels.front();
-  return createStringError("name the kernel to run; the module has" +
-                           listNames(Kernels));
+const KernelInfo *Reflection::kernel(StringRef Name) const {
+  return findNamed(Kernels, Name);
 }
 
-Expected<const VariableInfo &> Reflection::variable(StringRef Name) const {
-  return findNamed(Variables, "variable", Name);
-}
-
-bool Reflection::hasVariable(StringRef Name) const {
-  return any_of(Variables,
-                [&](const VariableInfo &V) { return V.Name == Name; });
-}
-
-Error Reflection::checkWrite(StringRef Name, uint64_t Bytes) const {
-  Expected<const VariableInfo &> Variable = variable(Name);
-  if (!Variable)
-    return Variable.takeError();
-  if (Bytes > Variable->Size)
-    return createStringError("'" + Name + "' has " + Twine(Variable->Size) +
-                             " bytes, but was given " + Twine(Bytes));
-  return Error::success();
+const VariableInfo *Reflection::variable(StringRef Name) const {
+  return findNamed(Variables, Name);
 }

@@ -124,10 +124,6 @@ concept HasFields = requires(const T &Record) { fieldsOf(Record); };
 
 static constexpr StringLiteral VersionKey = "abi_version";
 
-static constexpr StringLiteral HiddenNames[] = {
-    "context", "output", "shared_stride", "first_block",
-    "grid_x",  "grid_y", "grid_z"};
-
 static int versionOf(const Reflection &Info) {
   return Info.Context ? Reflection::ContextVersion : Reflection::PlainVersion;
 }

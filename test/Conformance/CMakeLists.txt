@@ -28,5 +28,5 @@ ptx2spv_add_executable(ptx2spv-conformance
   Inputs.cpp
   Main.cpp
   OpenCLTarget.cpp
-  LINK PTX2SPVDriver PTX2SPVRuntime PTX2SPVOracle
+  LINK PTX2SPVRuntime PTX2SPVSyntax PTX2SPVOracle
 )

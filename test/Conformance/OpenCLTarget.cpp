@@ -5,8 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Target.h"
-#include "ptx2spv/Driver/Translate.h"
-#include "ptx2spv/Runtime/Program.h"
+#include "ptx2spv/Runtime/Queue.h"
 
 using namespace llvm;
 using namespace ptx2spv;
@@ -15,21 +14,24 @@ using namespace ptx2spv::conformance;
 namespace {
 class OpenCLTarget : public Target {
 public:
-  OpenCLTarget(runtime::Device Device, Features Enabled, bool FastMath)
+  OpenCLTarget(runtime::Context Device, Features Enabled, bool FastMath)
       : Device(std::move(Device)) {
     Options.Device = Enabled;
+    Options.Device.SoftDenormals = this->Device.device().Best.SoftDenormals;
+    Options.ABI = KernelABI::Context;
     Options.FastMath = FastMath;
     Options.Validate = true;
   }
 
   std::string name() const override {
     std::string Enabled = Options.Device.str();
-    return Device.info().Platform + (Enabled.empty() ? "" : " with " + Enabled);
+    return Device.device().Platform +
+           (Enabled.empty() ? "" : " with " + Enabled);
   }
   Expected<std::vector<uint64_t>> run(const Batch &Kernel) override;
 
 private:
-  runtime::Device Device;
+  runtime::Context Device;
   TranslateOptions Options;
 };
 } // namespace
@@ -37,44 +39,38 @@ private:
 Expected<std::vector<uint64_t>> OpenCLTarget::run(const Batch &Kernel) {
   std::string Source = Kernel.ptx();
   MemoryBufferRef Buffer(Source, "test.ptx");
-  Translation Result = translate(Buffer, Options);
-  if (!Result.Succeeded) {
-    std::string Messages;
-    raw_string_ostream OS(Messages);
-    for (const Diagnostic &D : Result.Diagnostics)
-      D.print(OS);
-    return createStringError(Messages);
-  }
+  Translation Result = Device.translate(Buffer, Options);
+  if (!Result.Succeeded)
+    return make_error<runtime::RuntimeError>(std::move(Result.Diagnostics));
   if (!Options.Device.str().empty()) {
     TranslateOptions Plain = Options;
-    Plain.Device = {};
-    if (translate(Buffer, Plain).Output == Result.Output)
+    static_cast<Features &>(Plain.Device) = {};
+    if (Device.translate(Buffer, Plain).Output == Result.Output)
       return std::vector<uint64_t>();
   }
 
   auto Program =
-      runtime::Program::build(Device, Result.Output, Result.Reflection);
+      runtime::Program::loadSPIRV(Device, Result.Output, Result.Reflection);
   if (!Program)
     return Program.takeError();
   runtime::Buffer Inputs, Outputs, Scratch;
   if (Error E = Device.upload(Kernel.inputs()).moveInto(Inputs))
     return E;
-  if (Error E = Device.allocate(Kernel.outputWords() * 8).moveInto(Outputs))
+  if (Error E = Device.zeros(Kernel.outputWords() * 8).moveInto(Outputs))
     return E;
-  if (Error E = Device.allocate(Kernel.samples() * Batch::SlotBytes)
-                    .moveInto(Scratch))
+  if (Error E =
+          Device.zeros(Kernel.samples() * Batch::SlotBytes).moveInto(Scratch))
     return E;
   runtime::Launch Shape{{Kernel.samples() / Batch::BlockSize},
                         {Batch::BlockSize}};
-  if (Error E = Program->launch("test", Shape, {Inputs, Outputs, Scratch})
+  Expected<runtime::Queue> Queue = runtime::Queue::create(Device);
+  if (!Queue)
+    return Queue.takeError();
+  if (Error E = Queue
+                    ->run(cantFail(Program->kernel("test")), Shape,
+                          {Inputs, Outputs, Scratch})
                     .takeError())
     return E;
-  Status Outcome = Status::Ok;
-  if (Error E = Program->takeStatus().moveInto(Outcome))
-    return E;
-  if (Outcome != Status::Ok)
-    return createStringError("the kernel stopped with status " +
-                             Twine(uint32_t(Outcome)));
   return Outputs.read<uint64_t>();
 }
 
@@ -82,7 +78,7 @@ Expected<Targets> conformance::openOpenCL(ArrayRef<std::string> Platforms,
                                           bool FastMath) {
   std::vector<std::string> Names = Platforms;
   if (Platforms.empty())
-    for (const runtime::DeviceInfo &Info : runtime::Device::list())
+    for (const runtime::DeviceInfo &Info : runtime::listDevices())
       if (!is_contained(Names, Info.Platform))
         Names.push_back(Info.Platform);
   if (Names.empty())
@@ -90,12 +86,13 @@ Expected<Targets> conformance::openOpenCL(ArrayRef<std::string> Platforms,
 
   Targets Opened;
   for (const std::string &Name : Names) {
-    Expected<runtime::Device> Device = runtime::Device::open(Name);
+    Expected<runtime::Context> Device =
+        runtime::Context::open({.Platform = Name, .CacheFolder = ""});
     if (!Device)
       return Device.takeError();
     Opened.push_back(
         std::make_unique<OpenCLTarget>(*Device, Features(), FastMath));
-    Features Best = Device->info().Best;
+    Features Best = Device->device().Best;
     if (Best.F16 || Best.FloatAtomics || Best.RoundedDivideSqrt)
       Opened.push_back(std::make_unique<OpenCLTarget>(
           *Device,

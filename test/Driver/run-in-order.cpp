@@ -12,7 +12,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "ptx2spv/Runtime/Program.h"
+#include "ptx2spv/Runtime/Queue.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/MemoryBuffer.h"
 
@@ -32,27 +32,34 @@ static std::string readFile(const Twine &Path) {
       .str();
 }
 
-static void run(const Device &D, Program &P, const KernelInfo &Kernel) {
-  Buffer Out = ExitOnErr(D.allocate(Threads * sizeof(uint32_t)));
+static void run(const Context &D, const runtime::Kernel &K) {
+  const KernelInfo &Kernel = ExitOnErr(K.info());
+  Buffer Out = ExitOnErr(D.zeros(Threads * sizeof(uint32_t)));
   std::vector<KernelArg> Arguments;
   for (const ParameterInfo &Parameter : Kernel.Parameters)
     Arguments.push_back(Parameter.isPointer() ? Out : KernelArg(uint64_t(41)));
-  ExitOnErr(P.launch(Kernel.Name, {.Block = {Threads}, .SharedBytes = 256},
-                     Arguments));
+  Queue Q = ExitOnErr(Queue::create(D));
+  ExitOnErr(Q.launch(K, {.Block = {Threads}, .SharedBytes = 256}, Arguments));
+  Status Why = Status::Ok;
+  handleAllErrors(Q.synchronize(), [&](const RuntimeError &E) {
+    if (E.Code != ErrorCode::KernelFailed)
+      ExitOnErr(createStringError(E.Message));
+    Why = E.Failure;
+  });
   std::vector<uint32_t> Results = ExitOnErr(Out.read<uint32_t>());
   outs() << Kernel.Name << ": " << Results.front() << ' ' << Results.back();
-  if (Status Why = ExitOnErr(P.takeStatus()); Why != Status::Ok)
+  if (Why != Status::Ok)
     outs() << " status " << uint32_t(Why);
   outs() << '\n';
 }
 
 int main(int Argc, char **Argv) {
   cl::ParseCommandLineOptions(Argc, Argv);
-  Device D = ExitOnErr(Device::open(Platform));
+  Context D = ExitOnErr(Context::open({.Platform = Platform}));
   for (const std::string &Module : Modules) {
-    Program P = ExitOnErr(Program::build(D, readFile(Module + ".spv"),
-                                         readFile(Module + ".json")));
-    for (const KernelInfo &Kernel : P.reflection().Kernels)
-      run(D, P, Kernel);
+    Program P = ExitOnErr(Program::loadSPIRV(D, readFile(Module + ".spv"),
+                                             readFile(Module + ".json")));
+    for (StringRef Name : P.kernelNames())
+      run(D, ExitOnErr(P.kernel(Name)));
   }
 }

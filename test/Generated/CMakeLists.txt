@@ -3,5 +3,5 @@ ptx2spv_add_executable(ptx2spv-generated
   Main.cpp
   Print.cpp
   Reference.cpp
-  LINK PTX2SPVDriver PTX2SPVRuntime
+  LINK PTX2SPVRuntime
 )

@@ -11,8 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Kernel.h"
-#include "ptx2spv/Driver/Translate.h"
-#include "ptx2spv/Runtime/Program.h"
+#include "ptx2spv/Runtime/Queue.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/JSON.h"
@@ -35,7 +34,7 @@ constexpr uint32_t SeedsPerModule = 25;
 
 class Tester {
 public:
-  explicit Tester(runtime::Device Device) : Device(std::move(Device)) {}
+  explicit Tester(runtime::Context Device) : Device(std::move(Device)) {}
   void test(ArrayRef<Kernel> Kernels);
   /// Prints the counts, and says whether all was well.
   bool report() const;
@@ -44,7 +43,7 @@ private:
   void run(runtime::Program &Program, const Kernel &K, StringRef Strategy,
            ArrayRef<uint32_t> Expected);
 
-  runtime::Device Device;
+  runtime::Context Device;
   std::map<std::string, unsigned> Runs;
   unsigned Mismatches = 0;
 };
@@ -59,9 +58,11 @@ static std::string textOf(ArrayRef<Kernel> Kernels) {
   return Text;
 }
 
-static Translation translateOrExit(StringRef Text,
+static Translation translateOrExit(const runtime::Context &Device,
+                                   StringRef Text,
                                    const TranslateOptions &Options) {
-  Translation T = translate(MemoryBufferRef(Text, "generated.ptx"), Options);
+  Translation T =
+      Device.translate(MemoryBufferRef(Text, "generated.ptx"), Options);
   if (T.Succeeded)
     return T;
   for (const Diagnostic &D : T.Diagnostics)
@@ -84,20 +85,20 @@ static std::map<std::string, std::string> strategiesOf(const Translation &T) {
 void Tester::run(runtime::Program &Program, const Kernel &K, StringRef Strategy,
                  ArrayRef<uint32_t> Expected) {
   runtime::Buffer Results =
-      Exit(Device.allocate(size_t(4) * Blocks * K.threads()));
-  Exit(Program.launch(
-      K.name(),
+      Exit(Device.zeros(size_t(4) * Blocks * K.threads()));
+  runtime::Queue Queue = Exit(runtime::Queue::create(Device));
+  Exit(Queue.launch(
+      Exit(Program.kernel(K.name())),
       {.Grid = {Blocks}, .Block = {K.Shape[0], K.Shape[1], K.Shape[2]}},
       {Results, K.Seed}));
-  Status Ended = Exit(Program.takeStatus());
+  std::string Failure = toString(Queue.synchronize());
   ++Runs[Strategy.str()];
-  if (Ended == Status::Ok &&
-      ArrayRef(Exit(Results.read<uint32_t>())) == Expected)
+  if (Failure.empty() && ArrayRef(Exit(Results.read<uint32_t>())) == Expected)
     return;
   ++Mismatches;
   outs() << "mismatch: seed " << K.Seed << ", " << Strategy << ", block "
-         << K.Shape[0] << ',' << K.Shape[1] << ',' << K.Shape[2] << ", status "
-         << uint32_t(Ended) << '\n';
+         << K.Shape[0] << ',' << K.Shape[1] << ',' << K.Shape[2] << ' '
+         << Failure << '\n';
   outs().flush();
 }
 
@@ -108,15 +109,16 @@ void Tester::test(ArrayRef<Kernel> Kernels) {
     Expected.push_back(interpret(K));
 
   std::array<TranslateOptions, 4> Variants;
-  Variants[1].Device = Device.info().Best;
+  Variants[1].Device = Device.device().Best;
   Variants[1].Device.CheapBarriers = false;
   Variants[2].ForceResumable = true;
-  Variants[3].Device = Device.info().Best;
+  Variants[3].Device = Device.device().Best;
   std::set<std::pair<std::string, std::string>> Tested;
   for (TranslateOptions &Options : Variants) {
+    Options.ABI = KernelABI::Context;
     Options.Emit = Stage::LLVM;
     std::map<std::string, std::string> Strategies =
-        strategiesOf(translateOrExit(Text, Options));
+        strategiesOf(translateOrExit(Device, Text, Options));
     for (const Kernel &K : Kernels)
       if (Tested.emplace(K.name(), Strategies[K.name()]).second ||
           // The features change how these two work.
@@ -130,9 +132,9 @@ void Tester::test(ArrayRef<Kernel> Kernels) {
 
     Options.Emit = Stage::SPIRV;
     Options.Validate = true;
-    Translation T = translateOrExit(Text, Options);
+    Translation T = translateOrExit(Device, Text, Options);
     runtime::Program Program =
-        Exit(runtime::Program::build(Device, T.Output, T.Reflection));
+        Exit(runtime::Program::loadSPIRV(Device, T.Output, T.Reflection));
     for (auto [K, Answers] : zip(Kernels, Expected))
       if (is_contained(Options.Kernels, K.name()))
         run(Program, K, Strategies[K.name()], Answers);
@@ -152,7 +154,8 @@ int main(int Argc, char **Argv) {
       Argc, Argv, "Tests warps and barriers on generated kernels\n");
   std::optional<Tester> Test;
   if (!PrintOnly)
-    Test.emplace(Exit(runtime::Device::open(Platform)));
+    Test.emplace(Exit(
+        runtime::Context::open({.Platform = Platform, .CacheFolder = ""})));
 
   for (uint32_t Done = 0; Done < Count; Done += SeedsPerModule) {
     std::array<std::vector<Kernel>, 2> ByTarget;

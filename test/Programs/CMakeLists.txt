@@ -3,6 +3,6 @@ ptx2spv_add_executable(ptx2spv-programs-worker
   Worker.cpp
   ${ptx_run}/NumPy.cpp
   ${ptx_run}/Value.cpp
-  LINK PTX2SPVDriver PTX2SPVRuntime PTX2SPVToolsCommon
+  LINK PTX2SPVRuntime PTX2SPVToolsCommon
 )
 target_include_directories(ptx2spv-programs-worker PRIVATE ${ptx_run})

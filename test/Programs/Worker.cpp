@@ -13,8 +13,7 @@
 
 #include "Flags.h"
 #include "Value.h"
-#include "ptx2spv/Driver/Translate.h"
-#include "ptx2spv/Runtime/Program.h"
+#include "ptx2spv/Runtime/Queue.h"
 #include "ptx2spv/Support/ReadInput.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/Process.h"
@@ -70,22 +69,21 @@ static void dieAfter(unsigned Seconds) {
   alarm(20 * Seconds);
 }
 
-static Program build(const Device &D, StringRef File) {
-  TranslateOptions Options;
-  Options.Device = D.info().Best;
+static Program build(const Context &D, StringRef File) {
+  TranslateOptions Options = D.defaults();
   Options.Validate = true;
   Exit(applyFlags(Options));
   std::unique_ptr<MemoryBuffer> Input = Exit(readInput(File));
-  Translation Module = translate(Input->getMemBufferRef(), Options);
+  Translation Module = D.translate(Input->getMemBufferRef(), Options);
   if (!Module.Succeeded) {
     for (const Diagnostic &Message : Module.Diagnostics)
       Message.print(errs());
     std::exit(Refused);
   }
-  return Exit(Program::build(D, Module.Output, Module.Reflection));
+  return Exit(Program::loadSPIRV(D, Module.Output, Module.Reflection));
 }
 
-static void run(const Device &D, const Job &J) {
+static void run(const Context &D, const Job &J) {
   Program P = build(D, J.File);
   std::vector<KernelArg> Arguments;
   std::vector<std::pair<ElementType, Buffer>> Buffers;
@@ -99,9 +97,7 @@ static void run(const Device &D, const Job &J) {
     Buffers.emplace_back(Value.Type, Exit(D.upload(Value.Bytes)));
     Arguments.emplace_back(Buffers.back().second);
   }
-  Exit(P.launch("", J.shape(), Arguments));
-  if (Status Ended = Exit(P.takeStatus()); Ended != Status::Ok)
-    Exit(createStringError("the kernel set status %u", unsigned(Ended)));
+  Exit(Exit(Queue::create(D)).run(Exit(P.kernel("")), J.shape(), Arguments));
 
   for (const auto &[Index, Each] : enumerate(Buffers)) {
     std::vector<char> Bytes = Exit(Each.second.read());
@@ -117,7 +113,7 @@ int main(int Argc, char **Argv) {
                         "run generated programs"))
     return EXIT_FAILURE;
   sys::Process::PreventCoreFiles();
-  Device D = Exit(Device::open(Platform));
+  Context D = Exit(Context::open({.Platform = Platform, .CacheFolder = ""}));
   for (std::string Line; std::getline(std::cin, Line);) {
     dieAfter(Timeout);
     run(D, Exit(json::parse<Job>(Line)));

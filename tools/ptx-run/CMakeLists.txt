@@ -1,7 +1,8 @@
 ptx2spv_add_executable(ptx-run
+  KernelNames.cpp
   NumPy.cpp
   Results.cpp
   Value.cpp
   ptx-run.cpp
-  LINK PTX2SPVDriver PTX2SPVRuntime PTX2SPVToolsCommon
+  LINK PTX2SPVRuntime PTX2SPVToolsCommon
 )

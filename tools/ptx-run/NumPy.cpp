@@ -33,12 +33,11 @@ static std::optional<StringRef> field(StringRef Header, StringRef Key,
 }
 
 static std::optional<ElementType> parseDescr(StringRef Descr) {
-  unsigned Bytes = 0;
-  if (!(Descr.consume_front("<") || Descr.consume_front("|")) ||
-      Descr.size() != 2 || !to_integer(Descr.drop_front(), Bytes))
-    return std::nullopt;
-  char Kind = Descr.front() == 'i' ? 's' : Descr.front();
-  return ElementType::parse(Kind + utostr(Bytes * 8));
+  if (Descr.consume_front("<") || Descr.consume_front("|"))
+    for (const ElementType &Type : ElementType::all())
+      if (Type.Code == Descr)
+        return Type;
+  return std::nullopt;
 }
 
 Expected<HostValue> ptx2spv::readNumPy(StringRef File) {
@@ -58,7 +57,8 @@ Expected<HostValue> ptx2spv::readNumPy(StringRef File) {
   std::optional<ElementType> Type = parseDescr(*Descr);
   if (!Type)
     return createStringError("the type '" + *Descr +
-                             "' is not a little-endian integer or float");
+                             "' is not a boolean, or a little-endian integer, "
+                             "float or complex number");
   if (*Order != "False")
     return createStringError("the array is not in C order");
 
@@ -81,8 +81,7 @@ Expected<HostValue> ptx2spv::readNumPy(StringRef File) {
 void ptx2spv::writeNumPy(raw_ostream &OS, const HostValue &Like,
                          StringRef Bytes) {
   std::string Header = "{'descr': '<";
-  Header += Like.Type.Kind == ElementType::Signed ? 'i' : char(Like.Type.Kind);
-  Header += utostr(Like.Type.Bytes) + "', 'fortran_order': False, 'shape': (";
+  Header += Like.Type.Code.str() + "', 'fortran_order': False, 'shape': (";
   for (uint64_t Extent : Like.Shape)
     Header += utostr(Extent) + ", ";
   Header += ")}";

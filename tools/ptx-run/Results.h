@@ -8,7 +8,7 @@
 #define PTX2SPV_TOOLS_PTX_RUN_RESULTS_H
 
 #include "Value.h"
-#include "ptx2spv/Runtime/Device.h"
+#include "ptx2spv/Runtime/Context.h"
 
 namespace ptx2spv {
 

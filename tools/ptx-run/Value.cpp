@@ -15,17 +15,27 @@
 using namespace llvm;
 using namespace ptx2spv;
 
-static constexpr StringLiteral TypeNames[] = {
-    "u8", "u16", "u32", "u64", "s8", "s16", "s32", "s64", "f16", "f32", "f64"};
+ArrayRef<ElementType> ElementType::all() {
+  // NumPy has no bfloat16, and saves that of other packages as raw bytes.
+  static constexpr ElementType Types[] = {
+      {"u8", "u1", Unsigned, 1},  {"u16", "u2", Unsigned, 2},
+      {"u32", "u4", Unsigned, 4}, {"u64", "u8", Unsigned, 8},
+      {"s8", "i1", Signed, 1},    {"s16", "i2", Signed, 2},
+      {"s32", "i4", Signed, 4},   {"s64", "i8", Signed, 8},
+      {"f16", "f2", Float, 2},    {"bf16", "V2", BFloat, 2},
+      {"f32", "f4", Float, 4},    {"f64", "f8", Float, 8},
+      {"", "b1", Unsigned, 1},    {"", "c8", Complex, 8},
+      {"", "c16", Complex, 16}};
+  return Types;
+}
 
-std::optional<ElementType> ElementType::parse(StringRef Name) {
-  unsigned Bits = 0;
-  if (!is_contained(TypeNames, Name) || !to_integer(Name.drop_front(), Bits))
-    return std::nullopt;
-  return ElementType{KindTy(Name.front()), Bits / 8};
+static bool isFloat(ElementType Type) {
+  return Type.Kind == ElementType::Float || Type.Kind == ElementType::BFloat;
 }
 
 static const fltSemantics &semantics(ElementType Type) {
+  if (Type.Kind == ElementType::BFloat)
+    return APFloat::BFloat();
   if (Type.Bytes == 2)
     return APFloat::IEEEhalf();
   return Type.Bytes == 4 ? APFloat::IEEEsingle() : APFloat::IEEEdouble();
@@ -38,7 +48,7 @@ static std::optional<uint64_t> parseElement(ElementType Type, StringRef Text) {
   if (Text.starts_with("0x") && to_integer(Text.drop_front(2), Bits, 16))
     return isUIntN(Width, Bits) ? std::optional(Bits) : std::nullopt;
 
-  if (Type.Kind == ElementType::Float) {
+  if (isFloat(Type)) {
     APFloat Number(semantics(Type));
     std::optional<APFloat::opStatus> Status = expectedToStdOptional(
         Number.convertFromString(Text, APFloat::rmNearestTiesToEven));
@@ -60,8 +70,7 @@ static Error appendElement(HostValue &Value, StringRef Text) {
   std::optional<uint64_t> Bits = parseElement(Value.Type, Text);
   if (!Bits)
     return createStringError("'" + Text + "' is not a value of type " +
-                             Twine(char(Value.Type.Kind)) +
-                             Twine(Value.Type.Bytes * 8));
+                             Value.Type.Name);
   for (unsigned I = 0; I != Value.Type.Bytes; ++I)
     Value.Bytes += char(*Bits >> 8 * I);
   return Error::success();
@@ -105,12 +114,18 @@ Expected<HostValue> HostValue::parse(StringRef Text) {
     return Value;
   }
 
-  std::optional<ElementType> Type = ElementType::parse(TypeName);
+  SmallVector<StringRef> TypeNames;
+  const ElementType *Type = nullptr;
+  for (const ElementType &Known : ElementType::all())
+    if (!Known.Name.empty()) {
+      TypeNames.push_back(Known.Name);
+      Type = Known.Name == TypeName ? &Known : Type;
+    }
   if (!Type || Text == TypeName)
     return createStringError(
         "expected TYPE:NUMBER, TYPE[COUNT], TYPE[COUNT]:NUMBER,..., bytes:HEX "
         "or @FILE.npy, where TYPE is one of " +
-        join(ArrayRef(TypeNames), " "));
+        join(TypeNames, " "));
   Value.Type = *Type;
   Value.Size = Type->Bytes;
   if (Error E = Head == TypeName ? appendElement(Value, Tail)
@@ -132,17 +147,28 @@ static void printFloat(raw_ostream &OS, const APFloat &Number, bool IsDouble) {
   OS.write(Text, End.ptr - Text);
 }
 
+static std::string spell(ElementType Type, StringRef Bytes, bool Hex) {
+  if (Type.Kind == ElementType::Complex) {
+    ElementType Part = {.Kind = ElementType::Float, .Bytes = Type.Bytes / 2};
+    std::string Imaginary = spell(Part, Bytes.drop_front(Part.Bytes), Hex);
+    return spell(Part, Bytes, Hex) + (Imaginary[0] == '-' ? "" : "+") +
+           Imaginary + 'j';
+  }
+  APInt Bits(Type.Bytes * 8, 0);
+  LoadIntFromMemory(Bits, Bytes.bytes_begin(), Type.Bytes);
+  std::string Text;
+  raw_string_ostream OS(Text);
+  if (Hex)
+    OS << format_hex(Bits.getZExtValue(), 2 + 2 * Type.Bytes);
+  else if (isFloat(Type))
+    printFloat(OS, APFloat(semantics(Type), Bits), Type.Bytes == 8);
+  else
+    Bits.print(OS, Type.Kind == ElementType::Signed);
+  return Text;
+}
+
 void ptx2spv::printElements(raw_ostream &OS, ElementType Type, StringRef Bytes,
                             bool Hex) {
-  for (; !Bytes.empty(); Bytes = Bytes.drop_front(Type.Bytes)) {
-    APInt Bits(Type.Bytes * 8, 0);
-    LoadIntFromMemory(Bits, Bytes.bytes_begin(), Type.Bytes);
-    OS << ' ';
-    if (Hex)
-      OS << format_hex(Bits.getZExtValue(), 2 + 2 * Type.Bytes);
-    else if (Type.Kind == ElementType::Float)
-      printFloat(OS, APFloat(semantics(Type), Bits), Type.Bytes == 8);
-    else
-      Bits.print(OS, Type.Kind == ElementType::Signed);
-  }
+  for (; !Bytes.empty(); Bytes = Bytes.drop_front(Type.Bytes))
+    OS << ' ' << spell(Type, Bytes, Hex);
 }

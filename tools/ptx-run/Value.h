@@ -15,12 +15,15 @@
 namespace ptx2spv {
 
 struct ElementType {
-  enum KindTy : char { Unsigned = 'u', Signed = 's', Float = 'f' };
+  enum KindTy : uint8_t { Unsigned, Signed, Float, BFloat, Complex };
+  /// Empty for a type that only NumPy files have.
+  llvm::StringRef Name = "u8";
+  /// NumPy's name, without the byte order.
+  llvm::StringRef Code = "u1";
   KindTy Kind = Unsigned;
   unsigned Bytes = 1;
 
-  /// Parses a name such as `u32`.
-  static std::optional<ElementType> parse(llvm::StringRef Name);
+  static llvm::ArrayRef<ElementType> all();
 };
 
 /// A scalar, a struct or a buffer.

@@ -5,9 +5,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "Flags.h"
+#include "KernelNames.h"
 #include "Results.h"
-#include "ptx2spv/Driver/Translate.h"
-#include "ptx2spv/Runtime/Program.h"
+#include "ptx2spv/Runtime/Queue.h"
 #include "ptx2spv/Support/ReadInput.h"
 #include "ptx2spv/Support/TargetNames.h"
 #include "llvm/Support/CommandLine.h"
@@ -16,6 +16,7 @@
 #include "llvm/Support/StringSaver.h"
 #include "llvm/Support/WithColor.h"
 #include <csignal>
+#include <set>
 #include <unistd.h>
 
 using namespace llvm;
@@ -27,7 +28,7 @@ static constexpr const char *Overview = R"(run a PTX kernel on an OpenCL device
   FILE is PTX, NVPTX IR, or a .spv file with its reflection. Give one VALUE for
   each of the kernel's parameters:
 
-    u32:7  s64:-1  f32:2.5   a number: u8 u16 u32 u64 s8 s16 s32 s64 f16 f32 f64
+    u32:7  s64:-1  f32:2.5   a number: u8 to u64, s8 to s64, f16 bf16 f32 f64
     bytes:0100000002000000   a struct, as hex bytes in memory order
     f32[1024]                a buffer of zeros
     u32[4]:1,2,0xff          a buffer with these values, then zeros
@@ -44,7 +45,7 @@ static cl::list<std::string> ValueTexts(cl::Positional, cl::desc("VALUE..."),
                                         cl::cat(RunFlags));
 static cl::opt<std::string>
     KernelName("kernel", cl::value_desc("NAME"), cl::cat(RunFlags),
-               cl::desc("The kernel to run, if there are several"));
+               cl::desc("The kernel to run, by its source or mangled name"));
 static cl::opt<std::string>
     GridText("grid", cl::value_desc("X,Y,Z"), cl::init("1"), cl::cat(RunFlags),
              cl::desc("Blocks in the grid (default 1)"));
@@ -63,6 +64,16 @@ static cl::opt<std::string> PlatformText(
 static cl::opt<std::string>
     DeviceText("device", cl::value_desc("TEXT"), cl::cat(RunFlags),
                cl::desc("Part of the device's name or vendor"));
+static cl::opt<std::string> MemoryName(
+    "memory", cl::value_desc("KIND"), cl::cat(RunFlags),
+    cl::desc("svm, usm, addresses or buffers (default: the device's best)"));
+static cl::opt<uint32_t>
+    OutputBytes("printf-buffer", cl::value_desc("BYTES"), cl::cat(RunFlags),
+                cl::init(ContextOptions().OutputBytes),
+                cl::desc("Room for what a launch prints (default 64 MiB)"));
+static cl::opt<bool> ShowStatistics(
+    "compiled", cl::cat(RunFlags),
+    cl::desc("Report how much was compiled, and not found in the cache"));
 static cl::opt<bool> ListDevices(
     "list-devices", cl::cat(RunFlags),
     cl::desc("List the devices that take SPIR-V, with their features"));
@@ -88,27 +99,30 @@ template <typename T> static T require(Expected<T> Result, StringRef Subject) {
   return std::move(*Result);
 }
 
-static Expected<Dim3> parseExtent(StringRef Text) {
-  SmallVector<StringRef> Parts;
-  Text.split(Parts, ',');
-  Parts.resize(std::max<size_t>(Parts.size(), 3), "1");
-  Dim3 Extent;
-  if (Parts.size() > 3 || Parts[0].getAsInteger(10, Extent.X) ||
-      Parts[1].getAsInteger(10, Extent.Y) ||
-      Parts[2].getAsInteger(10, Extent.Z))
-    return createStringError("expected X, X,Y or X,Y,Z");
-  return Extent;
+/// The same, but the translator's messages say by themselves where they are.
+template <typename T>
+static T requireTranslated(Expected<T> Result, const ExitOnError &Exit) {
+  return Exit(handleExpected(
+      std::move(Result), []() -> Expected<T> { std::exit(EXIT_FAILURE); },
+      [](std::unique_ptr<RuntimeError> E) -> Error {
+        if (E->Diagnostics.empty())
+          return Error(std::move(E));
+        for (const Diagnostic &Message : E->Diagnostics)
+          Message.print(errs());
+        return Error::success();
+      }));
+}
+
+static Dim3 parseExtent(const cl::opt<std::string> &Flag) {
+  std::optional<Dim3> Extent = Dim3::parse(Flag);
+  if (!Extent)
+    ExitOnErr(createFileError("--" + Flag.ArgStr + "=" + Flag,
+                              createStringError("expected X, X,Y or X,Y,Z")));
+  return *Extent;
 }
 
 static std::unique_ptr<MemoryBuffer> readFile(StringRef Path) {
   return require(readInput(Path), Path);
-}
-
-static bool hasAllGlobals(const Translation &Module) {
-  Reflection Info = ExitOnErr(Reflection::parse(Module.Reflection));
-  return all_of(GlobalTexts, [&](StringRef Text) {
-    return Info.hasVariable(Text.split('=').first);
-  });
 }
 
 static bool isSPIRV(const MemoryBuffer &Input) {
@@ -122,65 +136,83 @@ static std::string reflectionPath() {
                                 : ReflectionFile.getValue();
 }
 
-/// The translator may take an offset for the pointer, but the values show that
-/// it is none. A null may be either.
-static std::vector<ParameterOverride> numbersAmong(ArrayRef<HostValue> Values) {
-  std::vector<ParameterOverride> Numbers;
-  for (auto [Index, Value] : enumerate(Values))
-    if (!Value.IsBuffer && Value.Size == sizeof(uint64_t) &&
-        Value.Bytes.find_first_not_of('\0') != std::string::npos)
-      Numbers.push_back({.Index = unsigned(Index), .IsPointer = false});
-  return Numbers;
+static constexpr Named<MemoryKind> MemoryNames[] = {
+    {"svm", MemoryKind::SVM},
+    {"usm", MemoryKind::USM},
+    {"addresses", MemoryKind::Addresses},
+    {"buffers", MemoryKind::Buffers}};
+
+static Context openDevice() {
+  ContextOptions Options = {.Platform = PlatformText,
+                            .Device = DeviceText,
+                            .OutputBytes = OutputBytes};
+  if (MemoryName.getNumOccurrences())
+    Options.Memory = ExitOnErr(lookUp(MemoryNames, "memory", MemoryName));
+  // A kernel may be translated more than once, with the same warnings.
+  Options.Warn = [Told = std::set<std::string>()](const Diagnostic &D) mutable {
+    if (!Told.insert(utostr(D.Line) + ":" + D.Message).second)
+      return;
+    if (D.File.empty())
+      WithColor::warning(errs(), "ptx-run") << D.Message << '\n';
+    else
+      D.print(errs());
+  };
+  return ExitOnErr(Context::open(std::move(Options)));
 }
 
-/// \p Input as SPIR-V for \p D and \p Values, with its reflection.
-static Translation loadModule(const MemoryBuffer &Input, const Device &D,
-                              ArrayRef<HostValue> Values) {
-  TranslateOptions Options;
-  Options.Device = D.info().Best;
-  Options.Device.SpareSharedBytes = D.info().spareSharedBytes(SharedBytes);
-  Options.Parameters = numbersAmong(Values);
+/// \p Input as a program, and the name there of the kernel to run.
+static std::pair<Program, std::string>
+load(const Context &C, const MemoryBuffer &Input, const ExitOnError &Exit) {
+  TranslateOptions Options = C.defaults();
   ExitOnErr(applyFlags(Options));
+  auto Load = [&](KernelABI ABI) {
+    Options.ABI = ABI;
+    return requireTranslated(Program::load(C, Input.getMemBufferRef(), Options),
+                             Exit);
+  };
   if (isSPIRV(Input)) {
     std::string JSON = readFile(reflectionPath())->getBuffer().str();
     require(Reflection::parse(JSON), reflectionPath());
-    return {.Succeeded = true,
-            .Output = Input.getBuffer().str(),
-            .Reflection = JSON};
+    Program P = Exit(Program::loadSPIRV(C, Input.getBuffer(), JSON));
+    return {P, Exit(findKernel(KernelName, P.kernelNames()))};
   }
   if (!ReflectionFile.empty())
     ExitOnErr(createStringError("--reflect is only for a .spv file"));
 
-  if (!KernelName.empty()) {
-    Options.Kernels = {KernelName};
-    Translation Alone = translate(Input.getMemBufferRef(), Options);
-    if (!Alone.Succeeded || hasAllGlobals(Alone))
-      return Alone;
-    // --global may name a variable that this kernel does not reach.
-    Options.Kernels.clear();
-    Options.KeepGoing = true;
-  }
-  return translate(Input.getMemBufferRef(), Options);
+  bool IsPlain = Options.ABI == KernelABI::Plain;
+  Program P = Load(KernelABI::Context);
+  std::string Name = Exit(findKernel(KernelName, P.kernelNames()));
+  if (!IsPlain)
+    return {P, Name};
+  // --global may name a variable that this kernel does not reach.
+  Options.KeepGoing = !GlobalTexts.empty();
+  if (!Options.KeepGoing)
+    Options.Kernels = {Name};
+  return {Load(KernelABI::Plain), Name};
 }
 
-static void writeGlobals(Program &P, MutableArrayRef<HostValue> Values) {
+static void writeGlobals(const Program &P, MutableArrayRef<HostValue> Values) {
   for (auto [Text, Value] : zip(GlobalTexts, Values)) {
     StringRef Name = StringRef(Text).split('=').first;
-    ExitOnErr(P.reflection().checkWrite(Name, Value.Size));
+    uint64_t Size = requireTranslated(P.variableSize(Name), ExitOnErr);
+    if (Value.Size > Size)
+      ExitOnErr(createStringError("'" + Name + "' has " + Twine(Size) +
+                                  " bytes, but was given " +
+                                  Twine(Value.Size)));
     Value.Bytes.resize(Value.Size);
     ExitOnErr(P.writeVariable(Name, Value.Bytes));
   }
 }
 
 /// The kernel's arguments. Each buffer among them is made anew in \p Buffers.
-static std::vector<KernelArg> makeArguments(const Device &D,
+static std::vector<KernelArg> makeArguments(const Context &C,
                                             ArrayRef<HostValue> Values,
                                             MutableArrayRef<Buffer> Buffers) {
   std::vector<KernelArg> Arguments;
   for (auto [Value, Memory] : zip(Values, Buffers)) {
     if (Value.IsBuffer) {
       Memory = {};
-      Memory = ExitOnErr(D.allocate(Value.Size));
+      Memory = ExitOnErr(C.zeros(Value.Size));
       ExitOnErr(Memory.write(Value.Bytes));
     }
     Arguments.push_back(Value.IsBuffer ? Memory : KernelArg(Value.Bytes));
@@ -222,42 +254,8 @@ static void reportTimes(MutableArrayRef<double> Seconds) {
                    Seconds[Seconds.size() / 2] * 1e3);
 }
 
-static StringRef explain(Status Failure) {
-  switch (Failure) {
-  case Status::Ok:
-    break;
-  case Status::Trap:
-    return "the kernel trapped";
-  case Status::Breakpoint:
-    return "the kernel reached a breakpoint";
-  case Status::Assertion:
-    return "an assertion failed";
-  case Status::Deadlock:
-    return "deadlock: the threads of a block wait for each other";
-  case Status::StackOverflow:
-    return "stack overflow; raise --stack-size";
-  case Status::InvalidCall:
-    return "an indirect call's target is not a function of that type";
-  case Status::MissingSharedSize:
-    return "the launch did not give the size of dynamic shared memory";
-  }
-  return "the kernel failed";
-}
-
-static int reportStatus(Program &P) {
-  Status Result = ExitOnErr(P.takeStatus());
-  if (Result == Status::Ok)
-    return EXIT_SUCCESS;
-  outs().flush();
-  WithColor::error(errs(), "ptx-run")
-      << explain(Result) << " (status " << uint32_t(Result) << ")\n";
-  return KernelFailed;
-}
-
 static int run() {
-  Launch Shape{require(parseExtent(GridText), "--grid=" + GridText),
-               require(parseExtent(BlockText), "--block=" + BlockText),
-               SharedBytes};
+  Launch Shape{parseExtent(GridText), parseExtent(BlockText), SharedBytes};
   std::vector<HostValue> Values, Globals;
   for (StringRef Text : ValueTexts)
     Values.push_back(require(HostValue::parse(Text.ltrim()), Text.ltrim()));
@@ -265,24 +263,15 @@ static int run() {
     Globals.push_back(require(HostValue::parse(Text.split('=').second), Text));
   std::unique_ptr<MemoryBuffer> Input = readFile(InputFile);
 
-  Device D = ExitOnErr(Device::open(PlatformText, DeviceText));
-  Translation Module = loadModule(*Input, D, Values);
-  for (const Diagnostic &Message : Module.Diagnostics)
-    if (Message.Level != Severity::Remark)
-      Message.print(errs());
-  if (!Module.Succeeded)
-    return EXIT_FAILURE;
+  Context C = openDevice();
   // A stored module and its reflection may not belong together.
   ExitOnError ExitOnModuleErr = ExitOnErr;
   if (isSPIRV(*Input))
     ExitOnModuleErr.setBanner("ptx-run: error: '" + InputFile + "' with '" +
                               reflectionPath() + "': ");
-  Program P =
-      ExitOnModuleErr(Program::build(D, Module.Output, Module.Reflection));
-  const KernelInfo &Kernel = ExitOnModuleErr(P.reflection().kernel(KernelName));
-
-  for (StringRef Warning : P.exceededLimits(Kernel, Shape))
-    WithColor::warning(errs(), "ptx-run") << Warning << '\n';
+  auto [P, Name] = load(C, *Input, ExitOnModuleErr);
+  Kernel K = ExitOnModuleErr(P.kernel(Name));
+  requireTranslated<const KernelInfo &>(K.info(), ExitOnModuleErr);
   ExitOnErr(
       prepareResults(Values, OutDir, inputPaths(*Input, Values, Globals)));
 
@@ -290,16 +279,46 @@ static int run() {
   explainFaults();
   std::vector<Buffer> Buffers(Values.size());
   std::vector<double> Seconds;
-  while (Seconds.size() != Repeat)
-    Seconds.push_back(ExitOnModuleErr(
-        P.launch(Kernel.Name, Shape, makeArguments(D, Values, Buffers))));
+  Queue Q = ExitOnErr(Queue::create(C));
+  std::string Failure;
+  while (Seconds.size() != Repeat && Failure.empty())
+    Seconds.push_back(requireTranslated(
+        handleExpected(
+            Q.run(K, Shape, makeArguments(C, Values, Buffers)),
+            []() -> Expected<double> { return 0.0; },
+            [&](std::unique_ptr<RuntimeError> E) -> Error {
+              if (E->Code != ErrorCode::KernelFailed)
+                return Error(std::move(E));
+              Failure = E->Message;
+              return Error::success();
+            }),
+        ExitOnModuleErr));
   // What the kernel printed comes first.
   fflush(stdout);
   ExitOnErr(OutDir.empty() ? printResults(Values, Buffers, Hex)
                            : saveResults(Values, Buffers, OutDir));
+  if (Statistics Done = C.statistics(); ShowStatistics)
+    errs() << "parses: " << Done.Parses
+           << ", translations: " << Done.Translations
+           << ", builds: " << Done.Builds << '\n';
+  if (!Failure.empty()) {
+    WithColor::error(errs(), "ptx-run") << Failure << '\n';
+    return KernelFailed;
+  }
   if (Repeat.getNumOccurrences())
     reportTimes(Seconds);
-  return reportStatus(P);
+  return EXIT_SUCCESS;
+}
+
+static void printDevice(const DeviceInfo &Info) {
+  outs() << Info.Platform << ": " << Info.Name
+         << " (--driver=" << nameOf(Info.Best.RunsOn)
+         << ") (--features=" << Info.Best.str() << ")";
+  if (Info.Best.SoftDenormals)
+    outs() << " (--soft-denormals)";
+  if (Info.Best.WorkGroupLimit < TargetEnv::MaxBlockThreads)
+    outs() << " (--max-work-group=" << Info.Best.WorkGroupLimit << ")";
+  outs() << '\n';
 }
 
 int main(int Argc, char **Argv) {
@@ -312,10 +331,7 @@ int main(int Argc, char **Argv) {
   if (!parseCommandLine(Argc, Argv, RunFlags, OptionScope::Kernels, Overview))
     return EXIT_FAILURE;
   if (ListDevices) {
-    for (const DeviceInfo &Info : Device::list())
-      outs() << Info.Platform << ": " << Info.Name
-             << " (--driver=" << nameOf(Info.Best.RunsOn)
-             << ") (--features=" << Info.Best.str() << ")\n";
+    for_each(listDevices(), printDevice);
     return EXIT_SUCCESS;
   }
   if (InputFile.empty())

@@ -7,12 +7,14 @@
 #include "Flags.h"
 #include "Job.h"
 #include "ptx2spv/Driver/ListKernels.h"
+#include "ptx2spv/Driver/Server.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/PrettyStackTrace.h"
 #include "llvm/Support/ThreadPool.h"
 #include "llvm/Support/WithColor.h"
+#include <unistd.h>
 
 using namespace llvm;
 using namespace ptx2spv;
@@ -148,6 +150,11 @@ static Expected<bool> runAll() {
 int main(int Argc, char **Argv) {
   InitLLVM Init(Argc, Argv);
   setBugReportMsg("ptx2spv crashed; please report this with the input.\n");
+  // This is for our runtime alone, and so is no option that users are shown.
+  if (Argc == 2 && StringRef(Argv[1]) == "--serve") {
+    serve(STDIN_FILENO);
+    return 0;
+  }
   if (!parseCommandLine(Argc, Argv, Category, OptionScope::Translation,
                         Overview))
     return 1;

@@ -14,7 +14,16 @@ target_include_directories(PTX2SPVCommon SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 target_compile_options(PTX2SPVCommon INTERFACE -Wall -Wextra
                        -Wno-unused-parameter -Wno-missing-field-initializers
                        -fno-exceptions)
-target_link_libraries(PTX2SPVCommon INTERFACE LLVM)
+
+# A program that loads OpenCL drivers links LLVM's support libraries alone, and
+# exports nothing, since a driver may bring another version of LLVM.
+add_library(PTX2SPVPrivateLLVM INTERFACE)
+# Their targets would also ask for compression libraries, which we never reach.
+target_link_libraries(PTX2SPVPrivateLLVM INTERFACE $<TARGET_FILE:LLVMSupport>
+                      $<TARGET_FILE:LLVMDemangle> ${CMAKE_DL_LIBS} -pthread)
+file(CONFIGURE OUTPUT NoExports.map CONTENT "{ local: *; };\n")
+target_link_options(PTX2SPVPrivateLLVM INTERFACE
+  LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/NoExports.map)
 
 # One precompiled header serves every target, so they must agree with it on
 # threads, and programs must be compiled as libraries are.

@@ -8,7 +8,6 @@ from pathlib import Path
 # From the bottom up. "Transforms" is the pipeline and its stages, none of which may include another.
 LAYERS = [
     "Support",
-    "Runtime",
     "Syntax",
     "IR",
     "Layout",
@@ -20,6 +19,8 @@ LAYERS = [
     "Driver",
     "CAPI",
     "Plugin",
+    # Last, since no other layer may need OpenCL. It links only Support.
+    "Runtime",
 ]
 
 # What only one file may name, so that a new release of LLVM or of the Khronos translator changes only that file.
@@ -40,8 +41,6 @@ def layer_of(path: str) -> int | None:
 def include_problem(own: int, folder: Path, header: str) -> str | None:
     if header.startswith("ptx2spv/"):
         theirs = layer_of(header.removeprefix("ptx2spv/"))
-        if theirs is not None and theirs < own and LAYERS[theirs] == "Runtime":
-            return f"{LAYERS[own]} includes Runtime, and so would need OpenCL"
         if theirs is not None and theirs > own:
             return f"{LAYERS[own]} includes {LAYERS[theirs]}, which is above it"
     elif (folder / header).exists() and (".." in header or (LAYERS[own] == "Transforms" and "/" in header)):

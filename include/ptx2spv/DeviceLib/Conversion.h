@@ -25,6 +25,9 @@ struct Conversion {
   /// A width or precision of `*`.
   static constexpr int32_t FromArgument = -2;
 
+  /// No width or precision is more than this.
+  static constexpr int32_t Longest = INT32_MAX / 10;
+
   bool Left = false;
   bool Plus = false;
   bool Space = false;
@@ -94,10 +97,31 @@ private:
     const char *Start = Text;
     int32_t Number = 0;
     for (; *Text >= '0' && *Text <= '9'; ++Text)
-      if (Number < INT32_MAX / 100)
+      if (Number < Longest / 10)
         Number = Number * 10 + (*Text - '0');
     return Text == Start ? Default : Number;
   }
+};
+
+/// Reads the buffer of `vprintf`, in which each argument is aligned to its
+/// size.
+class PrintfArguments {
+public:
+  explicit PrintfArguments(const char *Buffer) : Buffer(Buffer) {}
+
+  uint64_t next(uint32_t Bytes) {
+    ++Count;
+    Offset = ((Offset + Bytes - 1) & -Bytes) + Bytes;
+    const void *Argument = Buffer + Offset - Bytes;
+    return Bytes == 4 ? *static_cast<const uint32_t *>(Argument)
+                      : *static_cast<const uint64_t *>(Argument);
+  }
+  uint32_t count() const { return Count; }
+
+private:
+  const char *Buffer;
+  uint32_t Count = 0;
+  uint32_t Offset = 0;
 };
 
 } // namespace ptx2spv::device

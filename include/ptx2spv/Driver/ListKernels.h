@@ -22,6 +22,8 @@ struct KernelSummary {
 /// Has the kernels in place of an output and a reflection.
 struct KernelListing : Translation {
   std::vector<KernelSummary> Kernels;
+  /// Those that a host can reach. Only a server lists them.
+  std::vector<std::string> Variables;
 };
 
 /// Tries each kernel of \p Sources by itself.

@@ -107,6 +107,8 @@ inline constexpr Mark<Function, uint64_t> FunctionAddress{"ptx2spv-address"};
 
 // Between passes.
 inline constexpr Flag<Module> Refused{"ptx2spv.refused"};
+/// Some kernel may set the status.
+inline constexpr Flag<Module> CanFail{"ptx2spv.can-fail"};
 inline constexpr Flag<Function> InDeviceLib{"ptx2spv-library"};
 /// On the atomics of a compare-exchange loop that waits for nobody.
 inline constexpr Flag<Instruction> Retry{"ptx2spv.retry"};

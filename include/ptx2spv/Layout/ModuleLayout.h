@@ -65,6 +65,8 @@ struct LayoutSymbol {
   uint64_t Address = 0;
   /// For a variable that the host can reach, its index in the variable kernel.
   std::optional<unsigned> Index;
+  /// For a variable in global or constant memory, its place in a context.
+  std::optional<uint64_t> Offset;
   bool IsRoot = false;
   bool IsManaged = false;
   /// A string literal in PTX whose text is known never to change.
@@ -101,6 +103,11 @@ public:
   /// The status follows the variables. Only the lowering shows whether a kernel
   /// can fail, so this index may go unused.
   unsigned statusIndex() const { return StatusIndex; }
+  /// Where the variables in a context end, and what they need it aligned to.
+  uint64_t contextEnd() const { return ContextEnd; }
+  uint64_t contextAlignment() const { return ContextAlignment; }
+  uint64_t constantBytes() const { return ConstantBytes; }
+  bool usesHeap() const { return UsesHeap; }
 
 private:
   friend class LayoutBuilder;
@@ -110,6 +117,11 @@ private:
   llvm::StringMap<LayoutSymbol *> ByName;
   llvm::DenseMap<const ptx::Symbol *, LayoutSymbol *> BySource;
   unsigned StatusIndex = 0;
+  /// The status and the clock come first.
+  uint64_t ContextEnd = 16;
+  uint64_t ContextAlignment = 16;
+  uint64_t ConstantBytes = 0;
+  bool UsesHeap = false;
 };
 
 } // namespace ptx2spv

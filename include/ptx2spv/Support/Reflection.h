@@ -65,6 +65,9 @@ enum class HiddenArgument {
   GridY,
   GridZ
 };
+inline constexpr llvm::StringLiteral HiddenNames[] = {
+    "context", "output", "shared_stride", "first_block",
+    "grid_x",  "grid_y", "grid_z"};
 
 struct KernelInfo {
   std::string Name;
@@ -148,12 +151,9 @@ struct Reflection {
   /// Adds the next shard of the same module.
   void append(Reflection Shard);
 
-  /// The kernel with this name, or the only one if \p Name is empty.
-  llvm::Expected<const KernelInfo &> kernel(llvm::StringRef Name) const;
-  llvm::Expected<const VariableInfo &> variable(llvm::StringRef Name) const;
-  bool hasVariable(llvm::StringRef Name) const;
-  /// Refuses a write that is longer than the variable.
-  llvm::Error checkWrite(llvm::StringRef Name, uint64_t Bytes) const;
+  // These take a name as the input spells it too. Null if there is none.
+  const KernelInfo *kernel(llvm::StringRef Name) const;
+  const VariableInfo *variable(llvm::StringRef Name) const;
 };
 
 } // namespace ptx2spv

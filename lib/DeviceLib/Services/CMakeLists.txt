@@ -1,1 +1,1 @@
-ptx2spv_add_device_sources(Format.cpp Heap.cpp)
+ptx2spv_add_device_sources(Format.cpp Heap.cpp Output.cpp)

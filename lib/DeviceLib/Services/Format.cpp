@@ -221,34 +221,27 @@ static void print(Printer &Out, Conversion C, uint64_t Value) {
 DEVICE_FUNCTION(int32_t, vprintf)(const char *Format, const char *Arguments) {
   if (!Format)
     return -1;
-  uint32_t Count = 0, Offset = 0;
-  auto Next = [&](uint32_t Bytes) -> uint64_t {
-    ++Count;
-    Offset = ((Offset + Bytes - 1) & -Bytes) + Bytes;
-    const void *Argument = Arguments + Offset - Bytes;
-    return Bytes == 4 ? *static_cast<const uint32_t *>(Argument)
-                      : *static_cast<const uint64_t *>(Argument);
-  };
+  PrintfArguments Given(Arguments);
 
   Printer Out;
   while (*Format) {
     Conversion C;
     const char *Start = Format;
     Format = *Start == '%' ? C.parse(Start + 1) : Start + 1;
-    if (!C.takesArgument() || Count >= MaxPrintfArguments) {
+    if (!C.takesArgument() || Given.count() >= MaxPrintfArguments) {
       for (Start = C.Kind == '%' ? Format - 1 : Start; Start != Format; ++Start)
         Out.put(*Start);
       continue;
     }
     if (C.Width == Conversion::FromArgument) {
-      C.Width = int32_t(Next(4));
+      C.Width = int32_t(Given.next(4));
       C.Left |= C.Width < 0;
       C.Width = max(C.Width, -C.Width);
     }
     if (C.Precision == Conversion::FromArgument)
-      C.Precision = max(int32_t(Next(4)), Conversion::Absent);
-    print(Out, C, Next(C.argumentBytes()));
+      C.Precision = max(int32_t(Given.next(4)), Conversion::Absent);
+    print(Out, C, Given.next(C.argumentBytes()));
   }
   Out.flush();
-  return int32_t(Count);
+  return int32_t(Given.count());
 }

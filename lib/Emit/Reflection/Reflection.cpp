@@ -58,21 +58,36 @@ static DenseMap<const Function *, Summary> summarize(Module &M) {
   return Summaries;
 }
 
-static ParameterInfo reflectParameter(const Argument &Parameter) {
+/// \p End is that of the parameters before it.
+static ParameterInfo reflectParameter(const Argument &Parameter, uint64_t End) {
   Type *Ty = Parameter.hasByValAttr() ? Parameter.getParamByValType()
                                       : Parameter.getType();
   const DataLayout &DL = Parameter.getParent()->getDataLayout();
+  Align Alignment = DL.getValueOrABITypeAlignment(
+      Parameter.hasByValAttr() ? Parameter.getParamAlign()
+                               : Parameter.getParamStackAlign(),
+      Ty);
   return {Parameter.getName().str(),
           Ty->isPointerTy() ? ParameterKind::Pointer : ParameterKind::Value,
-          DL.getTypeAllocSize(Ty).getFixedValue()};
+          DL.getTypeAllocSize(Ty).getFixedValue(), alignTo(End, Alignment),
+          Alignment.value()};
 }
 
 static KernelInfo reflectKernel(const Function &F, const Summary &S) {
   KernelInfo K;
   K.Name = F.getName();
   K.DynamicShared = marks::DynamicShared.isOn(F);
-  for (const Argument &Parameter : drop_end(F.args(), K.DynamicShared))
-    K.Parameters.push_back(reflectParameter(Parameter));
+  K.SharedInBuffer = marks::SharedInBuffer.isOn(F);
+  K.StoredPointers = marks::StoredPointers.isOn(F);
+  for (uint64_t Rest = marks::HiddenArguments.get(F).value_or(0); Rest;
+       Rest &= Rest - 1)
+    K.Hidden.push_back(HiddenArgument(countr_zero(Rest)));
+  uint64_t End = 0;
+  for (const Argument &Parameter :
+       drop_end(F.args(), K.DynamicShared + K.Hidden.size())) {
+    K.Parameters.push_back(reflectParameter(Parameter, End));
+    End = K.Parameters.back().Offset + K.Parameters.back().Size;
+  }
   K.SharedBytes = marks::SharedBytes.get(F).value_or(0);
   K.ReadsDynamicSize = marks::ReadsDynamicSize.isOn(F);
   K.PrivateBytes = S.PrivateBytes;
@@ -88,6 +103,10 @@ static KernelInfo reflectKernel(const Function &F, const Summary &S) {
 
 Reflection ptx2spv::reflect(Module &M) {
   Reflection Result;
+  if (std::optional<StringRef> Context = marks::Context.get(M))
+    Result = cantFail(Reflection::parse(*Context));
+  Result.Target = marks::Target.get(M).value_or("");
+  Result.ConstantBytes = marks::ConstantBytes.get(M).value_or(0);
   for (StringRef Capability : requirementsOf(M))
     Result.Requires.emplace_back(Capability);
   DenseMap<const Function *, Summary> Summaries = summarize(M);

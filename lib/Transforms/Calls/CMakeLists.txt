@@ -4,5 +4,6 @@ target_sources(PTX2SPVTransforms PRIVATE
   Recursion.cpp
   ReducibleFlow.cpp
   Stack.cpp
+  StoredPointers.cpp
   ThreadVariables.cpp
 )

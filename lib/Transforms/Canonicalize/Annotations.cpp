@@ -99,6 +99,8 @@ bool AnnotationsPass::lower(Module &M, ModuleAnalysisManager &) {
   for (Function &F : M) {
     if (std::optional<Dim3> Size = marks::ClusterSize.get(F))
       checkClusterExtent(F, threadsIn(*Size));
+    if (isKernel(F) && !marks::Target.get(M) && F.hasFnAttribute("target-cpu"))
+      marks::Target.set(M, F.getFnAttribute("target-cpu").getValueAsString());
     if (isKernel(F) && Options.FixedBlock) {
       fixBlock(F, *Options.FixedBlock);
       Changed = true;

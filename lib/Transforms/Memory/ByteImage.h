@@ -23,6 +23,12 @@ public:
     uint64_t Offset;
     llvm::Constant *Address;
   };
+  struct Run {
+    uint64_t Offset;
+    std::string Bytes;
+    uint64_t end() const { return Offset + Bytes.size(); }
+  };
+
   /// Each half is unlikely to be a value that a program stores.
   static constexpr uint64_t Placeholder = 0xd1ce5107'a5c3e96bULL;
 
@@ -33,6 +39,8 @@ public:
   static std::optional<ByteImage> of(llvm::Constant &C,
                                      const llvm::DataLayout &DL);
 
+  /// What lies between them is zero.
+  llvm::ArrayRef<Run> runs() const { return Runs; }
   llvm::ArrayRef<Slot> slots() const { return Slots; }
 
   /// The four bytes at \p Offset.
@@ -43,12 +51,6 @@ public:
                              const TargetEnv &Device) const;
 
 private:
-  struct Run {
-    uint64_t Offset;
-    std::string Bytes;
-    uint64_t end() const { return Offset + Bytes.size(); }
-  };
-
   bool append(uint64_t Offset, llvm::Constant &C, const llvm::DataLayout &DL);
   void append(uint64_t Offset, const llvm::APInt &Bits);
   void append(uint64_t Offset, llvm::StringRef Bytes);

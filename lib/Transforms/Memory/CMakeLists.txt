@@ -5,8 +5,10 @@ target_sources(PTX2SPVTransforms PRIVATE
   ByteImage.cpp
   CoherentAccesses.cpp
   ConstantSpace.cpp
+  ContextImage.cpp
   ExplicitSpaces.cpp
   GenericPointers.cpp
+  HiddenArguments.cpp
   Initializers.cpp
   LocalAddresses.cpp
   LocalFrame.cpp
@@ -14,6 +16,7 @@ target_sources(PTX2SPVTransforms PRIVATE
   NarrowPointers.cpp
   PointerIntrinsics.cpp
   RecoverPointers.cpp
+  Renumbering.cpp
   SharedAddresses.cpp
   SharedBlock.cpp
   SharedLayout.cpp

@@ -27,6 +27,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "ByteImage.h"
+#include "ContextImage.h"
 #include "ptx2spv/IR/Marks.h"
 #include "ptx2spv/IR/NVVM.h"
 #include "ptx2spv/IR/Scopes.h"
@@ -213,12 +214,20 @@ static void replaceWithBytes(const Rewritten &R, const TargetEnv &Device) {
 }
 
 bool InitializersPass::lower(Module &M, ModuleAnalysisManager &) {
-  if (M.global_empty())
+  if (M.global_empty() && Options.ABI == KernelABI::Plain)
     return false;
   removeUnusedVariables(M);
   for (GlobalVariable &Variable : M.globals())
     if (isModuleVariable(Variable))
       define(&Variable, Options.Linkable);
+
+  if (Options.ABI == KernelABI::Context) {
+    if (Options.Linkable)
+      refuse(M, "a linkable module cannot have a context, since that is laid "
+                "out for the whole program");
+    recordContextImage(M, Options);
+    return true;
+  }
 
   std::vector<Rewritten> Variables;
   for (GlobalVariable &Variable : M.globals()) {

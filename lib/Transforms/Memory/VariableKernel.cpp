@@ -101,10 +101,11 @@ static void defineKernel(Module &M, StringRef Name,
 bool VariableKernelPass::lower(Module &M, ModuleAnalysisManager &) {
   GlobalVariable *Status = M.getNamedGlobal(StatusVariable);
   if (Status) {
+    marks::CanFail.set(M);
     Status->setLinkage(GlobalValue::InternalLinkage);
     marks::VariableIndex.set(*Status, marks::StatusIndex.get(M).value_or(0));
   }
-  if (marks::OmitsVariableKernel.isOn(M))
+  if (marks::OmitsVariableKernel.isOn(M) || Options.ABI != KernelABI::Plain)
     return Status;
   SmallVector<GlobalVariable *> Variables;
   for (GlobalVariable &Variable : M.globals())

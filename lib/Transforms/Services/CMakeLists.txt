@@ -1,6 +1,7 @@
 target_sources(PTX2SPVTransforms PRIVATE
   Clocks.cpp
   Heap.cpp
+  HostPrinter.cpp
   Literals.cpp
   Printf.cpp
   ServiceCalls.cpp

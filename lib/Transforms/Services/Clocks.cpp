@@ -29,7 +29,7 @@ static constexpr uint64_t TicksPerRead = 256;
 
 static void lowerRead(Instruction &Read, SpecialRegister Clock) {
   IRBuilder<> B(&Read);
-  Value *Counter = getOrCreateGlobal(*Read.getModule(), "__ptx2spv_clock",
+  Value *Counter = getOrCreateGlobal(*Read.getModule(), ClockVariable,
                                      B.getInt64Ty(), Align(8));
   Value *Step = B.getInt64(TicksPerRead);
   // Programs take a time of 0 for "not measured".

@@ -37,12 +37,12 @@ static Value *callHeap(IRBuilderBase &B, const LoweringOptions &Options,
 
   Module &M = *Call.getModule();
   Value *Heap = getOrCreateGlobal(
-      M, "__ptx2spv_heap",
+      M, HeapVariable,
       ArrayType::get(ArrayType::get(B.getInt8Ty(), device::HeapGranule),
                      std::max<uint64_t>(Granules, 1)),
       Align(device::HeapGranule));
   Value *Map = getOrCreateGlobal(
-      M, "__ptx2spv_heap_map",
+      M, HeapMapVariable,
       ArrayType::get(B.getInt32Ty(), device::heapMapWords(Granules)), Align(4));
   return callDeviceLib(B, Name, Result,
                        {Heap, Map, B.getInt32(Granules), Argument});

@@ -5,41 +5,16 @@
 //===----------------------------------------------------------------------===//
 
 #include "Literals.h"
+#include "ptx2spv/Transforms/Utils/Addresses.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/Module.h"
-#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
-using namespace llvm::PatternMatch;
 using namespace ptx2spv;
 
 /// Bounds the searches, which a pass makes once for each argument.
 static constexpr unsigned MaxSteps = 256;
-
-/// Splits an address into its origin and a constant, in whichever form and
-/// space it is written.
-static std::pair<Value *, int64_t> splitAddress(Value *V,
-                                                const DataLayout &Layout) {
-  uint64_t Offset = 0;
-  for (unsigned Step = 0; Step != MaxSteps && isa<Operator>(V); ++Step) {
-    auto *Op = cast<Operator>(V);
-    auto *GEP = dyn_cast<GEPOperator>(Op);
-    APInt Part(64, 0);
-    if (Layout.getTypeSizeInBits(V->getType()) != 64)
-      break;
-    if (const APInt * Term; match(Op, m_Add(m_Value(), m_APInt(Term))))
-      Part = *Term;
-    else if (GEP ? !GEP->accumulateConstantOffset(Layout, Part)
-                 : !is_contained({Instruction::PtrToInt, Instruction::IntToPtr,
-                                  Instruction::AddrSpaceCast},
-                                 Op->getOpcode()))
-      break;
-    Offset += Part.getZExtValue();
-    V = Op->getOperand(0);
-  }
-  return {V, Offset};
-}
 
 std::optional<std::string> ptx2spv::findLiteral(Value *Address,
                                                 const DataLayout &Layout) {

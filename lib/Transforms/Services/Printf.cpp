@@ -19,6 +19,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "HostPrinter.h"
 #include "Literals.h"
 #include "ServiceCalls.h"
 #include "ptx2spv/DeviceLib/Conversion.h"
@@ -61,7 +62,7 @@ public:
   explicit Printer(const TargetEnv &Device) : Device(Device) {}
 
   Value *print(IRBuilderBase &B, Value *Format, Value *Buffer);
-  Value *reportAssertion(IRBuilderBase &B, ArrayRef<Value *> Arguments);
+  void reportAssertion(IRBuilderBase &B, ArrayRef<Value *> Arguments);
 
 private:
   bool isShortEnough(int64_t Bytes) const {
@@ -308,7 +309,7 @@ Value *Printer::print(IRBuilderBase &B, Value *Format, Value *Buffer) {
 }
 
 /// \p Arguments are the condition's text, the file, the line and the function.
-Value *Printer::reportAssertion(IRBuilderBase &B, ArrayRef<Value *> Arguments) {
+void Printer::reportAssertion(IRBuilderBase &B, ArrayRef<Value *> Arguments) {
   auto String = [&](unsigned I) {
     if (Value *Literal = literal(B, Arguments[I]))
       return Literal;
@@ -324,23 +325,27 @@ Value *Printer::reportAssertion(IRBuilderBase &B, ArrayRef<Value *> Arguments) {
     for (auto Axis : {RegisterRead::X, RegisterRead::Y, RegisterRead::Z})
       Printed.push_back(readSpecialRegister(B, {Id, Axis}));
   Printed.push_back(String(0));
-  Value *Result = spirv::callPrintf(B, Printed);
-  // The first status stays, so the trap only stops the thread.
-  emitStatus(B, Status::Assertion);
-  B.CreateIntrinsic(Intrinsic::trap, {}, {});
-  return Result;
+  spirv::callPrintf(B, Printed);
 }
 
 bool PrintfPass::lower(Module &M, ModuleAnalysisManager &) {
   Printer P(Options.Device);
-  bool Changed = replaceServiceCalls(
-      M, "vprintf", {64, 64}, [&](IRBuilderBase &B, ArrayRef<Value *> A) {
-        return P.print(B, A[0], A[1]);
-      });
+  bool OnHost = Options.ABI == KernelABI::Context;
+  auto Print = [&](IRBuilderBase &B, ArrayRef<Value *> A) {
+    return OnHost ? postPrintf(B, A[0], A[1]) : P.print(B, A[0], A[1]);
+  };
+  auto Fail = [&](IRBuilderBase &B, ArrayRef<Value *> Arguments) {
+    if (OnHost)
+      postAssertion(B, Arguments);
+    else
+      P.reportAssertion(B, Arguments);
+    // The first status stays, so the trap only stops the thread.
+    emitStatus(B, Status::Assertion);
+    B.CreateIntrinsic(Intrinsic::trap, {}, {});
+    return B.getInt32(0);
+  };
+  bool Changed = replaceServiceCalls(M, "vprintf", {64, 64}, Print);
   for (StringRef Name : {"__assertfail", "__assert_fail"})
-    Changed |= replaceServiceCalls(M, Name, {64, 64, 32, 64},
-                                   [&](IRBuilderBase &B, ArrayRef<Value *> A) {
-                                     return P.reportAssertion(B, A);
-                                   });
+    Changed |= replaceServiceCalls(M, Name, {64, 64, 32, 64}, Fail);
   return Changed;
 }

@@ -65,3 +65,26 @@ bool ptx2spv::mayBeWritten(const Value &Object,
     }
   return false;
 }
+
+std::pair<Value *, int64_t> ptx2spv::splitAddress(Value *V,
+                                                  const DataLayout &Layout) {
+  constexpr unsigned MaxSteps = 256;
+  uint64_t Offset = 0;
+  for (unsigned Step = 0; Step != MaxSteps && isa<Operator>(V); ++Step) {
+    auto *Op = cast<Operator>(V);
+    auto *GEP = dyn_cast<GEPOperator>(Op);
+    APInt Part(64, 0);
+    if (Layout.getTypeSizeInBits(V->getType()) != 64)
+      break;
+    if (isa<AddOperator>(Op) && isa<ConstantInt>(Op->getOperand(1)))
+      Part = cast<ConstantInt>(Op->getOperand(1))->getValue();
+    else if (GEP ? !GEP->accumulateConstantOffset(Layout, Part)
+                 : !is_contained({Instruction::PtrToInt, Instruction::IntToPtr,
+                                  Instruction::AddrSpaceCast},
+                                 Op->getOpcode()))
+      break;
+    Offset += Part.getZExtValue();
+    V = Op->getOperand(0);
+  }
+  return {V, Offset};
+}

@@ -1,1 +1,1 @@
-ptx2spv_add_unittest(CAPI CAPITest.cpp LINK PTX2SPVC)
+ptx2spv_add_unittest(CAPI CAPITest.cpp LINK PTX2SPVC LLVM)

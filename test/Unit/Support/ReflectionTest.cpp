@@ -29,13 +29,13 @@ TEST(Reflection, AReleasedOneOpensWhole) {
   Reflection R = ExitOnErr(Reflection::parse(released()));
   EXPECT_EQ(R.str(), released());
 
-  const KernelInfo &Fixed = ExitOnErr(R.kernel("fixed"));
+  const KernelInfo &Fixed = *R.kernel("fixed");
   EXPECT_TRUE(Fixed.Parameters[0].isPointer());
   EXPECT_EQ(Fixed.RequiredBlock, (Dim3{8, 4, 1}));
-  const KernelInfo &Busy = ExitOnErr(R.kernel("busy"));
+  const KernelInfo &Busy = *R.kernel("busy");
   EXPECT_EQ(Busy.SharedBytes, 15U);
   EXPECT_EQ(Busy.Threads, "barriers");
-  EXPECT_EQ(ExitOnErr(R.variable("__ptx2spv_status")).Index, 1U);
+  EXPECT_EQ(R.variable("__ptx2spv_status")->Index, 1U);
   EXPECT_EQ(R.Skipped.at(0).Name, "textured");
 }
 
@@ -66,7 +66,7 @@ TEST(Reflection, ShardsAddUp) {
   EXPECT_EQ(R.Requires, (Names{"f16", "f64", "sub-groups"}));
   EXPECT_EQ(R.Kernels.at(1).Name, "a");
   EXPECT_EQ(R.VariableKernel, "copy");
-  EXPECT_TRUE(R.hasVariable("v"));
+  EXPECT_TRUE(R.variable("v"));
 }
 
 } // namespace

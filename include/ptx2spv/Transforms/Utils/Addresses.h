@@ -26,6 +26,11 @@ bool isAccessedAddress(const llvm::Use &U);
 bool mayBeWritten(const llvm::Value &Object,
                   llvm::function_ref<bool(const llvm::Use &)> Ignored = {});
 
+/// Splits an address into its origin and a constant, in whichever form and
+/// space it is written.
+std::pair<llvm::Value *, int64_t> splitAddress(llvm::Value *V,
+                                               const llvm::DataLayout &Layout);
+
 } // namespace ptx2spv
 
 #endif // PTX2SPV_TRANSFORMS_UTILS_ADDRESSES_H

@@ -29,6 +29,13 @@ llvm::GlobalVariable &replaceVariable(llvm::GlobalVariable &Old, llvm::Type *Ty,
 /// Moves the variables that have no address space to global memory.
 void placeGenericVariables(llvm::Module &M);
 
+// Our own variables, besides the status.
+inline constexpr llvm::StringLiteral ClockVariable = "__ptx2spv_clock";
+inline constexpr llvm::StringLiteral HeapVariable = "__ptx2spv_heap";
+inline constexpr llvm::StringLiteral HeapMapVariable = "__ptx2spv_heap_map";
+/// Stands for the buffer of HiddenArgument::Output.
+inline constexpr llvm::StringLiteral OutputVariable = "__ptx2spv_output";
+
 /// Stands for a size that is not known until shared memory is laid out: what
 /// the host adds to a launch's dynamic bytes. That is this symbol's "address".
 inline constexpr llvm::StringLiteral SharedBytesSymbol =

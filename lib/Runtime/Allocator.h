@@ -1,0 +1,72 @@
+//===- Allocator.h - Many buffers in a few slabs ----------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// A launch must name every allocation that its kernel may reach, and drivers
+// spend time on each. So buffers are cut from slabs, each a quarter as large as
+// all the others together, and there are never more than a few dozen.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTX2SPV_LIB_RUNTIME_ALLOCATOR_H
+#define PTX2SPV_LIB_RUNTIME_ALLOCATOR_H
+
+#include "Memory.h"
+#include <map>
+#include <set>
+#include <shared_mutex>
+
+namespace ptx2spv::runtime {
+
+/// Many threads may use it at once.
+class Allocator {
+public:
+  /// What cudaMalloc promises, and kernels rely on.
+  static constexpr uint64_t Alignment = 256;
+
+  /// Unless \p Shares, each buffer starts a slab of its own.
+  Allocator(Memory &Driver, bool Shares) : Driver(Driver), Shares(Shares) {}
+  Allocator(const Allocator &) = delete;
+  ~Allocator();
+
+  llvm::Expected<Address> allocate(uint64_t Bytes);
+  void release(Address Start);
+
+  /// Nothing unless \p At is in a slab, as the end of each buffer is.
+  std::optional<Place> locate(Address At) const;
+  /// Fails unless all of the bytes are in one buffer.
+  llvm::Expected<Place> locate(Address At, uint64_t Bytes) const;
+
+  /// Lets \p K reach every slab. \p Version is that of the list that it has.
+  llvm::Error expose(cl_kernel K, uint64_t &Version) const;
+
+private:
+  struct Held {
+    Slab Whole;
+    size_t Buffers = 0;
+  };
+  using Stretches = std::map<Address, uint64_t>;
+
+  bool grow(uint64_t Bytes);
+  void addFree(Address Start, uint64_t Bytes);
+  uint64_t takeFree(Address Start);
+  void releaseSlab(Address Start);
+
+  Memory &Driver;
+  bool Shares;
+  mutable std::shared_mutex Mutex;
+  std::map<Address, Held> Slabs;
+  uint64_t SlabBytes = 0;
+  uint64_t SlabsVersion = 0;
+  /// An empty slab that is kept, since the next buffer would need another.
+  Address Spare = 0;
+  /// The sizes of buffers as they were asked for, and of the gaps.
+  Stretches Live, Free;
+  std::set<std::pair<uint64_t, Address>> FreeBySize;
+};
+
+} // namespace ptx2spv::runtime
+
+#endif // PTX2SPV_LIB_RUNTIME_ALLOCATOR_H

@@ -1,0 +1,224 @@
+//===- Context.cpp - An open device and its memory ------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "ContextState.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+
+using namespace llvm;
+using namespace ptx2spv;
+using namespace ptx2spv::runtime;
+
+ContextState::ContextState(FoundDevice Device, cl_context CL,
+                           ContextOptions Given)
+    : Id(Device.Id), Info(std::move(Device.Info)), Options(std::move(Given)),
+      CL(CL), Driver(Memory::create(*Options.Memory, CL, Id)),
+      Buffers(*Driver, /*Shares=*/hasAddresses()),
+      Cache(*Options.CacheFolder, *Options.CacheBytes),
+      Translator(Options.Translator, Cache) {}
+
+Expected<CommandQueue> ContextState::createQueue() {
+  const cl_queue_properties Properties[] = {CL_QUEUE_PROPERTIES,
+                                            CL_QUEUE_PROFILING_ENABLE, 0};
+  cl_int Code = CL_SUCCESS;
+  cl_command_queue Created =
+      clCreateCommandQueueWithProperties(CL.get(), Id, Properties, &Code);
+  if (Error E = check(Code, "clCreateCommandQueueWithProperties"))
+    return E;
+  CommandQueue Result(Created, clReleaseCommandQueue);
+  std::scoped_lock Lock(QueuesMutex);
+  erase_if(Queues, [](auto &Q) { return Q.expired(); });
+  Queues.push_back(Result);
+  return Result;
+}
+
+void ContextState::finishAll() {
+  std::unique_lock Lock(QueuesMutex);
+  std::vector<CommandQueue::weak_type> Known = Queues;
+  Lock.unlock();
+  for (CommandQueue::weak_type &Weak : Known)
+    if (CommandQueue Q = Weak.lock())
+      clFinish(Q.get());
+}
+
+std::optional<uint64_t> ContextState::exceededPrivateLimit(uint64_t Bytes) {
+  constexpr uint64_t FitsAnyStack = 1 << 20;
+  if (!Info.IsCPU || Bytes <= FitsAnyStack)
+    return std::nullopt;
+  std::call_once(MeasuredStack, [&] {
+    PrivateLimit = privateBytesOfBlock(Info, Errands.get());
+  });
+  return Bytes > PrivateLimit ? std::optional(PrivateLimit) : std::nullopt;
+}
+
+Error ContextState::lacksAddresses(const Twine &Need) const {
+  return fail(ErrorCode::Unsupported,
+              Need + ", which requires device addresses; '" + Info.Name +
+                  "' has only plain buffers");
+}
+
+void ContextState::warn(const Twine &Message) const {
+  Options.Warn({.Level = Severity::Warning, .Message = Message.str()});
+}
+
+void ContextState::warnIfPast(cl_device_info Limit, uint64_t Bytes,
+                              const Twine &What) const {
+  if (auto Most = query<uint64_t>(Id, Limit); Bytes > Most)
+    warn(What + " " + Twine(Bytes) +
+         " bytes, but the device reports a limit of " + Twine(Most));
+}
+
+Error ContextState::runErrand(Address At, size_t Bytes,
+                              function_ref<cl_int(const Place &)> Enqueue) {
+  if (!Bytes)
+    return Error::success();
+  Expected<Place> Found = Buffers.locate(At, Bytes);
+  if (!Found)
+    return Found.takeError();
+  cl_int Code = Enqueue(*Found);
+  return check(Code ? Code : clFinish(Errands.get()), "a copy");
+}
+
+Error ContextState::write(Address To, StringRef Bytes) {
+  return runErrand(To, Bytes.size(), [&](const Place &P) {
+    return Driver->write(Errands.get(), P, Bytes.data(), Bytes.size());
+  });
+}
+
+Error ContextState::read(void *To, Address From, size_t Bytes) {
+  return runErrand(From, Bytes, [&](const Place &P) {
+    return Driver->read(Errands.get(), To, P, Bytes);
+  });
+}
+
+Error ContextState::clear(Address Start, size_t Bytes) {
+  // Some drivers copy the pattern once for each time that it fits.
+  static constexpr char Zeros[128] = {};
+  StringRef Pattern(Zeros, MinAlign(Start | Bytes, sizeof(Zeros)));
+  return runErrand(Start, Bytes, [&](const Place &P) {
+    return Driver->fill(Errands.get(), P, Pattern, Bytes);
+  });
+}
+
+static std::string defaultCacheFolder() {
+  if (std::optional<std::string> Set =
+          sys::Process::GetEnv("PTX2SPV_CACHE_DIR"))
+    return *Set;
+  SmallString<128> Folder;
+  if (sys::path::cache_directory(Folder))
+    sys::path::append(Folder, "ptx2spv", "kernels");
+  return Folder.str().str();
+}
+
+static Error fillInDefaults(ContextOptions &Options, const DeviceInfo &Info) {
+  Options.Memory = Options.Memory.value_or(Info.Memories.front());
+  if (!is_contained(Info.Memories, *Options.Memory))
+    return fail(ErrorCode::Unsupported,
+                "'" + Info.Name + "' does not have that kind of memory");
+  if (Options.Translator.empty())
+    Options.Translator =
+        (sys::path::parent_path(sys::fs::getMainExecutable("", nullptr)) +
+         "/ptx2spv")
+            .str();
+  if (!Options.CacheFolder)
+    Options.CacheFolder = defaultCacheFolder();
+  if (std::string Size =
+          sys::Process::GetEnv("PTX2SPV_CACHE_SIZE").value_or(utostr(1 << 30));
+      !Options.CacheBytes &&
+      !to_integer(Size, Options.CacheBytes.emplace(), 10))
+    return fail(ErrorCode::InvalidValue,
+                "PTX2SPV_CACHE_SIZE is '" + Size + "', not a number of bytes");
+  if (!Options.Print)
+    Options.Print = [](StringRef Text) {
+      fwrite(Text.data(), 1, Text.size(), stdout);
+      fflush(stdout);
+    };
+  if (!Options.Warn)
+    Options.Warn = [](const Diagnostic &D) { D.print(errs()); };
+  return Error::success();
+}
+
+Expected<Context> Context::open(ContextOptions Options) {
+  Expected<FoundDevice> Device = findDevice(Options.Platform, Options.Device);
+  if (!Device)
+    return Device.takeError();
+  if (Error E = fillInDefaults(Options, Device->Info))
+    return E;
+  cl_int Code = CL_SUCCESS;
+  cl_context CL =
+      clCreateContext(nullptr, 1, &Device->Id, nullptr, nullptr, &Code);
+  if (Error E = check(Code, "clCreateContext"))
+    return E;
+  Context Result;
+  Result.State = std::make_shared<ContextState>(std::move(*Device), CL,
+                                                std::move(Options));
+  if (Error E = Result->createQueue().moveInto(Result->Errands))
+    return E;
+  return Result;
+}
+
+const DeviceInfo &Context::device() const { return State->Info; }
+
+TranslateOptions Context::defaults() const {
+  TranslateOptions Options;
+  Options.Device = State->Info.Best;
+  Options.ABI = KernelABI::Context;
+  return Options;
+}
+
+Statistics Context::statistics() const {
+  return {State->Translator.Parses, State->Translator.Translations,
+          State->Builds};
+}
+
+Expected<Buffer> Context::allocate(size_t Bytes) const {
+  Buffer Result;
+  Result.Size = Bytes;
+  if (Error E = State->Buffers.allocate(Bytes).moveInto(Result.Start))
+    return E;
+  Result.Owner.reset(State.get(),
+                     [State = State, Start = Result.Start](ContextState *) {
+                       State->finishAll();
+                       State->Buffers.release(Start);
+                     });
+  return Result;
+}
+
+Expected<Buffer> Context::zeros(size_t Bytes) const {
+  Expected<Buffer> Result = allocate(Bytes);
+  if (Result)
+    if (Error E = State->clear(Result->address(), Bytes))
+      return E;
+  return Result;
+}
+
+Translation Context::translate(ArrayRef<MemoryBufferRef> Sources,
+                               const TranslateOptions &Options) const {
+  return State->Translator.translate(
+      State->Translator.describe(Sources, Options));
+}
+
+Error Buffer::write(StringRef Bytes) const {
+  if (Bytes.size() > Size)
+    return fail(ErrorCode::InvalidValue,
+                Twine(Bytes.size()) + " bytes do not fit in a buffer of " +
+                    Twine(Size));
+  return Owner->write(Start, Bytes);
+}
+
+Error Buffer::copyTo(void *Host, size_t Bytes) const {
+  return Owner->read(Host, Start, Bytes);
+}
+
+Buffer Buffer::slice(size_t Offset, size_t Bytes) const {
+  assert(Offset <= Size && Bytes <= Size - Offset && "not inside the buffer");
+  Buffer Part = *this;
+  Part.Start += Offset;
+  Part.Size = Bytes;
+  return Part;
+}

@@ -1,0 +1,64 @@
+//===- ContextState.h - What the users of a device share --------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTX2SPV_LIB_RUNTIME_CONTEXTSTATE_H
+#define PTX2SPV_LIB_RUNTIME_CONTEXTSTATE_H
+
+#include "Allocator.h"
+#include "Devices.h"
+#include "TranslatorClient.h"
+
+namespace ptx2spv::runtime {
+
+using CommandQueue = std::shared_ptr<std::remove_pointer_t<cl_command_queue>>;
+
+struct ContextState {
+  ContextState(FoundDevice Device, cl_context CL, ContextOptions Options);
+
+  /// A queue that finishAll() waits for, as long as it lives.
+  llvm::Expected<CommandQueue> createQueue();
+  void finishAll();
+  /// The limit on the private memory of a block, if \p Bytes are past it.
+  std::optional<uint64_t> exceededPrivateLimit(uint64_t Bytes);
+  bool hasAddresses() const { return Options.Memory != MemoryKind::Buffers; }
+
+  llvm::Error lacksAddresses(const llvm::Twine &Need) const;
+  void warn(const llvm::Twine &Message) const;
+  /// Devices understate their limits, so that passing one is only a warning.
+  void warnIfPast(cl_device_info Limit, uint64_t Bytes,
+                  const llvm::Twine &What) const;
+
+  // These return when they are done, and wait for no other queue.
+  llvm::Error write(Address To, llvm::StringRef Bytes);
+  llvm::Error read(void *To, Address From, size_t Bytes);
+  llvm::Error clear(Address Start, size_t Bytes);
+
+  const cl_device_id Id;
+  const DeviceInfo Info;
+  /// With all defaults filled in.
+  const ContextOptions Options;
+  const Handle<cl_context, clReleaseContext> CL;
+  const std::unique_ptr<Memory> Driver;
+  Allocator Buffers;
+  /// For the runtime's own short commands.
+  CommandQueue Errands;
+  const DiskCache Cache;
+  TranslatorClient Translator;
+  std::atomic<unsigned> Builds = 0;
+
+private:
+  llvm::Error runErrand(Address At, size_t Bytes,
+                        llvm::function_ref<cl_int(const Place &)> Enqueue);
+
+  std::mutex QueuesMutex;
+  std::vector<CommandQueue::weak_type> Queues;
+  std::once_flag MeasuredStack;
+  uint64_t PrivateLimit = 0;
+};
+
+} // namespace ptx2spv::runtime
+
+#endif // PTX2SPV_LIB_RUNTIME_CONTEXTSTATE_H

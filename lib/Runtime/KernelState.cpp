@@ -1,0 +1,224 @@
+//===- KernelState.cpp - Fitting a kernel to a launch ---------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Most launches run the one translation that the program's options give. Where
+// a launch is past a limit of the device, or its values show that a parameter
+// is of the other kind, the kernel is translated again for that.
+//
+//===----------------------------------------------------------------------===//
+
+#include "KernelState.h"
+#include "ProgramState.h"
+
+using namespace llvm;
+using namespace ptx2spv;
+using namespace ptx2spv::runtime;
+
+/// Refuses a launch that CUDA would refuse.
+static Error checkShape(const KernelInfo &Kernel, const Launch &Shape) {
+  auto Refuse = [](const Twine &Why) {
+    return fail(ErrorCode::InvalidLaunch, Why);
+  };
+  uint64_t Threads = Shape.Block.volume();
+  if (Threads == 0 || Shape.Grid.volume() == 0)
+    return Refuse("the grid and the block cannot be empty");
+  if (Kernel.RequiredBlock && Shape.Block != *Kernel.RequiredBlock)
+    return Refuse("'" + Kernel.Name + "' requires a block of " +
+                  Kernel.RequiredBlock->str() + ", not " + Shape.Block.str());
+  uint64_t Limit = TargetEnv::MaxBlockThreads;
+  if (Kernel.MaxBlock)
+    Limit = std::min(Limit, Kernel.MaxBlock->volume());
+  if (Threads > Limit)
+    return Refuse("'" + Kernel.Name + "' allows at most " + Twine(Limit) +
+                  " threads in a block, not " + Twine(Threads));
+  if (!isUInt<31>(Shape.Grid.X) || !isUInt<16>(Shape.Grid.Y) ||
+      !isUInt<16>(Shape.Grid.Z))
+    return Refuse("a grid is at most 2147483647,65535,65535");
+  return Error::success();
+}
+
+static std::string describeParameter(const ParameterInfo &Parameter) {
+  std::string Result = Parameter.isPointer()
+                           ? "a pointer"
+                           : std::to_string(Parameter.Size) + " bytes";
+  return Parameter.Name.empty() ? Result : Result + " (" + Parameter.Name + ")";
+}
+
+static Error checkArguments(const KernelInfo &Kernel,
+                            ArrayRef<KernelArg> Arguments) {
+  if (Arguments.size() != Kernel.Parameters.size()) {
+    std::string List;
+    for (auto [Index, Parameter] : enumerate(Kernel.Parameters))
+      List +=
+          "\n  " + std::to_string(Index) + ": " + describeParameter(Parameter);
+    return fail(ErrorCode::InvalidValue, "'" + Kernel.Name + "' takes " +
+                                             Twine(Kernel.Parameters.size()) +
+                                             " values, but was given " +
+                                             Twine(Arguments.size()) + List);
+  }
+  for (auto [Index, Parameter, Given] : enumerate(Kernel.Parameters, Arguments))
+    if (Given.bytes().size() != Parameter.Size)
+      return fail(ErrorCode::InvalidValue,
+                  "parameter " + Twine(Index) + " of '" + Kernel.Name +
+                      "' is " + describeParameter(Parameter) +
+                      ", but was given " + Twine(Given.bytes().size()) +
+                      " bytes");
+  return Error::success();
+}
+
+/// A pointer cannot hold a number. A value can hold an address, if the device
+/// has any. A null may be either.
+static std::vector<unsigned> findFlipped(const ContextState &Owner,
+                                         const KernelInfo &Kernel,
+                                         ArrayRef<KernelArg> Arguments) {
+  std::vector<unsigned> Flipped;
+  for (auto [Index, Parameter, Given] : enumerate(Kernel.Parameters, Arguments))
+    if (Parameter.Size == sizeof(Address) && numberIn(Given.bytes()) &&
+        (Parameter.isPointer() || !Owner.hasAddresses()) &&
+        Owner.Buffers.locate(numberIn(Given.bytes())).has_value() !=
+            Parameter.isPointer())
+      Flipped.push_back(Index);
+  return Flipped;
+}
+
+Expected<Variant &> KernelState::variant(const Adaptation &How) {
+  if (auto Known = Variants.find(How); Known != Variants.end())
+    return Known->second;
+
+  TranslateOptions Options = Program.options();
+  for (unsigned Index : How.Flipped)
+    Options.Parameters.push_back(
+        {.Index = Index,
+         .IsPointer = !Variants.at({}).Info.Parameters[Index].isPointer()});
+  if (How.Block)
+    Options.FixedBlock = How.Block;
+  if (How.WorkGroupLimit)
+    Options.Device.WorkGroupLimit = How.WorkGroupLimit;
+  if (How.WithoutSpare)
+    Options.Device.SpareSharedBytes = 0;
+  Options.SharedInBuffer |= How.SharedInBuffer;
+
+  Expected<std::shared_ptr<Executable>> Code = Program.codeOf(Name, Options);
+  if (!Code)
+    return Code.takeError();
+  const KernelInfo &Info = *(*Code)->Info.kernel(Name);
+  return Variants.try_emplace(How, std::move(*Code), Info).first->second;
+}
+
+/// Our scratch is smallest with a known block and nothing spent on speed. If
+/// that is still too much for the device, shared memory goes to a buffer.
+Error KernelState::fitShared(Adaptation &How, const Launch &Shape) {
+  Adaptation Frugal = How;
+  Frugal.Block = Shape.Block;
+  Frugal.WithoutSpare = true;
+  for (const Adaptation *Tried : {&How, &Frugal}) {
+    Expected<Variant &> V = variant(*Tried);
+    if (!V)
+      return V.takeError();
+    if (V->Info.SharedInBuffer ||
+        V->sharedBytes(Shape) <= Program.Owner->Info.LocalBytes) {
+      How = *Tried;
+      return Error::success();
+    }
+  }
+  How.SharedInBuffer = true;
+  return Error::success();
+}
+
+/// A driver may allow a larger work-group once it knows the size. Otherwise a
+/// work-item runs several threads, which may lower the limit again.
+Expected<Variant &> KernelState::fitBlock(Adaptation How, const Launch &Shape) {
+  if (Shape.Block.volume() > Program.options().Device.WorkGroupLimit)
+    How.Block = Shape.Block;
+  while (true) {
+    Adaptation Fitted = How;
+    if (Error E = fitShared(Fitted, Shape))
+      return E;
+    Expected<Variant &> V = variant(Fitted);
+    if (!V)
+      return V;
+    if (Error E = V->build())
+      return E;
+    uint64_t Items = V->Info.WorkGroup.value_or(Shape.Block).volume();
+    if (Items <= std::max<uint64_t>(V->workGroupLimit(), 1))
+      return V;
+    if (V->Info.RequiredBlock)
+      How.WorkGroupLimit = std::max<uint64_t>(V->workGroupLimit(), 1);
+    How.Block = Shape.Block;
+  }
+}
+
+/// The limits that only another translation could get around.
+static Error checkFixed(Variant &V, const Launch &Shape) {
+  if (!V.Info.SharedInBuffer)
+    V.Code->Owner.warnIfPast(CL_DEVICE_LOCAL_MEM_SIZE,
+                             V.Info.SharedBytes +
+                                 (V.Info.DynamicShared ? Shape.SharedBytes : 0),
+                             "shared memory takes");
+  if (Error E = V.build())
+    return E;
+  if (V.Info.WorkGroup.value_or(Shape.Block).volume() <= V.workGroupLimit())
+    return Error::success();
+  return fail(
+      ErrorCode::Unsupported,
+      "this device runs at most " + Twine(V.workGroupLimit()) +
+          " work-items of '" + V.Info.Name +
+          "' in a group; translate with --fixed-block=" + Shape.Block.str() +
+          " --max-work-group=" + Twine(V.workGroupLimit()));
+}
+
+static Error checkMemory(const Variant &V, const Launch &Shape) {
+  ContextState &Owner = V.Code->Owner;
+  const std::optional<ContextInfo> &Image = V.Code->Info.Context;
+  if (!Owner.hasAddresses() &&
+      (V.Info.StoredPointers || (Image && !Image->Addresses.empty())))
+    return Owner.lacksAddresses("'" + V.Info.Name + "' uses stored pointers");
+  if (std::optional<uint64_t> Limit = Owner.exceededPrivateLimit(
+          SaturatingMultiply(V.Info.PrivateBytes,
+                             V.Info.WorkGroup.value_or(Shape.Block).volume())))
+    return fail(ErrorCode::Unsupported,
+                "a block's threads have " + Twine(V.Info.PrivateBytes) +
+                    " private bytes each, but a CPU device has " +
+                    Twine(*Limit) + " for all of them");
+  return Error::success();
+}
+
+Expected<const KernelInfo &> KernelState::info() {
+  std::scoped_lock Lock(Mutex);
+  Expected<Variant &> Usual = variant({});
+  if (!Usual)
+    return Usual.takeError();
+  return Usual->Info;
+}
+
+Expected<Variant &> KernelState::prepare(const Launch &Shape,
+                                         ArrayRef<KernelArg> Arguments) {
+  std::scoped_lock Lock(Mutex);
+  Expected<Variant &> V = variant({});
+  if (!V)
+    return V;
+  if (Error E = checkArguments(V->Info, Arguments))
+    return E;
+  if (Error E = checkShape(V->Info, Shape))
+    return E;
+  if (!Program.canTranslate()) {
+    if (Error E = checkMemory(*V, Shape))
+      return E;
+    if (Error E = checkFixed(*V, Shape))
+      return E;
+    return V;
+  }
+
+  Adaptation How = {findFlipped(V->Code->Owner, V->Info, Arguments)};
+  // What is refused is not built first.
+  if (!(V = variant(How)))
+    return V;
+  if (Error E = checkMemory(*V, Shape))
+    return E;
+  return fitBlock(std::move(How), Shape);
+}
+
+Expected<const KernelInfo &> Kernel::info() const { return State->info(); }

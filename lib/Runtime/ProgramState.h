@@ -1,0 +1,71 @@
+//===- ProgramState.h - What the kernels of a module share ------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTX2SPV_LIB_RUNTIME_PROGRAMSTATE_H
+#define PTX2SPV_LIB_RUNTIME_PROGRAMSTATE_H
+
+#include "KernelState.h"
+
+namespace ptx2spv::runtime {
+
+class ProgramState {
+public:
+  ProgramState(Context Owner, TranslatorClient::Module Source)
+      : Owner(std::move(Owner)), Source(std::move(Source)) {}
+  ProgramState(Context Owner, std::shared_ptr<Executable> Whole)
+      : Owner(std::move(Owner)), Whole(std::move(Whole)) {}
+  ProgramState(const ProgramState &) = delete;
+  ~ProgramState();
+
+  /// Finds the names of the kernels and variables.
+  llvm::Error open();
+
+  bool canTranslate() const { return !Whole; }
+  const TranslateOptions &options() const { return Source.Options; }
+  /// Code for the kernel or variable \p Root. What that reaches of the context
+  /// then has its initial values.
+  llvm::Expected<std::shared_ptr<Executable>>
+  codeOf(llvm::StringRef Root, const TranslateOptions &Options);
+  /// Only after codeOf(). Null with the plain ABI.
+  Address context() const { return Storage.address(); }
+
+  llvm::Expected<KernelState &> kernel(llvm::StringRef Name);
+  llvm::Expected<Buffer> variable(llvm::StringRef Name);
+  llvm::Expected<uint64_t> variableSize(llvm::StringRef Name);
+  llvm::Error writeVariable(llvm::StringRef Name, llvm::StringRef Bytes);
+  /// The first failure since the last call, of a program that can fail.
+  llvm::Expected<Status> takeStatus();
+
+  const Context Owner;
+  std::vector<std::string> KernelNames;
+
+private:
+  llvm::Error initialize(const ContextInfo &Image);
+  llvm::Error copyPlainVariable(llvm::StringRef Name, const Buffer &Bytes,
+                                bool Write);
+  bool isPlain() const { return Whole && !Whole->Info.Context; }
+
+  /// One of these is empty.
+  TranslatorClient::Module Source;
+  std::shared_ptr<Executable> Whole;
+  std::vector<std::string> VariableNames;
+  /// Where each name is in its list.
+  llvm::StringMap<size_t> KernelIndices, VariableIndices;
+
+  std::mutex Mutex;
+  std::map<size_t, KernelState> Kernels;
+  std::map<size_t, Buffer> Variables;
+  Buffer Storage;
+  /// The offsets of the data and addresses that have been written there.
+  llvm::DenseSet<uint64_t> WrittenData, WrittenAddresses;
+  std::optional<Variant> VariableKernel;
+  KernelInfo VariableKernelInfo;
+  std::mutex TakingStatus;
+};
+
+} // namespace ptx2spv::runtime
+
+#endif // PTX2SPV_LIB_RUNTIME_PROGRAMSTATE_H

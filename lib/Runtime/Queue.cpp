@@ -1,0 +1,269 @@
+//===- Queue.cpp - Work that a device does in order -----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Output.h"
+#include "ProgramState.h"
+#include "ptx2spv/DeviceLib/Output.h"
+
+using namespace llvm;
+using namespace ptx2spv;
+using namespace ptx2spv::runtime;
+
+using EventObject = Handle<cl_event, clReleaseEvent>;
+
+/// A grid whose shared memory is in a buffer runs in parts that take this much.
+static constexpr uint64_t SharedBufferBytes = 64 << 20;
+
+class runtime::QueueState {
+public:
+  QueueState(Context Owner, CommandQueue CL)
+      : Owner(std::move(Owner)), CL(std::move(CL)) {}
+  QueueState(const QueueState &) = delete;
+  /// What kernels print is not lost, though nobody is left to hear of failures.
+  ~QueueState() { consumeError(synchronize()); }
+
+  /// Adds to \p Parts, if it is given, an event for each part of the grid.
+  Error launch(const std::shared_ptr<KernelState> &Kernel, const Launch &Shape,
+               ArrayRef<KernelArg> Arguments,
+               SmallVectorImpl<EventObject> *Parts);
+  Error synchronize();
+
+  /// Queues a copy or a fill, of which \p At is one side.
+  Error enqueue(Address At, size_t Bytes,
+                function_ref<cl_int(const Place &)> Enqueue) const {
+    if (!Bytes)
+      return Error::success();
+    Expected<Place> Found = Owner->Buffers.locate(At, Bytes);
+    return Found ? submit(Enqueue(*Found), "a copy") : Found.takeError();
+  }
+  /// A driver may hold a command back until it is flushed.
+  Error submit(cl_int Queued, const Twine &What) const {
+    return check(Queued ? Queued : clFlush(CL.get()), What);
+  }
+
+  const Context Owner;
+  const CommandQueue CL;
+
+private:
+  Error emptyOutput();
+  Error printOutput();
+
+  std::mutex Mutex;
+  Buffer Output, Shared;
+  bool MayHavePrinted = false;
+  /// One kernel of each program whose status may have been set.
+  SmallVector<std::shared_ptr<KernelState>> MayHaveFailed;
+};
+
+Error QueueState::emptyOutput() {
+  device::OutputHeader Empty = {
+      .Capacity = uint32_t(Output.size() - sizeof(device::OutputHeader))};
+  return Output.write({reinterpret_cast<char *>(&Empty), sizeof(Empty)});
+}
+
+Error QueueState::printOutput() {
+  device::OutputHeader Header = {};
+  if (Error E = Owner->read(&Header, Output.address(), sizeof(Header)))
+    return E;
+  if (!Header.Used && !Header.Lost)
+    return Error::success();
+  size_t Capacity = Output.size() - sizeof(Header);
+  Expected<std::vector<char>> Records =
+      Output.slice(sizeof(Header), std::min<size_t>(Header.Used, Capacity))
+          .read();
+  if (!Records)
+    return Records.takeError();
+  Owner->Options.Print(formatRecords({Records->data(), Records->size()}));
+  if (Header.Lost)
+    Owner->warn("the output of " + Twine(Header.Lost) +
+                " calls of printf did not fit in its buffer of " +
+                Twine(Capacity) + " bytes");
+  return emptyOutput();
+}
+
+Error QueueState::launch(const std::shared_ptr<KernelState> &Kernel,
+                         const Launch &Shape, ArrayRef<KernelArg> Arguments,
+                         SmallVectorImpl<EventObject> *Parts) {
+  ProgramState &Program = Kernel->Program;
+  if (&Program.Owner.state() != &Owner.state())
+    return fail(ErrorCode::InvalidValue, "the kernel is of another context");
+  Expected<Variant &> V = Kernel->prepare(Shape, Arguments);
+  if (!V)
+    return V.takeError();
+
+  std::scoped_lock Lock(Mutex);
+  if (V->takes(HiddenArgument::Output) && !Output.size()) {
+    size_t Bytes = alignDown(Owner->Options.OutputBytes, 4);
+    if (Error E = Owner.allocate(sizeof(device::OutputHeader) + Bytes)
+                      .moveInto(Output))
+      return E;
+    if (Error E = emptyOutput())
+      return E;
+  }
+  MayHavePrinted |= V->takes(HiddenArgument::Output);
+  if (V->CanFail && none_of(MayHaveFailed, [&](const auto &Known) {
+        return &Known->Program == &Program;
+      }))
+    MayHaveFailed.push_back(Kernel);
+
+  uint64_t Blocks = Shape.Grid.volume(), AtOnce = Blocks;
+  if (V->Info.SharedInBuffer) {
+    uint64_t Stride = std::max<uint64_t>(V->sharedBytes(Shape), 1);
+    AtOnce = std::clamp<uint64_t>(SharedBufferBytes / Stride, 1, Blocks);
+    if (Shared.size() < AtOnce * Stride)
+      if (Error E = Owner.allocate(AtOnce * Stride).moveInto(Shared))
+        return E;
+  }
+  for (uint64_t First = 0; First < Blocks; First += AtOnce) {
+    cl_event Done = nullptr;
+    if (Error E =
+            V->enqueue(CL.get(), Shape, Arguments,
+                       {Program.context(), Output.address(), Shared.address(),
+                        First, std::min(AtOnce, Blocks - First)},
+                       Parts ? &Done : nullptr))
+      return E;
+    if (Parts)
+      Parts->emplace_back(Done);
+  }
+  return submit(CL_SUCCESS, "clFlush");
+}
+
+Error QueueState::synchronize() {
+  auto Finish = [&] { return check(clFinish(CL.get()), "running the queue"); };
+  // Other threads may launch during the long wait, but not during the last.
+  if (Error E = Finish())
+    return E;
+  std::scoped_lock Lock(Mutex);
+  if (!MayHavePrinted && MayHaveFailed.empty())
+    return Error::success();
+  if (Error E = Finish())
+    return E;
+  if (std::exchange(MayHavePrinted, false))
+    if (Error E = printOutput())
+      return E;
+  Status First = Status::Ok;
+  for (const auto &Kernel : std::exchange(MayHaveFailed, {})) {
+    Expected<Status> Found = Kernel->Program.takeStatus();
+    if (!Found)
+      return Found.takeError();
+    if (First == Status::Ok)
+      First = *Found;
+  }
+  if (First == Status::Ok)
+    return Error::success();
+  return make_error<RuntimeError>(First);
+}
+
+Expected<Queue> Queue::create(const Context &Owner) {
+  Expected<CommandQueue> CL = Owner->createQueue();
+  if (!CL)
+    return CL.takeError();
+  Queue Result;
+  Result.State = std::make_shared<QueueState>(Owner, std::move(*CL));
+  return Result;
+}
+
+Error Queue::launch(const Kernel &K, const Launch &Shape,
+                    ArrayRef<KernelArg> Arguments) const {
+  return State->launch(K.State, Shape, Arguments, /*Parts=*/nullptr);
+}
+
+Error Queue::write(Address To, const void *From, size_t Bytes) const {
+  return State->enqueue(To, Bytes, [&](const Place &P) {
+    return State->Owner->Driver->write(State->CL.get(), P, From, Bytes);
+  });
+}
+
+Error Queue::read(void *To, Address From, size_t Bytes) const {
+  return State->enqueue(From, Bytes, [&](const Place &P) {
+    return State->Owner->Driver->read(State->CL.get(), To, P, Bytes);
+  });
+}
+
+Error Queue::copy(Address To, Address From, size_t Bytes) const {
+  if (!Bytes)
+    return Error::success();
+  if (AbsoluteDifference(To, From) < Bytes)
+    return fail(ErrorCode::InvalidValue, "the two sides of a copy overlap");
+  Expected<Place> Source = State->Owner->Buffers.locate(From, Bytes);
+  if (!Source)
+    return Source.takeError();
+  return State->enqueue(To, Bytes, [&](const Place &P) {
+    return State->Owner->Driver->copy(State->CL.get(), P, *Source, Bytes);
+  });
+}
+
+Error Queue::fill(Address To, StringRef Pattern, size_t Bytes) const {
+  if (!isPowerOf2_64(Pattern.size()) || Pattern.size() > 128 ||
+      (To | Bytes) % Pattern.size())
+    return fail(ErrorCode::InvalidValue,
+                "a fill needs whole, aligned copies of a pattern whose size is "
+                "a power of two up to 128");
+  return State->enqueue(To, Bytes, [&](const Place &P) {
+    return State->Owner->Driver->fill(State->CL.get(), P, Pattern, Bytes);
+  });
+}
+
+Expected<Event> Queue::record() const {
+  cl_event Marker = nullptr;
+  if (Error E = State->submit(
+          clEnqueueMarkerWithWaitList(State->CL.get(), 0, nullptr, &Marker),
+          "recording an event"))
+    return E;
+  Event Result;
+  Result.CL.reset(Marker, clReleaseEvent);
+  return Result;
+}
+
+Error Queue::waitFor(const Event &Point) const {
+  cl_event Marker = Point.CL.get();
+  return State->submit(
+      clEnqueueBarrierWithWaitList(State->CL.get(), 1, &Marker, nullptr),
+      "waiting for an event");
+}
+
+Error Queue::synchronize() const { return State->synchronize(); }
+
+/// From the moment \p Moment of \p From to the end of \p To.
+static Expected<double> secondsBetween(cl_event From, cl_profiling_info Moment,
+                                       cl_event To) {
+  cl_ulong Start = 0, End = 0;
+  if (clGetEventProfilingInfo(From, Moment, sizeof(Start), &Start, nullptr) ||
+      clGetEventProfilingInfo(To, CL_PROFILING_COMMAND_END, sizeof(End), &End,
+                              nullptr))
+    return fail(ErrorCode::InvalidValue, "an event has not been reached");
+  return double(int64_t(End - Start)) * 1e-9;
+}
+
+Expected<double> Queue::run(const Kernel &K, const Launch &Shape,
+                            ArrayRef<KernelArg> Arguments) const {
+  SmallVector<EventObject> Parts;
+  if (Error E = State->launch(K.State, Shape, Arguments, &Parts))
+    return E;
+  if (Error E = synchronize())
+    return E;
+  return secondsBetween(Parts.front().get(), CL_PROFILING_COMMAND_START,
+                        Parts.back().get());
+}
+
+Expected<bool> Event::isReached() const {
+  cl_int Stage = CL_COMPLETE;
+  cl_int Code = clGetEventInfo(CL.get(), CL_EVENT_COMMAND_EXECUTION_STATUS,
+                               sizeof(Stage), &Stage, nullptr);
+  // A stage below zero is an error.
+  if (Error E = check(Code ? Code : std::min(Stage, 0), "running the queue"))
+    return E;
+  return Stage == CL_COMPLETE;
+}
+
+Error Event::wait() const {
+  cl_event Marker = CL.get();
+  return check(clWaitForEvents(1, &Marker), "waiting for an event");
+}
+
+Expected<double> Event::secondsSince(const Event &Start) const {
+  return secondsBetween(Start.CL.get(), CL_PROFILING_COMMAND_END, CL.get());
+}

@@ -1,0 +1,115 @@
+//===- Variant.cpp - One form of a kernel, ready to launch ----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Variant.h"
+
+using namespace llvm;
+using namespace ptx2spv;
+using namespace ptx2spv::runtime;
+
+Error Variant::build() {
+  if (CL)
+    return Error::success();
+  uint64_t ParameterBytes = 0;
+  for (const ParameterInfo &Parameter : Info.Parameters)
+    ParameterBytes += Parameter.Size;
+  Code->Owner.warnIfPast(CL_DEVICE_MAX_PARAMETER_SIZE, ParameterBytes,
+                         "the parameters take");
+  if (Error E = Code->createKernel(Info.Name).moveInto(CL))
+    return E;
+  size_t Limit = TargetEnv::MaxBlockThreads;
+  clGetKernelWorkGroupInfo(CL.get(), Code->Owner.Id, CL_KERNEL_WORK_GROUP_SIZE,
+                           sizeof(Limit), &Limit, nullptr);
+  WorkGroupLimit = Limit;
+  return Error::success();
+}
+
+uint64_t Variant::sharedBytes(const Launch &Shape) const {
+  // Intel's CPU runtime takes this from its stack, which must stay aligned.
+  return Info.DynamicShared ? alignTo(Info.SharedBytes + Shape.SharedBytes, 128)
+                            : Info.SharedBytes;
+}
+
+Error Variant::passPointer(unsigned Index, Address At, Objects &Kept) {
+  ContextState &Owner = Code->Owner;
+  std::optional<Place> Found = Owner.Buffers.locate(At);
+  // Only a device that shares all of the host's memory takes any number.
+  if (At && !Found &&
+      !(Owner.Options.Memory == MemoryKind::SVM &&
+        query<cl_device_svm_capabilities>(Owner.Id,
+                                          CL_DEVICE_SVM_CAPABILITIES) &
+            CL_DEVICE_SVM_FINE_GRAIN_SYSTEM))
+    return fail(ErrorCode::InvalidValue,
+                "parameter " + Twine(Index) + " of '" + Info.Name +
+                    "' is a pointer, for which this device takes no number; "
+                    "translate with --param=" +
+                    Twine(Index) + "=integer");
+  return Owner.Driver->pass(CL.get(), Index, Found.value_or(Place{At}), Kept);
+}
+
+Error Variant::passValue(unsigned Index, StringRef Bytes) {
+  ContextState &Owner = Code->Owner;
+  if (!Owner.hasAddresses())
+    for (StringRef Rest = Bytes; Rest.size() >= sizeof(Address);
+         Rest = Rest.drop_front(sizeof(Address)))
+      if (Owner.Buffers.locate(numberIn(Rest)))
+        return Owner.lacksAddresses("parameter " + Twine(Index) + " of '" +
+                                    Info.Name + "' holds an address");
+  return check(clSetKernelArg(CL.get(), Index, Bytes.size(), Bytes.data()),
+               "setting parameter " + Twine(Index));
+}
+
+Error Variant::passExtras(const Launch &Shape, const LaunchExtras &Extras,
+                          Objects &Kept) {
+  unsigned Index = Info.Parameters.size();
+  if (Info.DynamicShared)
+    if (Error E = Info.SharedInBuffer
+                      ? passPointer(Index++, Extras.Shared, Kept)
+                      : check(clSetKernelArg(CL.get(), Index++,
+                                             sharedBytes(Shape), nullptr),
+                              "sizing shared memory"))
+      return E;
+  const uint64_t Values[] = {
+      Extras.Context, Extras.Output, sharedBytes(Shape), Extras.FirstBlock,
+      Shape.Grid.X,   Shape.Grid.Y,  Shape.Grid.Z};
+  static_assert(std::size(Values) == size_t(HiddenArgument::GridZ) + 1);
+  for (HiddenArgument Argument : Info.Hidden) {
+    uint64_t Value = Values[size_t(Argument)];
+    if (Error E = Argument <= HiddenArgument::Output
+                      ? passPointer(Index++, Value, Kept)
+                      : passValue(Index++, KernelArg(Value).bytes()))
+      return E;
+  }
+  return Error::success();
+}
+
+Error Variant::enqueue(cl_command_queue Queue, const Launch &Shape,
+                       ArrayRef<KernelArg> Arguments,
+                       const LaunchExtras &Extras, cl_event *Done) {
+  std::scoped_lock Lock(Launching);
+  SmallVector<MemoryObject> Kept;
+  for (auto [Index, Parameter, Given] : enumerate(Info.Parameters, Arguments))
+    if (Error E = Parameter.isPointer()
+                      ? passPointer(Index, numberIn(Given.bytes()), Kept)
+                      : passValue(Index, Given.bytes()))
+      return E;
+  if (Error E = passExtras(Shape, Extras, Kept))
+    return E;
+  if (Error E = Code->Owner.Buffers.expose(CL.get(), ExposedSlabs))
+    return E;
+
+  Dim3 Group = Info.WorkGroup.value_or(Shape.Block);
+  Dim3 Groups =
+      Info.SharedInBuffer ? Dim3{uint32_t(Extras.Blocks)} : Shape.Grid;
+  const size_t Local[] = {Group.X, Group.Y, Group.Z};
+  const size_t Global[] = {Groups.X * Local[0], Groups.Y * Local[1],
+                           Groups.Z * Local[2]};
+  const size_t Offset[] = {
+      Info.ReadsDynamicSize ? Info.SharedBytes + Shape.SharedBytes : 0, 0, 0};
+  return check(clEnqueueNDRangeKernel(Queue, CL.get(), 3, Offset, Global, Local,
+                                      0, nullptr, Done),
+               "launching '" + Twine(Info.Name) + "'");
+}

@@ -1,0 +1,165 @@
+//===- StoredPointers.cpp - Kernels that need real addresses --------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Some devices have only buffers whose addresses a host cannot know. A kernel
+// can run there if each address that it uses comes from a pointer parameter or
+// a variable. Any other kernel is marked, and so is one where that is in doubt.
+//
+//===----------------------------------------------------------------------===//
+
+#include "ptx2spv/IR/Marks.h"
+#include "ptx2spv/IR/NVVM.h"
+#include "ptx2spv/Transforms/Passes.h"
+#include "ptx2spv/Transforms/Utils/Addresses.h"
+#include "ptx2spv/Transforms/Utils/CallGraph.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/Operator.h"
+
+using namespace llvm;
+using namespace ptx2spv;
+
+namespace {
+
+/// Finds the values that are not surely addresses of the device's own making.
+class ForeignValues {
+public:
+  explicit ForeignValues(Module &M);
+  bool contains(const Value *V) const;
+
+private:
+  bool isForeign(const Instruction &I) const;
+  bool isForeignResult(const CallInst &Call) const;
+  void add(const Value &V) {
+    if (Found.insert(&V).second)
+      Worklist.push_back(&V);
+  }
+  void visit(const Instruction &I);
+
+  /// A function stands for its result.
+  DenseSet<const Value *> Found;
+  SmallVector<const Value *> Worklist;
+};
+
+} // namespace
+
+static bool mayBeGlobal(const Type *Ty) {
+  return Ty->isPointerTy() && is_contained({nvvm::Generic, nvvm::Global},
+                                           Ty->getPointerAddressSpace());
+}
+
+bool ForeignValues::contains(const Value *V) const {
+  if (V->getType()->isPointerTy() ? !mayBeGlobal(V->getType())
+                                  : isa<UndefValue>(V))
+    return false;
+  if (const auto *Expression = dyn_cast<ConstantExpr>(V))
+    return contains(Expression->getOperand(0));
+  if (!V->getType()->isPointerTy() &&
+      (!V->getType()->isIntegerTy(64) || isa<Constant>(V)))
+    return true;
+  return Found.contains(V);
+}
+
+/// Whether \p V is an offset, and cannot be an address that cancels another.
+static bool isPlainlyNumber(const Value *V) {
+  return isa<ConstantInt, ZExtInst, SExtInst, MulOperator, ShlOperator>(V);
+}
+
+bool ForeignValues::isForeignResult(const CallInst &Call) const {
+  const Function *Callee = Call.getCalledFunction();
+  if (Callee && !Callee->isDeclaration())
+    return Found.contains(Callee);
+  return !Callee || Callee->getName() != "malloc";
+}
+
+bool ForeignValues::isForeign(const Instruction &I) const {
+  auto Operand = [&](unsigned Index) { return contains(I.getOperand(Index)); };
+  switch (I.getOpcode()) {
+  case Instruction::Alloca:
+    return false;
+  case Instruction::Add:
+  case Instruction::Or:
+    return Operand(0) && Operand(1);
+  case Instruction::Sub:
+    return Operand(0) || !isPlainlyNumber(I.getOperand(1));
+  case Instruction::And: {
+    const auto *Mask = dyn_cast<ConstantInt>(I.getOperand(1));
+    return Operand(0) || !Mask || !Mask->isNegative();
+  }
+  case Instruction::GetElementPtr:
+    return Operand(0) || isa<ConstantPointerNull>(I.getOperand(0));
+  case Instruction::AddrSpaceCast:
+  case Instruction::Freeze:
+  case Instruction::IntToPtr:
+  case Instruction::PtrToInt:
+    return Operand(0);
+  case Instruction::Select:
+    return Operand(1) || Operand(2);
+  case Instruction::PHI:
+    return any_of(I.operand_values(),
+                  [&](const Value *V) { return contains(V); });
+  case Instruction::Call:
+    return isForeignResult(cast<CallInst>(I));
+  default:
+    return true;
+  }
+}
+
+void ForeignValues::visit(const Instruction &I) {
+  if (isa<ReturnInst>(I) && I.getNumOperands() && contains(I.getOperand(0)))
+    add(*I.getFunction());
+  if (const auto *Call = dyn_cast<CallInst>(&I))
+    if (const Function *Callee = Call->getCalledFunction())
+      for (auto [Parameter, Passed] : zip(Callee->args(), Call->args()))
+        if (!Parameter.hasByValAttr() && contains(Passed))
+          add(Parameter);
+  if (!contains(&I) && isForeign(I))
+    add(I);
+}
+
+ForeignValues::ForeignValues(Module &M) {
+  for (Function &F : M) {
+    for (const Argument &Parameter : F.args())
+      if (isKernel(F) && !Parameter.getType()->isPointerTy())
+        add(Parameter);
+    for (const Instruction &I : instructions(F))
+      visit(I);
+  }
+  while (!Worklist.empty())
+    for (const User *U : Worklist.pop_back_val()->users())
+      if (const auto *I = dyn_cast<Instruction>(U))
+        visit(*I);
+}
+
+static bool accessesThrough(const Use &U) {
+  const auto *Call = dyn_cast<CallInst>(U.getUser());
+  if (!Call)
+    return isAccessedAddress(U);
+  const Function *Callee = Call->getCalledFunction();
+  return Call->isArgOperand(&U) && !Call->doesNotAccessMemory() &&
+         (!Callee || Callee->isDeclaration() ||
+          Call->isByValArgument(U.getOperandNo()));
+}
+
+bool StoredPointersPass::lower(Module &M, ModuleAnalysisManager &) {
+  if (Options.ABI != KernelABI::Context)
+    return false;
+  ForeignValues Foreign(M);
+  SmallVector<Function *> Users;
+  for (Function &F : M)
+    if (any_of(instructions(F), [&](const Instruction &I) {
+          return any_of(I.operands(), [&](const Use &U) {
+            return U->getType()->isPointerTy() && Foreign.contains(U) &&
+                   accessesThrough(U);
+          });
+        }))
+      Users.push_back(&F);
+  for (Function *F : functionsReaching(Users))
+    if (isKernel(*F))
+      marks::StoredPointers.set(*F);
+  // No analysis reads that mark.
+  return false;
+}
