@@ -17,6 +17,6 @@ function(ptx2spv_compile_benchmark_kernels)
     VERBATIM)
 endfunction()
 
-foreach(folder Idioms Kernels Threads Translation)
+foreach(folder Idioms Kernels Runtime Threads Translation)
   add_subdirectory(${folder})
 endforeach()

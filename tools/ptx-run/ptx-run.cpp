@@ -136,12 +136,6 @@ static std::string reflectionPath() {
                                 : ReflectionFile.getValue();
 }
 
-static constexpr Named<MemoryKind> MemoryNames[] = {
-    {"svm", MemoryKind::SVM},
-    {"usm", MemoryKind::USM},
-    {"addresses", MemoryKind::Addresses},
-    {"buffers", MemoryKind::Buffers}};
-
 static Context openDevice() {
   ContextOptions Options = {.Platform = PlatformText,
                             .Device = DeviceText,

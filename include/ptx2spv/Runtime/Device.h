@@ -7,6 +7,7 @@
 #ifndef PTX2SPV_RUNTIME_DEVICE_H
 #define PTX2SPV_RUNTIME_DEVICE_H
 
+#include "ptx2spv/Support/NameTable.h"
 #include "ptx2spv/Support/TargetEnv.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringSet.h"
@@ -26,6 +27,12 @@ enum class MemoryKind {
   /// Buffers whose addresses only kernels know.
   Buffers,
 };
+
+inline constexpr Named<MemoryKind> MemoryNames[] = {
+    {"svm", MemoryKind::SVM},
+    {"usm", MemoryKind::USM},
+    {"addresses", MemoryKind::Addresses},
+    {"buffers", MemoryKind::Buffers}};
 
 struct DeviceInfo {
   std::string Platform;

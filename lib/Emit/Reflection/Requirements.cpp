@@ -105,6 +105,8 @@ Names ptx2spv::requirementsOf(const Module &M) {
       continue;
     Types.insert(F.getFunctionType());
     addBuiltin(Needs, F);
+    if (is_contained(emulationsOf(F), capability::PrintfStrings))
+      Needs.insert(capability::PrintfStrings);
     for (const Instruction &I : instructions(F)) {
       Note(I.getType());
       if (isa<StoreInst, CmpInst, CastInst>(I))

@@ -14,8 +14,9 @@
 // with that of other threads. A format or a `%s` that is not a literal, or what
 // devices get wrong, goes to the device library's formatter instead.
 //
-// With Quirk::UnsignedNaNs a float's sign is a `%s` of its own; or, if the
-// float is padded, a negative NaN branches to a call that has it as text.
+// OpenCL's `%s` takes only a literal. So where the text depends on a value,
+// each case is a call of its own: each of a choice of literals, a null `%p`
+// and, with Quirk::UnsignedNaNs, a negative NaN.
 //
 //===----------------------------------------------------------------------===//
 
@@ -42,8 +43,8 @@ using device::Conversion;
 static constexpr int MaxConverted = 1000;
 /// What `%f` can print besides its precision.
 static constexpr int MaxWholeDigits = 311;
-/// Each doubles the number of calls.
-static constexpr int MaxPaddedFloats = 3;
+/// The most calls that one vprintf becomes.
+static constexpr uint64_t MaxCases = 16;
 
 namespace {
 
@@ -78,8 +79,12 @@ private:
                       SmallVectorImpl<Value *> &Arguments);
   void callOnce(IRBuilderBase &B, ArrayRef<Piece> Pieces, StringRef Rest,
                 Value *Buffer);
-  void callByNaNs(IRBuilderBase &B, SmallVector<Piece> Pieces, StringRef Rest,
-                  Value *Buffer, size_t From = 0);
+  bool hasRareCase(const Piece &P) const {
+    return P.Spec.Kind == 'p' ||
+           (P.Spec.isFloat() && Device.has(Quirk::UnsignedNaNs));
+  }
+  void callByCases(IRBuilderBase &B, SmallVector<Piece> Pieces, StringRef Rest,
+                   Value *Buffer, size_t From = 0);
 
   const TargetEnv &Device;
   StringMap<GlobalVariable *> Texts;
@@ -196,23 +201,27 @@ static Value *loadBits(IRBuilderBase &B, const Piece &P, Value *Buffer) {
                       B.CreatePtrAdd(Buffer, B.getInt64(P.Offset)));
 }
 
-static bool isPaddedFloat(const Piece &P) {
-  return P.Spec.isFloat() && P.Spec.Width != Conversion::Absent;
+/// Whether the argument of \p P is a null pointer or a negative NaN.
+static Value *isRare(IRBuilderBase &B, const Piece &P, Value *Buffer) {
+  Value *Bits = loadBits(B, P, Buffer);
+  return P.Spec.Kind == 'p'
+             ? B.CreateIsNull(Bits)
+             : B.CreateICmpUGT(Bits, B.getInt64(bit_cast<uint64_t>(-HUGE_VAL)));
 }
 
-/// Branches on whether a padded float of \p Pieces is a negative NaN. Leaves
-/// \p B where none is, and returns the other side.
-static Instruction *branchOnNaN(IRBuilderBase &B, ArrayRef<Piece> Pieces,
-                                Value *Buffer) {
-  Value *MinusInfinity = B.getInt64(bit_cast<uint64_t>(-HUGE_VAL));
-  SmallVector<Value *> Tests;
-  for (const Piece &P : make_filter_range(Pieces, isPaddedFloat))
-    Tests.push_back(B.CreateICmpUGT(loadBits(B, P, Buffer), MinusInfinity));
-  Instruction *Rare = nullptr, *Usual = nullptr;
-  SplitBlockAndInsertIfThenElse(B.CreateOr(Tests), B.GetInsertPoint(), &Rare,
-                                &Usual);
-  B.SetInsertPoint(Usual);
-  return Rare;
+/// Leaves \p B where \p Condition is false, and returns the other side.
+static Instruction *branchOn(IRBuilderBase &B, Value *Condition) {
+  Instruction *Then = nullptr, *Else = nullptr;
+  SplitBlockAndInsertIfThenElse(Condition, B.GetInsertPoint(), &Then, &Else);
+  B.SetInsertPoint(Else);
+  return Then;
+}
+
+static uint64_t countLiterals(const Value *String) {
+  const auto *Choice = dyn_cast_or_null<SelectInst>(String);
+  return Choice ? countLiterals(Choice->getTrueValue()) +
+                      countLiterals(Choice->getFalseValue())
+                : 1;
 }
 
 static Value *callFormatter(IRBuilderBase &B, Value *Format, Value *Buffer) {
@@ -228,26 +237,11 @@ std::string Printer::convert(IRBuilderBase &B, const Piece &P, Value *Buffer,
   if (!C.takesArgument())
     return "%%";
   Value *V = P.String ? P.String : loadBits(B, P, Buffer);
-  if (C.Kind == 'p') {
-    // A precision of 0 prints no digits for 0.
-    Value *Nil = text(B, "(nil)"), *Prefix = text(B, "0x");
-    Arguments.append({B.CreateSelect(B.CreateIsNull(V), Nil, Prefix), V});
-    return "%s%.0lx";
-  }
   if (C.isInteger() && C.Bits < 32)
     V = B.CreateIntCast(B.CreateTrunc(V, B.getIntNTy(C.Bits)), V->getType(),
                         C.isSigned());
-  std::string Sign;
-  if (C.isFloat() && !isPaddedFloat(P) && Device.has(Quirk::UnsignedNaNs)) {
-    Value *Minus = text(B, "-");
-    Value *Other = text(B, C.Plus ? "+" : C.Space ? " " : "");
-    Arguments.push_back(B.CreateSelect(B.CreateIsNeg(V), Minus, Other));
-    V = B.CreateAnd(V, INT64_MAX);
-    C.Plus = C.Space = false;
-    Sign = "%s";
-  }
   Arguments.push_back(C.isFloat() ? B.CreateBitCast(V, B.getDoubleTy()) : V);
-  return Sign + spell(simplify(C));
+  return C.Kind == 'p' ? "0x%lx" : spell(simplify(C));
 }
 
 void Printer::callOnce(IRBuilderBase &B, ArrayRef<Piece> Pieces, StringRef Rest,
@@ -265,22 +259,32 @@ void Printer::callOnce(IRBuilderBase &B, ArrayRef<Piece> Pieces, StringRef Rest,
   spirv::callPrintf(B, Arguments);
 }
 
-/// One call for each set of padded floats, at \p From or later, that can be
-/// negative NaNs.
-void Printer::callByNaNs(IRBuilderBase &B, SmallVector<Piece> Pieces,
-                         StringRef Rest, Value *Buffer, size_t From) {
-  Piece *P = find_if(drop_begin(Pieces, From), isPaddedFloat);
-  if (P == Pieces.end())
+/// One call for each combination of the cases of the pieces from \p From on.
+void Printer::callByCases(IRBuilderBase &B, SmallVector<Piece> Pieces,
+                          StringRef Rest, Value *Buffer, size_t From) {
+  if (From == Pieces.size())
     return callOnce(B, Pieces, Rest, Buffer);
-  size_t Next = P - Pieces.begin() + 1;
-  Instruction *Rare = branchOnNaN(B, *P, Buffer);
-  callByNaNs(B, Pieces, Rest, Buffer, Next);
-
-  B.SetInsertPoint(Rare);
-  P->Spec.Precision = Conversion::Absent;
-  P->String = text(B, fit(P->Spec.isUpper() ? "-NAN" : "-nan", P->Spec));
-  P->Spec = {.Kind = 's'};
-  callByNaNs(B, Pieces, Rest, Buffer, Next);
+  Piece &P = Pieces[From];
+  if (auto *Choice = dyn_cast_or_null<SelectInst>(P.String)) {
+    Instruction *Then = branchOn(B, Choice->getCondition());
+    P.String = Choice->getFalseValue();
+    callByCases(B, Pieces, Rest, Buffer, From);
+    B.SetInsertPoint(Then);
+    P.String = Choice->getTrueValue();
+    return callByCases(B, Pieces, Rest, Buffer, From);
+  }
+  if (hasRareCase(P)) {
+    Instruction *Rare = branchOn(B, isRare(B, P, Buffer));
+    callByCases(B, Pieces, Rest, Buffer, From + 1);
+    B.SetInsertPoint(Rare);
+    const char *Text = P.Spec.Kind == 'p' ? "(nil)"
+                       : P.Spec.isUpper() ? "-NAN"
+                                          : "-nan";
+    P.Spec.Precision = Conversion::Absent;
+    P.String = text(B, fit(Text, P.Spec));
+    P.Spec = {.Kind = 's'};
+  }
+  callByCases(B, Pieces, Rest, Buffer, From + 1);
 }
 
 /// Returns the number of arguments, as vprintf does.
@@ -292,13 +296,22 @@ Value *Printer::print(IRBuilderBase &B, Value *Format, Value *Buffer) {
   if (!Literal || !Pieces)
     return callFormatter(B, Format, Buffer);
 
+  uint64_t Choices = 1, RareCases = 0;
+  for (const Piece &P : *Pieces) {
+    Choices = SaturatingMultiply(Choices, countLiterals(P.String));
+    RareCases += hasRareCase(P);
+  }
   Instruction *Call = &*B.GetInsertPoint();
-  if (!Device.has(Quirk::UnsignedNaNs)) {
-    callOnce(B, *Pieces, Rest, Buffer);
-  } else if (count_if(*Pieces, isPaddedFloat) <= MaxPaddedFloats) {
-    callByNaNs(B, *Pieces, Rest, Buffer);
+  if (Choices <= MaxCases >> RareCases) {
+    callByCases(B, *Pieces, Rest, Buffer);
+  } else if (Choices > 1) {
+    callFormatter(B, Format, Buffer);
   } else {
-    Instruction *Rare = branchOnNaN(B, *Pieces, Buffer);
+    SmallVector<Value *> Tests;
+    for (const Piece &P : *Pieces)
+      if (hasRareCase(P))
+        Tests.push_back(isRare(B, P, Buffer));
+    Instruction *Rare = branchOn(B, B.CreateOr(Tests));
     callOnce(B, *Pieces, Rest, Buffer);
     B.SetInsertPoint(Rare);
     callFormatter(B, Format, Buffer);
@@ -311,7 +324,8 @@ Value *Printer::print(IRBuilderBase &B, Value *Format, Value *Buffer) {
 /// \p Arguments are the condition's text, the file, the line and the function.
 void Printer::reportAssertion(IRBuilderBase &B, ArrayRef<Value *> Arguments) {
   auto String = [&](unsigned I) {
-    if (Value *Literal = literal(B, Arguments[I]))
+    if (Value *Literal = literal(B, Arguments[I]);
+        isa_and_present<GlobalVariable>(Literal))
       return Literal;
     noteEmulation(*B.GetInsertBlock()->getParent(), "printf-strings");
     return B.CreateIntToPtr(Arguments[I], B.getPtrTy());
