@@ -267,7 +267,9 @@ static void useBytesForOtherTypes(Function &F) {
 }
 
 static void addRequiredSize(Function &Kernel) {
-  std::optional<Dim3> Shape = marks::RequiredThreads.get(Kernel);
+  std::optional<Dim3> Shape = marks::WorkGroup.get(Kernel);
+  if (!Shape)
+    Shape = marks::RequiredThreads.get(Kernel);
   if (!Shape)
     return;
   SmallVector<Metadata *, 3> Sizes;

@@ -5,6 +5,7 @@ target_sources(PTX2SPVTransforms PRIVATE
   Choice.cpp
   Dependence.cpp
   Exits.cpp
+  FoldBlocks.cpp
   FormMeetings.cpp
   Frame.cpp
   Hazards.cpp
@@ -31,5 +32,6 @@ target_sources(PTX2SPVTransforms PRIVATE
   Tails.cpp
   Together.cpp
   TrapVotes.cpp
+  Turns.cpp
   Uniformity.cpp
 )

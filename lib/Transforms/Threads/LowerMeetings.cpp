@@ -11,6 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Choice.h"
+#include "Folding.h"
 #include "Strategies.h"
 #include "Uniformity.h"
 #include "ptx2spv/DeviceLib/DeviceLib.h"
@@ -120,14 +121,18 @@ bool LowerMeetingsPass::lower(Module &M, ModuleAnalysisManager &AM) {
 
   const RareInstructions &All = RareInstructions::of(M, AM);
   FunctionSet Meet = functionsReaching(All.select(isMeeting));
-  const TargetEnv &Device = Options.Device;
   FunctionSet Looping;
-  if (Device.has(Quirk::FalseBarriers))
+  if (Options.Device.has(Quirk::FalseBarriers))
     Looping = findLoopingFunctions(M);
   FunctionSet Varying;
   if (!Meet.empty() || !Looping.empty())
     Varying = findVaryingFunctions(All);
   for (Function *Kernel : Kernels) {
+    // Threads that take turns cannot be the lanes of one sub-group.
+    bool WillFold = needsFolding(*Kernel, Options.Device);
+    TargetEnv Device = Options.Device;
+    Device.SubGroups &= !WillFold;
+
     SmallVector<Meeting> Meetings;
     if (Meet.contains(Kernel))
       Meetings = findMeetings(*Kernel);
@@ -138,9 +143,10 @@ bool LowerMeetingsPass::lower(Module &M, ModuleAnalysisManager &AM) {
                        {Meetings.front(), "is made resumable on request"})
               : bringTogether(*Kernel, Varying, Device);
     report(*Kernel, C);
-    // A resumable kernel's loop is of the right shape by itself.
+    // A resumable kernel's loop is of the right shape by itself, and folding
+    // takes its own precautions.
     bool IsAtRisk =
-        C.Chosen != Strategy::Resumable && !C.WarpsDiverge &&
+        !WillFold && C.Chosen != Strategy::Resumable && !C.WarpsDiverge &&
         ((Device.has(Quirk::RepeatedLoads) && C.Chosen != Strategy::None &&
           (!C.Resumed.empty() || mayLoseValuesAtBarriers(*Kernel))) ||
          mayGetFalseBarriers(*Kernel, Looping, Varying));

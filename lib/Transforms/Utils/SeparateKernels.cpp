@@ -23,7 +23,8 @@ static void redirectCalls(Function &Caller,
 }
 
 SmallVector<KernelFunctions>
-ptx2spv::separateKernels(ArrayRef<Function *> Functions) {
+ptx2spv::separateKernels(ArrayRef<Function *> Functions,
+                         function_ref<bool(Function &)> Wanted) {
   DenseMap<Function *, SmallVector<Function *>> Callees;
   for (Function *F : Functions)
     for (CallInst *Call : callsOf(*F))
@@ -41,7 +42,8 @@ ptx2spv::separateKernels(ArrayRef<Function *> Functions) {
       for (Function *Callee : Callees[Reached[Next]])
         Reached.insert(Callee);
     }
-    Kernels.push_back(Reached.takeVector());
+    if (!Wanted || Wanted(*Kernel))
+      Kernels.push_back(Reached.takeVector());
   }
 
   // The last kernel to reach a function keeps it, and only then changes it.

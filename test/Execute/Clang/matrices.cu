@@ -1,5 +1,7 @@
 // Tensor-core built-ins: A holds its row number, B holds ones, and C is A again.
 // RUN: %{every-way} %clang_cuda %s -- %{device} --block=32 'f32[4]' | FileCheck %s
+// RUN: %clang_cuda -O2 -S %s -o %t.ptx
+// RUN: %{each-device} ptx-run %t.ptx --block=32 --fixed-block=32 --max-work-group=20 'f32[4]' | FileCheck %s
 // CHECK: arg0: 0 85 170 255{{$}}
 
 extern "C" __global__ void matrices(float *Out) {

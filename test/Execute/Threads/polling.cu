@@ -4,6 +4,7 @@
 // RUN: %{each-device} %{each-strategy} %t.ptx --block=40 's32[3]' | FileCheck %s
 // RUN: %clang_cuda -O0 -S %s -o %t.O0.ptx
 // RUN: ptx-run %{device} %t.O0.ptx --block=40 's32[3]' | FileCheck %s
+// RUN: %{each-device} ptx-run %t.ptx --block=40 --fixed-block=40 --max-work-group=16 's32[3]' | FileCheck %s
 // CHECK: arg0: 780 40 1{{$}}
 
 #include "Inputs/warp.h"

@@ -22,9 +22,11 @@ namespace ptx2spv {
 using KernelFunctions = llvm::SmallVector<llvm::Function *, 2>;
 
 /// Copies those of \p Functions that several kernels reach, until each kernel
-/// has its own. \p Functions must include all that call one of them.
+/// has its own. \p Functions must include all that call one of them. Kernels
+/// that are not \p Wanted are left out, and go on sharing the originals.
 llvm::SmallVector<KernelFunctions>
-separateKernels(llvm::ArrayRef<llvm::Function *> Functions);
+separateKernels(llvm::ArrayRef<llvm::Function *> Functions,
+                llvm::function_ref<bool(llvm::Function &)> Wanted = nullptr);
 
 } // namespace ptx2spv
 
