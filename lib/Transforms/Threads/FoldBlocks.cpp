@@ -32,6 +32,7 @@
 #include "ptx2spv/Transforms/Utils/Rewriting.h"
 #include "ptx2spv/Transforms/Utils/SeparateKernels.h"
 #include "ptx2spv/Transforms/Utils/Signatures.h"
+#include "llvm/Analysis/InstructionSimplify.h"
 #include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
@@ -61,29 +62,32 @@ static bool readsIdOrSize(Instruction &I) {
   return readsThreadId(I) || spirv::calledBuiltin(I) == "BuiltInWorkgroupSize";
 }
 
-static void replaceIdsAndSizes(Function &F, Value *Thread, Dim3 Block) {
+/// What \p Read gives to the thread of index \p Thread.
+static Value *valueOf(Instruction &Read, Value *Thread, Dim3 Block) {
+  // As in threadsIn(), an extent of 0 is one that was left out.
   const unsigned Sizes[] = {std::max(Block.X, 1U), std::max(Block.Y, 1U),
                             std::max(Block.Z, 1U)};
-  const unsigned Strides[] = {1, Sizes[0], Sizes[0] * Sizes[1],
-                              threadsIn(Block)};
-  for (Instruction &Read : make_early_inc_range(instructions(F))) {
-    if (!readsIdOrSize(Read))
-      continue;
-    IRBuilder<> B(&Read);
-    uint64_t Axis = cast<ConstantInt>(Read.getOperand(0))->getZExtValue();
-    Value *V = Thread;
-    if (!readsThreadId(Read)) {
-      V = B.getInt32(Sizes[Axis]);
-    } else if (Sizes[Axis] == 1) {
-      V = B.getInt32(0);
-    } else {
-      if (Strides[Axis + 1] != threadsIn(Block))
-        V = B.CreateURem(V, B.getInt32(Strides[Axis + 1]));
-      if (Strides[Axis] != 1)
-        V = B.CreateUDiv(V, B.getInt32(Strides[Axis]));
-    }
-    replaceInstruction(Read, B.CreateZExt(V, Read.getType()));
-  }
+  const unsigned Strides[] = {1, Sizes[0], Sizes[0] * Sizes[1]};
+  uint64_t Axis = cast<ConstantInt>(Read.getOperand(0))->getZExtValue();
+  unsigned Size = Sizes[Axis], Stride = Strides[Axis];
+  if (!readsThreadId(Read))
+    return ConstantInt::get(Read.getType(), Size);
+  if (Size == 1)
+    return ConstantInt::get(Read.getType(), 0);
+
+  IRBuilder<> B(&Read);
+  Value *Id = Stride == 1 ? Thread : B.CreateUDiv(Thread, B.getInt32(Stride));
+  if (Stride * Size != threadsIn(Block))
+    Id = B.CreateURem(Id, B.getInt32(Size));
+  return B.CreateZExt(Id, Read.getType());
+}
+
+static void replaceIdsAndSizes(Function &F, Value *Thread, Dim3 Block) {
+  SmallVector<Instruction *> Reads(
+      make_pointer_range(make_filter_range(instructions(F), readsIdOrSize)));
+  // What simplifies to a constant or to the index takes no room in a frame.
+  for (Instruction *Read : Reads)
+    replaceAndRecursivelySimplify(Read, valueOf(*Read, Thread, Block));
 }
 
 /// Has a kernel and its \p Own functions take their ids from one index, and
