@@ -7,6 +7,7 @@
 #include "Devices.h"
 #include "ptx2spv/Support/Reflection.h"
 #include "ptx2spv/Support/TargetNames.h"
+#include <pthread.h>
 
 using namespace llvm;
 using namespace ptx2spv;
@@ -165,6 +166,18 @@ static uint32_t spareSharedBytes(const DeviceInfo &Info) {
   return std::clamp((Info.LocalBytes - MostStatic) / 3, Default, MostUseful);
 }
 
+/// A CPU runtime keeps the private memory of a whole block on the stack of one
+/// thread, which has the process's default size. Its compiler spills there too.
+static uint64_t privateBytesOnCPU() {
+  pthread_attr_t Default;
+  size_t Stack = 0;
+  if (pthread_getattr_default_np(&Default) == 0) {
+    pthread_attr_getstacksize(&Default, &Stack);
+    pthread_attr_destroy(&Default);
+  }
+  return Stack / 4 * 3;
+}
+
 DeviceInfo runtime::describe(cl_platform_id Platform, cl_device_id Device) {
   DeviceInfo Info;
   Info.Platform = queryText(clGetPlatformInfo, Platform, CL_PLATFORM_NAME);
@@ -184,6 +197,8 @@ DeviceInfo runtime::describe(cl_platform_id Platform, cl_device_id Device) {
       std::min<size_t>(query<size_t>(Device, CL_DEVICE_MAX_WORK_GROUP_SIZE),
                        TargetEnv::MaxBlockThreads);
   Info.LocalBytes = query<cl_ulong>(Device, CL_DEVICE_LOCAL_MEM_SIZE);
+  if (Info.IsCPU)
+    Info.PrivateBytes = privateBytesOnCPU();
   Info.Best.SpareSharedBytes = spareSharedBytes(Info);
   Info.Capabilities = Probe.capabilities();
   Info.Best.SoftDenormals =

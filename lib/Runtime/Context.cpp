@@ -46,16 +46,6 @@ void ContextState::finishAll() {
       clFinish(Q.get());
 }
 
-std::optional<uint64_t> ContextState::exceededPrivateLimit(uint64_t Bytes) {
-  constexpr uint64_t FitsAnyStack = 1 << 20;
-  if (!Info.IsCPU || Bytes <= FitsAnyStack)
-    return std::nullopt;
-  std::call_once(MeasuredStack, [&] {
-    PrivateLimit = privateBytesOfBlock(Info, Errands.get());
-  });
-  return Bytes > PrivateLimit ? std::optional(PrivateLimit) : std::nullopt;
-}
-
 Error ContextState::lacksAddresses(const Twine &Need) const {
   return fail(ErrorCode::Unsupported,
               Need + ", which requires device addresses; '" + Info.Name +

@@ -21,8 +21,6 @@ struct ContextState {
   /// A queue that finishAll() waits for, as long as it lives.
   llvm::Expected<CommandQueue> createQueue();
   void finishAll();
-  /// The limit on the private memory of a block, if \p Bytes are past it.
-  std::optional<uint64_t> exceededPrivateLimit(uint64_t Bytes);
   bool hasAddresses() const { return Options.Memory != MemoryKind::Buffers; }
 
   llvm::Error lacksAddresses(const llvm::Twine &Need) const;
@@ -55,8 +53,6 @@ private:
 
   std::mutex QueuesMutex;
   std::vector<CommandQueue::weak_type> Queues;
-  std::once_flag MeasuredStack;
-  uint64_t PrivateLimit = 0;
 };
 
 } // namespace ptx2spv::runtime

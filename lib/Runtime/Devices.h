@@ -1,4 +1,4 @@
-//===- Devices.h - Finding and starting devices -----------------*- C++ -*-===//
+//===- Devices.h - Finding devices ------------------------------*- C++ -*-===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -23,10 +23,6 @@ llvm::Expected<FoundDevice> findDevice(llvm::StringRef Platform,
 
 /// What \p Device is and what it can do.
 DeviceInfo describe(cl_platform_id Platform, cl_device_id Device);
-
-/// The private memory that the threads of one block may have together, on a CPU
-/// device that has \p Idle as a queue.
-uint64_t privateBytesOfBlock(const DeviceInfo &Info, cl_command_queue Idle);
 
 } // namespace ptx2spv::runtime
 

@@ -100,6 +100,7 @@ Expected<Variant &> KernelState::variant(const Adaptation &How) {
   if (How.WithoutSpare)
     Options.Device.SpareSharedBytes = 0;
   Options.SharedInBuffer |= How.SharedInBuffer;
+  Options.PrivateInBuffer |= How.PrivateInBuffer;
 
   Expected<std::shared_ptr<Executable>> Code = Program.codeOf(Name, Options);
   if (!Code)
@@ -108,9 +109,14 @@ Expected<Variant &> KernelState::variant(const Adaptation &How) {
   return Variants.try_emplace(How, std::move(*Code), Info).first->second;
 }
 
+static bool fitsPrivateMemory(const Variant &V, const Launch &Shape) {
+  return V.takes(HiddenArgument::Private) ||
+         V.privateBytes(Shape) <= V.Code->Owner.Info.PrivateBytes;
+}
+
 /// Our scratch is smallest with a known block and nothing spent on speed. If
 /// that is still too much for the device, shared memory goes to a buffer.
-Error KernelState::fitShared(Adaptation &How, const Launch &Shape) {
+Error KernelState::fitMemory(Adaptation &How, const Launch &Shape) {
   Adaptation Frugal = How;
   Frugal.Block = Shape.Block;
   Frugal.WithoutSpare = true;
@@ -118,6 +124,10 @@ Error KernelState::fitShared(Adaptation &How, const Launch &Shape) {
     Expected<Variant &> V = variant(*Tried);
     if (!V)
       return V.takeError();
+    if (!fitsPrivateMemory(*V, Shape)) {
+      How.PrivateInBuffer = true;
+      return Error::success();
+    }
     if (V->Info.SharedInBuffer ||
         V->sharedBytes(Shape) <= Program.Owner->Info.LocalBytes) {
       How = *Tried;
@@ -135,7 +145,7 @@ Expected<Variant &> KernelState::fitBlock(Adaptation How, const Launch &Shape) {
     How.Block = Shape.Block;
   while (true) {
     Adaptation Fitted = How;
-    if (Error E = fitShared(Fitted, Shape))
+    if (Error E = fitMemory(Fitted, Shape))
       return E;
     Expected<Variant &> V = variant(Fitted);
     if (!V)
@@ -153,6 +163,12 @@ Expected<Variant &> KernelState::fitBlock(Adaptation How, const Launch &Shape) {
 
 /// The limits that only another translation could get around.
 static Error checkFixed(Variant &V, const Launch &Shape) {
+  if (!fitsPrivateMemory(V, Shape))
+    return fail(ErrorCode::Unsupported,
+                "a block's threads have " + Twine(V.Info.PrivateBytes) +
+                    " private bytes each, but a CPU device has " +
+                    Twine(V.Code->Owner.Info.PrivateBytes) +
+                    " for all of them");
   if (!V.Info.SharedInBuffer)
     V.Code->Owner.warnIfPast(CL_DEVICE_LOCAL_MEM_SIZE,
                              V.Info.SharedBytes +
@@ -170,19 +186,12 @@ static Error checkFixed(Variant &V, const Launch &Shape) {
           " --max-work-group=" + Twine(V.workGroupLimit()));
 }
 
-static Error checkMemory(const Variant &V, const Launch &Shape) {
+static Error checkAddresses(const Variant &V) {
   ContextState &Owner = V.Code->Owner;
   const std::optional<ContextInfo> &Image = V.Code->Info.Context;
   if (!Owner.hasAddresses() &&
       (V.Info.StoredPointers || (Image && !Image->Addresses.empty())))
     return Owner.lacksAddresses("'" + V.Info.Name + "' uses stored pointers");
-  if (std::optional<uint64_t> Limit = Owner.exceededPrivateLimit(
-          SaturatingMultiply(V.Info.PrivateBytes,
-                             V.Info.WorkGroup.value_or(Shape.Block).volume())))
-    return fail(ErrorCode::Unsupported,
-                "a block's threads have " + Twine(V.Info.PrivateBytes) +
-                    " private bytes each, but a CPU device has " +
-                    Twine(*Limit) + " for all of them");
   return Error::success();
 }
 
@@ -205,7 +214,7 @@ Expected<Variant &> KernelState::prepare(const Launch &Shape,
   if (Error E = checkShape(V->Info, Shape))
     return E;
   if (!Program.canTranslate()) {
-    if (Error E = checkMemory(*V, Shape))
+    if (Error E = checkAddresses(*V))
       return E;
     if (Error E = checkFixed(*V, Shape))
       return E;
@@ -216,7 +225,7 @@ Expected<Variant &> KernelState::prepare(const Launch &Shape,
   // What is refused is not built first.
   if (!(V = variant(How)))
     return V;
-  if (Error E = checkMemory(*V, Shape))
+  if (Error E = checkAddresses(*V))
     return E;
   return fitBlock(std::move(How), Shape);
 }

@@ -20,6 +20,7 @@ struct Adaptation {
   uint32_t WorkGroupLimit = 0;
   bool WithoutSpare = false;
   bool SharedInBuffer = false;
+  bool PrivateInBuffer = false;
 
   auto operator<=>(const Adaptation &) const = default;
 };
@@ -38,7 +39,7 @@ public:
 
 private:
   llvm::Expected<Variant &> variant(const Adaptation &How);
-  llvm::Error fitShared(Adaptation &How, const Launch &Shape);
+  llvm::Error fitMemory(Adaptation &How, const Launch &Shape);
   llvm::Expected<Variant &> fitBlock(Adaptation How, const Launch &Shape);
 
   std::string Name;

@@ -54,10 +54,6 @@ public:
     return check(Pass(K, Index, Pointer.pointer()),
                  "setting parameter " + Twine(Index));
   }
-  cl_int expose(cl_kernel K, ArrayRef<Address> Starts) final {
-    return clSetKernelExecInfo(K, Pointers, Starts.size() * sizeof(Address),
-                               Starts.data());
-  }
 
 protected:
   static std::optional<Slab> slabAt(void *Start, uint64_t Size) {
@@ -69,7 +65,6 @@ protected:
   decltype(&clEnqueueSVMMemcpy) Copy = clEnqueueSVMMemcpy;
   decltype(&clEnqueueSVMMemFill) Fill = clEnqueueSVMMemFill;
   decltype(&clSetKernelArgSVMPointer) Pass = clSetKernelArgSVMPointer;
-  cl_kernel_exec_info Pointers = CL_KERNEL_EXEC_INFO_SVM_PTRS;
 };
 
 class SVM : public PointerMemory {
@@ -81,6 +76,10 @@ public:
   }
   void release(const Slab &S) override {
     clSVMFree(CL, bit_cast<void *>(S.Start));
+  }
+  cl_int expose(cl_kernel K, ArrayRef<Address> Starts) override {
+    return clSetKernelExecInfo(K, CL_KERNEL_EXEC_INFO_SVM_PTRS,
+                               Starts.size() * sizeof(Address), Starts.data());
   }
 
 private:
@@ -96,13 +95,18 @@ public:
     Copy = Extension(Device, "clEnqueueMemcpyINTEL");
     Fill = Extension(Device, "clEnqueueMemFillINTEL");
     Pass = Extension(Device, "clSetKernelArgMemPointerINTEL");
-    Pointers = CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL;
   }
 
   std::optional<Slab> allocate(uint64_t Size) override {
     return slabAt(Allocate(CL, Device, nullptr, Size, 0, nullptr), Size);
   }
   void release(const Slab &S) override { Free(CL, bit_cast<void *>(S.Start)); }
+  /// Intel's CPU runtime refuses a launch that lists what is also an argument.
+  cl_int expose(cl_kernel K, ArrayRef<Address>) override {
+    cl_bool Yes = CL_TRUE;
+    return clSetKernelExecInfo(
+        K, CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL, sizeof(Yes), &Yes);
+  }
 
 private:
   cl_context CL;

@@ -14,8 +14,8 @@ using namespace ptx2spv::runtime;
 
 using EventObject = Handle<cl_event, clReleaseEvent>;
 
-/// A grid whose shared memory is in a buffer runs in parts that take this much.
-static constexpr uint64_t SharedBufferBytes = 64 << 20;
+/// A grid whose blocks are in buffers runs in parts that take this much.
+static constexpr uint64_t PartBytes = 128 << 20;
 
 class runtime::QueueState {
 public:
@@ -52,7 +52,7 @@ private:
   Error printOutput();
 
   std::mutex Mutex;
-  Buffer Output, Shared;
+  Buffer Output, Blocks;
   bool MayHavePrinted = false;
   /// One kernel of each program whose status may have been set.
   SmallVector<std::shared_ptr<KernelState>> MayHaveFailed;
@@ -109,21 +109,28 @@ Error QueueState::launch(const std::shared_ptr<KernelState> &Kernel,
       }))
     MayHaveFailed.push_back(Kernel);
 
-  uint64_t Blocks = Shape.Grid.volume(), AtOnce = Blocks;
+  LaunchExtras Extras = {Program.context(), Output.address()};
+  uint64_t Total = Shape.Grid.volume(), AtOnce = Total;
   if (V->Info.SharedInBuffer) {
-    uint64_t Stride = std::max<uint64_t>(V->sharedBytes(Shape), 1);
-    AtOnce = std::clamp<uint64_t>(SharedBufferBytes / Stride, 1, Blocks);
-    if (Shared.size() < AtOnce * Stride)
-      if (Error E = Owner.allocate(AtOnce * Stride).moveInto(Shared))
+    uint64_t Shared = V->sharedBytes(Shape);
+    uint64_t Each = SaturatingAdd(
+        Shared, V->takes(HiddenArgument::Private) ? V->privateBytes(Shape) : 0);
+    AtOnce =
+        std::clamp<uint64_t>(PartBytes / std::max<uint64_t>(Each, 1), 1, Total);
+    // The private memory starts where plain buffers can be cut.
+    uint64_t Cut = alignTo(AtOnce * Shared, 1 << 16);
+    if (uint64_t Bytes = SaturatingAdd(Cut, AtOnce * (Each - Shared));
+        Blocks.size() < Bytes)
+      if (Error E = Owner.allocate(Bytes).moveInto(Blocks))
         return E;
+    Extras.Shared = Blocks.address();
+    Extras.Private = Blocks.address() + Cut;
   }
-  for (uint64_t First = 0; First < Blocks; First += AtOnce) {
+  for (; Extras.FirstBlock < Total; Extras.FirstBlock += AtOnce) {
+    Extras.Blocks = std::min(AtOnce, Total - Extras.FirstBlock);
     cl_event Done = nullptr;
-    if (Error E =
-            V->enqueue(CL.get(), Shape, Arguments,
-                       {Program.context(), Output.address(), Shared.address(),
-                        First, std::min(AtOnce, Blocks - First)},
-                       Parts ? &Done : nullptr))
+    if (Error E = V->enqueue(CL.get(), Shape, Arguments, Extras,
+                             Parts ? &Done : nullptr))
       return E;
     if (Parts)
       Parts->emplace_back(Done);

@@ -74,11 +74,12 @@ Error Variant::passExtras(const Launch &Shape, const LaunchExtras &Extras,
       return E;
   const uint64_t Values[] = {
       Extras.Context, Extras.Output, sharedBytes(Shape), Extras.FirstBlock,
-      Shape.Grid.X,   Shape.Grid.Y,  Shape.Grid.Z};
-  static_assert(std::size(Values) == size_t(HiddenArgument::GridZ) + 1);
+      Shape.Grid.X,   Shape.Grid.Y,  Shape.Grid.Z,       Extras.Private};
+  static_assert(std::size(Values) == std::size(HiddenNames));
   for (HiddenArgument Argument : Info.Hidden) {
     uint64_t Value = Values[size_t(Argument)];
-    if (Error E = Argument <= HiddenArgument::Output
+    if (Error E = Argument <= HiddenArgument::Output ||
+                          Argument == HiddenArgument::Private
                       ? passPointer(Index++, Value, Kept)
                       : passValue(Index++, KernelArg(Value).bytes()))
       return E;

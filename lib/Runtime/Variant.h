@@ -17,8 +17,9 @@ namespace ptx2spv::runtime {
 struct LaunchExtras {
   Address Context = 0;
   Address Output = 0;
-  /// With `shared_in_buffer`: the buffer, and the blocks that it is for.
+  /// With `shared_in_buffer`: the buffers, and the blocks that they are for.
   Address Shared = 0;
+  Address Private = 0;
   uint64_t FirstBlock = 0;
   uint64_t Blocks = 0;
 };
@@ -43,6 +44,11 @@ public:
 
   /// The shared memory of one block, as OpenCL is asked for it.
   uint64_t sharedBytes(const Launch &Shape) const;
+  /// The private memory of all its threads.
+  uint64_t privateBytes(const Launch &Shape) const {
+    return llvm::SaturatingMultiply(
+        Info.PrivateBytes, Info.WorkGroup.value_or(Shape.Block).volume());
+  }
   bool takes(HiddenArgument Argument) const {
     return llvm::is_contained(Info.Hidden, Argument);
   }

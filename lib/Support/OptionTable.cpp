@@ -137,6 +137,8 @@ ArrayRef<OptionInfo> ptx2spv::optionTable() {
       {"shared-in-buffer", "", Kernels,
        "Keep shared memory in a buffer; needs --abi=context",
        set<&Options::SharedInBuffer>},
+      {"private-in-buffer", "", Kernels, "Keep private memory in a buffer too",
+       set<&Options::PrivateInBuffer>},
       {"spare-shared", "bytes", Kernels,
        "Shared memory that matrices, and loops that poll, may each take for "
        "speed",

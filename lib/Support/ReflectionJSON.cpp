@@ -18,7 +18,7 @@ using namespace llvm;
 using namespace ptx2spv;
 
 namespace {
-enum class Presence { Required, Optional, Added };
+enum class Presence { Required, Optional };
 
 /// A key of a JSON object. An optional one is left out if its member is empty.
 template <typename RecordT, typename T, Presence Kind> struct Field {
@@ -43,18 +43,12 @@ static auto optionalField(StringLiteral Key, T RecordT::*Member) {
   return Field<RecordT, T, Presence::Optional>{Key, Member};
 }
 
-/// A key that is always written, but that earlier releases did not have.
-template <typename RecordT, typename T>
-static auto addedField(StringLiteral Key, T RecordT::*Member) {
-  return Field<RecordT, T, Presence::Added>{Key, Member};
-}
-
 static auto fieldsOf(const ParameterInfo &) {
   return std::tuple(field("name", &ParameterInfo::Name),
                     field("kind", &ParameterInfo::Kind),
                     field("size", &ParameterInfo::Size),
-                    addedField("offset", &ParameterInfo::Offset),
-                    addedField("alignment", &ParameterInfo::Alignment));
+                    optionalField("offset", &ParameterInfo::Offset),
+                    optionalField("alignment", &ParameterInfo::Alignment));
 }
 
 static auto fieldsOf(const KernelInfo &) {
@@ -114,7 +108,7 @@ static auto fieldsOf(const Reflection &) {
       field("kernels", &Reflection::Kernels),
       optionalField("variable_kernel", &Reflection::VariableKernel),
       field("variables", &Reflection::Variables),
-      addedField("constant_bytes", &Reflection::ConstantBytes),
+      optionalField("constant_bytes", &Reflection::ConstantBytes),
       optionalField("context", &Reflection::Context),
       field("skipped", &Reflection::Skipped));
 }

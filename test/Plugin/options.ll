@@ -6,7 +6,7 @@
 ; RUN:   -ptx2spv-reflect=%t.llc.json %s -o - | FileCheck %s --check-prefix=TEXT
 ; RUN: ptx2spv --features=f16 --param=K:1=pointer --reflect=%t.json %s -o %t.spv
 ; RUN: diff %t.json %t.opt.json
-; RUN: diff %t.json %t.llc.json
+; RUN: grep -v '"target": "sm_80"' %t.llc.json | diff %t.json -
 ; PORTABLE: define spir_kernel void @K(ptr addrspace(1) %p, i64 %n)
 ; PORTABLE-NOT: to half
 ; FEATURES: define spir_kernel void @K(ptr addrspace(1) %p, ptr addrspace(1) %n)

@@ -1,5 +1,5 @@
 // RUN: %clang_cuda -O2 -S %s -o %t.ptx
-// RUN: %{each-device} ptx-run %t.ptx u32:7 | FileCheck %s
+// RUN: %{each-device} ptx-run %t.ptx --abi=plain u32:7 | FileCheck %s
 // CHECK: [{{(0{100}){11}7}}]
 
 extern "C" __device__ int printf(const char *, ...);

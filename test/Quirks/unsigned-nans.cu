@@ -1,5 +1,5 @@
 // RUN: %clang_cuda -O2 -S %s -o %t.ptx
-// RUN: %{each-device} ptx-run %t.ptx u64:0xfff8000000000000 | FileCheck %s --strict-whitespace
+// RUN: %{each-device} ptx-run %t.ptx --abi=plain u64:0xfff8000000000000 | FileCheck %s --strict-whitespace
 // CHECK: [-nan] [  -NAN]
 
 extern "C" __device__ int printf(const char *, ...);

@@ -16,6 +16,7 @@
 #include "llvm/Support/StringSaver.h"
 #include "llvm/Support/WithColor.h"
 #include <csignal>
+#include <pthread.h>
 #include <set>
 #include <unistd.h>
 
@@ -134,6 +135,17 @@ static std::string reflectionPath() {
   sys::path::replace_extension(Beside, "json");
   return ReflectionFile.empty() ? Beside.str().str()
                                 : ReflectionFile.getValue();
+}
+
+/// A module that cannot be translated again keeps its private memory on the
+/// stacks of a CPU runtime's threads, which start with the default size. This
+/// is address space for the most that CUDA allows: 1,024 times 512 KiB.
+static void raiseDefaultStack() {
+  pthread_attr_t Attributes;
+  pthread_attr_init(&Attributes);
+  pthread_attr_setstacksize(&Attributes, size_t(684) << 20);
+  pthread_setattr_default_np(&Attributes);
+  pthread_attr_destroy(&Attributes);
 }
 
 static Context openDevice() {
@@ -257,6 +269,11 @@ static int run() {
     Globals.push_back(require(HostValue::parse(Text.split('=').second), Text));
   std::unique_ptr<MemoryBuffer> Input = readFile(InputFile);
 
+  TranslateOptions Asked;
+  Asked.ABI = KernelABI::Context;
+  ExitOnErr(applyFlags(Asked));
+  if (isSPIRV(*Input) || Asked.ABI == KernelABI::Plain)
+    raiseDefaultStack();
   Context C = openDevice();
   // A stored module and its reflection may not belong together.
   ExitOnError ExitOnModuleErr = ExitOnErr;

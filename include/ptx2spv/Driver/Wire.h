@@ -95,10 +95,11 @@ void transfer(auto &Stream, TargetEnv &Device) {
 
 void transfer(auto &Stream, LoweringOptions &Options) {
   auto &[Optimize, ABI, Device, Parameters, FastMath, FlushToZero, FixedBlock,
-         SharedInBuffer, ForceResumable, Linkable, LineInfo, StackSize,
-         HeapSize, RoundsAs] = Options;
+         SharedInBuffer, PrivateInBuffer, ForceResumable, Linkable, LineInfo,
+         StackSize, HeapSize, RoundsAs] = Options;
   numbers(Stream, Optimize, ABI, FastMath, FlushToZero, SharedInBuffer,
-          ForceResumable, Linkable, LineInfo, StackSize, HeapSize);
+          PrivateInBuffer, ForceResumable, Linkable, LineInfo, StackSize,
+          HeapSize);
   transfer(Stream, Device);
   Stream.list(Parameters, [&](ParameterOverride &P) {
     Stream.text(P.Kernel);

@@ -122,6 +122,9 @@ inline constexpr Mark<Function, uint64_t> SharedBytes{"ptx2spv-shared-bytes"};
 inline constexpr Flag<Function> DynamicShared{"ptx2spv-dynamic-shared"};
 inline constexpr Flag<Function> ReadsDynamicSize{"ptx2spv-reads-dynamic-size"};
 inline constexpr Flag<Function> SharedInBuffer{"ptx2spv-shared-in-buffer"};
+/// The bytes that each work-item has there.
+inline constexpr Mark<Function, uint64_t> PrivateInBuffer{
+    "ptx2spv-private-in-buffer"};
 inline constexpr Flag<Function> StoredPointers{"ptx2spv-stored-pointers"};
 /// A bit for each HiddenArgument that the kernel takes.
 inline constexpr Mark<Function, uint64_t> HiddenArguments{"ptx2spv-hidden"};

@@ -44,7 +44,9 @@ struct DeviceInfo {
   bool CachesBuilds = false;
   /// What to translate for.
   TargetEnv Best;
+  /// The shared memory of a block, and the private memory of all its threads.
   uint64_t LocalBytes = 0;
+  uint64_t PrivateBytes = UINT64_MAX;
   /// Those of a reflection's requirements that the device meets.
   llvm::StringSet<> Capabilities;
   /// The best first.

@@ -48,6 +48,8 @@ struct LoweringOptions {
   std::optional<Dim3> FixedBlock;
   /// Keep shared memory in a buffer of the host's, and not in local memory.
   bool SharedInBuffer = false;
+  /// Keep both that and each thread's private memory in buffers.
+  bool PrivateInBuffer = false;
   /// Use the resumable form for every kernel whose threads cooperate.
   bool ForceResumable = false;
   /// Leave undefined symbols as imports, and export the visible ones.

@@ -47,10 +47,10 @@ struct ParameterInfo {
   std::string Name;
   ParameterKind Kind = ParameterKind::Value;
   uint64_t Size = 0;
-  /// Its place among the kernel's parameters when CUDA packs them. Files from
-  /// before these were added have no Alignment.
-  uint64_t Offset = 0;
-  uint64_t Alignment = 0;
+  /// Its place among the kernel's parameters when CUDA packs them. The first
+  /// release wrote neither.
+  std::optional<uint64_t> Offset;
+  std::optional<uint64_t> Alignment;
 
   bool isPointer() const { return Kind == ParameterKind::Pointer; }
 };
@@ -63,11 +63,12 @@ enum class HiddenArgument {
   FirstBlock,
   GridX,
   GridY,
-  GridZ
+  GridZ,
+  Private
 };
 inline constexpr llvm::StringLiteral HiddenNames[] = {
     "context", "output", "shared_stride", "first_block",
-    "grid_x",  "grid_y", "grid_z"};
+    "grid_x",  "grid_y", "grid_z",        "private"};
 
 struct KernelInfo {
   std::string Name;
@@ -140,7 +141,7 @@ struct Reflection {
   std::vector<KernelInfo> Kernels;
   std::string VariableKernel;
   std::vector<VariableInfo> Variables;
-  uint64_t ConstantBytes = 0;
+  std::optional<uint64_t> ConstantBytes;
   std::optional<ContextInfo> Context;
   std::vector<SkippedKernel> Skipped;
 

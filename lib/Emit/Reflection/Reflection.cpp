@@ -86,11 +86,11 @@ static KernelInfo reflectKernel(const Function &F, const Summary &S) {
   for (const Argument &Parameter :
        drop_end(F.args(), K.DynamicShared + K.Hidden.size())) {
     K.Parameters.push_back(reflectParameter(Parameter, End));
-    End = K.Parameters.back().Offset + K.Parameters.back().Size;
+    End = *K.Parameters.back().Offset + K.Parameters.back().Size;
   }
   K.SharedBytes = marks::SharedBytes.get(F).value_or(0);
   K.ReadsDynamicSize = marks::ReadsDynamicSize.isOn(F);
-  K.PrivateBytes = S.PrivateBytes;
+  K.PrivateBytes = marks::PrivateInBuffer.get(F).value_or(S.PrivateBytes);
   K.MaxBlock = marks::MaxThreads.get(F);
   K.RequiredBlock = marks::RequiredThreads.get(F);
   K.WorkGroup = marks::WorkGroup.get(F);

@@ -2,6 +2,7 @@ target_sources(PTX2SPVTransforms PRIVATE
   AddressBits.cpp
   AddressSpaces.cpp
   AtomicBuiltins.cpp
+  BlockBuffers.cpp
   ByteImage.cpp
   CoherentAccesses.cpp
   ConstantSpace.cpp

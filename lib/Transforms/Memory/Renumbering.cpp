@@ -128,7 +128,14 @@ void Renumbering::mapSignature(Function &F) {
       withoutTypes(F.getAttributes(), F.arg_size(), *F.getParent()));
   F.setCallingConv(isKernel(F) ? CallingConv::SPIR_KERNEL
                                : CallingConv::SPIR_FUNC);
-  auto *Ty = cast<FunctionType>(map(F.getFunctionType()));
+  // What a host passes by value is private, wherever other variables are.
+  SmallVector<Type *> Parameters;
+  for (Argument &Parameter : F.args())
+    Parameters.push_back(isKernel(F) && Parameter.hasByValAttr()
+                             ? PointerType::get(F.getContext(), spirv::Private)
+                             : map(Parameter.getType()));
+  auto *Ty =
+      FunctionType::get(map(F.getReturnType()), Parameters, F.isVarArg());
   if (Ty == F.getFunctionType())
     return;
   for (Argument &Parameter : F.args())

@@ -153,7 +153,7 @@ bool SharedBlockPass::lower(Module &M, ModuleAnalysisManager &AM) {
 
   DenseMap<Function *, Value *> Bases;
   for (Client &C : Clients) {
-    C.Block.IsDynamic |= Options.SharedInBuffer;
+    C.Block.IsDynamic |= Options.SharedInBuffer || Options.PrivateInBuffer;
     if (!isKernel(*C.F) || C.Block.IsDynamic)
       C.F = &appendParameter(
           *C.F, PointerType::get(M.getContext(), nvvm::Shared), "shared");

@@ -2,6 +2,7 @@
 //
 // RUN: %clang_cuda -O2 -S -emit-llvm %s -o %t.ll
 // RUN: %{each-device-fails} ptx-run %t.ll --grid=1,2 --block=4 'u32[8]' | FileCheck %s
+// RUN: %{each-device-fails} ptx-run --abi=plain %t.ll --grid=1,2 --block=4 'u32[8]' | FileCheck %s
 // RUN: %{each-device-fails} ptx-run %t.ll --grid=1,2 --block=4 --fixed-block=4 --max-work-group=2 'u32[8]' | FileCheck %s
 // RUN: %clang_cuda -O0 -S %s -o %t.ptx
 // RUN: not ptx-run %{device} %t.ptx --grid=1,2 --block=4 'u32[8]' 2>&1 | FileCheck %s

@@ -1,7 +1,9 @@
 // RUN: %clang_cuda -O2 -S %s -o %t.ptx
 // RUN: %clang_cuda -O2 -S -emit-llvm %s -o %t.ll
 // RUN: %{each-device} ptx-run %t.ptx --kernel=spend --heap-size=4800 'u32[7]' | FileCheck %s --check-prefix=SPEND
+// RUN: %{each-device} ptx-run --abi=plain %t.ptx --kernel=spend --heap-size=4800 'u32[7]' | FileCheck %s --check-prefix=SPEND
 // RUN: %{each-device} ptx-run %t.ll --kernel=share --grid=16 --block=64 'u32[2]' | FileCheck %s --check-prefix=SHARE
+// RUN: %{each-device} ptx-run --abi=plain %t.ll --kernel=share --grid=16 --block=64 'u32[2]' | FileCheck %s --check-prefix=SHARE
 
 extern "C" __device__ void *malloc(unsigned long);
 extern "C" __device__ void free(void *);

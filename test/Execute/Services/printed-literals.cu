@@ -2,6 +2,7 @@
 // local whose address is passed on.
 // RUN: %clang_cuda -O2 -S %s -o %t.ptx
 // RUN: %{each-device} ptx-run %t.ptx u32:20 | FileCheck %s
+// RUN: %{each-device} ptx-run --abi=plain %t.ptx u32:20 | FileCheck %s
 // CHECK: doubled 40
 // RUN: ptx2spv %t.ptx -o %t.spv --reflect=%t.json
 // RUN: FileCheck %s --check-prefix=JSON < %t.json

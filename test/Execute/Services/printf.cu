@@ -4,8 +4,10 @@
 // RUN: %cxx -w -x c++ %s -o %t.host && %t.host > %t.expected
 // RUN: %clang_cuda -w -O2 -S %s -o %t.ptx
 // RUN: %{each-device} ptx-run %t.ptx | diff %t.expected -
+// RUN: %{each-device} ptx-run --abi=plain %t.ptx | diff %t.expected -
 // RUN: %clang_cuda -w -O0 -S -emit-llvm -DRUN_TIME %s -o %t.ll
 // RUN: %{each-device} ptx-run %t.ll | diff %t.expected -
+// RUN: %{each-device} ptx-run --abi=plain %t.ll | diff %t.expected -
 
 #ifdef __CUDA__
 extern "C" __device__ int printf(const char *, ...);

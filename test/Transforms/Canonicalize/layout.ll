@@ -8,9 +8,9 @@
 ; CHECK: @settable = addrspace(4) externally_initialized global i32 1 [[THIRD:#[0-9]+]]
 @settable = addrspace(4) externally_initialized constant i32 1
 
-; CHECK: @fixed = addrspace(4) constant [2 x ptr] [ptr @second, ptr @first]{{$}}
+; CHECK: @fixed = addrspace(4) constant [2 x ptr] [ptr @second, ptr @first] [[FIXED:#[0-9]+]]
 @fixed = addrspace(4) constant [2 x ptr] [ptr @second, ptr @first]
-; CHECK: @literal = private addrspace(1) global [1 x i8] zeroinitializer{{$}}
+; CHECK: @literal = private addrspace(1) global [1 x i8] zeroinitializer [[LITERAL:#[0-9]+]]
 @literal = private addrspace(1) global [1 x i8] zeroinitializer
 ; CHECK: @tile = addrspace(3) global i32 undef{{$}}
 @tile = addrspace(3) global i32 undef
@@ -41,8 +41,10 @@ define ptx_kernel void @k(ptr %f) {
 !nvvm.annotations = !{!0}
 !0 = !{ptr addrspace(1) @device, !"managed", i32 1}
 
-; CHECK: [[FIRST]] = { "ptx2spv-index"="0" "ptx2spv-managed" }
-; CHECK: [[SECOND]] = { "ptx2spv-index"="1" }
-; CHECK: [[THIRD]] = { "ptx2spv-index"="2" }
+; CHECK: [[FIRST]] = { "ptx2spv-index"="0" "ptx2spv-managed" "ptx2spv-offset"="16" }
+; CHECK: [[SECOND]] = { "ptx2spv-index"="1" "ptx2spv-offset"="20" }
+; CHECK: [[THIRD]] = { "ptx2spv-index"="2" "ptx2spv-offset"="24" }
+; CHECK: [[FIXED]] = { "ptx2spv-offset"="32" }
+; CHECK: [[LITERAL]] = { "ptx2spv-offset"="48" }
 ; CHECK: [[SECOND_ADDRESS]] = { "ptx2spv-address"="32" }
 ; CHECK: [[FIRST_ADDRESS]] = { "ptx2spv-address"="16" }

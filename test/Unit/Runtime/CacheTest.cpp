@@ -17,7 +17,7 @@ namespace {
 class CacheTest : public RuntimeTest {
 protected:
   /// Runs a kernel in a new context, as another process would.
-  Statistics runAfresh(StringRef Text = Module, bool FastMath = false) {
+  Statistics runAfresh(StringRef Text = Sample, bool FastMath = false) {
     Context C = Exit(Context::open(Options));
     TranslateOptions Chosen = C.defaults();
     Chosen.FastMath = FastMath;
@@ -47,8 +47,8 @@ TEST_F(CacheTest, SecondRunCompilesNothing) {
 
 TEST_F(CacheTest, OtherInputsMiss) {
   runAfresh();
-  EXPECT_EQ(runAfresh((Module + " ").str()).Translations, 1U);
-  EXPECT_EQ(runAfresh(Module, /*FastMath=*/true).Translations, 1U);
+  EXPECT_EQ(runAfresh((Sample + " ").str()).Translations, 1U);
+  EXPECT_EQ(runAfresh(Sample, /*FastMath=*/true).Translations, 1U);
   // Another build of the translator.
   std::string Wrapper = (Folder + "/ptx2spv").str();
   std::ofstream(Wrapper) << "#!/bin/sh\nexec '" TRANSLATOR "' \"$@\"\n";
@@ -79,7 +79,7 @@ TEST_F(CacheTest, StaysWithinItsSizeAndKeepsOtherFiles) {
   runAfresh();
   std::string Other = *Options.CacheFolder + "/notes";
   std::ofstream(Other) << std::string(20000, 'x');
-  std::string Text = Module.str();
+  std::string Text = Sample.str();
   for (unsigned Turn = 0; Turn != 8; ++Turn)
     runAfresh(Text += ' ');
   uint64_t Bytes = 0;

@@ -15,7 +15,7 @@ namespace ptx2spv::runtime::test {
 
 inline const llvm::ExitOnError Exit("unexpected error: ");
 
-inline constexpr llvm::StringLiteral Module = R"(
+inline constexpr llvm::StringLiteral Sample = R"(
 .version 8.0
 .target sm_80
 .address_size 64
@@ -97,7 +97,7 @@ protected:
     EXPECT_FALSE(llvm::sys::fs::remove_directories(Folder));
   }
 
-  static Program load(const Context &C, llvm::StringRef Text = Module) {
+  static Program load(const Context &C, llvm::StringRef Text = Sample) {
     return Exit(Program::load(C, llvm::MemoryBufferRef(Text, "test.ptx"),
                               C.defaults()));
   }

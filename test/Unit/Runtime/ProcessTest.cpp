@@ -66,7 +66,7 @@ TEST_F(ProcessTest, SaysWhyItHasNoTranslator) {
     Options.Translator = Path;
     Context C = Exit(Context::open(Options));
     std::string Message = toString(
-        Program::load(C, MemoryBufferRef(Module, "a.ptx"), C.defaults())
+        Program::load(C, MemoryBufferRef(Sample, "a.ptx"), C.defaults())
             .takeError());
     EXPECT_TRUE(StringRef(Message).contains(Why)) << Message;
   }
