@@ -73,7 +73,8 @@ bool ptx2spv::expandCompare(IRBuilderBase &B, const ptx::Operation &Op,
   auto IsNative = [](ptx::Type T) {
     return isScalarInteger(T) || isF32OrF64(T);
   };
-  if (Op.has(Mod::Ftz) || !all_of(Op.types(), IsNative))
+  if (Op.has(Mod::Ftz) || !all_of(Op.types(), IsNative) ||
+      foldsNearUnderflow(Args.take_front(2)))
     return false;
   Value *Holds =
       B.CreateCmp(predicateOf(Op, Op.types().back()), Args[0], Args[1]);

@@ -31,7 +31,10 @@ static Value *convert(IRBuilderBase &B, const ptx::Operation &Op, Value *X) {
   if (isF32OrF64(From) && isF32OrF64(To)) {
     if (From == To && hasOnly(Op, {Mod::Rni, Mod::Rzi, Mod::Rmi, Mod::Rpi}))
       return roundToIntegral(B, Op, X);
-    return hasOnly(Op, {Mod::Rn}) ? B.CreateFPCast(X, T) : nullptr;
+    if (!hasOnly(Op, {Mod::Rn}) || isNearUnderflow(X))
+      return nullptr;
+    Value *Result = B.CreateFPCast(X, T);
+    return isNearUnderflow(Result) ? nullptr : Result;
   }
 
   if (!isScalarInteger(From) || !hasOnly(Op, {Mod::Rn}) ||

@@ -55,6 +55,20 @@ inline bool isF32OrF64(ptx::Type T) {
   return T == ptx::Type::F32 || T == ptx::Type::F64;
 }
 
+/// Whether \p V is an f32 constant that `.ftz` could make a zero. Folding must
+/// neither take nor give one, since `--ftz` may yet be applied.
+inline bool isNearUnderflow(llvm::Value *V) {
+  auto *Number = llvm::dyn_cast<llvm::ConstantFP>(V);
+  return Number && V->getType()->isFloatTy() &&
+         (Number->getValue().isDenormal() ||
+          Number->getValue().isSmallestNormalized());
+}
+
+inline bool foldsNearUnderflow(Arguments Args) {
+  return llvm::all_of(Args, llvm::IsaPred<llvm::Constant>) &&
+         llvm::any_of(Args, isNearUnderflow);
+}
+
 /// Like valueType(), but an 8-bit type is i8.
 llvm::Type *exactType(llvm::LLVMContext &Context, ptx::Type T);
 

@@ -59,11 +59,12 @@ static Value *compute(IRBuilderBase &B, const ptx::Operation &Op,
 bool ptx2spv::expandFloat(IRBuilderBase &B, const ptx::Operation &Op,
                           Arguments Args, Expansion &Results) {
   if (Op.types().size() != 1 || !isF32OrF64(Op.type()) ||
-      !hasOnly(Op, {Mod::Rn}))
+      !hasOnly(Op, {Mod::Rn}) || foldsNearUnderflow(Args))
     return false;
   Value *Result = compute(B, Op, Args);
   // LLVM folds constants to another NaN than the GPU's.
-  if (!Result || (isConstantNaN(Result) && Op.type() == ptx::Type::F32))
+  if (!Result || isNearUnderflow(Result) ||
+      (isConstantNaN(Result) && Op.type() == ptx::Type::F32))
     return false;
   Results.push_back(Result);
   return true;

@@ -9,6 +9,9 @@
 //
 //   fadd float %a, %b   ->   call float asm "add.rn.ftz.f32 ..."(%a, %b)
 //
+// The attribute leaves NVVM's intrinsics and inline PTX as they are. `--ftz`
+// does not, so it is applied once those have become instructions.
+//
 //===----------------------------------------------------------------------===//
 
 #include "ptx2spv/Import/PTXCall.h"
@@ -47,6 +50,12 @@ static MaybeMnemonic instructionFor(IntrinsicInst &Call) {
     return {{Opcode::Cvt, {Mod::Rmi, F32, F32}}};
   case Intrinsic::ceil:
     return {{Opcode::Cvt, {Mod::Rpi, F32, F32}}};
+  case Intrinsic::trunc:
+    return {{Opcode::Cvt, {Mod::Rzi, F32, F32}}};
+  case Intrinsic::rint:
+  case Intrinsic::nearbyint:
+  case Intrinsic::roundeven:
+    return {{Opcode::Cvt, {Mod::Rni, F32, F32}}};
   default:
     return std::nullopt;
   }
@@ -111,4 +120,35 @@ bool FlushToZeroPass::lower(Module &M, ModuleAnalysisManager &) {
     }
   }
   return Changed;
+}
+
+/// The same instruction with `.ftz`, if it lacks that and works on an f32.
+static MaybeMnemonic flushingForm(const ptx::Operation &Op) {
+  if (Op.has(Mod::Ftz) ||
+      !(is_contained(Op.types(), F32) || Op.type() == ptx::Type::F32x2))
+    return std::nullopt;
+  ptx::Mnemonic Name = ptx::Mnemonic::of(Op);
+  Name.Written.push_back(Mod::Ftz);
+  return Name.match() ? MaybeMnemonic(Name) : std::nullopt;
+}
+
+static void addFlush(const PTXCall &Call) {
+  MaybeMnemonic Name = flushingForm(Call.Op);
+  if (!Name)
+    return;
+  Type *Ty = Call.Call->getType();
+  IRBuilder<> B(Call.Call);
+  Call.replaceWith(emitPTX(B, *Name, Values(Call.Call->args()),
+                           Ty->isStructTy() ? Ty->getStructNumElements() : 1));
+}
+
+bool FlushEverywherePass::lower(Module &M, ModuleAnalysisManager &) {
+  if (!Options.FlushToZero || Options.FastMath)
+    return false;
+  for (Function &F : M) {
+    for (const PTXCall &Call : findPTXCalls(F))
+      addFlush(Call);
+    flushDenormals(F);
+  }
+  return true;
 }

@@ -30,11 +30,11 @@ using namespace ptx2spv;
 /// Clang's default.
 static constexpr unsigned DefaultArchitecture = 52;
 
-static uint64_t answer(StringRef Question, Function &F) {
+static uint64_t answer(StringRef Question, Function &F, bool Flushes) {
   if (Question == "__CUDA_FTZ") {
     auto *Flag = mdconst::dyn_extract_or_null<ConstantInt>(
         F.getParent()->getModuleFlag("nvvm-reflect-ftz"));
-    return Flag ? Flag->getLimitedValue() : 0;
+    return Flushes ? 1 : Flag ? Flag->getLimitedValue() : 0;
   }
   if (Question != "__CUDA_ARCH")
     return 0;
@@ -45,7 +45,7 @@ static uint64_t answer(StringRef Question, Function &F) {
   return 10 * Architecture;
 }
 
-static void replaceQuestion(CallInst &Call) {
+static void replaceQuestion(CallInst &Call, bool Flushes) {
   Value *Text = Call.arg_size() == 1 ? Call.getArgOperand(0) : nullptr;
   if (auto *Cast = dyn_cast_or_null<IntrinsicInst>(Text);
       Cast && Cast->getCalledFunction()->getName().starts_with(
@@ -57,8 +57,8 @@ static void replaceQuestion(CallInst &Call) {
       !getConstantStringInfo(Text->stripPointerCasts(), Question))
     return refuse(Call, "__nvvm_reflect takes one string literal");
   replaceInstruction(
-      Call,
-      ConstantInt::get(Call.getType(), answer(Question, *Call.getFunction())));
+      Call, ConstantInt::get(Call.getType(),
+                             answer(Question, *Call.getFunction(), Flushes)));
 }
 
 bool NVVMReflectPass::lower(Module &M, ModuleAnalysisManager &) {
@@ -73,7 +73,7 @@ bool NVVMReflectPass::lower(Module &M, ModuleAnalysisManager &) {
         Callers.insert(Call->getFunction());
       }
   for (CallInst *Call : Calls)
-    replaceQuestion(*Call);
+    replaceQuestion(*Call, Options.FlushToZero);
 
   // A branch that goes may leave a phi of one constant, which decides another.
   for (Function *F : Callers)
