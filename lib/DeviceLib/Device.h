@@ -10,7 +10,8 @@
 #include <stdint.h>
 
 /// Starts the definition of the function that callDeviceLib knows as \p Name.
-/// Its parameters and result are 32-bit or 64-bit numbers, bools or pointers.
+/// Its parameters and result are 32-bit or 64-bit numbers, vectors of them,
+/// bools or pointers.
 #define DEVICE_FUNCTION(Result, Name) extern "C" Result __ptx2spv_##Name
 
 #define GLOBAL __attribute__((address_space(1)))

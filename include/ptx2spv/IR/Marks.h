@@ -136,6 +136,7 @@ inline constexpr Flag<Module> IndependentSubGroups{
     "ptx2spv.independent-sub-groups"};
 inline constexpr Mark<Module, llvm::StringRef> OnlyDriver{"ptx2spv.driver"};
 inline constexpr Flag<Module> FastMath{"ptx2spv.fast-math"};
+inline constexpr Flag<Module> SoftDenormals{"ptx2spv.soft-denormals"};
 inline constexpr Flag<Module> RoundedDivideSqrt{"ptx2spv.rounded-divide-sqrt"};
 } // namespace marks
 

@@ -1,10 +1,17 @@
 ptx2spv_add_device_sources(
   Approximate.cpp
   Bits.cpp
-  Conversions.cpp
   Directed.cpp
-  Division.cpp
-  Formats.cpp
   Selection.cpp
+  FLUSH_PROOF
+  Conversions.cpp
+  Division.cpp
+  Exponential.cpp
+  Flushing.cpp
+  Formats.cpp
+  SoftDirected.cpp
+  SoftMaths.cpp
+  SoftVectors.cpp
+  Subnormals.cpp
   TensorCores.cpp
 )

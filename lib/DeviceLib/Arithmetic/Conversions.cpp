@@ -60,7 +60,21 @@ DEVICE_FUNCTION(double, integer_to_f64)(uint64_t A, bool Signed,
   return fromInteger<double>(A, Signed, Mode);
 }
 
+static double widen(float A) {
+  return abs(A) < LeastNormal ? double(scaleUp(A)) * 0x1p-150 : double(A);
+}
+
+/// An ulp of 2^-97 is the least f32, so an addition rounds a subnormal result.
+static float narrow(double A) {
+  auto Subnormal = uint32_t(bitsOf(abs(A) + 0x1p-97));
+  return abs(A) < LeastNormal ? fromBits(uint32_t(signBit(A)) << 31 | Subnormal)
+                              : float(A);
+}
+
+DEVICE_FUNCTION(double, widen_f32)(float A) { return widen(A); }
+DEVICE_FUNCTION(float, narrow_rn_f64)(double A) { return narrow(A); }
+
 DEVICE_FUNCTION(float, narrow_f64)(double A, Rounding Mode) {
-  auto Nearest = float(A);
-  return redirect(Nearest, compare(A, double(Nearest)), Mode);
+  float Nearest = narrow(A);
+  return redirect(Nearest, compare(A, widen(Nearest)), Mode);
 }

@@ -8,6 +8,11 @@
 // multiplication and fma round to nearest, as do f64 division and square root,
 // while f32 division and square root may be a few ulp off.
 //
+// A *flush-proof* routine does not rely on subnormal f32 numbers either. Any
+// operation may take one for a zero of either sign, even abs and negation, and
+// may give such a zero for a result below 2^-126. So where those numbers
+// matter, it works on their bits. CMakeLists.txt lists the flush-proof sources.
+//
 //===----------------------------------------------------------------------===//
 
 #ifndef PTX2SPV_LIB_DEVICELIB_ARITHMETIC_FLOAT_H
@@ -66,8 +71,46 @@ template <typename T> bool signBit(T X) {
 template <typename T> bool isNaN(T X) { return __builtin_isnan(X); }
 template <typename T> bool isFinite(T X) { return abs(X) < T(__builtin_inf()); }
 
-template <typename T> T flush(T X) {
-  return abs(X) < powerOfTwo<T>(1 - Traits<T>::Bias) ? copySign(T(0), X) : X;
+inline constexpr float LeastNormal = 0x1p-126f;
+
+inline uint32_t signOf(float X) { return bitsOf(X) & 0x80000000; }
+inline uint32_t magnitudeOf(float X) { return bitsOf(X) & 0x7fffffff; }
+inline float fromBits(uint32_t Bits) { return bitCast<float>(Bits); }
+inline uint32_t signOfProduct(float A, float B) {
+  return signOf(A) ^ signOf(B);
+}
+
+/// Orders numbers by magnitude, except that the zeros come last.
+inline uint32_t nonZeroRank(float X) { return 2 * bitsOf(X) - 1; }
+
+template <typename... Floats> bool anySubnormal(float First, Floats... Rest) {
+  uint32_t Least = nonZeroRank(First);
+  ((Least = min(Least, nonZeroRank(Rest))), ...);
+  return Least < nonZeroRank(LeastNormal);
+}
+
+/// \p X, or for a subnormal number a small normal one of the same sign.
+inline float lift(float X) {
+  return fromBits(bitsOf(X) | (anySubnormal(X) ? bitsOf(LeastNormal) : 0));
+}
+
+/// A compiler may make a plainer test of the bits `X == 0`, even one for a
+/// device that flushes.
+inline bool isZero(float X) { return lift(X) == 0; }
+
+/// `X * 2^150`, for \p X below 2^-22. No such product is subnormal.
+inline float scaleUp(float X) {
+  uint32_t Magnitude = magnitudeOf(X);
+  return fromBits(signOf(X) | (Magnitude < bitsOf(LeastNormal)
+                                   ? bitsOf(float(2 * Magnitude))
+                                   : Magnitude + (150 << 23)));
+}
+
+inline float flush(float X) {
+  return abs(X) < LeastNormal ? fromBits(signOf(X)) : X;
+}
+inline double flush(double X) {
+  return abs(X) < 0x1p-1022 ? copySign(0.0, X) : X;
 }
 
 /// -1, 0 or 1; 0 if either is NaN.
@@ -96,7 +139,7 @@ struct Unpacked {
 };
 
 inline Unpacked unpack(float X) {
-  uint32_t Magnitude = bitsOf(abs(X));
+  uint32_t Magnitude = magnitudeOf(X);
   int Exponent = max(int(Magnitude >> 23), 1);
   return {Magnitude - ((Exponent - 1) << 23), Exponent};
 }

@@ -111,7 +111,7 @@ ENCODER(e2m1, E2M1)
 // The commonest conversions, in a few instructions each.
 
 DEVICE_FUNCTION(uint32_t, encode_rn_f16)(float A) {
-  uint32_t Bits = bitsOf(abs(A));
+  uint32_t Bits = magnitudeOf(A);
   uint32_t Normal =
       (Bits - (F16::Rebias << 23) + nearestEvenIncrement(Bits, 13)) >> 13;
   // An ulp of 0.5f is the least f16, so the addition does the rounding.
@@ -135,7 +135,7 @@ DEVICE_FUNCTION(float, decode_ue8m0)(uint32_t Code) {
 
 DEVICE_FUNCTION(uint32_t, encode_ue8m0)
 (float A, Rounding Mode, bool Finite, uint32_t) {
-  uint32_t Bits = bitsOf(abs(A));
+  uint32_t Bits = magnitudeOf(A);
   bool Up = Mode == Rounding::Up && Bits > 1U << 22;
   uint32_t Code = (Bits + (Up ? 0x7fffff : 0)) >> 23;
   return isNaN(A) ? 0xff : min(Code, Finite ? 0xfeU : 0xffU);
@@ -147,7 +147,7 @@ DEVICE_FUNCTION(float, decode_ue5m3)(uint32_t Code) {
 
 DEVICE_FUNCTION(uint32_t, encode_ue5m3)(float A, Rounding Mode, bool Finite,
                                         uint32_t) {
-  return E5M3::encode(abs(A), Mode, Finite, 0);
+  return E5M3::encode(fromBits(magnitudeOf(A)), Mode, Finite, 0);
 }
 
 // s2f6 is a signed byte that counts 64ths.

@@ -13,6 +13,7 @@
 #include "ptx2spv/IR/Marks.h"
 #include "ptx2spv/Support/Reflection.h"
 #include "ptx2spv/Transforms/Utils/Builtins.h"
+#include "ptx2spv/Transforms/Utils/Subnormals.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
@@ -72,18 +73,11 @@ static void addBuiltin(Names &Needs, const Function &F) {
       addOrdering(Needs, *Call, IsFence);
 }
 
-static bool isFloat(const Value *V) {
-  return V->getType()->getScalarType()->isFloatTy();
-}
-
-/// Whether a device that flushes denormals could give another result for \p I.
-static bool computesOnFloats(const Instruction &I) {
-  if (const auto *Call = dyn_cast<CallInst>(&I))
-    return Call->getCalledFunction() &&
-           Call->getCalledFunction()->isDeclaration() &&
-           any_of(Call->args(), isFloat);
-  return isa<BinaryOperator, FCmpInst, FPExtInst, FPTruncInst>(I) &&
-         (isFloat(&I) || isFloat(I.getOperand(0)));
+static bool needsDenormals(const Function &F) {
+  SubnormalAnalysis Analysis;
+  return !isFlushProof(F) && any_of(instructions(F), [&](const Instruction &I) {
+    return Analysis.dependsOnSubnormals(I);
+  });
 }
 
 Names ptx2spv::requirementsOf(const Module &M) {
@@ -99,7 +93,6 @@ Names ptx2spv::requirementsOf(const Module &M) {
     if (!Ty->isIntegerTy() && !Ty->isFloatTy() && !Ty->isVoidTy())
       Types.insert(Ty);
   };
-  bool UsesFloats = false;
   for (const Function &F : M) {
     if (F.isDeclaration() && F.use_empty())
       continue;
@@ -112,12 +105,12 @@ Names ptx2spv::requirementsOf(const Module &M) {
       else if (const auto *Call = dyn_cast<CallInst>(&I))
         for (const Value *Argument : Call->args())
           Note(Argument->getType());
-      UsesFloats = UsesFloats || computesOnFloats(I);
     }
   }
   for (const Type *Ty : Types)
     addType(Needs, Ty);
-  if (UsesFloats && !marks::FastMath.isOn(M))
+  if (!marks::FastMath.isOn(M) && !marks::SoftDenormals.isOn(M) &&
+      any_of(M, needsDenormals))
     Needs.insert(capability::F32Denormals);
   if (marks::RoundedDivideSqrt.isOn(M))
     Needs.insert(capability::RoundedDivideSqrt);

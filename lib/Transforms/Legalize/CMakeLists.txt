@@ -7,5 +7,6 @@ target_sources(PTX2SPVTransforms PRIVATE
   MemoryIntrinsics.cpp
   Repeats.cpp
   ScalarSignatures.cpp
+  SoftDenormals.cpp
   WideArithmetic.cpp
 )

@@ -41,19 +41,18 @@ static Value *computeRounded(ScalarBuilder &B, ArrayRef<Value *> X) {
   Constant *One = ConstantFP::get(Ty, 1);
   switch (B.Op.opcode()) {
   case Opcode::Rcp:
-    return createDivide(B, Device, One, X[0]);
+    return createQuotient(B, One, X[0]);
   case Opcode::Sqrt:
     return createSquareRoot(B, Device, X[0]);
   case Opcode::Rsqrt:
-    return createDivide(B, Device, One, createSquareRoot(B, Device, X[0]));
+    return createQuotient(B, One, createSquareRoot(B, Device, X[0]));
   default:
     // A divisor above 2^126 counts as infinite, and this makes it so.
     Value *IsHuge =
         B.CreateFCmpOGT(B.CreateUnaryIntrinsic(Intrinsic::fabs, X[1]),
                         ConstantFP::get(Ty, 0x1p126));
-    Value *Infinite = B.CreateFMul(X[1], ConstantFP::get(Ty, 4));
-    return createDivide(B, Device, X[0],
-                        B.CreateSelect(IsHuge, Infinite, X[1]));
+    Value *Infinite = B.CreateCopySign(ConstantFP::getInfinity(Ty), X[1]);
+    return createQuotient(B, X[0], B.CreateSelect(IsHuge, Infinite, X[1]));
   }
 }
 
@@ -66,10 +65,17 @@ static Value *approximateF32(ScalarBuilder &B, ArrayRef<Value *> X) {
       (Code == Opcode::Ex2 && isNarrowFloat(B.Op.type())))
     return callDevice(B, X);
   if (B.Op.has(Mod::Full))
-    return createDivide(B, B.Options.Device, X[0], X[1]);
+    return createQuotient(B, X[0], X[1]);
   if (Divides && B.Options.Device.RoundedDivideSqrt)
     return computeRounded(B, X);
-  return B.callTyped(spelling(Code) + "_approx", X);
+  if (B.flushesF32() && (Code == Opcode::Rcp || Code == Opcode::Rsqrt))
+    return B.callFlushing(spelling(Code) + "_approx_ftz", X);
+  if (B.hasSoftDenormals() && Code == Opcode::Rsqrt)
+    return B.callTyped("soft_rsqrt_approx", X);
+  Value *Result = B.callTyped(spelling(Code) + "_approx", X);
+  return B.flushesF32() && Code == Opcode::Div
+             ? B.callFlushing("flush_quotient", {Result, X[0], X[1]})
+             : Result;
 }
 
 /// `rcp` and `rsqrt`. With `.ftz`, they work on the upper word alone.

@@ -12,6 +12,7 @@
 #include "ScalarBuilder.h"
 #include "ptx2spv/DeviceLib/DeviceLib.h"
 #include "ptx2spv/Import/PTXCall.h"
+#include "ptx2spv/Transforms/Utils/Subnormals.h"
 
 using namespace llvm;
 using namespace ptx2spv;
@@ -53,11 +54,14 @@ static Value *roundToIntegral(ScalarBuilder &B, Value *V) {
 }
 
 /// `.ftz` applies only to what is f32 in the instruction, and not on the way to
-/// f16. A single scale factor flushes any type.
+/// f16, where any tiny number rounds alike. A single scale factor flushes any
+/// type.
 static Value *floatOperand(ScalarBuilder &B, ptx::Type From, unsigned Index,
                            unsigned Lane) {
-  if (B.Op.has(Mod::ScaledN1Ue8m0) ||
-      (From == ptx::Type::F32 && B.Op.type() != ptx::Type::F16 && B.flushes()))
+  bool Flushes = From == ptx::Type::F32 && B.flushes();
+  if (Flushes && B.Op.type() == ptx::Type::F16)
+    return markFlushed(B.callTyped("lift", B.Sources[Index]));
+  if (Flushes || B.Op.has(Mod::ScaledN1Ue8m0))
     return B.decodeFlushed(B.Sources[Index], From, Lane);
   return B.decode(B.Sources[Index], From, Lane);
 }
@@ -92,10 +96,11 @@ static Value *roundInteger(ScalarBuilder &B, ptx::Type From, Type *Ty,
 
 /// Rounds an f32 or f64 to \p Ty, which is one of the two.
 static Value *roundFloat(ScalarBuilder &B, Value *V, Type *Ty, Rounding Mode) {
-  if (Mode == Rounding::NearestEven || !V->getType()->isDoubleTy() ||
-      !Ty->isFloatTy())
-    return B.CreateFPCast(V, Ty);
-  return callDeviceLib(B, "narrow_f64", Ty, {V, B.modeArgument(Mode)});
+  bool Narrows = V->getType()->isDoubleTy() && Ty->isFloatTy();
+  if (Narrows && Mode != Rounding::NearestEven)
+    return callDeviceLib(B, "narrow_f64", Ty, {V, B.modeArgument(Mode)});
+  return Narrows && B.flushes() ? callDeviceLib(B, "narrow_rn_f64", Ty, V)
+                                : B.CreateFPCast(V, Ty);
 }
 
 /// The random bits of `.rs` for one lane, from the top bit down.
@@ -131,8 +136,9 @@ static Value *scale(ScalarBuilder &B, Value *V, ptx::Type To, unsigned Lane) {
     Exponent = B.CreateLShr(Exponent, 8);
   if (To != ptx::Type::Bf16x2)
     Exponent = B.CreateSub(B.getInt16(2 * 127), Exponent);
-  return B.callTyped("mul", {V, B.decode(Exponent, ptx::Type::Ue8m0),
-                             B.modeArgument(Rounding::Odd)});
+  return B.callTyped(
+      B.hasSoftDenormals() ? "directed_mul" : "mul",
+      {V, B.decode(Exponent, ptx::Type::Ue8m0), B.modeArgument(Rounding::Odd)});
 }
 
 bool scalar::hasNaNPayload(const ptx::Operation &Op) {
@@ -184,10 +190,9 @@ static Value *toFloat(ScalarBuilder &B, ptx::Type To, ptx::Type From,
     V = roundInteger(B, From, Ty,
                      To == ptx::Type::F16 ? Rounding::NearestEven : First);
   }
-  V = B.clampFloat(scale(B, V, To, Lane));
   if (!Narrow)
-    return B.flushF32(V);
-  V = B.encode(V, To, Mode,
+    return B.clampFloat(B.flushF32(V));
+  V = B.encode(B.clampFloat(scale(B, V, To, Lane)), To, Mode,
                Mode == Rounding::Stochastic ? randomBits(B, To, Lane)
                                             : nullptr);
   if (hasNaNPayload(B.Op))

@@ -15,6 +15,7 @@
 #include "ptx2spv/DeviceLib/DeviceLib.h"
 #include "ptx2spv/IR/Marks.h"
 #include "ptx2spv/Import/PTXCall.h"
+#include "ptx2spv/Transforms/Utils/Subnormals.h"
 #include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
@@ -29,20 +30,39 @@ static bool relyOnRounding(IRBuilderBase &B, const Features &Device) {
   return Device.RoundedDivideSqrt;
 }
 
+/// Null unless \p Divisor is a constant whose reciprocal is exact and normal.
+static Constant *exactInverseOf(Value *Divisor) {
+  APFloat Inverse(0.0f);
+  auto *Number = dyn_cast<ConstantFP>(Divisor);
+  return Number && Number->getValue().getExactInverse(&Inverse)
+             ? ConstantFP::get(Divisor->getType(), Inverse)
+             : nullptr;
+}
+
 Value *scalar::createDivide(IRBuilderBase &B, const Features &Device,
                             Value *Dividend, Value *Divisor) {
   Type *Ty = Dividend->getType();
   if (!Ty->isFloatTy() ||
       (isa<ConstantFP>(Dividend) && isa<ConstantFP>(Divisor)))
     return B.CreateFDiv(Dividend, Divisor);
-  APFloat Inverse(0.0f);
-  if (auto *Number = dyn_cast<ConstantFP>(Divisor))
-    if (Number->getValue().getExactInverse(&Inverse))
-      return B.CreateFMul(Dividend, ConstantFP::get(Ty, Inverse));
+  if (Constant *Inverse = exactInverseOf(Divisor))
+    return B.CreateFMul(Dividend, Inverse);
   if (relyOnRounding(B, Device))
     return B.CreateFDiv(Dividend, Divisor);
   noteEmulation(*B.GetInsertBlock()->getParent(), "correctly rounded division");
   return callDeviceLib(B, "div_rn_f32", Ty, {Dividend, Divisor});
+}
+
+Value *scalar::createQuotient(ScalarBuilder &B, Value *Dividend,
+                              Value *Divisor) {
+  if (!B.flushesF32())
+    return createDivide(B, B.Options.Device, Dividend, Divisor);
+  if (Constant *Inverse = exactInverseOf(Divisor))
+    return B.callFlushing("mul_ftz", {Dividend, Inverse});
+  if (relyOnRounding(B, B.Options.Device))
+    return B.callFlushing("div_ftz", {Dividend, Divisor});
+  Value *Quotient = createDivide(B, B.Options.Device, Dividend, Divisor);
+  return B.callFlushing("flush_quotient", {Quotient, Dividend, Divisor});
 }
 
 Value *scalar::createSquareRoot(IRBuilderBase &B, const Features &Device,
@@ -78,12 +98,27 @@ static Values decodeOperands(ScalarBuilder &B, unsigned Lane) {
   return Operands;
 }
 
-static Value *computeRounded(ScalarBuilder &B, Opcode Code, Values X,
-                             Rounding Mode) {
-  if (Mode != Rounding::NearestEven) {
-    X.push_back(B.modeArgument(Mode));
+static Value *computeDirected(ScalarBuilder &B, Opcode Code, Values X,
+                              Rounding Mode) {
+  X.push_back(B.modeArgument(Mode));
+  if (!X[0]->getType()->isFloatTy() || !(B.flushes() || B.hasSoftDenormals()))
     return B.callTyped(spelling(Code), X);
-  }
+  if (B.flushesF32() && (Code == Opcode::Mul || Code == Opcode::Fma))
+    return B.callFlushing("directed_" + spelling(Code) + "_ftz", X);
+  // A small sum is exact, and a root is not small, so flushing is all they
+  // need.
+  Value *Result = B.callTyped("directed_" + spelling(Code), X);
+  return B.flushesF32() && Code == Opcode::Div
+             ? B.callFlushing("flush_quotient", {Result, X[0], X[1]})
+             : Result;
+}
+
+static Value *computeRounded(ScalarBuilder &B, Opcode Code, const Values &X,
+                             Rounding Mode) {
+  if (Mode != Rounding::NearestEven)
+    return computeDirected(B, Code, X, Mode);
+  if (B.flushesF32() && Code != Opcode::Div && Code != Opcode::Sqrt)
+    return B.callFlushing(spelling(Code) + "_ftz", X);
   bool Fast = B.Options.FastMath;
   switch (Code) {
   case Opcode::Add:
@@ -93,29 +128,11 @@ static Value *computeRounded(ScalarBuilder &B, Opcode Code, Values X,
   case Opcode::Fma:
     return B.CreateIntrinsic(X[0]->getType(), Intrinsic::fma, X);
   case Opcode::Div:
-    return Fast ? B.CreateFDiv(X[0], X[1])
-                : createDivide(B, B.Options.Device, X[0], X[1]);
+    return Fast ? B.CreateFDiv(X[0], X[1]) : createQuotient(B, X[0], X[1]);
   default:
     return Fast ? B.CreateUnaryIntrinsic(Intrinsic::sqrt, X[0])
                 : createSquareRoot(B, B.Options.Device, X[0]);
   }
-}
-
-/// `.ftz` flushes a result that is below the least normal number when rounded
-/// to 24 bits. The device rounds more coarsely there, so it may have lifted
-/// \p Result to that number; it cannot do so to twice the result.
-static Value *flushLifted(ScalarBuilder &B, Opcode Code, Values X,
-                          Rounding Mode, Value *Result) {
-  if (Code == Opcode::Div)
-    return B.callTyped("flush_quotient", {Result, X[0], X[1]});
-  // A small sum is exact, and a root is not small.
-  if ((Code != Opcode::Mul && Code != Opcode::Fma) || Mode == Rounding::Zero)
-    return Result;
-  X[1] = B.CreateFAdd(X[1], X[1]);
-  if (Code == Opcode::Fma)
-    X[2] = B.CreateFAdd(X[2], X[2]);
-  return B.callTyped("flush_product",
-                     {Result, computeRounded(B, Code, X, Mode)});
 }
 
 /// The instructions that round.
@@ -130,7 +147,7 @@ static Value *compute(ScalarBuilder &B, unsigned Lane) {
     Mode = Rounding::Odd;
 
   if (Code == Opcode::Sub) {
-    if (Mode == Rounding::NearestEven)
+    if (Mode == Rounding::NearestEven && !B.flushesF32())
       return B.CreateFSub(X[0], X[1]);
     Code = Opcode::Add;
     X[1] = B.CreateFNeg(X[1]);
@@ -141,14 +158,10 @@ static Value *compute(ScalarBuilder &B, unsigned Lane) {
     Code = Opcode::Fma;
   } else if (Code == Opcode::Fma && formatOf(B.Op.type()) == "f16") {
     // The product of two f16 numbers is exact, and a sum is cheaper.
-    Code = Opcode::Add;
-    X = {B.CreateFMul(X[0], X[1]), X[2]};
+    return B.callTyped("add_halves",
+                       {B.CreateFMul(X[0], X[1]), X[2], B.modeArgument(Mode)});
   }
-
-  Value *Result = computeRounded(B, Code, X, Mode);
-  return B.flushes() && formatOf(B.Op.type()) == "f32"
-             ? flushLifted(B, Code, X, Mode, Result)
-             : Result;
+  return computeRounded(B, Code, X, Mode);
 }
 
 static Value *pick(ScalarBuilder &B, Value *X, Value *Y) {
@@ -162,7 +175,11 @@ static Value *pick(ScalarBuilder &B, Value *X, Value *Y) {
       !(IsMin ? Bound->isPosZero() : Bound->isNegZero()))
     return B.CreateSelect(IsMin ? B.CreateFCmpOLT(X, Y) : B.CreateFCmpOGT(X, Y),
                           X, Y);
-  return B.callTyped(IsMin ? "min" : "max", {X, Y});
+  StringRef Name = spelling(B.Op.opcode());
+  // No f16 is subnormal as an f32.
+  if (B.flushesF32() || formatOf(B.Op.type()) == "f16")
+    return markFlushed(B.callTyped(Name + "_ftz", {X, Y}));
+  return B.callTyped(Name, {X, Y});
 }
 
 /// An f32 with the sign of the product of two operands. It is made from their
@@ -188,7 +205,7 @@ static Value *minOrMax(ScalarBuilder &B, unsigned Lane) {
     Result = Result ? pick(B, Result, V) : V;
   }
   if (B.Op.has(Mod::Xorsign))
-    Result = B.CreateCopySign(Result, xorOfSigns(B, Lane));
+    Result = copySignBit(B, Result, xorOfSigns(B, Lane));
   if (!B.Op.has(Mod::NaN))
     return Result;
   Value *AnyNaN = B.CreateFCmpUNO(X[0], X[1]);
@@ -251,6 +268,8 @@ Values scalar::lowerFloatArithmetic(ScalarBuilder &B) {
       return {changeHalfSigns(B)};
     return EachLane(changeSign);
   case Opcode::Copysign:
+    if (B.Op.type() == ptx::Type::F32)
+      return {copySignBit(B, B.operand(Role::B), B.operand(Role::A))};
     return {B.CreateCopySign(B.operand(Role::B), B.operand(Role::A))};
   default:
     return {};

@@ -7,6 +7,7 @@
 #include "ScalarBuilder.h"
 #include "ptx2spv/DeviceLib/DeviceLib.h"
 #include "ptx2spv/IR/Marks.h"
+#include "ptx2spv/Transforms/Utils/Subnormals.h"
 #include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
@@ -44,13 +45,19 @@ void ScalarBuilder::note(StringRef What) {
   noteEmulation(*GetInsertBlock()->getParent(), What);
 }
 
-Value *ScalarBuilder::callTyped(const Twine &Name,
-                                ArrayRef<Value *> Arguments) {
+CallInst *ScalarBuilder::callTyped(const Twine &Name,
+                                   ArrayRef<Value *> Arguments) {
   Type *Ty = Arguments[0]->getType();
   return callDeviceLib(*this,
                        Name + (Ty->isIntegerTy() ? "_b" : "_f") +
                            Twine(Ty->getScalarSizeInBits()),
                        Ty, Arguments);
+}
+
+Value *ScalarBuilder::callFlushing(const Twine &Name,
+                                   ArrayRef<Value *> Arguments) {
+  note("flush to zero");
+  return markFlushed(callTyped(Name, Arguments));
 }
 
 Value *ScalarBuilder::extractField(Value *V, unsigned Start, unsigned Width,
@@ -166,13 +173,13 @@ Value *ScalarBuilder::mapLanes(ptx::Type T,
                                function_ref<Value *(unsigned)> Compute) {
   Values Lanes;
   for (unsigned Lane = 0; Lane < lanesOf(T); ++Lane) {
-    Value *V = clampFloat(Compute(Lane));
+    Value *V = Compute(Lane);
+    V = clampFloat(isNarrowFloat(T) ? V : flushF32(V));
     if (isNarrowFloat(T))
       V = encode(V, T, rounding());
     else if (T == ptx::Type::F32x2 && !Options.FastMath)
       V = createCanonicalNaN(*this, V);
-    Lanes.push_back(isNarrowFloat(T) && flushes() ? flushBits(V, T)
-                                                  : flushF32(V));
+    Lanes.push_back(isNarrowFloat(T) && flushes() ? flushBits(V, T) : V);
   }
   return packLanes(Lanes, bitsOf(T) / lanesOf(T));
 }
@@ -196,10 +203,14 @@ Value *ScalarBuilder::flush(Value *V) {
                ? ConstantFP::getZero(V->getType(), Number->isNegative())
                : V;
   // In a chain of .ftz instructions, most operands are flushed already.
-  if (isDeviceLibCall(*V, "flush_f32"))
+  // But one from another block may come to be passed through memory, and then
+  // only the library's routines are known not to need subnormal numbers.
+  bool CallsLibrary = is_contained(
+      {Opcode::Add, Opcode::Mul, Opcode::Fma, Opcode::Mad}, Op.opcode());
+  if (isFlushed(*V) &&
+      (CallsLibrary || cast<CallInst>(V)->getParent() == GetInsertBlock()))
     return V;
-  note("flush to zero");
-  return callTyped("flush", V);
+  return callFlushing("flush", V);
 }
 
 Value *ScalarBuilder::flushBits(Value *Bits, ptx::Type T) {

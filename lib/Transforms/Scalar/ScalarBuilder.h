@@ -44,14 +44,23 @@ public:
   Rounding rounding() const;
   /// Whether `.ftz` is present and honoured.
   bool flushes() const { return Op.has(Mod::Ftz) && !Options.FastMath; }
+  /// Whether it is, and the results are f32.
+  bool flushesF32() const { return flushes() && formatOf(Op.type()) == "f32"; }
+  /// Whether subnormal f32 numbers are computed in software.
+  bool hasSoftDenormals() const {
+    return Options.Device.SoftDenormals && !Options.FastMath;
+  }
 
   /// Records for the reflection that \p What is emulated.
   void note(llvm::StringRef What);
   llvm::Value *modeArgument(Rounding Mode) { return getInt32(uint32_t(Mode)); }
   /// Calls the library's `Name_f32`, `Name_f64`, `Name_b32` or `Name_b64`,
   /// whose result has the type of its first argument.
-  llvm::Value *callTyped(const llvm::Twine &Name,
-                         llvm::ArrayRef<llvm::Value *> Arguments);
+  llvm::CallInst *callTyped(const llvm::Twine &Name,
+                            llvm::ArrayRef<llvm::Value *> Arguments);
+  /// The same, for a routine that flushes its result.
+  llvm::Value *callFlushing(const llvm::Twine &Name,
+                            llvm::ArrayRef<llvm::Value *> Arguments);
 
   /// \p Width bits of the integer \p V from \p Start on, extended to its type.
   llvm::Value *extractField(llvm::Value *V, unsigned Start, unsigned Width,
@@ -102,6 +111,10 @@ llvm::Value *createDivide(llvm::IRBuilderBase &B, const Features &Device,
                           llvm::Value *Dividend, llvm::Value *Divisor);
 llvm::Value *createSquareRoot(llvm::IRBuilderBase &B, const Features &Device,
                               llvm::Value *V);
+
+/// Correctly rounded division for \p B's instruction, which applies its `.ftz`.
+llvm::Value *createQuotient(ScalarBuilder &B, llvm::Value *Dividend,
+                            llvm::Value *Divisor);
 
 /// Truncates an f32 or f64 to an integer of \p Width 8, 16, 32 or 64, as `cvt`
 /// does. The result has at least 32 bits.

@@ -11,7 +11,7 @@
 // becomes
 //
 //   %0 = call float @__ptx2spv_flush_f32(float %a)
-//   %1 = call float @__ptx2spv_add_f32(float %0, float 1.0, i32 Zero)
+//   %1 = call float @__ptx2spv_directed_add_f32(float %0, float 1.0, i32 Zero)
 //   %d = call float @__ptx2spv_flush_f32(float %1)
 //
 // What takes more than a few instructions is a call into the device library.

@@ -18,6 +18,7 @@ target_sources(PTX2SPVTransforms PRIVATE
   Rewriting.cpp
   SeparateKernels.cpp
   Signatures.cpp
+  Subnormals.cpp
   TypeSplitter.cpp
   Variables.cpp
   Vectors.cpp

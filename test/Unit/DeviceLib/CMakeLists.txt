@@ -1,4 +1,6 @@
-ptx2spv_add_unittest(DeviceLib DivisionTest.cpp)
+set(routines Division.cpp Flushing.cpp SoftDirected.cpp Subnormals.cpp)
+list(TRANSFORM routines PREPEND ${PROJECT_SOURCE_DIR}/lib/DeviceLib/Arithmetic/)
+ptx2spv_add_unittest(DeviceLib DivisionTest.cpp SubnormalsTest.cpp ${routines})
 target_include_directories(DeviceLibTests PRIVATE
                            ${PROJECT_SOURCE_DIR}/lib/DeviceLib)
 target_compile_options(DeviceLibTests PRIVATE -O2 -ffp-contract=off)
