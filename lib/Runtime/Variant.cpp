@@ -23,7 +23,9 @@ Error Variant::build() {
   size_t Limit = TargetEnv::MaxBlockThreads;
   clGetKernelWorkGroupInfo(CL.get(), Code->Owner.Id, CL_KERNEL_WORK_GROUP_SIZE,
                            sizeof(Limit), &Limit, nullptr);
-  WorkGroupLimit = Limit;
+  // Intel's CPU runtime lowers it to fit a stack whose size it only guesses.
+  const DeviceInfo &Device = Code->Owner.Info;
+  WorkGroupLimit = Device.IsCPU ? Device.Best.WorkGroupLimit : Limit;
   return Error::success();
 }
 

@@ -6,9 +6,10 @@
 //
 //   run-in-order [--platform=TEXT] NAME...
 //
-// Builds each NAME.spv once, and launches its kernels in turn, so that each
-// sees what the earlier ones left. A pointer gets a word for each of 64
-// threads, and a number is 41. Prints the words of the first and last threads.
+// Loads each NAME.spv, or NAME if that is PTX, and launches its kernels in
+// turn, so that each sees what the earlier ones left. A pointer gets a word for
+// each of 64 threads, and a number is 41. Prints the words of the first and
+// last threads.
 //
 //===----------------------------------------------------------------------===//
 
@@ -57,8 +58,12 @@ int main(int Argc, char **Argv) {
   cl::ParseCommandLineOptions(Argc, Argv);
   Context D = ExitOnErr(Context::open({.Platform = Platform}));
   for (const std::string &Module : Modules) {
-    Program P = ExitOnErr(Program::loadSPIRV(D, readFile(Module + ".spv"),
-                                             readFile(Module + ".json")));
+    Program P = ExitOnErr(
+        StringRef(Module).ends_with(".ptx")
+            ? Program::load(D, MemoryBufferRef(readFile(Module), Module),
+                            D.defaults())
+            : Program::loadSPIRV(D, readFile(Module + ".spv"),
+                                 readFile(Module + ".json")));
     for (StringRef Name : P.kernelNames())
       run(D, ExitOnErr(P.kernel(Name)));
   }

@@ -27,7 +27,8 @@ namespace {
 /// Finds the values that are not surely addresses of the device's own making.
 class ForeignValues {
 public:
-  explicit ForeignValues(Module &M);
+  /// Only calls among \p Functions count.
+  explicit ForeignValues(const FunctionSet &Functions);
   bool contains(const Value *V) const;
 
 private:
@@ -120,17 +121,18 @@ void ForeignValues::visit(const Instruction &I) {
     add(I);
 }
 
-ForeignValues::ForeignValues(Module &M) {
-  for (Function &F : M) {
-    for (const Argument &Parameter : F.args())
-      if (isKernel(F) && !Parameter.getType()->isPointerTy())
+ForeignValues::ForeignValues(const FunctionSet &Functions) {
+  for (Function *F : Functions) {
+    for (const Argument &Parameter : F->args())
+      if (isKernel(*F) && !Parameter.getType()->isPointerTy())
         add(Parameter);
-    for (const Instruction &I : instructions(F))
+    for (const Instruction &I : instructions(*F))
       visit(I);
   }
   while (!Worklist.empty())
     for (const User *U : Worklist.pop_back_val()->users())
-      if (const auto *I = dyn_cast<Instruction>(U))
+      if (const auto *I = dyn_cast<Instruction>(U);
+          I && Functions.contains(I->getFunction()))
         visit(*I);
 }
 
@@ -144,22 +146,26 @@ static bool accessesThrough(const Use &U) {
           Call->isByValArgument(U.getOperandNo()));
 }
 
+static bool usesStoredPointers(Function &Kernel) {
+  FunctionSet Reached;
+  Reached.insert(&Kernel);
+  SmallVector<const Use *> Addresses;
+  for (size_t Next = 0; Next != Reached.size(); ++Next)
+    for (Instruction &I : instructions(*Reached[Next]))
+      for (const Use &U : I.operands())
+        if (auto *Callee = dyn_cast<Function>(U))
+          Reached.insert(Callee);
+        else if (U->getType()->isPointerTy() && accessesThrough(U))
+          Addresses.push_back(&U);
+  ForeignValues Foreign(Reached);
+  return any_of(Addresses, [&](const Use *U) { return Foreign.contains(*U); });
+}
+
 bool StoredPointersPass::lower(Module &M, ModuleAnalysisManager &) {
-  if (Options.ABI != KernelABI::Context)
-    return false;
-  ForeignValues Foreign(M);
-  SmallVector<Function *> Users;
   for (Function &F : M)
-    if (any_of(instructions(F), [&](const Instruction &I) {
-          return any_of(I.operands(), [&](const Use &U) {
-            return U->getType()->isPointerTy() && Foreign.contains(U) &&
-                   accessesThrough(U);
-          });
-        }))
-      Users.push_back(&F);
-  for (Function *F : functionsReaching(Users))
-    if (isKernel(*F))
-      marks::StoredPointers.set(*F);
+    if (Options.ABI == KernelABI::Context && isKernel(F) &&
+        usesStoredPointers(F))
+      marks::StoredPointers.set(F);
   // No analysis reads that mark.
   return false;
 }

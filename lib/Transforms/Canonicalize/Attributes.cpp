@@ -24,7 +24,8 @@ static bool isKept(Attribute A) {
   return A.isStringAttribute() ||
          is_contained({Attribute::AlwaysInline, Attribute::NoInline,
                        Attribute::Convergent, Attribute::NoUnwind,
-                       Attribute::ByVal, Attribute::Alignment},
+                       Attribute::ByVal, Attribute::Alignment,
+                       Attribute::StackAlignment},
                       A.getKindAsEnum());
 }
 

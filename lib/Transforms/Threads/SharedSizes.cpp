@@ -34,10 +34,21 @@ static Value *addressOfDynamicArray(IRBuilderBase &B, StringRef Name) {
   return B.CreatePtrToInt(Array, B.getInt32Ty());
 }
 
-static void lowerRead(Instruction &Read, bool CountsStatic) {
+/// \p V, by way of a variable of which a compiler can assume nothing.
+static Value *hideRange(IRBuilderBase &B, Value *V) {
+  BasicBlock &Entry = B.GetInsertBlock()->getParent()->getEntryBlock();
+  Value *Slot = IRBuilder<>(&Entry.front()).CreateAlloca(V->getType());
+  B.CreateStore(V, Slot, /*isVolatile=*/true);
+  return B.CreateLoad(V->getType(), Slot, /*isVolatile=*/true);
+}
+
+static void lowerRead(Instruction &Read, bool CountsStatic,
+                      const TargetEnv &Device) {
   InstructionBuilder B(&Read);
   Value *Allocated =
       B.CreateTrunc(spirv::readBuiltin(B, "GlobalOffset", 0U), B.getInt32Ty());
+  if (Device.has(Quirk::SmallOffsets))
+    Allocated = hideRange(B, Allocated);
   Value *Ours = addressOfDynamicArray(B, SharedBytesSymbol);
   Value *IsMissing = B.CreateICmpULT(Allocated, Ours);
   Value *Size =
@@ -64,7 +75,7 @@ bool SharedSizesPass::lower(Module &M, ModuleAnalysisManager &AM) {
     return false;
 
   for (auto [Read, CountsStatic] : reverse(Reads))
-    lowerRead(*Read, CountsStatic);
+    lowerRead(*Read, CountsStatic, Options.Device);
   for (Function *F : functionsReaching({M.getNamedValue(SharedBytesSymbol)}))
     if (isKernel(*F))
       marks::ReadsDynamicSize.set(*F);

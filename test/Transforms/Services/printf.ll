@@ -1,4 +1,4 @@
-; What OpenCL can print itself stays one printf, with only literals for strings.
+; What OpenCL can print itself stays one printf in each case, with only literals for strings.
 ;
 ; RUN: %opt -passes=ptx2spv-printf -S %s | FileCheck %s
 
@@ -18,11 +18,12 @@ target datalayout = "e-i64:64-i128:128-v16:16-v32:32-n16:32:64"
 declare i32 @vprintf(ptr, ptr)
 
 ; CHECK-LABEL: @rewritten(
-; CHECK:         [[TEXT:%.*]] = select i1 %c, ptr addrspace(2) [[YES]], ptr addrspace(2) [[NO]]
+; CHECK:         br i1 %c
 ; CHECK:         [[SHORT:%.*]] = sext i16
 ; CHECK:         [[LONG:%.*]] = load i64
-; CHECK-NEXT:    ocl_printf{{.*}}(ptr addrspace(2) [[FORMAT]], i32 [[SHORT]], i64 [[LONG]], ptr addrspace(2) [[TEXT]])
-; CHECK-NEXT:    ret i32 3
+; CHECK-NEXT:    ocl_printf{{.*}}(ptr addrspace(2) [[FORMAT]], i32 [[SHORT]], i64 [[LONG]], ptr addrspace(2) [[YES]])
+; CHECK:         ocl_printf{{.*}}(ptr addrspace(2) [[FORMAT]], {{.*}}, ptr addrspace(2) [[NO]])
+; CHECK:         ret i32 3
 define i32 @rewritten(ptr %buffer, i1 %c) {
   %text = select i1 %c, ptr @yes, ptr @no
   %slot = getelementptr i8, ptr %buffer, i64 16
@@ -34,7 +35,7 @@ define i32 @rewritten(ptr %buffer, i1 %c) {
 
 ; CHECK-LABEL: @floats(
 ; CHECK-NOT:     @__ptx2spv_vprintf
-; CHECK-COUNT-2: ocl_printf
+; CHECK-COUNT-4: ocl_printf
 ; CHECK-NOT:     printf
 ; CHECK:         ret i32 2
 define i32 @floats(ptr %buffer) {
