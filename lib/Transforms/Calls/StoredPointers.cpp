@@ -34,15 +34,15 @@ public:
 private:
   bool isForeign(const Instruction &I) const;
   bool isForeignResult(const CallInst &Call) const;
-  void add(const Value &V) {
+  void add(Value &V) {
     if (Found.insert(&V).second)
       Worklist.push_back(&V);
   }
-  void visit(const Instruction &I);
+  void visit(Instruction &I);
 
   /// A function stands for its result.
   DenseSet<const Value *> Found;
-  SmallVector<const Value *> Worklist;
+  SmallVector<Value *> Worklist;
 };
 
 } // namespace
@@ -109,11 +109,11 @@ bool ForeignValues::isForeign(const Instruction &I) const {
   }
 }
 
-void ForeignValues::visit(const Instruction &I) {
+void ForeignValues::visit(Instruction &I) {
   if (isa<ReturnInst>(I) && I.getNumOperands() && contains(I.getOperand(0)))
     add(*I.getFunction());
-  if (const auto *Call = dyn_cast<CallInst>(&I))
-    if (const Function *Callee = Call->getCalledFunction())
+  if (auto *Call = dyn_cast<CallInst>(&I))
+    if (Function *Callee = Call->getCalledFunction())
       for (auto [Parameter, Passed] : zip(Callee->args(), Call->args()))
         if (!Parameter.hasByValAttr() && contains(Passed))
           add(Parameter);
@@ -123,15 +123,15 @@ void ForeignValues::visit(const Instruction &I) {
 
 ForeignValues::ForeignValues(const FunctionSet &Functions) {
   for (Function *F : Functions) {
-    for (const Argument &Parameter : F->args())
+    for (Argument &Parameter : F->args())
       if (isKernel(*F) && !Parameter.getType()->isPointerTy())
         add(Parameter);
-    for (const Instruction &I : instructions(*F))
+    for (Instruction &I : instructions(*F))
       visit(I);
   }
   while (!Worklist.empty())
-    for (const User *U : Worklist.pop_back_val()->users())
-      if (const auto *I = dyn_cast<Instruction>(U);
+    for (User *U : Worklist.pop_back_val()->users())
+      if (auto *I = dyn_cast<Instruction>(U);
           I && Functions.contains(I->getFunction()))
         visit(*I);
 }

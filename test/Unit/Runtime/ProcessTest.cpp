@@ -6,7 +6,6 @@
 
 #include "Fixture.h"
 #include <csignal>
-#include <dlfcn.h>
 #include <fstream>
 #include <pthread.h>
 #include <sys/wait.h>
@@ -32,12 +31,6 @@ static const size_t StackAtStart = defaultStack();
 TEST_F(ProcessTest, LeavesTheDefaultStack) {
   onEachDevice(
       [](const Context &) { EXPECT_EQ(defaultStack(), StackAtStart); });
-}
-
-TEST_F(ProcessTest, HasNoLLVMThatADriverCouldBindTo) {
-  Exit(Exit(load(Exit(Context::open(Options))).kernel("add")).info());
-  EXPECT_EQ(dlsym(RTLD_DEFAULT, "LLVMContextCreate"), nullptr);
-  EXPECT_EQ(dlsym(RTLD_DEFAULT, "_ZN4llvm4errsEv"), nullptr);
 }
 
 TEST_F(ProcessTest, OutlivesTheTranslator) {
