@@ -31,9 +31,9 @@ static AttributeSet keepParameterAttributes(LLVMContext &Context,
   AttrBuilder Kept(Context);
   for (Attribute A : All)
     if (!A.isStringAttribute() &&
-        is_contained(
-            {Attribute::ByVal, Attribute::Alignment, Attribute::NoAlias},
-            A.getKindAsEnum()))
+        is_contained({Attribute::ByVal, Attribute::Alignment,
+                      Attribute::NoAlias, Attribute::StackAlignment},
+                     A.getKindAsEnum()))
       Kept.addAttribute(A);
   return AttributeSet::get(Context, Kept);
 }

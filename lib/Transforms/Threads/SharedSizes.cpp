@@ -34,21 +34,18 @@ static Value *addressOfDynamicArray(IRBuilderBase &B, StringRef Name) {
   return B.CreatePtrToInt(Array, B.getInt32Ty());
 }
 
-/// \p V, by way of a variable of which a compiler can assume nothing.
-static Value *hideRange(IRBuilderBase &B, Value *V) {
-  BasicBlock &Entry = B.GetInsertBlock()->getParent()->getEntryBlock();
-  Value *Slot = IRBuilder<>(&Entry.front()).CreateAlloca(V->getType());
-  B.CreateStore(V, Slot, /*isVolatile=*/true);
-  return B.CreateLoad(V->getType(), Slot, /*isVolatile=*/true);
-}
-
 static void lowerRead(Instruction &Read, bool CountsStatic,
                       const TargetEnv &Device) {
   InstructionBuilder B(&Read);
   Value *Allocated =
       B.CreateTrunc(spirv::readBuiltin(B, "GlobalOffset", 0U), B.getInt32Ty());
+  // The offset in y is zero, but to a compiler this term may set any bit.
   if (Device.has(Quirk::SmallOffsets))
-    Allocated = hideRange(B, Allocated);
+    Allocated = B.CreateAdd(
+        Allocated,
+        B.CreateMul(B.CreateTrunc(spirv::readBuiltin(B, "GlobalOffset", 1U),
+                                  B.getInt32Ty()),
+                    B.getInt32(0x10001)));
   Value *Ours = addressOfDynamicArray(B, SharedBytesSymbol);
   Value *IsMissing = B.CreateICmpULT(Allocated, Ours);
   Value *Size =
