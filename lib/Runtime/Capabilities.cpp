@@ -146,10 +146,11 @@ StringSet<> Prober::capabilities() const {
 
 SmallVector<MemoryKind, 4> Prober::memories() const {
   SmallVector<MemoryKind, 4> Kinds;
-  if (query<cl_device_svm_capabilities>(Id, CL_DEVICE_SVM_CAPABILITIES))
-    Kinds.push_back(MemoryKind::SVM);
+  // With USM, a launch need not list what it may reach.
   if (has("cl_intel_unified_shared_memory"))
     Kinds.push_back(MemoryKind::USM);
+  if (query<cl_device_svm_capabilities>(Id, CL_DEVICE_SVM_CAPABILITIES))
+    Kinds.push_back(MemoryKind::SVM);
   if (has("cl_ext_buffer_device_address"))
     Kinds.push_back(MemoryKind::Addresses);
   Kinds.push_back(MemoryKind::Buffers);

@@ -188,9 +188,7 @@ static Error checkFixed(Variant &V, const Launch &Shape) {
 
 static Error checkAddresses(const Variant &V) {
   ContextState &Owner = V.Code->Owner;
-  const std::optional<ContextInfo> &Image = V.Code->Info.Context;
-  if (!Owner.hasAddresses() &&
-      (V.Info.StoredPointers || (Image && !Image->Addresses.empty())))
+  if (!Owner.hasAddresses() && V.usesStoredPointers())
     return Owner.lacksAddresses("'" + V.Info.Name + "' uses stored pointers");
   return Error::success();
 }

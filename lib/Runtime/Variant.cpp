@@ -38,18 +38,19 @@ uint64_t Variant::sharedBytes(const Launch &Shape) const {
 Error Variant::passPointer(unsigned Index, Address At, Objects &Kept) {
   ContextState &Owner = Code->Owner;
   std::optional<Place> Found = Owner.Buffers.locate(At);
+  if (Found || !At)
+    return Owner.Driver->pass(CL.get(), Index, Found.value_or(Place()), Kept);
   // Only a device that shares all of the host's memory takes any number.
-  if (At && !Found &&
-      !(Owner.Options.Memory == MemoryKind::SVM &&
-        query<cl_device_svm_capabilities>(Owner.Id,
+  if (!(query<cl_device_svm_capabilities>(Owner.Id,
                                           CL_DEVICE_SVM_CAPABILITIES) &
-            CL_DEVICE_SVM_FINE_GRAIN_SYSTEM))
+        CL_DEVICE_SVM_FINE_GRAIN_SYSTEM))
     return fail(ErrorCode::InvalidValue,
                 "parameter " + Twine(Index) + " of '" + Info.Name +
                     "' is a pointer, for which this device takes no number; "
                     "translate with --param=" +
                     Twine(Index) + "=integer");
-  return Owner.Driver->pass(CL.get(), Index, Found.value_or(Place{At}), Kept);
+  return check(clSetKernelArgSVMPointer(CL.get(), Index, bit_cast<void *>(At)),
+               "setting parameter " + Twine(Index));
 }
 
 Error Variant::passValue(unsigned Index, StringRef Bytes) {
@@ -101,8 +102,10 @@ Error Variant::enqueue(cl_command_queue Queue, const Launch &Shape,
       return E;
   if (Error E = passExtras(Shape, Extras, Kept))
     return E;
-  if (Error E = Code->Owner.Buffers.expose(CL.get(), ExposedSlabs))
-    return E;
+  // With the plain ABI, nothing says what a kernel cannot reach.
+  if (!Code->Info.Context || usesStoredPointers())
+    if (Error E = Code->Owner.Buffers.expose(CL.get(), ExposedSlabs))
+      return E;
 
   Dim3 Group = Info.WorkGroup.value_or(Shape.Block);
   Dim3 Groups =

@@ -49,6 +49,11 @@ public:
     return llvm::SaturatingMultiply(
         Info.PrivateBytes, Info.WorkGroup.value_or(Shape.Block).volume());
   }
+  /// Whether it is known to use addresses that it is not passed as pointers.
+  bool usesStoredPointers() const {
+    const std::optional<ContextInfo> &Image = Code->Info.Context;
+    return Info.StoredPointers || (Image && !Image->Addresses.empty());
+  }
   bool takes(HiddenArgument Argument) const {
     return llvm::is_contained(Info.Hidden, Argument);
   }
