@@ -222,3 +222,8 @@ Expected<Variant &> KernelState::prepare(const Launch &Shape,
 }
 
 Expected<const KernelInfo &> Kernel::info() const { return State->info(); }
+
+Error Kernel::prepare(const Launch &Shape,
+                      ArrayRef<KernelArg> Arguments) const {
+  return State->prepare(Shape, Arguments).takeError();
+}

@@ -74,6 +74,9 @@ static cl::opt<uint32_t>
 static cl::opt<bool> ShowStatistics(
     "compiled", cl::cat(RunFlags),
     cl::desc("Report how much was compiled, and not found in the cache"));
+static cl::opt<bool> BuildOnly(
+    "build-only", cl::cat(RunFlags),
+    cl::desc("Have the device build the kernel for this launch, and stop"));
 static cl::opt<bool> ListDevices(
     "list-devices", cl::cat(RunFlags),
     cl::desc("List the devices that take SPIR-V, with their features"));
@@ -99,18 +102,23 @@ template <typename T> static T require(Expected<T> Result, StringRef Subject) {
   return std::move(*Result);
 }
 
-/// The same, but the translator's messages say by themselves where they are.
+/// Exits on \p Failure. The translator's messages say by themselves where they
+/// are.
+static void requireTranslated(Error Failure, const ExitOnError &Exit) {
+  Exit(handleErrors(std::move(Failure),
+                    [](std::unique_ptr<RuntimeError> E) -> Error {
+                      if (E->Diagnostics.empty())
+                        return Error(std::move(E));
+                      for (const Diagnostic &Message : E->Diagnostics)
+                        Message.print(errs());
+                      std::exit(EXIT_FAILURE);
+                    }));
+}
+
 template <typename T>
 static T requireTranslated(Expected<T> Result, const ExitOnError &Exit) {
-  return Exit(handleExpected(
-      std::move(Result), []() -> Expected<T> { std::exit(EXIT_FAILURE); },
-      [](std::unique_ptr<RuntimeError> E) -> Error {
-        if (E->Diagnostics.empty())
-          return Error(std::move(E));
-        for (const Diagnostic &Message : E->Diagnostics)
-          Message.print(errs());
-        return Error::success();
-      }));
+  requireTranslated(Result.takeError(), Exit);
+  return cantFail(std::move(Result));
 }
 
 static Dim3 parseExtent(const cl::opt<std::string> &Flag) {
@@ -254,6 +262,13 @@ static void reportTimes(MutableArrayRef<double> Seconds) {
                    Seconds[Seconds.size() / 2] * 1e3);
 }
 
+static void reportStatistics(const Context &C) {
+  if (Statistics Done = C.statistics(); ShowStatistics)
+    errs() << "parses: " << Done.Parses
+           << ", translations: " << Done.Translations
+           << ", builds: " << Done.Builds << '\n';
+}
+
 static int run() {
   Launch Shape{parseExtent(GridText), parseExtent(BlockText), SharedBytes};
   std::vector<HostValue> Values, Globals;
@@ -272,12 +287,18 @@ static int run() {
   auto [P, Name] = load(C, *Input, ExitOnModuleErr);
   Kernel K = ExitOnModuleErr(P.kernel(Name));
   requireTranslated<const KernelInfo &>(K.info(), ExitOnModuleErr);
+  std::vector<Buffer> Buffers(Values.size());
+  if (BuildOnly) {
+    requireTranslated(K.prepare(Shape, makeArguments(C, Values, Buffers)),
+                      ExitOnModuleErr);
+    reportStatistics(C);
+    return EXIT_SUCCESS;
+  }
   ExitOnErr(
       prepareResults(Values, OutDir, inputPaths(*Input, Values, Globals)));
 
   writeGlobals(P, Globals);
   explainFaults();
-  std::vector<Buffer> Buffers(Values.size());
   std::vector<double> Seconds;
   Queue Q = ExitOnErr(Queue::create(C));
   std::string Failure;
@@ -297,10 +318,7 @@ static int run() {
   fflush(stdout);
   ExitOnErr(OutDir.empty() ? printResults(Values, Buffers, Hex)
                            : saveResults(Values, Buffers, OutDir));
-  if (Statistics Done = C.statistics(); ShowStatistics)
-    errs() << "parses: " << Done.Parses
-           << ", translations: " << Done.Translations
-           << ", builds: " << Done.Builds << '\n';
+  reportStatistics(C);
   if (!Failure.empty()) {
     WithColor::error(errs(), "ptx-run") << Failure << '\n';
     return KernelFailed;

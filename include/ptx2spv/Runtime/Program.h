@@ -12,13 +12,18 @@
 
 namespace ptx2spv::runtime {
 
+class KernelArg;
 class KernelState;
 class ProgramState;
+struct Launch;
 
 class Kernel {
 public:
   /// Translates the kernel, if that has not been done.
   llvm::Expected<const KernelInfo &> info() const;
+  /// Translates and builds the kernel as this launch would, and runs nothing.
+  llvm::Error prepare(const Launch &Shape,
+                      llvm::ArrayRef<KernelArg> Arguments) const;
 
 private:
   friend class Program;
