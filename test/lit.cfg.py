@@ -31,8 +31,16 @@ ptx-run prints what the kernel printed, then a line for each buffer: `argN: v v 
 all parameters from 0. Integers are decimal; floats are the shortest text that reads back exactly
 (1, 0.1, -0, 1e+20, inf, nan). With --hex each element is its bits, padded to its width: 0x0000002a.
 
-Features for REQUIRES and %if: pocl, intel, device (either), ptxas. `lit -Dplatforms=intel` narrows
-the runtimes, and `-Dno-quirk=NAME` gives that option to each ptx-run and ptx2spv.
+Rusticl is one of the runtimes where utils/dev could set it up. It may refuse a kernel by the name
+of something that it lacks, and the command is then skipped there; Inputs/each-device.sh has those
+names. Any other failure counts, unless the test says which fault of the driver's it meets:
+
+    %{each-device} --meets=FAULT COMMAND  skips Rusticl if utils/mesa/set-up saw it have FAULT
+    %{mesa} DRIVER COMMAND                runs COMMAND with that driver alone; see utils/mesa/run
+
+Features for REQUIRES and %if: pocl, intel, device (either), rusticl, ptxas, and mesa-NAME for each
+line that utils/mesa/set-up prints. `lit -Dplatforms=intel` narrows the runtimes, and
+`-Dno-quirk=NAME` gives that option to each ptx-run and ptx2spv.
 
 A folder test/X or test/Unit/X with a CMakeLists.txt is built. There, ptx2spv_add_executable() adds
 a helper to PATH, and ptx2spv_add_unittest() a GoogleTest program.
@@ -64,10 +72,13 @@ path = os.pathsep.join(
 config.environment["PATH"] = path
 config.environment["POCL_CACHE_DIR"] = os.path.join(config.test_exec_root, "pocl-cache")
 config.environment["PTX2SPV_CACHE_DIR"] = os.path.join(config.test_exec_root, "kernel-cache")
+config.environment["MESA_SHADER_CACHE_DIR"] = os.path.join(config.test_exec_root, "mesa-cache")
+config.environment["MESA_FINDINGS"] = lit_config.params.get("mesa", "")
+config.environment["RUSTICL_TALLY"] = lit_config.params.get("rusticl-tally", os.devnull)
 config.environment.update(
     (name, value)
     for name, value in os.environ.items()
-    if name in ("HOME", "OCL_ICD_VENDORS") or name.startswith("CCACHE_")
+    if name in ("HOME", "OCL_ICD_VENDORS", "PTX2SPV_MESA") or name.startswith("CCACHE_")
 )
 
 
@@ -85,7 +96,10 @@ def find_platforms():
 
 
 platforms = find_platforms()
+if platforms[:1] == ["rusticl"]:
+    lit_config.fatal("rusticl does not run every kernel, so -Dplatforms must name another runtime first")
 config.available_features.update(platforms)
+config.available_features.update(f"mesa-{name}" for name in lit_config.params.get("mesa", "").split(",") if name)
 if platforms:
     config.available_features.add("device")
 if shutil.which("ptxas", path=path):
@@ -116,6 +130,7 @@ config.substitutions += [
     (r"%{each-device}", f"{each_device} same"),
     (r"%{each-device-(sorted|fails)}", SubstituteCaptures(each_device + r" \1")),
     (r"%{each-strategy}", f"{config.python} {config.test_source_root}/Inputs/each_strategy.py"),
+    (r"%{mesa}", os.path.join(config.source_dir, "utils", "mesa", "run")),
     (r"%{device}", f"--platform={platforms[0] if platforms else 'none'}"),
 ]
 if quirk := lit_config.params.get("no-quirk"):

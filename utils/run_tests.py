@@ -9,21 +9,51 @@ from collections import Counter
 from pathlib import Path
 
 
-def main() -> int:
-    build, *options = sys.argv[1:]
-    # Named, not detected: a runtime that stops working must fail the tests, not skip them.
+def set_up_mesa() -> list[str]:
+    """Mesa's drivers that work here, and their known faults. If there are none, the script has said why."""
+    script = Path(__file__).parent / "mesa/set-up"
+    return subprocess.run([script], check=False, stdout=subprocess.PIPE, text=True).stdout.split()
+
+
+def find_platforms(mesa: list[str]) -> list[str]:
+    """Found without ptx-run: a runtime that it stops working on must fail the tests, not skip them."""
     has_intel = any(Path(os.environ["OCL_ICD_VENDORS"]).glob("intel-ocl-cpu.icd"))
-    platforms = "intel,pocl" if has_intel else "pocl"
-    with tempfile.NamedTemporaryFile() as report:
-        defaults = ["-sv", "--timeout=900", f"-Dplatforms={platforms}", f"--output={report.name}"]
-        status = subprocess.call(["lit", *defaults, *options, f"{build}/test"])
-        tests = json.loads(report.read() or "{}").get("tests", [])
-    results = Counter(test["code"] for test in tests)
+    is_present = {"intel": has_intel, "pocl": True, "rusticl": "llvmpipe" in mesa}
+    return [name for name in is_present if is_present[name]]
+
+
+def describe_tests(results: Counter[str]) -> str:
     passed = results["PASS"] + results["XFAIL"]
     skipped = results["UNSUPPORTED"] + results["SKIPPED"]
     # What --filter leaves out was not asked for, so it is not counted.
-    failed = len(tests) - results["EXCLUDED"] - passed - skipped
-    print(f"{passed} passed, {failed} failed, {skipped} skipped")
+    failed = results.total() - results["EXCLUDED"] - passed - skipped
+    return f"{passed} passed, {failed} failed, {skipped} skipped"
+
+
+def describe_rusticl(outcomes: Counter[str]) -> str:
+    """Each outcome is `ran`, or why a command was skipped."""
+    causes = ", ".join(f"{cause}: {count}" for cause, count in outcomes.most_common() if cause != "ran")
+    counts = f"Rusticl ran {outcomes['ran']} commands and skipped {outcomes.total() - outcomes['ran']}"
+    return f"{counts} ({causes})" if causes else counts
+
+
+def main() -> int:
+    build, *options = sys.argv[1:]
+    mesa = set_up_mesa()
+    with tempfile.NamedTemporaryFile("r") as report, tempfile.NamedTemporaryFile("r") as tally:
+        defaults = [
+            "-sv",
+            "--timeout=900",
+            f"--output={report.name}",
+            f"-Dplatforms={','.join(find_platforms(mesa))}",
+            f"-Dmesa={','.join(mesa)}",
+            f"-Drusticl-tally={tally.name}",
+        ]
+        status = subprocess.call(["lit", *defaults, *options, f"{build}/test"])
+        tests = json.loads(report.read() or "{}").get("tests", [])
+        outcomes = Counter(tally.read().split())
+    summary = describe_tests(Counter(test["code"] for test in tests))
+    print(f"{summary}; {describe_rusticl(outcomes)}" if outcomes else summary)
     return status
 
 

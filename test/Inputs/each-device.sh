@@ -1,9 +1,15 @@
 #!/usr/bin/env bash
-# each-device.sh 'PLATFORM...' same|sorted|fails COMMAND...
+# each-device.sh 'PLATFORM...' same|sorted|fails [--meets=FAULT] COMMAND...
 # The %{each-device} substitutions, which test/lit.cfg.py describes.
 set -uo pipefail
-platforms=$1 mode=$2
+platforms=$1 mode=$2 fault=
 shift 2
+[[ $1 != --meets=* ]] || { fault=${1#*=} && shift; }
+
+# What Rusticl does not have. The last three are needed only by the plain ABI or by --features.
+lacked='int64-atomics|device-scope|system-scope|acquire-release|sequential-consistency'
+lacked+='|module-variables|generic-pointers|f32-denormals|sub-groups|independent-sub-groups|float-atomics'
+with_mesa=${WITH_MESA:-$(dirname "$0")/../../utils/mesa/run}
 
 fail() {
   echo "each-device: $*" >&2
@@ -18,15 +24,46 @@ run() {
   esac
 }
 
+# tally ran|CAUSE, for the last line of `utils/dev test`.
+tally() { echo "$1" >>"${RUSTICL_TALLY:-/dev/null}"; }
+
+# check PLATFORM STATUS
+check() {
+  if (($2)); then
+    cat "$outputs/$1" >&2
+    fail "unexpected exit status on $1"
+  fi
+  diff -u "$outputs/$first" "$outputs/$1" >&2 || fail "$first and $1 disagree"
+}
+
+check_rusticl() {
+  if [[ $fault && ,${MESA_FINDINGS:-}, == *,$fault,* ]]; then
+    tally "$fault"
+    return
+  fi
+  # Mesa warns of Debian's libclc at every start.
+  run "$with_mesa" llvmpipe "$@" --platform=rusticl 2>"$outputs/errors" |
+    sed '/^=== Rusticl warning: Patched Mesa libclc/d' >"$outputs/rusticl"
+  local status=$? refusal=" requires (($lacked)( and ($lacked))*), which 'llvmpipe [^']*' lacks"
+  if [[ $(cat "$outputs/errors" "$outputs/rusticl") =~ $refusal ]]; then
+    tally "${BASH_REMATCH[2]}"
+    return
+  fi
+  sed '/^=== Rusticl warning: Patched Mesa libclc/d' "$outputs/errors" >&2
+  check rusticl $status
+  tally ran
+}
+
 [[ $platforms ]] || fail "no OpenCL runtime takes SPIR-V"
 outputs=$(mktemp -d)
 trap 'rm -r "$outputs"' EXIT
 first=${platforms%% *}
 for platform in $platforms; do
-  if ! run "$@" "--platform=$platform" >"$outputs/$platform"; then
-    cat "$outputs/$platform" >&2
-    fail "unexpected exit status on $platform"
+  if [[ $platform == rusticl ]]; then
+    check_rusticl "$@"
+  else
+    run "$@" "--platform=$platform" >"$outputs/$platform"
+    check "$platform" $?
   fi
-  diff -u "$outputs/$first" "$outputs/$platform" >&2 || fail "$first and $platform disagree"
 done
 cat "$outputs/$first"

@@ -12,8 +12,8 @@ def ptx_run(*arguments):
 def shuffling_features():
     """The device's features, without the one that keeps kernels off its sub-groups."""
     platform = next(word for word in sys.argv if word.startswith("--platform=")).split("=")[1]
-    name = {"pocl": "Portable Computing Language", "intel": "Intel"}[platform]
-    features = re.search(rf"^{name}.*--features=(.*)\)", ptx_run("--list-devices"), re.MULTILINE)[1]
+    name = {"pocl": "Portable Computing Language", "intel": "Intel", "rusticl": "rusticl"}[platform]
+    features = re.search(rf"^{name}.*--features=(.*?)\)", ptx_run("--list-devices"), re.MULTILINE)[1]
     return ",".join(feature for feature in features.split(",") if feature != "cheap-barriers")
 
 
