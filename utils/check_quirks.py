@@ -11,7 +11,8 @@ import tempfile
 from pathlib import Path
 
 TABLE = Path(__file__).resolve().parents[1] / "include/ptx2spv/Support/Quirks.def"
-PLATFORMS = {"PoCL": "pocl", "IntelCPU": "intel"}
+# Rusticl is always compared with another runtime.
+PLATFORMS = {"PoCL": "pocl", "IntelCPU": "intel", "Llvmpipe": "pocl,rusticl"}
 # Tests are not timed, so for these they show only that the workaround is applied.
 ONLY_FOR_SPEED = {"hoisted-addresses", "slow-gathers", "slow-initializers", "slow-scheduler"}
 

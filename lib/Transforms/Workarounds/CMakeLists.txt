@@ -1,4 +1,5 @@
 target_sources(PTX2SPVTransforms PRIVATE
+  IdleLoads.cpp
   InclusiveBounds.cpp
   LateInlining.cpp
   LoopLatches.cpp
