@@ -33,10 +33,11 @@ all parameters from 0. Integers are decimal; floats are the shortest text that r
 
 Rusticl is one of the runtimes where utils/dev could set it up. It may refuse a kernel by the name
 of something that it lacks, and the command is then skipped there; Inputs/each-device.sh has those
-names. Any other failure counts, unless the test says which fault of the driver's it meets:
+names. Any other failure counts, unless the test gives its reason before COMMAND:
 
-    %{each-device} --meets=FAULT COMMAND  skips Rusticl if utils/mesa/set-up saw it have FAULT
-    %{mesa} DRIVER COMMAND                runs COMMAND with that driver alone; see utils/mesa/run
+    --skip-rusticl=WHY      leaves Rusticl out, and counts that under the word WHY
+    %{has-f64-fma}          the same, but only if utils/mesa/set-up saw llvmpipe crash on an f64 fma
+    %{mesa} DRIVER COMMAND  runs COMMAND with one driver of utils/mesa/run, and skips nothing
 
 Features for REQUIRES and %if: pocl, intel, device (either), rusticl, ptxas, and mesa-NAME for each
 line that utils/mesa/set-up prints. `lit -Dplatforms=intel` narrows the runtimes, and
@@ -73,7 +74,6 @@ config.environment["PATH"] = path
 config.environment["POCL_CACHE_DIR"] = os.path.join(config.test_exec_root, "pocl-cache")
 config.environment["PTX2SPV_CACHE_DIR"] = os.path.join(config.test_exec_root, "kernel-cache")
 config.environment["MESA_SHADER_CACHE_DIR"] = os.path.join(config.test_exec_root, "mesa-cache")
-config.environment["MESA_FINDINGS"] = lit_config.params.get("mesa", "")
 config.environment["RUSTICL_TALLY"] = lit_config.params.get("rusticl-tally", os.devnull)
 config.environment.update(
     (name, value)
@@ -130,6 +130,7 @@ config.substitutions += [
     (r"%{each-device}", f"{each_device} same"),
     (r"%{each-device-(sorted|fails)}", SubstituteCaptures(each_device + r" \1")),
     (r"%{each-strategy}", f"{config.python} {config.test_source_root}/Inputs/each_strategy.py"),
+    (r"%{has-f64-fma}", "--skip-rusticl=f64-fma" if "mesa-f64-fma-crash" in config.available_features else ""),
     (r"%{mesa}", os.path.join(config.source_dir, "utils", "mesa", "run")),
     (r"%{device}", f"--platform={platforms[0] if platforms else 'none'}"),
 ]

@@ -1,14 +1,14 @@
 #!/usr/bin/env bash
-# each-device.sh 'PLATFORM...' same|sorted|fails [--meets=FAULT] COMMAND...
+# each-device.sh 'PLATFORM...' same|sorted|fails [--skip-rusticl=WHY] COMMAND...
 # The %{each-device} substitutions, which test/lit.cfg.py describes.
 set -uo pipefail
-platforms=$1 mode=$2 fault=
+platforms=$1 mode=$2 excuse=
 shift 2
-[[ $1 != --meets=* ]] || { fault=${1#*=} && shift; }
+[[ $1 != --skip-rusticl=* ]] || { excuse=${1#*=} && shift; }
 
-# What Rusticl does not have. The last three are needed only by the plain ABI or by --features.
-lacked='int64-atomics|device-scope|system-scope|acquire-release|sequential-consistency'
-lacked+='|module-variables|generic-pointers|f32-denormals|sub-groups|independent-sub-groups|float-atomics'
+# What Rusticl does not have. The second row is met only by stored modules and --features.
+lacked='int64-atomics|device-scope|system-scope|acquire-release|sequential-consistency|generic-pointers'
+lacked+='|module-variables|f32-denormals|sub-groups|independent-sub-groups|float-atomics'
 with_mesa=${WITH_MESA:-$(dirname "$0")/../../utils/mesa/run}
 
 fail() {
@@ -27,6 +27,9 @@ run() {
 # tally ran|CAUSE, for the last line of `utils/dev test`.
 tally() { echo "$1" >>"${RUSTICL_TALLY:-/dev/null}"; }
 
+# Rusticl warns of Debian's libclc at every start.
+drop_greeting() { sed '/^=== Rusticl warning: Patched Mesa libclc/d'; }
+
 # check PLATFORM STATUS
 check() {
   if (($2)); then
@@ -37,19 +40,17 @@ check() {
 }
 
 check_rusticl() {
-  if [[ $fault && ,${MESA_FINDINGS:-}, == *,$fault,* ]]; then
-    tally "$fault"
+  if [[ $excuse ]]; then
+    tally "$excuse"
     return
   fi
-  # Mesa warns of Debian's libclc at every start.
-  run "$with_mesa" llvmpipe "$@" --platform=rusticl 2>"$outputs/errors" |
-    sed '/^=== Rusticl warning: Patched Mesa libclc/d' >"$outputs/rusticl"
+  run "$with_mesa" llvmpipe "$@" --platform=rusticl 2>"$outputs/errors" | drop_greeting >"$outputs/rusticl"
   local status=$? refusal=" requires (($lacked)( and ($lacked))*), which 'llvmpipe [^']*' lacks"
   if [[ $(cat "$outputs/errors" "$outputs/rusticl") =~ $refusal ]]; then
     tally "${BASH_REMATCH[2]}"
     return
   fi
-  sed '/^=== Rusticl warning: Patched Mesa libclc/d' "$outputs/errors" >&2
+  drop_greeting <"$outputs/errors" >&2
   check rusticl $status
   tally ran
 }

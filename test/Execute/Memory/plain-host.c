@@ -3,7 +3,8 @@
 // RUN: ptx2spv %S/Inputs/plain-host.ptx -o %t.spv --reflect=%t.json
 // RUN: %cc %s %opencl -o %t.exe
 // RUN: %python %S/Inputs/abi_facts.py %t.json > %t.facts
-// RUN: %{each-device} %t.exe %t.spv %t.facts | FileCheck %s
+// RUN: %{each-device} --skip-rusticl=module-variables \
+// RUN:   %t.exe %t.spv %t.facts | FileCheck %s
 
 // CHECK:      factor starts as 2
 // CHECK-NEXT: 41 31 21 11 81 71 61 51{{$}}

@@ -4,7 +4,8 @@
 // RUN: %clang_cuda -O2 -S %S/Inputs/prints.cu -o %t.ptx
 // RUN: ptx2spv %t.ptx -o %t.spv
 // RUN: %cc %s %opencl -o %t.exe
-// RUN: %{each-device} %t.exe %t.spv | FileCheck %s
+// RUN: %{each-device} --skip-rusticl=module-variables \
+// RUN:   %t.exe %t.spv | FileCheck %s
 
 // CHECK:      5000000000 is large
 // CHECK-NEXT: [   42]
