@@ -23,7 +23,7 @@ struct Triple {
 // Each thread runs once, knows who it is, and has its own copy of a parameter.
 // DEFINE: %{alone} = --kernel=alone 'u32[4]' bytes:050000000600000007000000
 // RUN: %{each-device} ptx-run %t.ptx %{alone} %{run-1000-on-384} --grid=3,2 | FileCheck %s --check-prefix=ALONE-1000
-// RUN: %{each-device} ptx-run %t.ll -g %{alone} %{run-33-on-32} | FileCheck %s --check-prefix=ALONE-33
+// RUN: %{each-device} --skip-rusticl=line-info ptx-run %t.ll -g %{alone} %{run-33-on-32} | FileCheck %s --check-prefix=ALONE-33
 // RUN: ptx-run %{device} %t.ptx %{alone} %{run-70-on-1} | FileCheck %s --check-prefix=ALONE-70
 // ALONE-1000: arg0: 6000 3996999000 2458911544 4068991002{{$}}
 // ALONE-33: arg0: 33 23408 23408 36498{{$}}
@@ -51,7 +51,7 @@ __device__ unsigned exchange(unsigned V, unsigned From) {
 // Values and a local array live across the barriers of a loop.
 // DEFINE: %{keeps} = --kernel=keeps 'u32[1]' u32:5
 // RUN: %{each-device} ptx-run %t.ptx %{keeps} %{run-1024-on-512} | FileCheck %s --check-prefix=KEEPS-1024
-// RUN: %{each-device} ptx-run %t.ll -g %{keeps} %{run-1000-on-384} | FileCheck %s --check-prefix=KEEPS-1000
+// RUN: %{each-device} --skip-rusticl=line-info ptx-run %t.ll -g %{keeps} %{run-1000-on-384} | FileCheck %s --check-prefix=KEEPS-1000
 // RUN: %{each-device} ptx-run %t.ptx %{keeps} %{run-70-on-1} | FileCheck %s --check-prefix=KEEPS-70
 // KEEPS-1024: arg0: 914551424{{$}}
 // KEEPS-1000: arg0: 1009627777{{$}}
