@@ -34,10 +34,18 @@ static Value *addressOfDynamicArray(IRBuilderBase &B, StringRef Name) {
   return B.CreatePtrToInt(Array, B.getInt32Ty());
 }
 
-static void lowerRead(Instruction &Read, bool CountsStatic) {
+static void lowerRead(Instruction &Read, bool CountsStatic,
+                      const TargetEnv &Device) {
   InstructionBuilder B(&Read);
   Value *Allocated =
       B.CreateTrunc(spirv::readBuiltin(B, "GlobalOffset", 0U), B.getInt32Ty());
+  // The offset in y is zero, but to a compiler this term may set any bit.
+  if (Device.has(Quirk::SmallOffsets))
+    Allocated = B.CreateAdd(
+        Allocated,
+        B.CreateMul(B.CreateTrunc(spirv::readBuiltin(B, "GlobalOffset", 1U),
+                                  B.getInt32Ty()),
+                    B.getInt32(0x10001)));
   Value *Ours = addressOfDynamicArray(B, SharedBytesSymbol);
   Value *IsMissing = B.CreateICmpULT(Allocated, Ours);
   Value *Size =
@@ -64,7 +72,7 @@ bool SharedSizesPass::lower(Module &M, ModuleAnalysisManager &AM) {
     return false;
 
   for (auto [Read, CountsStatic] : reverse(Reads))
-    lowerRead(*Read, CountsStatic);
+    lowerRead(*Read, CountsStatic, Options.Device);
   for (Function *F : functionsReaching({M.getNamedValue(SharedBytesSymbol)}))
     if (isKernel(*F))
       marks::ReadsDynamicSize.set(*F);
