@@ -6,9 +6,9 @@ platforms=$1 mode=$2 excuse=
 shift 2
 [[ $1 != --skip-rusticl=* ]] || { excuse=${1#*=} && shift; }
 
-# What Rusticl does not have. The second row is met only by stored modules and --features.
+# What Rusticl does not have. The second row is met only with the plain ABI, stored modules or --features.
 lacked='int64-atomics|device-scope|system-scope|acquire-release|sequential-consistency|generic-pointers'
-lacked+='|module-variables|f32-denormals|sub-groups|independent-sub-groups|float-atomics'
+lacked+='|module-variables|printf-strings|f32-denormals|sub-groups|independent-sub-groups'
 with_mesa=${WITH_MESA:-$(dirname "$0")/../../utils/mesa/run}
 
 fail() {

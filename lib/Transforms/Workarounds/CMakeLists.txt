@@ -7,4 +7,6 @@ target_sources(PTX2SPVTransforms PRIVATE
   PrivateMemory.cpp
   Recurrences.cpp
   ThreadIndices.cpp
+  WrappedCounters.cpp
+  ZeroProducts.cpp
 )

@@ -15,6 +15,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Llvmpipe.h"
 #include "ptx2spv/IR/NVVM.h"
 #include "ptx2spv/Transforms/Passes.h"
 #include "ptx2spv/Transforms/Utils/Builtins.h"
@@ -23,12 +24,6 @@
 
 using namespace llvm;
 using namespace ptx2spv;
-
-/// A GPU has no such fault, and loads one address for all threads faster.
-static bool needsWorkaround(const TargetEnv &Device) {
-  return Device.has(Quirk::IdleLoads) &&
-         (Device.RunsOn == DeviceDriver::Llvmpipe || Device.CheapBarriers);
-}
 
 /// The instructions of \p F that are computed from a thread's index.
 static SetVector<Value *> findVarying(Function &F) {
@@ -74,7 +69,7 @@ static bool disguiseLoads(Function &F) {
 }
 
 bool IdleLoadsPass::lower(Module &M, ModuleAnalysisManager &) {
-  if (!needsWorkaround(Options.Device))
+  if (!isLlvmpipeWith(Quirk::IdleLoads, Options.Device))
     return false;
   preserveCFG();
   bool Changed = false;

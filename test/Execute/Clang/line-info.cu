@@ -3,7 +3,7 @@
 // RUN: ptx2spv -g --validate --emit=spirv-text %t.ll | FileCheck %s
 // RUN: %opt -passes='ptx2spv-lower<line-info>' -verify-each %t.ll \
 // RUN:   | llvm-spirv -o - | spirv-val
-// RUN: %{each-device} ptx-run -g %t.ll --block=4 'u32[4]' \
+// RUN: %{each-device} --skip-rusticl=line-info ptx-run -g %t.ll --block=4 'u32[4]' \
 // RUN:   | FileCheck %s --check-prefix=RESULT
 // RESULT: arg0: 0 0 3 7{{$}}
 // CHECK-DAG: [[HEADER:%[0-9]+]] = OpString "{{.*}}header.h"

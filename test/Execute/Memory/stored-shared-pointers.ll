@@ -1,6 +1,7 @@
 ; A shared pointer means the same in memory whether it is written alone, in an
 ; aggregate or as a number, and null stays null.
-; RUN: %{each-device} ptx-run %s 'u32[4]' 'u64[4]' | FileCheck %s
+; Mesa keeps only 32 bits of an offset in shared memory, so there null does not come back.
+; RUN: %{each-device} --skip-rusticl=stored-shared-null ptx-run %s 'u32[4]' 'u64[4]' | FileCheck %s
 ; CHECK: arg0: 11 22 22 1{{$}}
 
 target datalayout = "e-i64:64-i128:128-v16:16-v32:32-n16:32:64"
