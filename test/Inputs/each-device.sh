@@ -1,9 +1,15 @@
 #!/usr/bin/env bash
-# each-device.sh 'PLATFORM...' same|sorted|fails COMMAND...
+# each-device.sh 'PLATFORM...' same|sorted|fails [--skip-rusticl=WHY] COMMAND...
 # The %{each-device} substitutions, which test/lit.cfg.py describes.
 set -uo pipefail
-platforms=$1 mode=$2
+platforms=$1 mode=$2 excuse=
 shift 2
+[[ $1 != --skip-rusticl=* ]] || { excuse=${1#*=} && shift; }
+
+# What Rusticl does not have. The second row is met only with the plain ABI, stored modules or --features.
+lacked='int64-atomics|device-scope|system-scope|acquire-release|sequential-consistency|generic-pointers'
+lacked+='|module-variables|printf-strings|f32-denormals|sub-groups|independent-sub-groups'
+with_mesa=${WITH_MESA:-$(dirname "$0")/../../utils/mesa/run}
 
 fail() {
   echo "each-device: $*" >&2
@@ -18,15 +24,47 @@ run() {
   esac
 }
 
+# tally ran|CAUSE, for the last line of `utils/dev test`.
+tally() { echo "$1" >>"${RUSTICL_TALLY:-/dev/null}"; }
+
+# Rusticl warns of Debian's libclc at every start.
+drop_greeting() { sed '/^=== Rusticl warning: Patched Mesa libclc/d'; }
+
+# check PLATFORM STATUS
+check() {
+  if (($2)); then
+    cat "$outputs/$1" >&2
+    fail "unexpected exit status on $1"
+  fi
+  diff -u "$outputs/$first" "$outputs/$1" >&2 || fail "$first and $1 disagree"
+}
+
+check_rusticl() {
+  if [[ $excuse ]]; then
+    tally "$excuse"
+    return
+  fi
+  run "$with_mesa" llvmpipe "$@" --platform=rusticl 2>"$outputs/errors" | drop_greeting >"$outputs/rusticl"
+  local status=$? refusal=" requires (($lacked)( and ($lacked))*), which 'llvmpipe [^']*' lacks"
+  if [[ $(cat "$outputs/errors" "$outputs/rusticl") =~ $refusal ]]; then
+    tally "${BASH_REMATCH[2]}"
+    return
+  fi
+  drop_greeting <"$outputs/errors" >&2
+  check rusticl $status
+  tally ran
+}
+
 [[ $platforms ]] || fail "no OpenCL runtime takes SPIR-V"
 outputs=$(mktemp -d)
 trap 'rm -r "$outputs"' EXIT
 first=${platforms%% *}
 for platform in $platforms; do
-  if ! run "$@" "--platform=$platform" >"$outputs/$platform"; then
-    cat "$outputs/$platform" >&2
-    fail "unexpected exit status on $platform"
+  if [[ $platform == rusticl ]]; then
+    check_rusticl "$@"
+  else
+    run "$@" "--platform=$platform" >"$outputs/$platform"
+    check "$platform" $?
   fi
-  diff -u "$outputs/$first" "$outputs/$platform" >&2 || fail "$first and $platform disagree"
 done
 cat "$outputs/$first"

@@ -1,4 +1,5 @@
 target_sources(PTX2SPVTransforms PRIVATE
+  IdleLoads.cpp
   InclusiveBounds.cpp
   LateInlining.cpp
   LoopLatches.cpp
@@ -6,4 +7,6 @@ target_sources(PTX2SPVTransforms PRIVATE
   PrivateMemory.cpp
   Recurrences.cpp
   ThreadIndices.cpp
+  WrappedCounters.cpp
+  ZeroProducts.cpp
 )
