@@ -191,9 +191,8 @@ Error ProgramState::writeVariable(StringRef Name, StringRef Bytes) {
   if (!Size)
     return Size.takeError();
   if (Bytes.size() > *Size)
-    return fail(ErrorCode::InvalidValue, Twine(Bytes.size()) +
-                                             " bytes do not fit in '" + Name +
-                                             "'");
+    return fail(ErrorCode::InvalidValue,
+                Twine(Bytes.size()) + " bytes do not fit in '" + Name + "'");
   Expected<Buffer> Target = isPlain() ? Owner.upload(Bytes) : variable(Name);
   if (!Target)
     return Target.takeError();

@@ -21,9 +21,10 @@ add_library(PTX2SPVPrivateLLVM INTERFACE)
 # Their targets would also ask for compression libraries, which we never reach.
 target_link_libraries(PTX2SPVPrivateLLVM INTERFACE $<TARGET_FILE:LLVMSupport>
                       $<TARGET_FILE:LLVMDemangle> ${CMAKE_DL_LIBS} -pthread)
-file(CONFIGURE OUTPUT NoExports.map CONTENT "{ local: *; };\n")
+# Hiding everything would also hide a sanitizer's malloc from other libraries.
+file(CONFIGURE OUTPUT HideLLVM.map CONTENT "{ local: *llvm*; *LLVM*; };\n")
 target_link_options(PTX2SPVPrivateLLVM INTERFACE
-  LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/NoExports.map)
+  LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/HideLLVM.map)
 
 # One precompiled header serves every target, so they must agree with it on
 # threads, and programs must be compiled as libraries are.

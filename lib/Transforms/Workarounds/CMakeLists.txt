@@ -4,6 +4,7 @@ target_sources(PTX2SPVTransforms PRIVATE
   LateInlining.cpp
   LoopLatches.cpp
   MissedJoins.cpp
+  OddTies.cpp
   PrivateMemory.cpp
   Recurrences.cpp
   ThreadIndices.cpp
