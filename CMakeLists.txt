@@ -13,17 +13,19 @@ list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/utils/cmake)
 include(Dependencies)
 include(AddPTX2SPV)
 
-foreach(dir lib/Support lib/IR lib/Syntax lib/Layout lib/Import lib/DeviceLib
-            lib/Transforms lib/Emit lib/Driver lib/CAPI lib/Plugin
+foreach(dir lib/Support lib/Image lib/IR lib/Syntax lib/Layout lib/Import
+            lib/DeviceLib lib/Transforms lib/Emit lib/Driver lib/CAPI lib/Plugin
             tools/Common tools/ptx2spv)
   add_subdirectory(${dir})
 endforeach()
 if(OpenCL_FOUND)
-  add_subdirectory(lib/Runtime)
-  add_subdirectory(tools/ptx-run)
+  foreach(dir lib/Runtime lib/CUDADriver lib/CUDARuntime lib/CUDAStandIns
+              tools/ptx-run tools/ptx-exec tools/ptx-cc)
+    add_subdirectory(${dir})
+  endforeach()
 else()
   message(STATUS "OpenCL was not found; "
-                 "not building ptx-run, the tests and the benchmarks")
+                 "building only the translator")
 endif()
 include(Package)
 

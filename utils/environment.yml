@@ -17,6 +17,8 @@ dependencies:
   - spirv-headers=1.4.350.0
   - spirv-tools=2024.3
   - mimalloc=3.4
+  - zstd=1.5
+  - lz4-c=1.10
   # Newer C++ library headers warn under LLVM 19's.
   - libgcc-devel_linux-64=14.4
   - libstdcxx-devel_linux-64=14.4

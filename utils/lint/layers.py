@@ -8,6 +8,7 @@ from pathlib import Path
 # From the bottom up. "Transforms" is the pipeline and its stages, none of which may include another.
 LAYERS = [
     "Support",
+    "Image",
     "Syntax",
     "IR",
     "Layout",
@@ -19,8 +20,11 @@ LAYERS = [
     "Driver",
     "CAPI",
     "Plugin",
-    # Last, since no other layer may need OpenCL. It links only Support.
+    # These come last, since no other layer may need OpenCL. Of those above, they link only Support and Image.
     "Runtime",
+    "CUDADriver",
+    "CUDARuntime",
+    "CUDAStandIns",
 ]
 
 # What only one file may name, so that a new release of LLVM or of the Khronos translator changes only that file.
