@@ -107,19 +107,21 @@ static uint32_t overtaking(Warp &W, uint32_t Convergent, uint32_t Polling,
     return 0;
   bool MayBeWorking =
       W.Keys[first(Polling & lanesAt(W, Poll))] & key::OperandMask;
-  if (IdleRounds < (MayBeWorking ? LongPatience : ShortPatience)) {
+  uint32_t Beyond = Held & lanesPast(W, Poll < W.FreedFrom ? 0 : W.FreedTo);
+  uint32_t Unfreed = earliestPlace(W, Beyond);
+  // The warp that is held soonest after the poll gives up first. It may have
+  // the lock that another waits for, whose held lanes are past its section.
+  uint32_t Delay = Beyond ? Unfreed - Poll - 1 : 0;
+  if (IdleRounds < (MayBeWorking ? LongPatience
+                                 : min(ShortPatience + Delay, LongPatience))) {
     uint32_t Next = earliestPlace(W, Held | (W.Runnable & ~Polling));
     return Poll >= W.FreedFrom && Next <= W.FreedTo ? Held & lanesAt(W, Next)
                                                     : 0;
   }
-  if (Poll < W.FreedFrom) {
-    W.FreedFrom = Poll;
-    W.FreedTo = 0;
-  }
-  uint32_t Beyond = Held & lanesPast(W, W.FreedTo);
   if (!Beyond)
     return Held;
-  W.FreedTo = earliestPlace(W, Beyond);
+  W.FreedFrom = min(W.FreedFrom, Poll);
+  W.FreedTo = Unfreed;
   W.Progressed = 1;
   return Held & lanesAt(W, W.FreedTo);
 }

@@ -5,6 +5,8 @@
 // RUN: %clang_cuda -O2 -S -DINLINE=noinline %s -o %t.hidden.ptx
 // RUN: %{each-device} ptx-run %t.ptx --block=64 'u32[3]' 'u32[1]' | FileCheck %s
 // RUN: %{each-device} ptx-run %t.hidden.ptx --block=64 'u32[3]' 'u32[1]' | FileCheck %s
+// Threads that take turns pass the lock from warp to warp.
+// RUN: %{each-device} ptx-run %t.hidden.ptx --block=64 --fixed-block=64 --max-work-group=24 'u32[3]' 'u32[1]' | FileCheck %s
 // CHECK: arg0: 64 2016 32{{$}}
 
 // RUN: ptx2spv --emit=nvvm %t.ptx | %opt -passes=ptx2spv-lockstep -S \
