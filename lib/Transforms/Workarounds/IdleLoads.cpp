@@ -11,7 +11,8 @@
 //   if (p) x = *p;
 //
 // crashes on a null parameter. Such an address gets an offset that is zero, but
-// seems to differ between threads.
+// seems to differ between threads. The size of the work-group is left out,
+// since from that Mesa could tell that an id is always zero.
 //
 //===----------------------------------------------------------------------===//
 
@@ -72,8 +73,11 @@ bool IdleLoadsPass::lower(Module &M, ModuleAnalysisManager &) {
   if (!isLlvmpipeWith(Quirk::IdleLoads, Options.Device))
     return false;
   preserveCFG();
+  unsigned RequiredSize = M.getContext().getMDKindID("reqd_work_group_size");
   bool Changed = false;
-  for (Function &F : M)
+  for (Function &F : M) {
     Changed |= disguiseLoads(F);
+    Changed |= F.eraseMetadata(RequiredSize);
+  }
   return Changed;
 }
