@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 //
 // Translates the kernels of a range of seeds with no features, with the
-// device's best, and in the resumable form, and compares each different
+// device's best, in the resumable form, and folded, and compares each different
 // lowering with the reference. It ends with a count for each strategy.
 //
 //===----------------------------------------------------------------------===//
@@ -31,6 +31,8 @@ ExitOnError Exit("error: ");
 
 /// Kernels share a module, because a runtime is slow to start a build.
 constexpr uint32_t SeedsPerModule = 25;
+/// Folds the kernels that declare their shape, with warps across turns.
+constexpr uint32_t SmallWorkGroup = 24;
 
 class Tester {
 public:
@@ -77,7 +79,8 @@ static std::map<std::string, std::string> strategiesOf(const Translation &T) {
   for (const json::Value &Entry : *Root.getAsObject()->getArray("kernels")) {
     const json::Object &Fields = *Entry.getAsObject();
     Strategies[Fields.getString("name").value_or("").str()] =
-        Fields.getString("threads").value_or("");
+        (Fields.get("work_group") ? "folded " : "") +
+        Fields.getString("threads").value_or("").str();
   }
   return Strategies;
 }
@@ -108,11 +111,14 @@ void Tester::test(ArrayRef<Kernel> Kernels) {
   for (const Kernel &K : Kernels)
     Expected.push_back(interpret(K));
 
-  std::array<TranslateOptions, 4> Variants;
+  std::array<TranslateOptions, 6> Variants;
   Variants[1].Device = Device.device().Best;
   Variants[1].Device.CheapBarriers = false;
   Variants[2].ForceResumable = true;
   Variants[3].Device = Device.device().Best;
+  Variants[4].Device.WorkGroupLimit = SmallWorkGroup;
+  Variants[5] = Variants[4];
+  Variants[5].ForceResumable = true;
   std::set<std::pair<std::string, std::string>> Tested;
   for (TranslateOptions &Options : Variants) {
     Options.ABI = KernelABI::Context;
