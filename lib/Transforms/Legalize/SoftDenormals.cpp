@@ -7,8 +7,7 @@
 // For a device that may flush, replaces each f32 operation whose result could
 // change with one of the library's flush-proof routines:
 //
-//   %p = fmul float %a, %b   ->   %p = call float @__ptx2spv_soft_mul_f32(%a,
-//   %b)
+//   fmul float %a, %b   ->   call float @__ptx2spv_soft_mul_f32(%a, %b)
 //
 // It runs when all arithmetic has been made and fused, so it covers that of the
 // library and of matrices too. Instructions with `.ftz` are flush-proof

@@ -17,6 +17,7 @@
 //
 // There is no recursion by now, so each function's objects have fixed places,
 // above those of the functions that it calls. The frame is its last parameter.
+// In a folded block, the same numbers index another frame in each turn.
 //
 //===----------------------------------------------------------------------===//
 
@@ -27,6 +28,7 @@
 #include "ptx2spv/Transforms/Utils/CallGraph.h"
 #include "ptx2spv/Transforms/Utils/DeadInstructions.h"
 #include "ptx2spv/Transforms/Utils/Signatures.h"
+#include "ptx2spv/Transforms/Utils/TurnVariables.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/IR/InstIterator.h"
 
@@ -112,5 +114,6 @@ bool LocalFramePass::lower(Module &M, ModuleAnalysisManager &) {
           *F, [&](Function &Caller) { return Frames.lookup(&Caller); });
   for (auto [F, Frame] : Frames)
     indexFrame(*F, *Frame);
+  createTurnVariables(M);
   return true;
 }

@@ -27,6 +27,7 @@
 #include "ptx2spv/Transforms/Utils/Builtins.h"
 #include "ptx2spv/Transforms/Utils/Frames.h"
 #include "ptx2spv/Transforms/Utils/Rewriting.h"
+#include "ptx2spv/Transforms/Utils/TurnVariables.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
@@ -129,20 +130,6 @@ static Stops stopAt(ArrayRef<Instruction *> Barriers, BasicBlock &End) {
   return {Dispatch, Reached};
 }
 
-/// Makes \p Variable an array, of which each turn uses one element.
-static void giveToEachTurn(AllocaInst &Variable, PHINode &Turn,
-                           unsigned Turns) {
-  IRBuilder<> B(&*Turn.getParent()->getFirstInsertionPt());
-  uint64_t Bytes =
-      alignTo(*Variable.getAllocationSize(Variable.getDataLayout()),
-              Variable.getAlign());
-  Type *Element = ArrayType::get(B.getInt8Ty(), Bytes);
-  Variable.setAllocatedType(ArrayType::get(Element, Turns));
-  Variable.setOperand(0, B.getInt32(1));
-  Value *Own = B.CreateGEP(Element, &Variable, &Turn);
-  Variable.replaceUsesWithIf(Own, [&](Use &U) { return U.getUser() != Own; });
-}
-
 /// Returns the number of the turn.
 static PHINode &loopOverThreads(ReturnInst &Return, Instruction &Placeholder,
                                 Folding Plan) {
@@ -188,10 +175,7 @@ bool ptx2spv::takeTurns(Function &Kernel, Instruction &Thread, Folding Plan) {
   }
 
   Stops Ends = stopAt(Barriers, *Return.getParent());
-  PHINode &Turn = loopOverThreads(Return, Thread, Plan);
-  for (Instruction &I : Kernel.getEntryBlock())
-    if (auto *Variable = dyn_cast<AllocaInst>(&I))
-      giveToEachTurn(*Variable, Turn, Plan.turns());
+  requestTurnVariables(loopOverThreads(Return, Thread, Plan), Plan.turns());
   loopOverBarriers(Return, Ends);
   return true;
 }

@@ -19,6 +19,7 @@ target_sources(PTX2SPVTransforms PRIVATE
   SeparateKernels.cpp
   Signatures.cpp
   Subnormals.cpp
+  TurnVariables.cpp
   TypeSplitter.cpp
   Variables.cpp
   Vectors.cpp

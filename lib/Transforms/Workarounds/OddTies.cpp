@@ -3,9 +3,12 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
-
+//
 // On llvmpipe and lavapipe, rint(1.5) is 1. Half of a tie is no tie, and twice
 // the integer nearest to it is the even neighbour.
+//
+//===----------------------------------------------------------------------===//
+
 #include "ptx2spv/Transforms/Passes.h"
 #include "ptx2spv/Transforms/Utils/Subnormals.h"
 #include "llvm/IR/IRBuilder.h"

@@ -67,6 +67,25 @@ KERNEL keeps(unsigned *Out, unsigned Rounds) {
   record(Out, V + Own[thread() % 8]);
 }
 
+// A local variable or parameter has one address, at which each thread finds its own.
+// DEFINE: %{posts} = --kernel=posts 'u32[8]' bytes:640000006500000066000000 --block=8 --fixed-block=8 --max-work-group=3
+// RUN: %{each-device} ptx-run %t.ptx %{posts} | FileCheck %s --check-prefix=POSTS
+// RUN: ptx-run %{device} %t.ll %{posts} | FileCheck %s --check-prefix=POSTS
+// RUN: ptx-run %{device} %t.ptx %{posts} --force-resumable | FileCheck %s --check-prefix=POSTS
+// POSTS: arg0: 100 106 112 115 117 123 126 132{{$}}
+KERNEL posts(unsigned *Out, Triple Given) {
+  __shared__ unsigned *volatile Posted[2];
+  unsigned Own[4];
+  for (unsigned I = 0; I != 4; ++I)
+    Own[I] = thread() * 4 + I;
+  if (thread() == 0) {
+    Posted[0] = Own;
+    Posted[1] = Given.Values;
+  }
+  __syncthreads();
+  Out[thread()] = Posted[0][thread() % 4] + Posted[1][thread() % 3];
+}
+
 NOINLINE unsigned descend(unsigned Depth) {
   if (!Depth)
     return 0;
