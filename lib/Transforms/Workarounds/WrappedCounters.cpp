@@ -38,11 +38,13 @@ static bool mayBeSteppedCounter(const Value *V, const LoopInfo &Loops) {
   if (const auto *Load = dyn_cast<LoadInst>(V))
     return Load->getPointerAddressSpace() == spirv::Private;
   const auto *Step = dyn_cast<BinaryOperator>(V);
-  return Step && any_of(Step->operand_values(), [&](const Value *Operand) {
-           return isCounterWithUnknownStart(Operand, Loops) ||
-                  (isa<LoadInst>(Operand) &&
-                   mayBeSteppedCounter(Operand, Loops));
-         });
+  // A counter that is halved, as in a reduction, cannot wrap.
+  if (!Step || Step->getOpcode() == Instruction::LShr)
+    return false;
+  return any_of(Step->operand_values(), [&](const Value *Operand) {
+    return isCounterWithUnknownStart(Operand, Loops) ||
+           (isa<LoadInst>(Operand) && mayBeSteppedCounter(Operand, Loops));
+  });
 }
 
 /// Any bound counts, since one that is no constant yet may be once inlined.
