@@ -31,9 +31,13 @@ Allocator::~Allocator() {
     Driver.release(S.Whole);
 }
 
+std::set<std::pair<uint64_t, Address>> &Allocator::gapsBeside(Address At) {
+  return FreeBySize[floorOf(Slabs, At)->second.By];
+}
+
 void Allocator::addFree(Address Start, uint64_t Bytes) {
   Free[Start] = Bytes;
-  FreeBySize.emplace(Bytes, Start);
+  gapsBeside(Start).emplace(Bytes, Start);
 }
 
 /// Gives the size of the gap at \p Start, which is 0 if there is none.
@@ -41,51 +45,59 @@ uint64_t Allocator::takeFree(Address Start) {
   Stretches::node_type Gap = Free.extract(Start);
   if (!Gap)
     return 0;
-  FreeBySize.erase({Gap.mapped(), Start});
+  gapsBeside(Start).erase({Gap.mapped(), Start});
   return Gap.mapped();
 }
 
-void Allocator::releaseSlab(Address Start) {
-  Slab Whole = Slabs.extract(Start).mapped().Whole;
+/// Lets go of \p Lock meanwhile.
+void Allocator::releaseSlab(Address Start,
+                            std::unique_lock<std::shared_mutex> &Lock) {
   takeFree(alignTo(Start, Alignment));
+  Slab Whole = Slabs.extract(Start).mapped().Whole;
   SlabBytes -= Whole.Size;
   ++SlabsVersion;
+  Lock.unlock();
+  if (Driver.holdsExposed())
+    FinishLaunches();
   Driver.release(Whole);
+  Lock.lock();
 }
 
-bool Allocator::grow(uint64_t Bytes) {
-  if (Spare)
-    releaseSlab(std::exchange(Spare, 0));
+bool Allocator::grow(uint64_t Bytes, Access By) {
   uint64_t Size = Bytes;
   if (Shares)
     Size = roomFor(std::max({Bytes, SmallestSlab, SlabBytes / 4}));
   // OpenCL need not align as CUDA does. What is left over at the end keeps the
   // gaps of two slabs from ever touching.
-  std::optional<Slab> New = Driver.allocate(Size + Alignment);
+  std::optional<Slab> New = Driver.allocate(Size + Alignment, By);
   while (!New && Size > Bytes) {
     Size = std::max(Bytes, alignDown(Size / 2, Alignment));
-    New = Driver.allocate(Size + Alignment);
+    New = Driver.allocate(Size + Alignment, By);
   }
   if (!New)
     return false;
-  Slabs[New->Start] = {*New};
+  Slabs[New->Start] = {*New, By};
   SlabBytes += New->Size;
   ++SlabsVersion;
   addFree(alignTo(New->Start, Alignment), Size);
   return true;
 }
 
-Expected<Address> Allocator::allocate(uint64_t Bytes) {
+Expected<Address> Allocator::allocate(uint64_t Bytes, Access By) {
   std::unique_lock Lock(Mutex);
   uint64_t Room = roomFor(Bytes);
-  auto Fit = [&] { return FreeBySize.lower_bound({Room, 0}); };
-  if (!isUInt<56>(Bytes) || (Fit() == FreeBySize.end() && !grow(Room)))
+  auto &Gaps = FreeBySize[By];
+  auto Fit = [&] { return Gaps.lower_bound({Room, 0}); };
+  if (Fit() == Gaps.end() && Spare)
+    releaseSlab(std::exchange(Spare, 0), Lock);
+  if (!isUInt<56>(Bytes) || (Fit() == Gaps.end() && !grow(Room, By)))
     return fail(ErrorCode::OutOfMemory,
                 "the device cannot allocate " + Twine(Bytes) + " bytes");
   Address Start = Fit()->second;
   if (uint64_t Rest = takeFree(Start) - Room)
     addFree(Start + Room, Rest);
   Live[Start] = Bytes;
+  LiveBytes += Bytes;
   Held &S = floorOf(Slabs, Start)->second;
   ++S.Buffers;
   if (Spare == S.Whole.Start)
@@ -96,7 +108,8 @@ Expected<Address> Allocator::allocate(uint64_t Bytes) {
 void Allocator::release(Address Start) {
   std::unique_lock Lock(Mutex);
   Held &S = floorOf(Slabs, Start)->second;
-  uint64_t Room = roomFor(Live.extract(Start).mapped());
+  uint64_t Bytes = Live.extract(Start).mapped(), Room = roomFor(Bytes);
+  LiveBytes -= Bytes;
   Room += takeFree(Start + Room);
   if (auto Before = floorOf(Free, Start);
       Before != Free.end() && Before->first + Before->second == Start) {
@@ -109,7 +122,7 @@ void Allocator::release(Address Start) {
   if (Shares && !Spare && Room <= LargestSpare)
     Spare = S.Whole.Start;
   else
-    releaseSlab(S.Whole.Start);
+    releaseSlab(S.Whole.Start, Lock);
 }
 
 std::optional<Place> Allocator::locate(Address At) const {
@@ -131,13 +144,14 @@ Expected<Place> Allocator::locate(Address At, uint64_t Bytes) const {
   return Place{At, floorOf(Slabs, At)->second.Whole};
 }
 
-Error Allocator::expose(cl_kernel K, uint64_t &Version) const {
+Error Allocator::exposeTo(cl_kernel K, uint64_t &Version,
+                          function_ref<Error()> Launches) const {
   std::shared_lock Lock(Mutex);
-  if (!Shares || Version == SlabsVersion || Slabs.empty())
-    return Error::success();
-  if (Error E = check(Driver.expose(K, to_vector(make_first_range(Slabs))),
-                      "clSetKernelExecInfo"))
-    return E;
-  Version = SlabsVersion;
-  return Error::success();
+  if (Shares && Version != SlabsVersion && !Slabs.empty()) {
+    if (Error E = check(Driver.expose(K, to_vector(make_first_range(Slabs))),
+                        "clSetKernelExecInfo"))
+      return E;
+    Version = SlabsVersion;
+  }
+  return Launches();
 }

@@ -14,6 +14,7 @@
 #define PTX2SPV_LIB_RUNTIME_ALLOCATOR_H
 
 #include "Memory.h"
+#include <atomic>
 #include <map>
 #include <set>
 #include <shared_mutex>
@@ -27,35 +28,43 @@ public:
   static constexpr uint64_t Alignment = 256;
 
   /// Unless \p Shares, each buffer starts a slab of its own.
-  Allocator(Memory &Driver, bool Shares) : Driver(Driver), Shares(Shares) {}
+  Allocator(Memory &Driver, bool Shares, std::function<void()> FinishLaunches)
+      : Driver(Driver), Shares(Shares),
+        FinishLaunches(std::move(FinishLaunches)) {}
   Allocator(const Allocator &) = delete;
   ~Allocator();
 
-  llvm::Expected<Address> allocate(uint64_t Bytes);
+  llvm::Expected<Address> allocate(uint64_t Bytes, Access By);
   void release(Address Start);
+  uint64_t liveBytes() const { return LiveBytes; }
 
   /// Nothing unless \p At is in a slab, as the end of each buffer is.
   std::optional<Place> locate(Address At) const;
   /// Fails unless all of the bytes are in one buffer.
   llvm::Expected<Place> locate(Address At, uint64_t Bytes) const;
 
-  /// Lets \p K reach every slab. \p Version is that of the list that it has.
-  llvm::Error expose(cl_kernel K, uint64_t &Version) const;
+  /// Lets \p K reach every slab, and keeps them all while it \p Launches.
+  /// \p Version is that of the list that it has.
+  llvm::Error exposeTo(cl_kernel K, uint64_t &Version,
+                       llvm::function_ref<llvm::Error()> Launches) const;
 
 private:
   struct Held {
     Slab Whole;
+    Access By;
     size_t Buffers = 0;
   };
   using Stretches = std::map<Address, uint64_t>;
 
-  bool grow(uint64_t Bytes);
+  bool grow(uint64_t Bytes, Access By);
+  std::set<std::pair<uint64_t, Address>> &gapsBeside(Address At);
   void addFree(Address Start, uint64_t Bytes);
   uint64_t takeFree(Address Start);
-  void releaseSlab(Address Start);
+  void releaseSlab(Address Start, std::unique_lock<std::shared_mutex> &Lock);
 
   Memory &Driver;
   bool Shares;
+  std::function<void()> FinishLaunches;
   mutable std::shared_mutex Mutex;
   std::map<Address, Held> Slabs;
   uint64_t SlabBytes = 0;
@@ -64,7 +73,8 @@ private:
   Address Spare = 0;
   /// The sizes of buffers as they were asked for, and of the gaps.
   Stretches Live, Free;
-  std::set<std::pair<uint64_t, Address>> FreeBySize;
+  std::atomic<uint64_t> LiveBytes = 0;
+  std::map<Access, std::set<std::pair<uint64_t, Address>>> FreeBySize;
 };
 
 } // namespace ptx2spv::runtime

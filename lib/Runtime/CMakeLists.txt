@@ -6,12 +6,14 @@ ptx2spv_add_library(Runtime
   DiskCache.cpp
   Errors.cpp
   Executable.cpp
+  HostCalls.cpp
   KernelState.cpp
   Memory.cpp
   Output.cpp
   Program.cpp
   Queue.cpp
   TranslatorClient.cpp
+  TranslatorProcess.cpp
   Variant.cpp
   LINK PTX2SPVSupport PTX2SPVPrivateLLVM OpenCL::OpenCL
 )

@@ -27,6 +27,13 @@ public:
   DeviceDriver driver() const;
   StringSet<> capabilities() const;
   SmallVector<MemoryKind, 4> memories() const;
+  bool sharesBuffers(MemoryKind Kind) const {
+    if (Kind == MemoryKind::USM)
+      return hasBits(CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL,
+                     CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL);
+    return Kind == MemoryKind::SVM &&
+           hasBits(CL_DEVICE_SVM_CAPABILITIES, CL_DEVICE_SVM_FINE_GRAIN_BUFFER);
+  }
 
 private:
   bool has(StringRef Extension) const {
@@ -205,5 +212,13 @@ DeviceInfo runtime::describe(cl_platform_id Platform, cl_device_id Device) {
   Info.Best.SoftDenormals =
       !Info.Capabilities.contains(capability::F32Denormals);
   Info.Memories = Probe.memories();
+  Info.IsHost = Info.IsCPU && is_contained({MemoryKind::USM, MemoryKind::SVM},
+                                           Info.Memories.front());
+  Info.SharesBuffers =
+      Info.IsHost || Probe.sharesBuffers(Info.Memories.front());
+  Info.ComputeUnits = query<cl_uint>(Device, CL_DEVICE_MAX_COMPUTE_UNITS);
+  Info.Megahertz = query<cl_uint>(Device, CL_DEVICE_MAX_CLOCK_FREQUENCY);
+  Info.GlobalBytes = query<cl_ulong>(Device, CL_DEVICE_GLOBAL_MEM_SIZE);
+  Info.CacheBytes = query<cl_ulong>(Device, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE);
   return Info;
 }

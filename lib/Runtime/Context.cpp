@@ -18,7 +18,7 @@ ContextState::ContextState(FoundDevice Device, cl_context CL,
                            ContextOptions Given)
     : Id(Device.Id), Info(std::move(Device.Info)), Options(std::move(Given)),
       CL(CL), Driver(Memory::create(*Options.Memory, CL, Id)),
-      Buffers(*Driver, /*Shares=*/hasAddresses()),
+      Buffers(*Driver, /*Shares=*/hasAddresses(), [this] { finishAll(); }),
       Cache(*Options.CacheFolder, *Options.CacheBytes),
       Translator(Options.Translator, Cache) {}
 
@@ -76,13 +76,19 @@ Error ContextState::runErrand(Address At, size_t Bytes,
 
 Error ContextState::write(Address To, StringRef Bytes) {
   return runErrand(To, Bytes.size(), [&](const Place &P) {
-    return Driver->write(Errands.get(), P, Bytes.data(), Bytes.size());
+    if (!isHostMemory())
+      return Driver->write(Errands.get(), P, Bytes.data(), Bytes.size());
+    memcpy(P.pointer(), Bytes.data(), Bytes.size());
+    return CL_SUCCESS;
   });
 }
 
 Error ContextState::read(void *To, Address From, size_t Bytes) {
   return runErrand(From, Bytes, [&](const Place &P) {
-    return Driver->read(Errands.get(), To, P, Bytes);
+    if (!isHostMemory())
+      return Driver->read(Errands.get(), To, P, Bytes);
+    memcpy(To, P.pointer(), Bytes);
+    return CL_SUCCESS;
   });
 }
 
@@ -129,7 +135,15 @@ static Error fillInDefaults(ContextOptions &Options, const DeviceInfo &Info) {
       fflush(stdout);
     };
   if (!Options.Warn)
-    Options.Warn = [](const Diagnostic &D) { D.print(errs()); };
+    Options.Warn = [](const Diagnostic &D) {
+      // If errs() cannot write, it changes the exit status.
+      std::string Text;
+      raw_string_ostream OS(Text);
+      D.print(OS);
+      fputs(Text.c_str(), stderr);
+    };
+  if (!Options.Compiling)
+    Options.Compiling = [](StringRef, bool) {};
   return Error::success();
 }
 
@@ -166,21 +180,40 @@ Statistics Context::statistics() const {
           State->Builds};
 }
 
-Expected<Buffer> Context::allocate(size_t Bytes) const {
+namespace {
+struct FreeBuffer {
+  void operator()(ContextState *) const {
+    if (Waits)
+      State->finishAll();
+    State->Buffers.release(Start);
+  }
+  std::shared_ptr<ContextState> State;
+  Address Start;
+  bool Waits = true;
+};
+} // namespace
+
+Expected<Buffer> Context::allocate(size_t Bytes, Access By) const {
+  const DeviceInfo &Info = State->Info;
+  if (By == Access::HostToo && !State->sharesBuffers())
+    return fail(ErrorCode::Unsupported,
+                "'" + Info.Name + "' has no memory that the host can use too");
   Buffer Result;
   Result.Size = Bytes;
-  if (Error E = State->Buffers.allocate(Bytes).moveInto(Result.Start))
+  if (Error E = State->Buffers.allocate(Bytes, By).moveInto(Result.Start))
     return E;
-  Result.Owner.reset(State.get(),
-                     [State = State, Start = Result.Start](ContextState *) {
-                       State->finishAll();
-                       State->Buffers.release(Start);
-                     });
+  Result.Owner.reset(State.get(), FreeBuffer{State, Result.Start});
   return Result;
 }
 
-Expected<Buffer> Context::zeros(size_t Bytes) const {
-  Expected<Buffer> Result = allocate(Bytes);
+uint64_t Context::allocatedBytes() const { return State->Buffers.liveBytes(); }
+
+void Buffer::freeWithoutWaiting() const {
+  std::get_deleter<FreeBuffer>(Owner)->Waits = false;
+}
+
+Expected<Buffer> Context::zeros(size_t Bytes, Access By) const {
+  Expected<Buffer> Result = allocate(Bytes, By);
   if (Result)
     if (Error E = State->clear(Result->address(), Bytes))
       return E;

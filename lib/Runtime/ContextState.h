@@ -10,6 +10,7 @@
 #include "Allocator.h"
 #include "Devices.h"
 #include "TranslatorClient.h"
+#include "llvm/ADT/ScopeExit.h"
 
 namespace ptx2spv::runtime {
 
@@ -22,12 +23,22 @@ struct ContextState {
   llvm::Expected<CommandQueue> createQueue();
   void finishAll();
   bool hasAddresses() const { return Options.Memory != MemoryKind::Buffers; }
+  bool hasBestMemory() const { return Options.Memory == Info.Memories.front(); }
+  bool sharesBuffers() const { return Info.SharesBuffers && hasBestMemory(); }
+  bool isHostMemory() const { return Info.IsHost && hasBestMemory(); }
 
   llvm::Error lacksAddresses(const llvm::Twine &Need) const;
   void warn(const llvm::Twine &Message) const;
   /// Devices understate their limits, so that passing one is only a warning.
   void warnIfPast(cl_device_info Limit, uint64_t Bytes,
                   const llvm::Twine &What) const;
+
+  /// Reports that \p Kernel is being compiled, until the result is destroyed.
+  auto compiling(llvm::StringRef Kernel) const {
+    Options.Compiling(Kernel, true);
+    return llvm::make_scope_exit(
+        [this, Kernel] { Options.Compiling(Kernel, false); });
+  }
 
   // These return when they are done, and wait for no other queue.
   llvm::Error write(Address To, llvm::StringRef Bytes);

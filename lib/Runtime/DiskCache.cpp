@@ -11,6 +11,7 @@
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/raw_ostream.h"
+#include <fcntl.h>
 #include <sys/resource.h>
 #include <utime.h>
 
@@ -60,17 +61,19 @@ static uint64_t largestFile() {
   return Limit.rlim_cur;
 }
 
-// LLVM's writeToOutput() would install signal handlers, and its pruneCache()
-// ends the process if the folder goes away.
+// LLVM's writeToOutput() would install signal handlers, its createUniqueFile()
+// reseeds rand(), and its pruneCache() ends the process if the folder goes
+// away.
 void DiskCache::put(StringRef Key, StringRef Bytes) const {
   if (!isOn())
     return;
   std::string Checksum = digest({Key, Bytes}) + '\n';
-  int File = -1;
-  SmallString<128> Unfinished;
   if (Checksum.size() + Bytes.size() > std::min(MaxBytes, largestFile()) ||
-      fs::create_directories(Folder, /*IgnoreExisting=*/true, fs::owner_all) ||
-      fs::createUniqueFile(pathOf(Key) + ".%%%%%%%%", File, Unfinished))
+      fs::create_directories(Folder, /*IgnoreExisting=*/true, fs::owner_all))
+    return;
+  std::string Unfinished = pathOf(Key) + ".XXXXXX";
+  int File = mkostemp(Unfinished.data(), O_CLOEXEC);
+  if (File < 0)
     return;
   raw_fd_ostream OS(File, /*shouldClose=*/true);
   OS << Checksum << Bytes;

@@ -97,11 +97,14 @@ Expected<Variant &> KernelState::variant(const Adaptation &How) {
     Options.FixedBlock = How.Block;
   if (How.WorkGroupLimit)
     Options.Device.WorkGroupLimit = How.WorkGroupLimit;
+  if (How.StackBytes)
+    Options.StackSize = How.StackBytes;
   if (How.WithoutSpare)
     Options.Device.SpareSharedBytes = 0;
   Options.SharedInBuffer |= How.SharedInBuffer;
   Options.PrivateInBuffer |= How.PrivateInBuffer;
 
+  auto Progress = Program.Owner->compiling(Name);
   Expected<std::shared_ptr<Executable>> Code = Program.codeOf(Name, Options);
   if (!Code)
     return Code.takeError();
@@ -193,12 +196,12 @@ static Error checkAddresses(const Variant &V) {
   return Error::success();
 }
 
-Expected<const KernelInfo &> KernelState::info() {
+Expected<const Variant &> KernelState::usual() {
   std::scoped_lock Lock(Mutex);
   Expected<Variant &> Usual = variant({});
   if (!Usual)
     return Usual.takeError();
-  return Usual->Info;
+  return *Usual;
 }
 
 Expected<Variant &> KernelState::prepare(const Launch &Shape,
@@ -220,6 +223,8 @@ Expected<Variant &> KernelState::prepare(const Launch &Shape,
   }
 
   Adaptation How = {findFlipped(V->Code->Owner, V->Info, Arguments)};
+  if (Shape.StackBytes > Program.options().StackSize)
+    How.StackBytes = Shape.StackBytes;
   // What is refused is not built first.
   if (!(V = variant(How)))
     return V;
@@ -228,7 +233,19 @@ Expected<Variant &> KernelState::prepare(const Launch &Shape,
   return fitBlock(std::move(How), Shape);
 }
 
-Expected<const KernelInfo &> Kernel::info() const { return State->info(); }
+Expected<const KernelInfo &> Kernel::info() const {
+  Expected<const Variant &> Usual = State->usual();
+  if (!Usual)
+    return Usual.takeError();
+  return Usual->Info;
+}
+
+Expected<const Reflection &> Kernel::reflection() const {
+  Expected<const Variant &> Usual = State->usual();
+  if (!Usual)
+    return Usual.takeError();
+  return Usual->Code->Info;
+}
 
 Error Kernel::prepare(const Launch &Shape,
                       ArrayRef<KernelArg> Arguments) const {

@@ -16,8 +16,9 @@ struct Adaptation {
   /// The parameters that are pointers there and numbers here, or the reverse.
   std::vector<unsigned> Flipped;
   std::optional<Dim3> Block;
-  /// 0 leaves it as it is.
+  /// 0 leaves these two as they are.
   uint32_t WorkGroupLimit = 0;
+  uint32_t StackBytes = 0;
   bool WithoutSpare = false;
   bool SharedInBuffer = false;
   bool PrivateInBuffer = false;
@@ -30,7 +31,8 @@ public:
   KernelState(ProgramState &Program, std::string Name)
       : Program(Program), Name(std::move(Name)) {}
 
-  llvm::Expected<const KernelInfo &> info();
+  /// The kernel as the program's options give it.
+  llvm::Expected<const Variant &> usual();
   /// A built form of the kernel that can run this launch on this device.
   llvm::Expected<Variant &> prepare(const Launch &Shape,
                                     llvm::ArrayRef<KernelArg> Arguments);

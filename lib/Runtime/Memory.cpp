@@ -69,10 +69,16 @@ protected:
 
 class SVM : public PointerMemory {
 public:
-  explicit SVM(cl_context CL) : CL(CL) {}
+  SVM(cl_context CL, cl_device_id Device)
+      : CL(CL),
+        HasFineGrain(query<cl_bitfield>(Device, CL_DEVICE_SVM_CAPABILITIES) &
+                     CL_DEVICE_SVM_FINE_GRAIN_BUFFER) {}
 
-  std::optional<Slab> allocate(uint64_t Size) override {
-    return slabAt(clSVMAlloc(CL, CL_MEM_READ_WRITE, Size, 0), Size);
+  std::optional<Slab> allocate(uint64_t Size, Access By) override {
+    cl_svm_mem_flags Flags = CL_MEM_READ_WRITE;
+    if (By == Access::HostToo && HasFineGrain)
+      Flags |= CL_MEM_SVM_FINE_GRAIN_BUFFER;
+    return slabAt(clSVMAlloc(CL, Flags, Size, 0), Size);
   }
   void release(const Slab &S) override {
     clSVMFree(CL, bit_cast<void *>(S.Start));
@@ -84,6 +90,8 @@ public:
 
 private:
   cl_context CL;
+  /// Without it, only a CPU shares buffers, and there all are the host's.
+  bool HasFineGrain;
 };
 
 class USM : public PointerMemory {
@@ -91,27 +99,37 @@ public:
   USM(cl_context CL, cl_device_id Device)
       : CL(CL), Device(Device),
         Allocate(Extension(Device, "clDeviceMemAllocINTEL")),
+        AllocateOnHost(Extension(Device, "clHostMemAllocINTEL")),
         Free(Extension(Device, "clMemFreeINTEL")) {
     Copy = Extension(Device, "clEnqueueMemcpyINTEL");
     Fill = Extension(Device, "clEnqueueMemFillINTEL");
     Pass = Extension(Device, "clSetKernelArgMemPointerINTEL");
   }
 
-  std::optional<Slab> allocate(uint64_t Size) override {
-    return slabAt(Allocate(CL, Device, nullptr, Size, 0, nullptr), Size);
+  std::optional<Slab> allocate(uint64_t Size, Access By) override {
+    return slabAt(By == Access::HostToo
+                      ? AllocateOnHost(CL, nullptr, Size, 0, nullptr)
+                      : Allocate(CL, Device, nullptr, Size, 0, nullptr),
+                  Size);
   }
   void release(const Slab &S) override { Free(CL, bit_cast<void *>(S.Start)); }
   /// Intel's CPU runtime refuses a launch that lists what is also an argument.
   cl_int expose(cl_kernel K, ArrayRef<Address>) override {
     cl_bool Yes = CL_TRUE;
-    return clSetKernelExecInfo(
-        K, CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL, sizeof(Yes), &Yes);
+    for (cl_kernel_exec_info Kind :
+         {CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL,
+          CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL})
+      if (cl_int Code = clSetKernelExecInfo(K, Kind, sizeof(Yes), &Yes))
+        return Code;
+    return CL_SUCCESS;
   }
+  bool holdsExposed() const override { return false; }
 
 private:
   cl_context CL;
   cl_device_id Device;
   clDeviceMemAllocINTEL_fn Allocate;
+  clHostMemAllocINTEL_fn AllocateOnHost;
   clMemFreeINTEL_fn Free;
 };
 
@@ -146,7 +164,7 @@ public:
   AddressedBuffers(cl_context CL, cl_device_id Device)
       : CL(CL), Pass(Extension(Device, "clSetKernelArgDevicePointerEXT")) {}
 
-  std::optional<Slab> allocate(uint64_t Size) override {
+  std::optional<Slab> allocate(uint64_t Size, Access) override {
     const cl_mem_properties Properties[] = {PrivateAddressProperty, CL_TRUE, 0};
     MemoryObject Object(clCreateBufferWithProperties(
         CL, Properties, CL_MEM_READ_WRITE, Size, nullptr, nullptr));
@@ -175,10 +193,9 @@ private:
 class PlainBuffers : public ObjectMemory {
 public:
   PlainBuffers(cl_context CL, cl_device_id Device)
-      : CL(CL),
-        Step(query<cl_uint>(Device, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8) {}
+      : CL(CL), Step(bufferAlignment(Device)) {}
 
-  std::optional<Slab> allocate(uint64_t Size) override {
+  std::optional<Slab> allocate(uint64_t Size, Access) override {
     cl_mem Object =
         clCreateBuffer(CL, CL_MEM_READ_WRITE, Size, nullptr, nullptr);
     if (!Object)
@@ -189,10 +206,10 @@ public:
   Error pass(cl_kernel K, unsigned Index, const Place &Pointer,
              SmallVectorImpl<MemoryObject> &Kept) override;
   cl_int expose(cl_kernel, ArrayRef<Address>) override { return CL_SUCCESS; }
+  bool holdsExposed() const override { return false; }
 
 private:
   cl_context CL;
-  /// What the offset of a sub-buffer must be a multiple of.
   uint64_t Step;
   /// No host has such an address, and few programs such a number.
   Address Next = 0x5d1e'c700'0000'0000;
@@ -227,7 +244,7 @@ std::unique_ptr<Memory> Memory::create(MemoryKind Kind, cl_context CL,
                                        cl_device_id Device) {
   switch (Kind) {
   case MemoryKind::SVM:
-    return std::make_unique<SVM>(CL);
+    return std::make_unique<SVM>(CL, Device);
   case MemoryKind::USM:
     return std::make_unique<USM>(CL, Device);
   case MemoryKind::Addresses:

@@ -32,6 +32,11 @@ struct Place {
 
 using MemoryObject = Handle<cl_mem, clReleaseMemObject>;
 
+/// What a cl_mem is aligned to, and the offset of a sub-buffer must be.
+inline uint64_t bufferAlignment(cl_device_id Device) {
+  return query<cl_uint>(Device, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8;
+}
+
 /// The OpenCL calls for one MemoryKind. Copies and fills are only queued.
 class Memory {
 public:
@@ -40,7 +45,7 @@ public:
   virtual ~Memory() = default;
 
   /// Nothing if there is no room. One thread at a time may call it.
-  virtual std::optional<Slab> allocate(uint64_t Size) = 0;
+  virtual std::optional<Slab> allocate(uint64_t Size, Access By) = 0;
   virtual void release(const Slab &S) = 0;
 
   virtual cl_int write(cl_command_queue Q, const Place &To, const void *From,
@@ -58,6 +63,8 @@ public:
                            llvm::SmallVectorImpl<MemoryObject> &Kept) = 0;
   /// Lets \p K reach the slabs at \p Starts through pointers in memory.
   virtual cl_int expose(cl_kernel K, llvm::ArrayRef<Address> Starts) = 0;
+  /// Whether a launch then needs all of those, even ones that it never reaches.
+  virtual bool holdsExposed() const { return true; }
 };
 
 } // namespace ptx2spv::runtime

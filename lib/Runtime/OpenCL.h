@@ -22,6 +22,8 @@ template <auto Release> struct Releaser {
 template <typename T, cl_int (*Release)(T)>
 using Handle = std::unique_ptr<std::remove_pointer_t<T>, Releaser<Release>>;
 
+using EventObject = Handle<cl_event, clReleaseEvent>;
+
 /// Turns the result of the OpenCL function \p What into an Error.
 llvm::Error check(cl_int Result, const llvm::Twine &What);
 

@@ -60,34 +60,50 @@ Error ProgramState::open() {
   return Error::success();
 }
 
+/// The context is made before all variables are known, so the text has to tell.
+Access ProgramState::storageAccess() const {
+  auto Declares = [](StringRef Text) { return Text.contains(".managed"); };
+  return Owner->sharesBuffers() && any_of(Source.Texts, Declares)
+             ? Access::HostToo
+             : Access::Device;
+}
+
 /// Kernels may be running. But none has reached what is written here, or its
 /// own translation would have had it written.
 Error ProgramState::initialize(const ContextInfo &Image) {
   std::scoped_lock Lock(Mutex);
+  if (!Owner->hasAddresses() && Image.Alignment > bufferAlignment(Owner->Id))
+    return Owner->lacksAddresses("a variable is aligned to " +
+                                 Twine(Image.Alignment) + " bytes");
   if (!Storage.address()) {
-    Expected<Buffer> Padded =
-        Owner.zeros(SaturatingAdd(Image.Size, Image.Alignment - 1));
+    Expected<Buffer> Padded = Owner.zeros(
+        SaturatingAdd(Image.Size, Image.Alignment - 1), storageAccess());
     if (!Padded)
       return Padded.takeError();
     Storage = Padded->slice(
         offsetToAlignment(Padded->address(), Align(Image.Alignment)),
         Image.Size);
   }
-  auto WriteOnce = [&](DenseSet<uint64_t> &Written, uint64_t Offset,
-                       StringRef Bytes) -> Error {
-    if (!Written.contains(Offset))
-      if (Error E = Owner->write(context() + Offset, Bytes))
-        return E;
-    Written.insert(Offset);
-    return Error::success();
+  // Each copy waits for the device, so neighbours are joined.
+  std::vector<std::pair<uint64_t, std::string>> Runs;
+  auto Add = [&](uint64_t Offset, StringRef Bytes) {
+    if (Runs.empty() || Runs.back().first + Runs.back().second.size() != Offset)
+      Runs.emplace_back(Offset, "");
+    Runs.back().second += Bytes;
   };
   for (const ContextData &Data : Image.Data)
-    if (Error E = WriteOnce(WrittenData, Data.Offset, toStringRef(Data.Bytes)))
-      return E;
+    if (!WrittenData.contains(Data.Offset))
+      Add(Data.Offset, toStringRef(Data.Bytes));
   for (const ContextAddress &Slot : Image.Addresses)
-    if (Error E = WriteOnce(WrittenAddresses, Slot.Offset,
-                            KernelArg(context() + Slot.Target).bytes()))
+    if (!WrittenAddresses.contains(Slot.Offset))
+      Add(Slot.Offset, KernelArg(context() + Slot.Target).bytes());
+  for (const auto &[Offset, Bytes] : Runs)
+    if (Error E = Owner->write(context() + Offset, Bytes))
       return E;
+  for (const ContextData &Data : Image.Data)
+    WrittenData.insert(Data.Offset);
+  for (const ContextAddress &Slot : Image.Addresses)
+    WrittenAddresses.insert(Slot.Offset);
   return Error::success();
 }
 
@@ -149,7 +165,14 @@ Expected<Buffer> ProgramState::variable(StringRef Name) {
   if (!Info)
     return fail(ErrorCode::Unsupported, "a host cannot reach '" + Name + "'");
   std::scoped_lock Lock(Mutex);
+  if (Info->IsManaged)
+    Managed.insert(Name);
   return Variables[*Index] = Storage.slice(Info->Offset.value(), Info->Size);
+}
+
+bool ProgramState::isManaged(StringRef Name) {
+  std::scoped_lock Lock(Mutex);
+  return Managed.contains(Name);
 }
 
 Error ProgramState::copyPlainVariable(StringRef Name, const Buffer &Bytes,
@@ -201,7 +224,6 @@ Error ProgramState::writeVariable(StringRef Name, StringRef Bytes) {
 }
 
 Expected<Status> ProgramState::takeStatus() {
-  std::scoped_lock Lock(TakingStatus);
   // It is the first word of a context.
   Expected<Buffer> Word = isPlain() ? Owner.zeros(sizeof(Status))
                                     : Storage.slice(0, sizeof(Status));
@@ -221,6 +243,18 @@ Expected<Status> ProgramState::takeStatus() {
     if (Error E = copyPlainVariable(StatusVariable, *Word, /*Write=*/true))
       return E;
   return Result;
+}
+
+Expected<Status> ProgramState::failureSince(uint64_t Count) {
+  std::scoped_lock Lock(TakingStatus);
+  Expected<Status> Now = takeStatus();
+  if (!Now)
+    return Now;
+  if (*Now != Status::Ok) {
+    LastFailure = *Now;
+    ++Failures;
+  }
+  return Failures == Count ? Status::Ok : LastFailure;
 }
 
 Expected<Program> Program::open(std::shared_ptr<ProgramState> State) {
@@ -277,6 +311,8 @@ Expected<Kernel> Program::kernel(StringRef Name) const {
 Expected<Buffer> Program::variable(StringRef Name) const {
   return State->variable(Name);
 }
+
+bool Program::isManaged(StringRef Name) const { return State->isManaged(Name); }
 
 Expected<uint64_t> Program::variableSize(StringRef Name) const {
   return State->variableSize(Name);

@@ -34,18 +34,23 @@ public:
 
   llvm::Expected<KernelState &> kernel(llvm::StringRef Name);
   llvm::Expected<Buffer> variable(llvm::StringRef Name);
+  bool isManaged(llvm::StringRef Name);
   llvm::Expected<uint64_t> variableSize(llvm::StringRef Name);
   llvm::Error writeVariable(llvm::StringRef Name, llvm::StringRef Bytes);
-  /// The first failure since the last call, of a program that can fail.
-  llvm::Expected<Status> takeStatus();
+  /// For a program that can fail, a failure since there were \p Count.
+  llvm::Expected<Status> failureSince(uint64_t Count);
 
   const Context Owner;
   std::vector<std::string> KernelNames;
+  /// All queues share one status, which is counted here when it is cleared.
+  std::atomic<uint64_t> Failures = 0;
 
 private:
   llvm::Error initialize(const ContextInfo &Image);
   llvm::Error copyPlainVariable(llvm::StringRef Name, const Buffer &Bytes,
                                 bool Write);
+  llvm::Expected<Status> takeStatus();
+  Access storageAccess() const;
   bool isPlain() const { return Whole && !Whole->Info.Context; }
 
   /// One of these is empty.
@@ -58,12 +63,14 @@ private:
   std::mutex Mutex;
   std::map<size_t, KernelState> Kernels;
   std::map<size_t, Buffer> Variables;
+  llvm::StringSet<> Managed;
   Buffer Storage;
   /// The offsets of the data and addresses that have been written there.
   llvm::DenseSet<uint64_t> WrittenData, WrittenAddresses;
   std::optional<Variant> VariableKernel;
   KernelInfo VariableKernelInfo;
   std::mutex TakingStatus;
+  Status LastFailure = Status::Ok;
 };
 
 } // namespace ptx2spv::runtime

@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "HostCalls.h"
 #include "Output.h"
 #include "ProgramState.h"
 #include "ptx2spv/DeviceLib/Output.h"
@@ -11,8 +12,6 @@
 using namespace llvm;
 using namespace ptx2spv;
 using namespace ptx2spv::runtime;
-
-using EventObject = Handle<cl_event, clReleaseEvent>;
 
 /// A grid whose blocks are in buffers runs in parts that take this much.
 static constexpr uint64_t PartBytes = 128 << 20;
@@ -29,7 +28,9 @@ public:
   Error launch(const std::shared_ptr<KernelState> &Kernel, const Launch &Shape,
                ArrayRef<KernelArg> Arguments,
                SmallVectorImpl<EventObject> *Parts);
+  Error wait();
   Error synchronize();
+  Error poll();
 
   /// Queues a copy or a fill, of which \p At is one side.
   Error enqueue(Address At, size_t Bytes,
@@ -46,16 +47,33 @@ public:
 
   const Context Owner;
   const CommandQueue CL;
+  HostCalls Calls;
+  std::atomic<bool> NeedsPolling = false;
 
 private:
+  Error finish() const;
   Error emptyOutput();
   Error printOutput();
+  void suspect(const std::shared_ptr<KernelState> &Kernel);
 
-  std::mutex Mutex;
+  /// This is held while waiting for the device, which the next never is.
+  std::mutex Launching;
   Buffer Output, Blocks;
+  /// Freeing these would make a launch wait.
+  SmallVector<Buffer> Outgrown;
+
+  std::mutex Reporting;
+  /// The last launch that may print or fail.
+  std::shared_ptr<_cl_event> Reporter;
   bool MayHavePrinted = false;
-  /// One kernel of each program whose status may have been set.
-  SmallVector<std::shared_ptr<KernelState>> MayHaveFailed;
+  /// A program whose status a launch of this queue may have set.
+  struct Suspect {
+    /// This keeps it alive.
+    std::shared_ptr<KernelState> Kernel;
+    /// Its count of failures before that launch; none if the launch is done.
+    std::optional<uint64_t> Failures;
+  };
+  SmallVector<Suspect> Suspects;
 };
 
 Error QueueState::emptyOutput() {
@@ -84,6 +102,16 @@ Error QueueState::printOutput() {
   return emptyOutput();
 }
 
+void QueueState::suspect(const std::shared_ptr<KernelState> &Kernel) {
+  auto *Known = find_if(Suspects, [&](const Suspect &S) {
+    return &S.Kernel->Program == &Kernel->Program;
+  });
+  Suspect &S =
+      Known == Suspects.end() ? Suspects.emplace_back(Suspect{Kernel}) : *Known;
+  if (!S.Failures)
+    S.Failures = Kernel->Program.Failures;
+}
+
 Error QueueState::launch(const std::shared_ptr<KernelState> &Kernel,
                          const Launch &Shape, ArrayRef<KernelArg> Arguments,
                          SmallVectorImpl<EventObject> *Parts) {
@@ -94,8 +122,9 @@ Error QueueState::launch(const std::shared_ptr<KernelState> &Kernel,
   if (!V)
     return V.takeError();
 
-  std::scoped_lock Lock(Mutex);
-  if (V->takes(HiddenArgument::Output) && !Output.size()) {
+  std::scoped_lock Lock(Launching);
+  bool Prints = V->takes(HiddenArgument::Output);
+  if (Prints && !Output.size()) {
     size_t Bytes = alignDown(Owner->Options.OutputBytes, 4);
     if (Error E = Owner.allocate(sizeof(device::OutputHeader) + Bytes)
                       .moveInto(Output))
@@ -103,11 +132,6 @@ Error QueueState::launch(const std::shared_ptr<KernelState> &Kernel,
     if (Error E = emptyOutput())
       return E;
   }
-  MayHavePrinted |= V->takes(HiddenArgument::Output);
-  if (V->CanFail && none_of(MayHaveFailed, [&](const auto &Known) {
-        return &Known->Program == &Program;
-      }))
-    MayHaveFailed.push_back(Kernel);
 
   LaunchExtras Extras = {Program.context(), Output.address()};
   uint64_t Total = Shape.Grid.volume(), AtOnce = Total;
@@ -120,48 +144,107 @@ Error QueueState::launch(const std::shared_ptr<KernelState> &Kernel,
     // The private memory starts where plain buffers can be cut.
     uint64_t Cut = alignTo(AtOnce * Shared, 1 << 16);
     if (uint64_t Bytes = SaturatingAdd(Cut, AtOnce * (Each - Shared));
-        Blocks.size() < Bytes)
+        Blocks.size() < Bytes) {
+      Outgrown.push_back(Blocks);
       if (Error E = Owner.allocate(Bytes).moveInto(Blocks))
         return E;
+    }
     Extras.Shared = Blocks.address();
     Extras.Private = Blocks.address() + Cut;
   }
+
+  std::scoped_lock Reports(Reporting);
+  bool MayReport = Prints || V->CanFail;
+  if (V->CanFail)
+    suspect(Kernel);
   for (; Extras.FirstBlock < Total; Extras.FirstBlock += AtOnce) {
     Extras.Blocks = std::min(AtOnce, Total - Extras.FirstBlock);
     cl_event Done = nullptr;
     if (Error E = V->enqueue(CL.get(), Shape, Arguments, Extras,
-                             Parts ? &Done : nullptr))
+                             Parts || MayReport ? &Done : nullptr))
       return E;
+    if (Parts && MayReport)
+      clRetainEvent(Done);
     if (Parts)
       Parts->emplace_back(Done);
+    if (MayReport)
+      Reporter.reset(Done, clReleaseEvent);
   }
+  if (MayReport)
+    NeedsPolling = true;
+  MayHavePrinted |= Prints;
   return submit(CL_SUCCESS, "clFlush");
 }
 
+static Expected<bool> isComplete(cl_event Command) {
+  cl_int Stage = CL_COMPLETE;
+  cl_int Code = clGetEventInfo(Command, CL_EVENT_COMMAND_EXECUTION_STATUS,
+                               sizeof(Stage), &Stage, nullptr);
+  // A stage below zero is an error.
+  if (Error E = check(Code ? Code : std::min(Stage, 0), "running the queue"))
+    return E;
+  return Stage == CL_COMPLETE;
+}
+
+Error QueueState::finish() const {
+  return check(clFinish(CL.get()), "running the queue");
+}
+
+Error QueueState::wait() {
+  if (Error E = finish())
+    return E;
+  // These are let go after the locks, since that waits for all queues.
+  SmallVector<Suspect> Known;
+  SmallVector<Buffer> Unused;
+  std::scoped_lock Lock(Launching, Reporting);
+  Unused = std::move(Outgrown);
+  Known = std::move(Suspects);
+  copy_if(Known, std::back_inserter(Suspects),
+          [](const Suspect &S) { return S.Failures.has_value(); });
+  return Error::success();
+}
+
 Error QueueState::synchronize() {
-  auto Finish = [&] { return check(clFinish(CL.get()), "running the queue"); };
-  // Other threads may launch during the long wait, but not during the last.
-  if (Error E = Finish())
+  if (Error E = wait())
     return E;
-  std::scoped_lock Lock(Mutex);
-  if (!MayHavePrinted && MayHaveFailed.empty())
+  if (!NeedsPolling)
     return Error::success();
-  if (Error E = Finish())
+  // Other threads may launch during the long wait, but not during the last.
+  std::scoped_lock Lock(Launching);
+  if (Error E = finish())
     return E;
-  if (std::exchange(MayHavePrinted, false))
+  return poll();
+}
+
+Error QueueState::poll() {
+  std::scoped_lock Lock(Reporting);
+  if (!Reporter)
+    return Error::success();
+  Expected<bool> IsDone = isComplete(Reporter.get());
+  if (!IsDone)
+    return IsDone.takeError();
+  if (*IsDone && std::exchange(MayHavePrinted, false))
     if (Error E = printOutput())
       return E;
-  Status First = Status::Ok;
-  for (const auto &Kernel : std::exchange(MayHaveFailed, {})) {
-    Expected<Status> Found = Kernel->Program.takeStatus();
+  Status Failure = Status::Ok;
+  for (Suspect &S : Suspects) {
+    if (!S.Failures)
+      continue;
+    Expected<Status> Found = S.Kernel->Program.failureSince(*S.Failures);
     if (!Found)
       return Found.takeError();
-    if (First == Status::Ok)
-      First = *Found;
+    if (Failure == Status::Ok)
+      Failure = *Found;
+    if (*IsDone)
+      S.Failures.reset();
   }
-  if (First == Status::Ok)
+  if (*IsDone) {
+    Reporter.reset();
+    NeedsPolling = false;
+  }
+  if (Failure == Status::Ok)
     return Error::success();
-  return make_error<RuntimeError>(First);
+  return make_error<RuntimeError>(Failure);
 }
 
 Expected<Queue> Queue::create(const Context &Owner) {
@@ -214,6 +297,11 @@ Error Queue::fill(Address To, StringRef Pattern, size_t Bytes) const {
   });
 }
 
+Error Queue::call(unique_function<void()> Work) const {
+  return State->Calls.add(State->Owner->CL.get(), State->CL.get(),
+                          std::move(Work));
+}
+
 Expected<Event> Queue::record() const {
   cl_event Marker = nullptr;
   if (Error E = State->submit(
@@ -233,6 +321,9 @@ Error Queue::waitFor(const Event &Point) const {
 }
 
 Error Queue::synchronize() const { return State->synchronize(); }
+Error Queue::wait() const { return State->wait(); }
+Error Queue::poll() const { return State->poll(); }
+bool Queue::needsPolling() const { return State->NeedsPolling; }
 
 /// From the moment \p Moment of \p From to the end of \p To.
 static Expected<double> secondsBetween(cl_event From, cl_profiling_info Moment,
@@ -256,15 +347,7 @@ Expected<double> Queue::run(const Kernel &K, const Launch &Shape,
                         Parts.back().get());
 }
 
-Expected<bool> Event::isReached() const {
-  cl_int Stage = CL_COMPLETE;
-  cl_int Code = clGetEventInfo(CL.get(), CL_EVENT_COMMAND_EXECUTION_STATUS,
-                               sizeof(Stage), &Stage, nullptr);
-  // A stage below zero is an error.
-  if (Error E = check(Code ? Code : std::min(Stage, 0), "running the queue"))
-    return E;
-  return Stage == CL_COMPLETE;
-}
+Expected<bool> Event::isReached() const { return isComplete(CL.get()); }
 
 Error Event::wait() const {
   cl_event Marker = CL.get();

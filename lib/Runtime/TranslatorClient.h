@@ -8,6 +8,7 @@
 #define PTX2SPV_LIB_RUNTIME_TRANSLATORCLIENT_H
 
 #include "DiskCache.h"
+#include "TranslatorProcess.h"
 #include "ptx2spv/Driver/ListKernels.h"
 #include "llvm/ADT/DenseSet.h"
 #include <atomic>
@@ -35,8 +36,6 @@ public:
 
   TranslatorClient(std::string Program, const DiskCache &Cache)
       : Program(std::move(Program)), Cache(Cache) {}
-  TranslatorClient(const TranslatorClient &) = delete;
-  ~TranslatorClient() { stop(); }
 
   Module describe(llvm::ArrayRef<llvm::MemoryBufferRef> Sources,
                   const TranslateOptions &Options);
@@ -55,19 +54,23 @@ private:
   KernelListing cached(const Module &M, wire::Request R);
   llvm::Expected<KernelListing> ask(const Module &M, wire::Request R);
   llvm::Error start();
-  std::string stop();
+  std::string identify() const;
+  void unloadForgotten();
 
   std::string Program;
   const DiskCache &Cache;
   std::once_flag Identified;
-  /// Stands for the build of the translator.
+  /// Stands for the build of the translator. Without it, nothing is cached.
   std::string Identity;
   std::atomic<uint64_t> LastId = 0;
 
   std::mutex Mutex;
-  int Socket = -1;
-  pid_t Process = 0;
+  TranslatorProcess Server;
   llvm::DenseSet<uint64_t> Loaded;
+
+  /// Forgetting a module does not wait for another's translation.
+  std::mutex Forgetting;
+  std::vector<uint64_t> Forgotten;
 };
 
 } // namespace ptx2spv::runtime

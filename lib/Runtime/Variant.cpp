@@ -18,6 +18,7 @@ Error Variant::build() {
     ParameterBytes += Parameter.Size;
   Code->Owner.warnIfPast(CL_DEVICE_MAX_PARAMETER_SIZE, ParameterBytes,
                          "the parameters take");
+  auto Progress = Code->Owner.compiling(Info.Name);
   if (Error E = Code->createKernel(Info.Name).moveInto(CL))
     return E;
   size_t Limit = TargetEnv::MaxBlockThreads;
@@ -90,6 +91,17 @@ Error Variant::passExtras(const Launch &Shape, const LaunchExtras &Extras,
   return Error::success();
 }
 
+bool Variant::reachesUnnamedMemory(ArrayRef<KernelArg> Arguments) const {
+  // With the plain ABI, nothing says what a kernel cannot reach.
+  if (!Code->Info.Context || usesStoredPointers())
+    return true;
+  return any_of(zip(Info.Parameters, Arguments), [&](const auto &Pair) {
+    const auto &[Parameter, Given] = Pair;
+    return !Parameter.isPointer() && Parameter.Size == sizeof(Address) &&
+           Code->Owner.Buffers.locate(numberIn(Given.bytes()));
+  });
+}
+
 Error Variant::enqueue(cl_command_queue Queue, const Launch &Shape,
                        ArrayRef<KernelArg> Arguments,
                        const LaunchExtras &Extras, cl_event *Done) {
@@ -102,10 +114,6 @@ Error Variant::enqueue(cl_command_queue Queue, const Launch &Shape,
       return E;
   if (Error E = passExtras(Shape, Extras, Kept))
     return E;
-  // With the plain ABI, nothing says what a kernel cannot reach.
-  if (!Code->Info.Context || usesStoredPointers())
-    if (Error E = Code->Owner.Buffers.expose(CL.get(), ExposedSlabs))
-      return E;
 
   Dim3 Group = Info.WorkGroup.value_or(Shape.Block);
   Dim3 Groups =
@@ -115,7 +123,13 @@ Error Variant::enqueue(cl_command_queue Queue, const Launch &Shape,
                            Groups.Z * Local[2]};
   const size_t Offset[] = {
       Info.ReadsDynamicSize ? Info.SharedBytes + Shape.SharedBytes : 0, 0, 0};
-  return check(clEnqueueNDRangeKernel(Queue, CL.get(), 3, Offset, Global, Local,
-                                      0, nullptr, Done),
-               "launching '" + Twine(Info.Name) + "'");
+  auto Launch = [&] {
+    return check(clEnqueueNDRangeKernel(Queue, CL.get(), 3, Offset, Global,
+                                        Local, 0, nullptr, Done),
+                 "launching '" + Twine(Info.Name) + "'");
+  };
+  // A kernel that has a list of slabs must keep it up to date.
+  if (ExposedSlabs || reachesUnnamedMemory(Arguments))
+    return Code->Owner.Buffers.exposeTo(CL.get(), ExposedSlabs, Launch);
+  return Launch();
 }

@@ -70,6 +70,7 @@ public:
 private:
   using Objects = llvm::SmallVectorImpl<MemoryObject>;
 
+  bool reachesUnnamedMemory(llvm::ArrayRef<KernelArg> Arguments) const;
   llvm::Error passPointer(unsigned Index, Address At, Objects &Kept);
   llvm::Error passValue(unsigned Index, llvm::StringRef Bytes);
   llvm::Error passExtras(const Launch &Shape, const LaunchExtras &Extras,

@@ -58,6 +58,7 @@ static auto fieldsOf(const KernelInfo &) {
       optionalField("hidden", &KernelInfo::Hidden),
       optionalField("stored_pointers", &KernelInfo::StoredPointers),
       field("shared_bytes", &KernelInfo::SharedBytes),
+      optionalField("declared_shared_bytes", &KernelInfo::DeclaredSharedBytes),
       field("dynamic_shared", &KernelInfo::DynamicShared),
       optionalField("shared_in_buffer", &KernelInfo::SharedInBuffer),
       optionalField("reads_dynamic_size", &KernelInfo::ReadsDynamicSize),

@@ -152,7 +152,9 @@ int main(int Argc, char **Argv) {
   setBugReportMsg("ptx2spv crashed; please report this with the input.\n");
   // This is for our runtime alone, and so is no option that users are shown.
   if (Argc == 2 && StringRef(Argv[1]) == "--serve") {
-    serve(STDIN_FILENO);
+    // A user's program must have no child of ours to wait for.
+    if (fork() == 0)
+      serve(STDIN_FILENO);
     return 0;
   }
   if (!parseCommandLine(Argc, Argv, Category, OptionScope::Translation,

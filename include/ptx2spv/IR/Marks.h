@@ -119,6 +119,8 @@ inline constexpr Mark<CallBase, llvm::StringRef> WrittenAs{"ptx2spv-origin"};
 inline constexpr Flag<Function> VariableKernel{"ptx2spv-copy"};
 inline constexpr Mark<GlobalVariable, uint64_t> VariableSize{"ptx2spv-size"};
 inline constexpr Mark<Function, uint64_t> SharedBytes{"ptx2spv-shared-bytes"};
+inline constexpr Mark<Function, uint64_t> DeclaredShared{
+    "ptx2spv-declared-shared"};
 inline constexpr Flag<Function> DynamicShared{"ptx2spv-dynamic-shared"};
 inline constexpr Flag<Function> ReadsDynamicSize{"ptx2spv-reads-dynamic-size"};
 inline constexpr Flag<Function> SharedInBuffer{"ptx2spv-shared-in-buffer"};

@@ -56,6 +56,15 @@ struct ContextOptions {
   std::function<void(llvm::StringRef)> Print;
   /// Takes warnings; by default they go to standard error.
   std::function<void(const Diagnostic &)> Warn;
+  /// Is told when the translating or building of a kernel begins and ends.
+  std::function<void(llvm::StringRef Kernel, bool Begins)> Compiling;
+};
+
+/// Who may use a buffer's address.
+enum class Access {
+  Device,
+  /// It needs DeviceInfo::SharesBuffers, and the device's best MemoryKind.
+  HostToo
 };
 
 /// Device memory, aligned as CUDA aligns it. Freeing it waits for all queues.
@@ -77,6 +86,10 @@ public:
 
   /// A part of the buffer, which keeps the whole alive.
   Buffer slice(size_t Offset, size_t Bytes) const;
+
+  /// Promises that no queue will be using the buffer when it is freed, which
+  /// then waits for none.
+  void freeWithoutWaiting() const;
 
 private:
   friend class Context;
@@ -105,8 +118,11 @@ public:
   Statistics statistics() const;
 
   /// A buffer with any contents.
-  llvm::Expected<Buffer> allocate(size_t Bytes) const;
-  llvm::Expected<Buffer> zeros(size_t Bytes) const;
+  llvm::Expected<Buffer> allocate(size_t Bytes,
+                                  Access By = Access::Device) const;
+  llvm::Expected<Buffer> zeros(size_t Bytes, Access By = Access::Device) const;
+  /// The size of all buffers.
+  uint64_t allocatedBytes() const;
   /// A buffer with a copy of a vector, an array or a string.
   template <typename Range>
   llvm::Expected<Buffer> upload(const Range &Elements) const {

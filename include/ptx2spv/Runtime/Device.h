@@ -42,6 +42,14 @@ struct DeviceInfo {
   bool IsCPU = false;
   /// Whether the driver has a disk cache of its own for what it compiles.
   bool CachesBuilds = false;
+  /// Whether kernels and the host can use all of each other's addresses.
+  bool IsHost = false;
+  /// Whether a buffer can be made that both can use.
+  bool SharesBuffers = false;
+  uint32_t ComputeUnits = 0;
+  uint32_t Megahertz = 0;
+  uint64_t GlobalBytes = 0;
+  uint64_t CacheBytes = 0;
   /// What to translate for.
   TargetEnv Best;
   /// The shared memory of a block, and the private memory of all its threads.

@@ -21,6 +21,8 @@ class Kernel {
 public:
   /// Translates the kernel, if that has not been done.
   llvm::Expected<const KernelInfo &> info() const;
+  /// The same, for what it says of the module.
+  llvm::Expected<const Reflection &> reflection() const;
   /// Translates and builds the kernel as this launch would, and runs nothing.
   llvm::Error prepare(const Launch &Shape,
                       llvm::ArrayRef<KernelArg> Arguments) const;
@@ -61,6 +63,9 @@ public:
 
   /// The memory of a variable. The plain ABI has none that a host can reach.
   llvm::Expected<Buffer> variable(llvm::StringRef Name) const;
+  /// Whether a variable that variable() has given is `.managed`. The host can
+  /// then use its address, if the device shares buffers.
+  bool isManaged(llvm::StringRef Name) const;
   llvm::Expected<uint64_t> variableSize(llvm::StringRef Name) const;
   /// Overwrites the start of a variable, in either ABI. It waits for no queue.
   llvm::Error writeVariable(llvm::StringRef Name, llvm::StringRef Bytes) const;

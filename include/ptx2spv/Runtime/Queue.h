@@ -8,6 +8,7 @@
 #define PTX2SPV_RUNTIME_QUEUE_H
 
 #include "ptx2spv/Runtime/Program.h"
+#include "llvm/ADT/FunctionExtras.h"
 
 /// OpenCL's event.
 struct _cl_event; // NOLINT(bugprone-reserved-identifier)
@@ -38,6 +39,9 @@ struct Launch {
   Dim3 Block;
   /// Dynamic shared memory.
   uint32_t SharedBytes = 0;
+  /// Each thread's stack, if that should be more than the program's options
+  /// say.
+  uint32_t StackBytes = 0;
 };
 
 /// A point in a queue.
@@ -53,8 +57,8 @@ private:
   std::shared_ptr<_cl_event> CL;
 };
 
-/// What CUDA calls a stream. Only synchronize() and run() wait for the device,
-/// so the host's side of a copy must stay until the copy is done.
+/// What CUDA calls a stream. Only wait(), synchronize() and run() wait for the
+/// device, so the host's side of a copy must stay until the copy is done.
 class Queue {
 public:
   static llvm::Expected<Queue> create(const Context &Owner);
@@ -71,14 +75,26 @@ public:
   /// \p Bytes are multiples of that.
   llvm::Error fill(Address To, llvm::StringRef Pattern, size_t Bytes) const;
 
+  /// Queues \p Work, which a thread of the queue's own then does. It must not
+  /// hold the last handle of this queue.
+  llvm::Error call(llvm::unique_function<void()> Work) const;
+
   /// The point after all that has been queued.
   llvm::Expected<Event> record() const;
   /// Makes later work wait for \p Point, which may be in another queue.
   llvm::Error waitFor(const Event &Point) const;
 
   /// Waits for all work, and passes on what kernels have printed. If a kernel
-  /// has failed, that is the error, and it is given once.
+  /// has failed, that is the error, and it is given once. So is the failure of
+  /// a kernel of the same program that ran meanwhile in another queue.
   llvm::Error synchronize() const;
+  /// Only the waiting.
+  llvm::Error wait() const;
+  /// Only the rest. While a kernel that may print or fail is not
+  /// done, output is held back and a failure is given each time.
+  llvm::Error poll() const;
+  /// Whether poll() might have anything to pass on.
+  bool needsPolling() const;
 
   /// Launches and synchronises. Gives the seconds that the device took.
   llvm::Expected<double> run(const Kernel &K, const Launch &Shape,

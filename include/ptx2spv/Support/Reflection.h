@@ -76,6 +76,8 @@ struct KernelInfo {
   std::vector<HiddenArgument> Hidden;
   bool StoredPointers = false;
   uint64_t SharedBytes = 0;
+  /// The part of it that the input declares. Only the context ABI has this.
+  std::optional<uint64_t> DeclaredSharedBytes;
   bool DynamicShared = false;
   bool SharedInBuffer = false;
   bool ReadsDynamicSize = false;

@@ -89,6 +89,7 @@ static KernelInfo reflectKernel(const Function &F, const Summary &S) {
     End = *K.Parameters.back().Offset + K.Parameters.back().Size;
   }
   K.SharedBytes = marks::SharedBytes.get(F).value_or(0);
+  K.DeclaredSharedBytes = marks::DeclaredShared.get(F);
   K.ReadsDynamicSize = marks::ReadsDynamicSize.isOn(F);
   K.PrivateBytes = marks::PrivateInBuffer.get(F).value_or(S.PrivateBytes);
   K.MaxBlock = marks::MaxThreads.get(F);

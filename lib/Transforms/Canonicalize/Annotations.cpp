@@ -19,6 +19,7 @@
 #include "ptx2spv/IR/NVVM.h"
 #include "ptx2spv/Transforms/Passes.h"
 #include "ptx2spv/Transforms/Utils/Block.h"
+#include "ptx2spv/Transforms/Utils/CallGraph.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Module.h"
 
@@ -93,8 +94,26 @@ static bool readAnnotations(Module &M) {
   return true;
 }
 
+/// CUDA's limits count these, and not what later passes add.
+static void markDeclaredShared(Module &M) {
+  const DataLayout &DL = M.getDataLayout();
+  for (GlobalVariable &V : M.globals()) {
+    if (V.getAddressSpace() != nvvm::Shared || V.isDeclaration() ||
+        V.use_empty())
+      continue;
+    for (Function *F : functionsReaching({&V}))
+      if (isKernel(*F))
+        marks::DeclaredShared.set(
+            *F, alignTo(marks::DeclaredShared.get(*F).value_or(0),
+                        V.getPointerAlignment(DL)) +
+                    DL.getTypeAllocSize(V.getValueType()));
+  }
+}
+
 bool AnnotationsPass::lower(Module &M, ModuleAnalysisManager &) {
   bool Changed = readAnnotations(M);
+  if (Options.ABI == KernelABI::Context)
+    markDeclaredShared(M);
   unsigned Limit = Options.Device.BlockLimit;
   for (Function &F : M) {
     if (std::optional<Dim3> Size = marks::ClusterSize.get(F))

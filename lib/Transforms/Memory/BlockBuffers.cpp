@@ -30,7 +30,7 @@ using namespace ptx2spv;
 /// What a host aligns its buffers to.
 static constexpr Align FrameAlignment = Align::Constant<128>();
 
-static SmallVector<CallInst *> readsOf(Module &M, StringRef Builtin) {
+static SmallVector<CallInst *> callsOfBuiltin(Module &M, StringRef Builtin) {
   SmallVector<CallInst *> Reads;
   for (Function &F : M)
     if (spirv::builtinName(F) == Builtin)
@@ -82,7 +82,7 @@ static void takeGridFromHost(Module &M, ArrayRef<CallInst *> BlockIds) {
         B.CreateURem(Id, spirv::readBuiltin(B, "NumWorkgroups", Dimension)));
   }
   for (unsigned Dimension : seq(3U)) {
-    SmallVector<CallInst *> Reads = readsOf(M, "BuiltInNumWorkgroups");
+    SmallVector<CallInst *> Reads = callsOfBuiltin(M, "BuiltInNumWorkgroups");
     erase_if(Reads, [&](CallInst *R) { return dimensionOf(*R) != Dimension; });
     passDown(HiddenArgument(unsigned(HiddenArgument::GridX) + Dimension),
              Number, functionsReaching(Reads));
@@ -163,6 +163,16 @@ static void stackPrivateMemory(Module &M) {
         *F, [&](Function &Caller) { return NextFrames.lookup(&Caller); });
 }
 
+/// Barriers that ordered shared memory must now order the buffer.
+static void fenceBuffers(Module &M) {
+  for (CallInst *Barrier : callsOfBuiltin(M, "ControlBarrier")) {
+    Use &Semantics = Barrier->getArgOperandUse(2);
+    Semantics = ConstantInt::get(Semantics->getType(),
+                                 cast<ConstantInt>(Semantics)->getZExtValue() |
+                                     spirv::CrossWorkgroupMemory);
+  }
+}
+
 void ptx2spv::moveBlocksToBuffers(Module &M, bool WithPrivate) {
   if (WithPrivate)
     for (Function *F : functionsCalleesFirst(M))
@@ -172,7 +182,8 @@ void ptx2spv::moveBlocksToBuffers(Module &M, bool WithPrivate) {
                ? spirv::Global
                : Space;
   });
-  SmallVector<CallInst *> BlockIds = readsOf(M, "BuiltInWorkgroupId");
+  SmallVector<CallInst *> BlockIds = callsOfBuiltin(M, "BuiltInWorkgroupId");
+  fenceBuffers(M);
   offsetSharedBuffers(M);
   takeGridFromHost(M, BlockIds);
   if (WithPrivate)

@@ -30,6 +30,7 @@ static uint64_t placeOurVariables(Module &M, const LoweringOptions &Options) {
       marks::ContextOffset.set(*Variable, Offset);
   };
   Place(StatusVariable, 0);
+  Place(LockVariable, 4);
   Place(ClockVariable, 8);
   uint64_t End = marks::ContextEnd.get(M).value_or(0);
   if (!marks::HasHeap.isOn(M))

@@ -107,8 +107,8 @@ Value *AtomicBuilder::locked(Type *Ty, Update Compute) {
     refuse(*B.GetInsertPoint(),
            "128-bit atomics at system scope are not supported");
   noteEmulation(F, "128-bit-atomics");
-  Constant *Lock = getOrCreateGlobal(*F.getParent(), "__ptx2spv_atomic_lock",
-                                     B.getInt32Ty(), Align(4));
+  Constant *Lock =
+      getOrCreateGlobal(*F.getParent(), LockVariable, B.getInt32Ty(), Align(4));
   SyncScope::ID Device = syncScope(B.getContext(), Scope::Device);
   BasicBlock *Tail = splitBlock();
   BasicBlock *Try = addBlock(Tail), *Held = addBlock(Tail),

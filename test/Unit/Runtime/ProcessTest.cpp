@@ -6,8 +6,10 @@
 
 #include "Fixture.h"
 #include <csignal>
+#include <fcntl.h>
 #include <fstream>
 #include <pthread.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 
 using namespace llvm;
@@ -44,13 +46,63 @@ TEST_F(ProcessTest, OutlivesTheTranslator) {
   Program P = load(C);
   pid_t Process = 0;
   ASSERT_TRUE(std::ifstream(Wrapper + ".pid") >> Process);
-  ASSERT_EQ(kill(Process, SIGKILL), 0);
-  siginfo_t Ended;
-  waitid(P_PID, Process, &Ended, WEXITED | WNOWAIT);
+  ASSERT_EQ(killpg(Process, SIGKILL), 0);
 
   Exit(Exit(Queue::create(C)).run(Exit(P.kernel("bump")), {}, {}));
   EXPECT_EQ(firstWord(Exit(P.variable("count"))), 41U);
   EXPECT_EQ(C.statistics().Parses, 2U);
+}
+
+TEST_F(ProcessTest, LeavesRandAlone) {
+  Context C = Exit(Context::open(Options));
+  srand(7);
+  int Expected = rand();
+  srand(7);
+  load(C);
+  EXPECT_EQ(rand(), Expected);
+}
+
+TEST_F(ProcessTest, HasNoChild) {
+  Context C = Exit(Context::open(Options));
+  Program P = load(C);
+  EXPECT_EQ(waitpid(-1, nullptr, WNOHANG), -1);
+}
+
+static std::string moduleWith(StringRef Kernel) {
+  return (".version 8.0\n.target sm_80\n.address_size 64\n.entry " + Kernel +
+          "() { ret; }")
+      .str();
+}
+
+TEST_F(ProcessTest, SharesNoTranslatorAfterAFork) {
+  Context C = Exit(Context::open(Options));
+  std::optional<Program> First = load(C);
+  pid_t Child = fork();
+  if (Child == 0) {
+    First.reset();
+    Program Own = load(C, moduleWith("child"));
+    _exit(Own.kernelNames().front() != "child");
+  }
+  int Status = -1;
+  waitpid(Child, &Status, 0);
+  EXPECT_EQ(Status, 0);
+  EXPECT_EQ(load(C, moduleWith("parent")).kernelNames().front(), "parent");
+  EXPECT_EQ(firstWord(Exit(First->variable("count"))), 40U);
+}
+
+TEST_F(ProcessTest, LeavesADescriptorThatWasReused) {
+  Context C = Exit(Context::open(Options));
+  Program P = load(C);
+  SmallVector<int> Reused;
+  int Null = open("/dev/null", O_RDONLY);
+  for (int File = STDERR_FILENO + 1; File < 256; ++File)
+    if (struct stat Facts; !fstat(File, &Facts) && S_ISSOCK(Facts.st_mode))
+      Reused.push_back(dup2(Null, File));
+  ASSERT_FALSE(Reused.empty());
+  EXPECT_EQ(firstWord(Exit(P.variable("count"))), 40U);
+  for (int File : Reused)
+    EXPECT_EQ(close(File), 0);
+  close(Null);
 }
 
 TEST_F(ProcessTest, SaysWhyItHasNoTranslator) {

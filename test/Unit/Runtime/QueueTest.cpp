@@ -96,3 +96,50 @@ TEST_F(QueueTest, ManyThreadsShareEverything) {
     EXPECT_EQ(StringRef(Printed).count("0\n"), Threads * Turns);
   });
 }
+
+TEST_F(QueueTest, AnotherQueueCannotTakeAFailure) {
+  onEachDevice([&](const Context &C) {
+    Program P = load(C);
+    Queue First = Exit(Queue::create(C)), Second = Exit(Queue::create(C));
+    for (const Queue &Q : {First, Second})
+      Exit(Q.launch(Exit(P.kernel("stop")), {}, {}));
+    Exit(Exit(Second.record()).wait());
+    EXPECT_EQ(codeOf(First.synchronize()), ErrorCode::KernelFailed);
+    EXPECT_EQ(codeOf(Second.synchronize()), ErrorCode::KernelFailed);
+    EXPECT_EQ(codeOf(Second.synchronize()), std::nullopt);
+  });
+}
+
+TEST_F(QueueTest, FreesBuffersWhileAnotherThreadLaunches) {
+  onEachMemory([&](const Context &C) {
+    if (Options.Memory == MemoryKind::Buffers)
+      return;
+    Buffer Word = Exit(C.zeros(4));
+    Buffer Table = Exit(C.upload(std::array{Word.address()}));
+    Kernel Follow = Exit(load(C).kernel("follow"));
+    Queue Q = Exit(Queue::create(C));
+    Exit(Q.run(Follow, {}, {Table}));
+    std::jthread Freeing([&](std::stop_token Stop) {
+      while (!Stop.stop_requested())
+        Exit(C.allocate(80 << 20));
+    });
+    for (unsigned Turn = 1; Turn < 2000; ++Turn)
+      Exit(Q.launch(Follow, {}, {Table}));
+    Exit(Q.synchronize());
+    EXPECT_EQ(firstWord(Word), 2000U);
+  });
+}
+
+TEST_F(QueueTest, TheHostWorksInItsTurn) {
+  onEachDevice([&](const Context &C) {
+    Kernel Add = Exit(load(C).kernel("add"));
+    Buffer Data = Exit(C.zeros(4, Access::HostToo));
+    auto *Word = bit_cast<uint32_t *>(Data.address());
+    Queue Q = Exit(Queue::create(C));
+    Exit(Q.launch(Add, {}, {Data, 3U}));
+    Exit(Q.call([&] { *Word *= 10; }));
+    Exit(Q.launch(Add, {}, {Data, 4U}));
+    Exit(Q.synchronize());
+    EXPECT_EQ(*Word, 34U);
+  });
+}

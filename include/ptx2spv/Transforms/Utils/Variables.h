@@ -30,6 +30,7 @@ llvm::GlobalVariable &replaceVariable(llvm::GlobalVariable &Old, llvm::Type *Ty,
 void placeGenericVariables(llvm::Module &M);
 
 // Our own variables, besides the status.
+inline constexpr llvm::StringLiteral LockVariable = "__ptx2spv_atomic_lock";
 inline constexpr llvm::StringLiteral ClockVariable = "__ptx2spv_clock";
 inline constexpr llvm::StringLiteral HeapVariable = "__ptx2spv_heap";
 inline constexpr llvm::StringLiteral HeapMapVariable = "__ptx2spv_heap_map";
