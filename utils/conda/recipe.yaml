@@ -30,6 +30,8 @@ requirements:
     # The release that PoCL's own dependencies are built with.
     - spirv-tools 2024.*
     - mimalloc
+    - zstd
+    - lz4-c
     - ocl-icd
     - opencl-headers
   run:
