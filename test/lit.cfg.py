@@ -39,8 +39,8 @@ names. Any other failure counts, unless the test gives its reason before COMMAND
     %{has-f64-fma}          the same, but only if utils/mesa/set-up saw llvmpipe crash on an f64 fma
     %{mesa} DRIVER COMMAND  runs COMMAND with one driver of utils/mesa/run, and skips nothing
 
-Features for REQUIRES and %if: pocl, intel, device (either), rusticl, ptxas, and mesa-NAME for each
-line that utils/mesa/set-up prints. `lit -Dplatforms=intel` narrows the runtimes, and
+Features for REQUIRES and %if: pocl, intel, device (either), rusticl, ptxas, nvcc, and mesa-NAME for
+each line that utils/mesa/set-up prints. `lit -Dplatforms=intel` narrows the runtimes, and
 `-Dno-quirk=NAME` gives that option to each ptx-run and ptx2spv.
 
 A folder test/X or test/Unit/X with a CMakeLists.txt is built. There, ptx2spv_add_executable() adds
@@ -102,8 +102,7 @@ config.available_features.update(platforms)
 config.available_features.update(f"mesa-{name}" for name in lit_config.params.get("mesa", "").split(",") if name)
 if platforms:
     config.available_features.add("device")
-if shutil.which("ptxas", path=path):
-    config.available_features.add("ptxas")
+config.available_features.update(tool for tool in ("ptxas", "nvcc") if shutil.which(tool, path=path))
 
 plugin = os.path.join(config.build_dir, "lib", "PTX2SPV.so")
 each_device = f"bash {config.test_source_root}/Inputs/each-device.sh '{' '.join(platforms)}'"

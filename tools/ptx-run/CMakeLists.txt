@@ -4,5 +4,5 @@ ptx2spv_add_executable(ptx-run
   Results.cpp
   Value.cpp
   ptx-run.cpp
-  LINK PTX2SPVRuntime PTX2SPVToolsCommon
+  LINK PTX2SPVRuntime PTX2SPVToolsCommon PTX2SPVImage
 )

@@ -35,10 +35,21 @@ static std::string take(char *Allocated) {
   return Text;
 }
 
+/// With -rdc, nvcc starts a static kernel's name with `__nv_static_`, a length,
+/// and that many characters for its file between two underscores.
+static std::string withoutFile(StringRef Name) {
+  StringRef Rest = Name;
+  unsigned Length = 0;
+  if (Rest.consume_front("__nv_static_") && !Rest.consumeInteger(10, Length))
+    return Rest.substr(size_t(Length) + 2).str();
+  return Name.str();
+}
+
 static Candidate describe(const std::string &Name) {
   Candidate C = {Name, {linkageName(Name)}};
   ItaniumPartialDemangler Parts;
-  if (Parts.partialDemangle(Name.c_str()) || !Parts.isFunction())
+  std::string Mangled = withoutFile(Name);
+  if (Parts.partialDemangle(Mangled.c_str()) || !Parts.isFunction())
     return C;
   std::string Whole = take(Parts.getFunctionName(nullptr, nullptr));
   std::string Scope = take(Parts.getFunctionDeclContextName(nullptr, nullptr));

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Flags.h"
+#include "Inputs.h"
 #include "KernelNames.h"
 #include "Results.h"
 #include "ptx2spv/Runtime/Queue.h"
@@ -26,8 +27,9 @@ using namespace ptx2spv::runtime;
 
 static constexpr const char *Overview = R"(run a PTX kernel on an OpenCL device
 
-  FILE is PTX, NVPTX IR, or a .spv file with its reflection. Give one VALUE for
-  each of the kernel's parameters:
+  FILE is PTX, NVPTX IR, a fatbin, a cubin, a CUDA program, library or object,
+  or a .spv file with its reflection. Give one VALUE for each of the kernel's
+  parameters:
 
     u32:7  s64:-1  f32:2.5   a number: u8 to u64, s8 to s64, f16 bf16 f32 f64
     bytes:0100000002000000   a struct, as hex bytes in memory order
@@ -134,8 +136,19 @@ static std::unique_ptr<MemoryBuffer> readFile(StringRef Path) {
   return require(readInput(Path), Path);
 }
 
-static bool isSPIRV(const MemoryBuffer &Input) {
-  return Input.getBuffer().starts_with("\x03\x02\x23\x07");
+/// The module of the input that has the kernel to run.
+static InputModule readModule() {
+  InputModules Input = ExitOnErr(readModules(InputFile));
+  if (!Input.Warning.empty())
+    WithColor::warning(errs(), "ptx-run") << Input.Warning << '\n';
+  if (Input.Modules.size() == 1)
+    return Input.Modules.front();
+  return ExitOnErr(
+      Input.choose(ExitOnErr(findKernel(KernelName, Input.kernelNames()))));
+}
+
+static bool isSPIRV(const InputModule &Input) {
+  return Input.Files.front()->getBuffer().starts_with("\x03\x02\x23\x07");
 }
 
 static std::string reflectionPath() {
@@ -176,18 +189,18 @@ static Context openDevice() {
 
 /// \p Input as a program, and the name there of the kernel to run.
 static std::pair<Program, std::string>
-load(const Context &C, const MemoryBuffer &Input, const ExitOnError &Exit) {
+load(const Context &C, const InputModule &Input, const ExitOnError &Exit) {
   TranslateOptions Options = C.defaults();
   ExitOnErr(applyFlags(Options));
   auto Load = [&](KernelABI ABI) {
     Options.ABI = ABI;
-    return requireTranslated(Program::load(C, Input.getMemBufferRef(), Options),
-                             Exit);
+    return requireTranslated(Program::load(C, Input.refs(), Options), Exit);
   };
   if (isSPIRV(Input)) {
     std::string JSON = readFile(reflectionPath())->getBuffer().str();
     require(Reflection::parse(JSON), reflectionPath());
-    Program P = Exit(Program::loadSPIRV(C, Input.getBuffer(), JSON));
+    Program P =
+        Exit(Program::loadSPIRV(C, Input.Files.front()->getBuffer(), JSON));
     return {P, Exit(findKernel(KernelName, P.kernelNames()))};
   }
   if (!ReflectionFile.empty())
@@ -249,7 +262,7 @@ static void explainFaults() {
   sigaction(SIGBUS, &Action, nullptr);
 }
 
-static std::vector<std::string> inputPaths(const MemoryBuffer &Input,
+static std::vector<std::string> inputPaths(const InputModule &Input,
                                            ArrayRef<HostValue> Values,
                                            ArrayRef<HostValue> Globals) {
   std::vector<std::string> Paths = {InputFile};
@@ -282,20 +295,20 @@ static int run() {
     Values.push_back(require(HostValue::parse(Text.ltrim()), Text.ltrim()));
   for (StringRef Text : GlobalTexts)
     Globals.push_back(require(HostValue::parse(Text.split('=').second), Text));
-  std::unique_ptr<MemoryBuffer> Input = readFile(InputFile);
+  InputModule Input = readModule();
 
   TranslateOptions Asked;
   Asked.ABI = KernelABI::Context;
   ExitOnErr(applyFlags(Asked));
-  if (isSPIRV(*Input) || Asked.ABI == KernelABI::Plain)
+  if (isSPIRV(Input) || Asked.ABI == KernelABI::Plain)
     raiseDefaultStack();
   Context C = openDevice();
   // A stored module and its reflection may not belong together.
   ExitOnError ExitOnModuleErr = ExitOnErr;
-  if (isSPIRV(*Input))
+  if (isSPIRV(Input))
     ExitOnModuleErr.setBanner("ptx-run: error: '" + InputFile + "' with '" +
                               reflectionPath() + "': ");
-  auto [P, Name] = load(C, *Input, ExitOnModuleErr);
+  auto [P, Name] = load(C, Input, ExitOnModuleErr);
   Kernel K = ExitOnModuleErr(P.kernel(Name));
   requireTranslated<const KernelInfo &>(K.info(), ExitOnModuleErr);
   std::vector<Buffer> Buffers(Values.size());
@@ -305,8 +318,7 @@ static int run() {
     reportStatistics(C);
     return EXIT_SUCCESS;
   }
-  ExitOnErr(
-      prepareResults(Values, OutDir, inputPaths(*Input, Values, Globals)));
+  ExitOnErr(prepareResults(Values, OutDir, inputPaths(Input, Values, Globals)));
 
   writeGlobals(P, Globals);
   explainFaults();
@@ -357,6 +369,7 @@ int main(int Argc, char **Argv) {
     if (*Word == '@')
       Word =
           const_cast<char *>(StringSaver(Arena).save(Twine(" ") + Word).data());
+  addInputFlags(RunFlags);
   if (!parseCommandLine(Argc, Argv, RunFlags, OptionScope::Kernels, Overview))
     return EXIT_FAILURE;
   if (ListDevices) {

@@ -7,6 +7,7 @@
 #ifndef PTX2SPV_TOOLS_PTX2SPV_JOB_H
 #define PTX2SPV_TOOLS_PTX2SPV_JOB_H
 
+#include "Inputs.h"
 #include "ptx2spv/Driver/Translate.h"
 
 namespace ptx2spv {
@@ -16,6 +17,10 @@ struct Job {
   std::string Output;
   /// Empty if none is wanted.
   std::string Reflection;
+  /// The part of the only input to take, if that has been read already.
+  std::optional<InputModules> Part;
+  /// Whether the output may be that of several modules, each under its name.
+  bool IsListing = false;
 };
 
 /// What there is to tell the user about a job.
@@ -23,6 +28,8 @@ struct JobReport {
   bool Succeeded = false;
   std::vector<Diagnostic> Diagnostics;
   std::vector<PhaseTime> Times;
+  /// About the inputs as files.
+  std::vector<std::string> Warnings;
   /// Why a file could not be read or written, if one could not.
   std::string FileError;
 };
@@ -36,7 +43,8 @@ llvm::Error checkFiles(llvm::ArrayRef<Job> Jobs);
 
 JobReport run(const Job &J, Action *Act, const TranslateOptions &Options);
 
-/// A job for each of \p Inputs, which writes under its name into \p Folder.
+/// A job for each module of \p Inputs, which writes under its input's name into
+/// \p Folder.
 llvm::Expected<std::vector<Job>>
 separateJobs(llvm::ArrayRef<std::string> Inputs, llvm::StringRef Folder,
              Stage Emit);

@@ -49,6 +49,7 @@ static constexpr StringLiteral Overview =
 
   ptx2spv kernel.ptx -o kernel.spv --reflect=kernel.json
 
+An input may also be a fatbin, a cubin, or a CUDA program, library or object.
 Several PTX files are linked into one module, unless --out-dir is given.
 '-' is a standard stream.
 The exit status is 0 when done, and 1 when anything is refused.
@@ -68,6 +69,8 @@ static void showProgress(size_t Done, size_t Total) {
 }
 
 static bool tell(const JobReport &Report) {
+  for (const std::string &Warning : Report.Warnings)
+    WithColor::warning(errs(), "ptx2spv") << Warning << '\n';
   for (const Diagnostic &D : Report.Diagnostics)
     D.print(errs());
   if (TimeReport)
@@ -99,6 +102,7 @@ static Expected<bool> runTogether(const TranslateOptions &Options) {
     return createStringError("SPIR-V is binary; name a file with -o, or ask "
                              "for --emit=spirv-text");
   Job Whole = {InputPaths, OutputPath, ReflectionPath};
+  Whole.IsListing = ListKernels;
   if (Error E = checkFiles(Whole))
     return E;
   return tell(run(Whole, ListKernels ? describeKernels : translate, Options));
@@ -155,6 +159,7 @@ int main(int Argc, char **Argv) {
     serve(STDIN_FILENO);
     return 0;
   }
+  addInputFlags(Category);
   if (!parseCommandLine(Argc, Argv, Category, OptionScope::Translation,
                         Overview))
     return 1;

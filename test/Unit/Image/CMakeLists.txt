@@ -1,0 +1,1 @@
+ptx2spv_add_unittest(Image ImageTest.cpp LINK PTX2SPVImageBuilder)
