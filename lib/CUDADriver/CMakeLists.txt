@@ -1,0 +1,29 @@
+ptx2spv_add_cuda_library(PTX2SPVCUDADriver libcuda.so.1
+  EXPORTS ${CMAKE_CURRENT_SOURCE_DIR}/Exports.map
+  Capture.cpp
+  Code.cpp
+  Context.cpp
+  Copies.cpp
+  Device.cpp
+  Errors.cpp
+  Event.cpp
+  Executable.cpp
+  Exports.cpp
+  Fills.cpp
+  Function.cpp
+  Graph.cpp
+  Launch.cpp
+  Library.cpp
+  Lifetime.cpp
+  Link.cpp
+  Memory.cpp
+  Module.cpp
+  Nodes.cpp
+  Occupancy.cpp
+  Pointers.cpp
+  Pools.cpp
+  Progress.cpp
+  Settings.cpp
+  Stream.cpp
+  LINK PTX2SPVRuntime PTX2SPVImage
+)

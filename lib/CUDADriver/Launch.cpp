@@ -1,0 +1,244 @@
+//===- Launch.cpp - Launches in each spelling -----------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Module.h"
+#include "Stream.h"
+#include "llvm/Support/Endian.h"
+
+using namespace llvm;
+using namespace ptx2spv;
+using namespace ptx2spv::cuda;
+
+/// Our frames hold what a GPU keeps in registers too.
+static constexpr unsigned StackFactor = 4;
+
+static CUresult checkShape(const Function &F, const runtime::Launch &Shape) {
+  const auto &[Grid, Block, SharedBytes, StackBytes] = Shape;
+  return require(Grid.volume() && isUInt<31>(Grid.X) &&
+                 isUInt<16>(Grid.Y | Grid.Z) && Block.volume() &&
+                 Block.volume() <= uint64_t(F.maxThreads()) &&
+                 Block.Z <= Architecture::BlockDepth &&
+                 F.Info->RequiredBlock.value_or(Block) == Block &&
+                 SharedBytes <= unsigned(F.maxDynamicSharedBytes()));
+}
+
+static CUresult findPacked(void **Extra, StringRef &Packed) {
+  const char *Start = nullptr;
+  const size_t *Size = nullptr;
+  for (; *Extra != CU_LAUNCH_PARAM_END; Extra += 2)
+    if (*Extra == CU_LAUNCH_PARAM_BUFFER_POINTER)
+      Start = static_cast<const char *>(Extra[1]);
+    else if (*Extra == CU_LAUNCH_PARAM_BUFFER_SIZE)
+      Size = static_cast<const size_t *>(Extra[1]);
+    else
+      return CUDA_ERROR_INVALID_VALUE;
+  return give(Packed, Start && Size ? StringRef(Start, *Size) : "");
+}
+
+/// The kernel would fault on memory that only the host can reach.
+static CUresult checkReachable(const Function &F, StringRef Argument) {
+  if (device().info().IsHost || Argument.size() != sizeof(Address))
+    return CUDA_SUCCESS;
+  auto In = Allocation::find(support::endian::read64le(Argument.data()));
+  if (!In || In->isBuffer())
+    return CUDA_SUCCESS;
+  return explain(CUDA_ERROR_NOT_SUPPORTED,
+                 "'" + F.Name + "' is given memory of the host's, which '" +
+                     device().info().Name + "' cannot reach");
+}
+
+CUresult KernelLaunch::make(Function &F, const runtime::Launch &Given,
+                            void **Separate, void **Extra) {
+  if (CUresult R = F.load())
+    return R;
+  Kernel = F.shared_from_this();
+  Shape = Given;
+  // This block of one thread stands for the one that the kernel requires.
+  if (Shape.Block == Dim3())
+    Shape.Block = F.Info->RequiredBlock.value_or(Dim3());
+  if (CUresult R = checkShape(F, Shape))
+    return R;
+  StringRef Packed;
+  if (Extra)
+    if (CUresult R = findPacked(Extra, Packed))
+      return R;
+  if (Separate && !Packed.empty())
+    return CUDA_ERROR_INVALID_VALUE;
+  for (auto [Index, Parameter] : enumerate(F.Info->Parameters)) {
+    StringRef Bytes = Packed.substr(*Parameter.Offset, Parameter.Size);
+    if (Separate && Separate[Index])
+      Bytes = {static_cast<const char *>(Separate[Index]), Parameter.Size};
+    if (Bytes.size() != Parameter.Size)
+      return CUDA_ERROR_INVALID_VALUE;
+    if (CUresult R = checkReachable(F, Bytes))
+      return R;
+    Arguments.emplace_back(Bytes);
+  }
+  return CUDA_SUCCESS;
+}
+
+CUresult KernelLaunch::run(Stream &S) const {
+  std::shared_ptr<Module> M = Kernel->Owner.lock();
+  if (!M)
+    return CUDA_ERROR_INVALID_HANDLE;
+  M->IsInUse = true;
+  runtime::Launch Full = Shape;
+  if (size_t Bytes = M->Owner->Set.StackBytes;
+      Bytes > Context::Settings::UsualStackBytes)
+    Full.StackBytes = Bytes * StackFactor;
+  return S.enqueue([&](const runtime::Queue &Q) {
+    return Q.launch(cantFail(M->Parsed.kernel(Kernel->Name)), Full, Arguments);
+  });
+}
+
+static CUresult submit(Function &F, const runtime::Launch &Shape, Stream &S,
+                       void **Separate, void **Extra) {
+  if (F.Owner.lock()->Owner != S.Owner)
+    return CUDA_ERROR_INVALID_HANDLE;
+  KernelLaunch Work;
+  if (CUresult R = Work.make(F, Shape, Separate, Extra))
+    return R;
+  if (CUresult R = S.submit(std::move(Work)))
+    return R;
+  return device().WaitsForLaunches && !S.Captured.In ? S.finish()
+                                                     : CUDA_SUCCESS;
+}
+
+static CUresult launch(Function &F, unsigned GridX, unsigned GridY,
+                       unsigned GridZ, unsigned X, unsigned Y, unsigned Z,
+                       unsigned SharedBytes, Stream &S, void **Separate,
+                       void **Extra) {
+  return submit(F, {{GridX, GridY, GridZ}, {X, Y, Z}, SharedBytes}, S, Separate,
+                Extra);
+}
+EXPORT(cuLaunchKernel, launch)
+
+/// Adds to \p After the events that it records. The other attributes are hints,
+/// or let kernels overlap, which they need not.
+static CUresult readAttribute(const CUlaunchAttribute &Attribute,
+                              SmallVectorImpl<CUevent> &After) {
+  const CUlaunchAttributeValue &Value = Attribute.value;
+  switch (Attribute.id) {
+  case CU_LAUNCH_ATTRIBUTE_COOPERATIVE:
+    return Value.cooperative ? unsupported("a cooperative launch")
+                             : CUDA_SUCCESS;
+  case CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION:
+    return std::max(
+               {Value.clusterDim.x, Value.clusterDim.y, Value.clusterDim.z}) > 1
+               ? unsupported("a cluster of several blocks")
+               : CUDA_SUCCESS;
+  case CU_LAUNCH_ATTRIBUTE_DEVICE_UPDATABLE_KERNEL_NODE:
+    return Value.deviceUpdatableKernelNode.deviceUpdatable
+               ? unsupported("a node that the device updates")
+               : CUDA_SUCCESS;
+  case CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_EVENT:
+    After.push_back(Value.programmaticEvent.event);
+    return CUDA_SUCCESS;
+  case CU_LAUNCH_ATTRIBUTE_LAUNCH_COMPLETION_EVENT:
+    After.push_back(Value.launchCompletionEvent.event);
+    return CUDA_SUCCESS;
+  default:
+    return require(Attribute.id <=
+                   CU_LAUNCH_ATTRIBUTE_NVLINK_UTIL_CENTRIC_SCHEDULING);
+  }
+}
+
+namespace {
+/// A launch's configuration, and the stream that it names.
+struct Configuration {
+  using Handle = const CUlaunchConfig *;
+  static CUresult resolve(Handle Given, bool PerThread,
+                          std::shared_ptr<Configuration> &To) {
+    if (!Given || (Given->numAttrs && !Given->attrs))
+      return CUDA_ERROR_INVALID_VALUE;
+    To = std::make_shared<Configuration>(*Given);
+    return Stream::resolve(Given->hStream, PerThread, To->In);
+  }
+  CUlaunchConfig Given;
+  std::shared_ptr<Stream> In;
+};
+} // namespace
+
+static CUresult launchWithAttributes(Configuration &Config, Function &F,
+                                     void **Separate, void **Extra) {
+  const CUlaunchConfig &C = Config.Given;
+  SmallVector<CUevent> After;
+  for (const CUlaunchAttribute &Attribute : ArrayRef(C.attrs, C.numAttrs))
+    if (CUresult R = readAttribute(Attribute, After))
+      return R;
+  if (!all_of(After, Event::find))
+    return CUDA_ERROR_INVALID_HANDLE;
+  if (CUresult R = launch(F, C.gridDimX, C.gridDimY, C.gridDimZ, C.blockDimX,
+                          C.blockDimY, C.blockDimZ, C.sharedMemBytes,
+                          *Config.In, Separate, Extra))
+    return R;
+  for (CUevent Handle : After)
+    if (std::shared_ptr<Event> E = Event::find(Handle))
+      if (CUresult R = E->record(*Config.In))
+        return R;
+  return CUDA_SUCCESS;
+}
+EXPORT(cuLaunchKernelEx, launchWithAttributes)
+
+//===----------------------------------------------------------------------===//
+// The oldest way, which sets up a function with several calls
+//===----------------------------------------------------------------------===//
+
+static constexpr size_t MostArgumentBytes = 4096;
+
+static CUresult setBlock(Function &F, int X, int Y, int Z) {
+  if (std::min({X, Y, Z}) <= 0)
+    return CUDA_ERROR_INVALID_VALUE;
+  return give(F.NextShape.Block, {unsigned(X), unsigned(Y), unsigned(Z)});
+}
+EXPORT(cuFuncSetBlockShape, setBlock)
+
+static CUresult setShared(Function &F, unsigned Bytes) {
+  return give(F.NextShape.SharedBytes, Bytes);
+}
+EXPORT(cuFuncSetSharedSize, setShared)
+
+static CUresult setSize(Function &F, unsigned Bytes) {
+  if (Bytes > MostArgumentBytes)
+    return CUDA_ERROR_INVALID_VALUE;
+  F.NextArguments.resize(std::max<size_t>(F.NextArguments.size(), Bytes));
+  return CUDA_SUCCESS;
+}
+EXPORT(cuParamSetSize, setSize)
+
+static CUresult setBytes(Function &F, int Offset, void *From, unsigned Bytes) {
+  if (!From || Offset < 0 || Bytes > MostArgumentBytes)
+    return CUDA_ERROR_INVALID_VALUE;
+  if (CUresult R = setSize(F, Offset + Bytes))
+    return R;
+  memcpy(&F.NextArguments[Offset], From, Bytes);
+  return CUDA_SUCCESS;
+}
+EXPORT(cuParamSetv, setBytes)
+
+template <typename T>
+static CUresult setNumber(Function &F, int Offset, T Value) {
+  return setBytes(F, Offset, &Value, sizeof(T));
+}
+EXPORT(cuParamSeti, setNumber<unsigned>)
+EXPORT(cuParamSetf, setNumber<float>)
+
+static CUresult launchGrid(Function &F, int Width, int Height, Stream &S) {
+  runtime::Launch Shape = F.NextShape;
+  Shape.Grid = {unsigned(Width), unsigned(Height)};
+  std::string Packed = F.NextArguments;
+  size_t Size = Packed.size();
+  void *Extra[] = {CU_LAUNCH_PARAM_BUFFER_POINTER, Packed.data(),
+                   CU_LAUNCH_PARAM_BUFFER_SIZE, &Size, CU_LAUNCH_PARAM_END};
+  return submit(F, Shape, S, nullptr, Extra);
+}
+EXPORT(cuLaunchGrid, launchGrid)
+EXPORT(cuLaunchGridAsync, launchGrid)
+
+static CUresult launchBlock(Function &F, Stream &S) {
+  return launchGrid(F, 1, 1, S);
+}
+EXPORT(cuLaunch, launchBlock)
