@@ -23,6 +23,8 @@ Running kernels:
     %{each-device-sorted} COMMAND  the same with the lines sorted, for threads that print
     %{each-device-fails} COMMAND   the same, but COMMAND must exit non-zero without crashing, and
                                    its standard error counts as output
+    %{each-exec} PROGRAM ARG...    runs `ptx-exec --platform=NAME PROGRAM ARG...` as %{each-device} would;
+                                   %{each-exec-sorted} and %{each-exec-fails} exist too
     %{each-strategy}               ptx-run, run with the device's sub-groups, with no features and in
                                    the resumable form; it fails unless all three agree
     %{device}                      --platform=NAME for the quickest runtime, where one is enough
@@ -39,8 +41,8 @@ names. Any other failure counts, unless the test gives its reason before COMMAND
     %{has-f64-fma}          the same, but only if utils/mesa/set-up saw llvmpipe crash on an f64 fma
     %{mesa} DRIVER COMMAND  runs COMMAND with one driver of utils/mesa/run, and skips nothing
 
-Features for REQUIRES and %if: pocl, intel, device (either), rusticl, ptxas, and mesa-NAME for each
-line that utils/mesa/set-up prints. `lit -Dplatforms=intel` narrows the runtimes, and
+Features for REQUIRES and %if: pocl, intel, device (either), rusticl, ptxas, nvcc, and mesa-NAME for
+each line that utils/mesa/set-up prints. `lit -Dplatforms=intel` narrows the runtimes, and
 `-Dno-quirk=NAME` gives that option to each ptx-run and ptx2spv.
 
 A folder test/X or test/Unit/X with a CMakeLists.txt is built. There, ptx2spv_add_executable() adds
@@ -102,8 +104,7 @@ config.available_features.update(platforms)
 config.available_features.update(f"mesa-{name}" for name in lit_config.params.get("mesa", "").split(",") if name)
 if platforms:
     config.available_features.add("device")
-if shutil.which("ptxas", path=path):
-    config.available_features.add("ptxas")
+config.available_features.update(tool for tool in ("ptxas", "nvcc") if shutil.which(tool, path=path))
 
 plugin = os.path.join(config.build_dir, "lib", "PTX2SPV.so")
 each_device = f"bash {config.test_source_root}/Inputs/each-device.sh '{' '.join(platforms)}'"
@@ -129,6 +130,8 @@ config.substitutions += [
     (r"%build\b", config.build_dir),
     (r"%{each-device}", f"{each_device} same"),
     (r"%{each-device-(sorted|fails)}", SubstituteCaptures(each_device + r" \1")),
+    (r"%{each-exec}", f"{each_device} same --exec"),
+    (r"%{each-exec-(sorted|fails)}", SubstituteCaptures(each_device + r" \1 --exec")),
     (r"%{each-strategy}", f"{config.python} {config.test_source_root}/Inputs/each_strategy.py"),
     (r"%{has-f64-fma}", "--skip-rusticl=f64-fma" if "mesa-f64-fma-crash" in config.available_features else ""),
     (r"%{mesa}", os.path.join(config.source_dir, "utils", "mesa", "run")),

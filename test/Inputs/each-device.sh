@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
-# each-device.sh 'PLATFORM...' same|sorted|fails [--skip-rusticl=WHY] COMMAND...
-# The %{each-device} substitutions, which test/lit.cfg.py describes.
+# each-device.sh 'PLATFORM...' same|sorted|fails [--exec] [--skip-rusticl=WHY] COMMAND...
+# The %{each-device} and %{each-exec} substitutions, which test/lit.cfg.py describes.
 set -uo pipefail
-platforms=$1 mode=$2 excuse=
+platforms=$1 mode=$2 under_exec= excuse=
 shift 2
+[[ $1 != --exec ]] || { under_exec=1 && shift; }
 [[ $1 != --skip-rusticl=* ]] || { excuse=${1#*=} && shift; }
 
 # What Rusticl does not have. The second row is met only with the plain ABI, stored modules or --features.
@@ -14,6 +15,15 @@ with_mesa=${WITH_MESA:-$(dirname "$0")/../../utils/mesa/run}
 fail() {
   echo "each-device: $*" >&2
   exit 1
+}
+
+# aim PLATFORM COMMAND...: sets the array `aimed` to what runs COMMAND there.
+aim() {
+  if [[ $under_exec ]]; then
+    aimed=(ptx-exec "--platform=$1" "${@:2}")
+  else
+    aimed=("${@:2}" "--platform=$1")
+  fi
 }
 
 run() {
@@ -44,7 +54,7 @@ check_rusticl() {
     tally "$excuse"
     return
   fi
-  run "$with_mesa" llvmpipe "$@" --platform=rusticl 2>"$outputs/errors" | drop_greeting >"$outputs/rusticl"
+  run "$with_mesa" llvmpipe "$@" 2>"$outputs/errors" | drop_greeting >"$outputs/rusticl"
   local status=$? refusal=" requires (($lacked)( and ($lacked))*), which 'llvmpipe [^']*' lacks"
   if [[ $(cat "$outputs/errors" "$outputs/rusticl") =~ $refusal ]]; then
     tally "${BASH_REMATCH[2]}"
@@ -60,10 +70,11 @@ outputs=$(mktemp -d)
 trap 'rm -r "$outputs"' EXIT
 first=${platforms%% *}
 for platform in $platforms; do
+  aim "$platform" "$@"
   if [[ $platform == rusticl ]]; then
-    check_rusticl "$@"
+    check_rusticl "${aimed[@]}"
   else
-    run "$@" "--platform=$platform" >"$outputs/$platform"
+    run "${aimed[@]}" >"$outputs/$platform"
     check "$platform" $?
   fi
 done

@@ -1,4 +1,4 @@
-//===- Flags.cpp - The command line of both tools -------------------------===//
+//===- Flags.cpp - The command line of the tools --------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -45,6 +45,14 @@ Error ptx2spv::applyFlags(TranslateOptions &Options) {
     if (Error E = Option->Apply(Options, Value))
       return E;
   return Error::success();
+}
+
+std::vector<std::string> ptx2spv::flagsAsWords() {
+  std::vector<std::string> Words;
+  for (const auto &[Option, Value] : GivenFlags)
+    Words.push_back(Option->Name.str() +
+                    (Option->ValueName.empty() ? "" : "=" + Value));
+  return Words;
 }
 
 static std::vector<std::string> ResponseFiles;

@@ -1,4 +1,4 @@
-//===- Flags.h - The command line of both tools -----------------*- C++ -*-===//
+//===- Flags.h - The command line of the tools ------------------*- C++ -*-===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -21,6 +21,9 @@ bool parseCommandLine(int Argc, char **Argv, llvm::cl::OptionCategory &Category,
 /// Applies the table's flags that were given, and leaves the rest of \p
 /// Options.
 llvm::Error applyFlags(TranslateOptions &Options);
+
+/// The same flags, as words for applyOption().
+std::vector<std::string> flagsAsWords();
 
 /// The files that the command line took more arguments from, with `@FILE`.
 llvm::ArrayRef<std::string> responseFiles();
