@@ -15,6 +15,25 @@ def set_up_mesa() -> list[str]:
     return subprocess.run([script], check=False, stdout=subprocess.PIPE, text=True).stdout.split()
 
 
+def install_clients() -> None:
+    """Puts the Python clients of CUDA in $PTX2SPV_CLIENTS. If they cannot be had, their tests are skipped."""
+    folder = Path(os.environ["PTX2SPV_CLIENTS"])
+    if folder.name == "off" or folder.exists():
+        return
+    requirements = Path(__file__).parent.parent / "test/CUDA/Clients/requirements.txt"
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    # The folder appears whole or not at all, even if another run is installing it too.
+    with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+        pip = [sys.executable, "-m", "pip", "install", "--no-deps", "--only-binary=:all:", "--no-compile"]
+        done = subprocess.run(
+            [*pip, f"--target={scratch}/clients", f"--requirement={requirements}"], capture_output=True, text=True
+        )
+        if done.returncode:
+            print("The Python clients are left out:", *done.stderr.splitlines()[-1:], file=sys.stderr)
+        elif not folder.exists():
+            Path(scratch, "clients").rename(folder)
+
+
 def find_platforms(mesa: list[str]) -> list[str]:
     """Found without ptx-run: a runtime that it stops working on must fail the tests, not skip them."""
     has_intel = any(Path(os.environ["OCL_ICD_VENDORS"]).glob("intel-ocl-cpu.icd"))
@@ -40,6 +59,7 @@ def describe_rusticl(outcomes: Counter[str]) -> str:
 def main() -> int:
     build, *options = sys.argv[1:]
     mesa = set_up_mesa()
+    install_clients()
     with tempfile.NamedTemporaryFile("r") as report, tempfile.NamedTemporaryFile("r") as tally:
         defaults = [
             "-sv",

@@ -16,11 +16,17 @@ endfunction()
 
 add_custom_target(ptx2spv-products)
 ptx2spv_publish(ptx2spv tool)
-if(TARGET ptx-run)
-  ptx2spv_publish(ptx-run ptx-run)
-  ptx2spv_publish(ptx-exec ptx-exec)
-  get_property(cuda_libraries GLOBAL PROPERTY PTX2SPV_CUDA_LIBRARIES)
+foreach(tool ptx-run ptx-exec ptx-cc)
+  if(TARGET ${tool})
+    ptx2spv_publish(${tool} ${tool})
+    list(APPEND opencl_tools ${tool})
+  endif()
+endforeach()
+get_property(cuda_libraries GLOBAL PROPERTY PTX2SPV_CUDA_LIBRARIES)
+if(cuda_libraries)
   add_dependencies(ptx-exec ${cuda_libraries})
+  set_target_properties(${cuda_libraries} PROPERTIES INSTALL_RPATH $ORIGIN
+                        INSTALL_RPATH_USE_LINK_PATH ON)
 endif()
 ptx2spv_publish(PTX2SPVPlugin plugin)
 ptx2spv_publish(PTX2SPVC ptx2spv)
@@ -41,8 +47,17 @@ set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/ptx2spv)
 install(TARGETS ptx2spv PTX2SPVPlugin PTX2SPVC EXPORT Targets
         LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-if(TARGET ptx-run)
-  install(TARGETS ptx-run EXPORT Targets)
+if(OpenCL_FOUND)
+  install(TARGETS ${opencl_tools} EXPORT Targets)
+  # These and the tools find each other by relative paths, whatever the
+  # system's own folder for libraries is called.
+  install(TARGETS ${cuda_libraries} DESTINATION lib/ptx2spv-cuda)
+  foreach(name libcuda.so libcudart.so)
+    install(FILES ${PROJECT_BINARY_DIR}/lib/ptx2spv-cuda/${name}
+            DESTINATION lib/ptx2spv-cuda)
+  endforeach()
+  install(DIRECTORY ${PROJECT_BINARY_DIR}/lib/ptx2spv-cuda/link
+          DESTINATION lib/ptx2spv-cuda)
 endif()
 install(TARGETS PTX2SPVCXX EXPORT CXXTargets
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
@@ -51,7 +66,7 @@ foreach(set Targets CXXTargets)
           DESTINATION ${package_dir})
 endforeach()
 
-foreach(header ptx2spv-c/ptx2spv.h ptx2spv-cuda/prelude.h
+foreach(header ptx2spv-c/ptx2spv.h
                ptx2spv/Driver/Translate.h ptx2spv/Support/Diagnostics.h
                ptx2spv/Support/Dim3.h
                ptx2spv/Support/Options.h ptx2spv/Support/Quirks.def
@@ -60,6 +75,7 @@ foreach(header ptx2spv-c/ptx2spv.h ptx2spv-cuda/prelude.h
   install(FILES include/${header}
           DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/${folder})
 endforeach()
+install(DIRECTORY include/ptx2spv-cuda TYPE INCLUDE)
 install(FILES LICENSE TYPE DOC)
 install(DIRECTORY docs/ TYPE DOC)
 
