@@ -23,6 +23,8 @@ Running kernels:
     %{each-device-sorted} COMMAND  the same with the lines sorted, for threads that print
     %{each-device-fails} COMMAND   the same, but COMMAND must exit non-zero without crashing, and
                                    its standard error counts as output
+    %{each-exec} PROGRAM ARG...    runs `ptx-exec --platform=NAME PROGRAM ARG...` as %{each-device} would;
+                                   %{each-exec-sorted} and %{each-exec-fails} exist too
     %{each-strategy}               ptx-run, run with the device's sub-groups, with no features and in
                                    the resumable form; it fails unless all three agree
     %{device}                      --platform=NAME for the quickest runtime, where one is enough
@@ -128,6 +130,8 @@ config.substitutions += [
     (r"%build\b", config.build_dir),
     (r"%{each-device}", f"{each_device} same"),
     (r"%{each-device-(sorted|fails)}", SubstituteCaptures(each_device + r" \1")),
+    (r"%{each-exec}", f"{each_device} same --exec"),
+    (r"%{each-exec-(sorted|fails)}", SubstituteCaptures(each_device + r" \1 --exec")),
     (r"%{each-strategy}", f"{config.python} {config.test_source_root}/Inputs/each_strategy.py"),
     (r"%{has-f64-fma}", "--skip-rusticl=f64-fma" if "mesa-f64-fma-crash" in config.available_features else ""),
     (r"%{mesa}", os.path.join(config.source_dir, "utils", "mesa", "run")),
