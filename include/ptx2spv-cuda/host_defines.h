@@ -1,0 +1,35 @@
+//===- host_defines.h - CUDA's qualifiers -------------------------*- C -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// In C and C++ the qualifiers that choose a side mean nothing, so that one
+// header can serve .cu files and others.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTX2SPV_CUDA_HOST_DEFINES_H
+#define PTX2SPV_CUDA_HOST_DEFINES_H
+
+#ifdef __CUDA__
+#include "prelude.h"
+#else
+#define __host__
+#define __device__
+#define __global__
+#define __shared__
+#define __constant__
+#define __managed__
+#define __forceinline__ __inline__ __attribute__((always_inline))
+#define __align__(Bytes) __attribute__((aligned(Bytes)))
+#define __launch_bounds__(...)
+#endif
+
+#define __builtin_align__(Bytes) __align__(Bytes)
+#define __device_builtin__
+
+// A calling convention, which only Windows needs.
+#define CUDARTAPI
+
+#endif // PTX2SPV_CUDA_HOST_DEFINES_H
