@@ -14,6 +14,16 @@
 
 #ifdef __CUDA__
 #include "prelude.h"
+
+#ifndef __CUDACC__
+#define __CUDACC__ 1
+#endif
+// Clang lacks this one. ptx-cc's plugin finds the variables by their section.
+#ifdef __PTX_CC__
+#define __managed__ __attribute__((device, section("ptx2spv.managed")))
+#else
+#define __managed__ _Pragma("GCC error \"__managed__ needs ptx-cc\"")
+#endif
 #else
 #define __host__
 #define __device__
@@ -28,6 +38,11 @@
 
 #define __builtin_align__(Bytes) __align__(Bytes)
 #define __device_builtin__
+#define __grid_constant__
+#define __maxnreg__(Registers)
+
+#define __PTX2SPV_DEVICE static __device__ __forceinline__
+#define __PTX2SPV_BOTH static __host__ __device__ __forceinline__
 
 // A calling convention, which only Windows needs.
 #define CUDARTAPI

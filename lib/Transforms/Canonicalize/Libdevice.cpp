@@ -23,7 +23,6 @@
 #include "ptx2spv/Transforms/Utils/Builtins.h"
 #include "ptx2spv/Transforms/Utils/Rewriting.h"
 #include "llvm/ADT/SetVector.h"
-#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/Module.h"
@@ -271,19 +270,37 @@ static constexpr Routine Routines[] = {
 };
 // clang-format on
 
-static std::string spellType(Type *Ty) {
-  if (Ty->isIntegerTy() || Ty->isFloatTy() || Ty->isDoubleTy())
-    return (Ty->isIntegerTy() ? "s" : "f") + utostr(Ty->getScalarSizeInBits());
-  return Ty->isVoidTy() ? "void" : Ty->isPointerTy() ? "ptr" : "other";
+static Type *parseType(LLVMContext &Context, StringRef Name) {
+  if (Name == "void")
+    return Type::getVoidTy(Context);
+  if (Name == "ptr")
+    return PointerType::getUnqual(Context);
+  if (Name.starts_with("f"))
+    return Name == "f32" ? Type::getFloatTy(Context)
+                         : Type::getDoubleTy(Context);
+  return Type::getIntNTy(Context, std::stoi(Name.drop_front().str()));
+}
+
+/// A function that was imported from PTX takes and gives only integers.
+static bool isDeclaredAs(const Function &F, ArrayRef<Type *> Signature) {
+  auto Fits = [&](Type *Declared, Type *Wanted) {
+    return Declared == Wanted ||
+           (Declared->isPointerTy() && Wanted->isPointerTy()) ||
+           (Declared->isIntegerTy() && !Wanted->isVoidTy() &&
+            CastInst::isBitOrNoopPointerCastable(Declared, Wanted,
+                                                 F.getDataLayout()));
+  };
+  return !F.isVarArg() &&
+         std::ranges::equal(F.getFunctionType()->subtypes(), Signature, Fits);
 }
 
 static bool replaceCalls(Function &F, const Routine &R,
                          const NameMatch &Match) {
-  std::string Signature = Match.substitute(R.Signature);
-  std::replace(Signature.begin(), Signature.end(), 'u', 's');
-  if (F.isVarArg() ||
-      Signature !=
-          join(map_to_vector(F.getFunctionType()->subtypes(), spellType), " "))
+  std::string Spelling = Match.substitute(R.Signature);
+  SmallVector<Type *> Signature;
+  for (StringRef Name : split(Spelling, ' '))
+    Signature.push_back(parseType(F.getContext(), Name));
+  if (!isDeclaredAs(F, Signature))
     return false;
   std::string Text = Match.substitute(R.Text);
   for (User *U : SmallSetVector<User *, 8>(F.user_begin(), F.user_end()))
@@ -296,7 +313,11 @@ static bool replaceCalls(Function &F, const Routine &R,
             << "'");
       IRBuilder<> B(Call);
       SmallVector<Value *> Arguments(Call->args());
-      replaceInstruction(*Call, R.Emit({B, Text, Call->getType(), Arguments}));
+      for (auto [Argument, Ty] : zip(Arguments, drop_begin(Signature)))
+        if (Argument->getType()->isIntegerTy())
+          Argument = B.CreateBitOrPointerCast(Argument, Ty);
+      Value *Result = R.Emit({B, Text, Signature[0], Arguments});
+      replaceInstruction(*Call, B.CreateBitCast(Result, Call->getType()));
     }
   return true;
 }

@@ -1,0 +1,70 @@
+//===- c_library.h - The C library in device code ---------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Clang's own headers have the maths functions and most scalar intrinsics, as
+// calls of libdevice's `__nv_*` functions. These stay undefined in the PTX,
+// and the translator supplies them.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTX2SPV_CUDA_DETAIL_C_LIBRARY_H
+#define PTX2SPV_CUDA_DETAIL_C_LIBRARY_H
+
+#include "../host_defines.h"
+
+// The device's overloads must be declared before <cmath> makes its constexpr
+// functions serve both sides.
+#include <__clang_cuda_math_forward_declares.h>
+
+// Clang's <new> needs these.
+#include <stddef.h>
+extern "C" {
+__device__ void *malloc(size_t) __attribute__((nothrow, malloc));
+__device__ void free(void *) __attribute__((nothrow));
+__device__ int printf(const char *, ...);
+__device__ int vprintf(const char *, const char *);
+__device__ void __assertfail(const char *__text, const char *__file,
+                             unsigned __line, const char *__function,
+                             size_t __char_size);
+
+// The host's <assert.h> calls this.
+__PTX2SPV_DEVICE void __assert_fail(const char *__text, const char *__file,
+                                    unsigned __line, const char *__function) {
+  __assertfail(__text, __file, __line, __function, sizeof(char));
+}
+}
+
+#include <cmath>
+#include <limits.h>
+#include <math.h>
+#include <new>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+// Clang's headers choose their code by the toolkit's version.
+#pragma push_macro("CUDA_VERSION")
+#undef CUDA_VERSION
+#define CUDA_VERSION 12000
+// clang-format off
+#include <__clang_cuda_libdevice_declares.h>
+#include "libdevice.h"
+#include <__clang_cuda_device_functions.h>
+#include <__clang_cuda_math.h>
+#include <__clang_cuda_cmath.h>
+// clang-format on
+#pragma pop_macro("CUDA_VERSION")
+
+namespace std {
+using ::free;
+using ::malloc;
+using ::memcpy;
+using ::memset;
+using ::printf;
+} // namespace std
+
+#endif // PTX2SPV_CUDA_DETAIL_C_LIBRARY_H

@@ -1,0 +1,55 @@
+//===- libdevice.h - What the translator's libdevice lacks ------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// A function that is defined here takes the place of the translator's.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTX2SPV_CUDA_DETAIL_LIBDEVICE_H
+#define PTX2SPV_CUDA_DETAIL_LIBDEVICE_H
+
+#define __PTX2SPV_ROUTINE extern "C" __device__ __forceinline__
+
+// As instructions, these obey -ftz and are folded.
+__PTX2SPV_ROUTINE float __nv_fabsf(float __x) { return __builtin_fabsf(__x); }
+__PTX2SPV_ROUTINE float __nv_sqrtf(float __x) { return __builtin_sqrtf(__x); }
+__PTX2SPV_ROUTINE float __nv_floorf(float __x) { return __builtin_floorf(__x); }
+__PTX2SPV_ROUTINE float __nv_ceilf(float __x) { return __builtin_ceilf(__x); }
+__PTX2SPV_ROUTINE float __nv_fminf(float __x, float __y) {
+  return __builtin_fminf(__x, __y);
+}
+__PTX2SPV_ROUTINE float __nv_fmaxf(float __x, float __y) {
+  return __builtin_fmaxf(__x, __y);
+}
+__PTX2SPV_ROUTINE float __nv_fmaf(float __x, float __y, float __z) {
+  return __builtin_fmaf(__x, __y, __z);
+}
+
+__PTX2SPV_ROUTINE float __nv_frsqrt_rn(float __x) {
+  return __nv_drcp_rn(__nv_dsqrt_rn(__x));
+}
+
+#undef __PTX2SPV_ROUTINE
+
+#define __PTX2SPV_MISSING(Name)                                                \
+  extern "C" __device__ decltype(__nv_##Name) __nv_##Name                      \
+      __attribute__((error("ptx-cc has no '" #Name "' for device code")));
+#define __PTX2SPV_BOTH_MISSING(Name)                                           \
+  __PTX2SPV_MISSING(Name) __PTX2SPV_MISSING(Name##f)
+__PTX2SPV_BOTH_MISSING(cyl_bessel_i0)
+__PTX2SPV_BOTH_MISSING(cyl_bessel_i1)
+__PTX2SPV_BOTH_MISSING(erfcx)
+__PTX2SPV_BOTH_MISSING(j0)
+__PTX2SPV_BOTH_MISSING(j1)
+__PTX2SPV_BOTH_MISSING(jn)
+__PTX2SPV_BOTH_MISSING(lgamma)
+__PTX2SPV_BOTH_MISSING(y0)
+__PTX2SPV_BOTH_MISSING(y1)
+__PTX2SPV_BOTH_MISSING(yn)
+#undef __PTX2SPV_BOTH_MISSING
+#undef __PTX2SPV_MISSING
+
+#endif // PTX2SPV_CUDA_DETAIL_LIBDEVICE_H

@@ -1,0 +1,38 @@
+//===- Plugin.cpp - What Clang lacks for CUDA programs --------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Plugin.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Passes/PassPlugin.h"
+
+using namespace llvm;
+using namespace ptx2spv::cc;
+
+namespace {
+struct CompleteCUDAPass : PassInfoMixin<CompleteCUDAPass> {
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
+    bool Changed;
+    if (Triple(M.getTargetTriple()).isNVPTX()) {
+      Changed = lowerManagedOnDevice(M);
+    } else {
+      Changed = lowerManagedOnHost(M);
+      Changed |= listRelocatableUnit(M);
+    }
+    return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
+  }
+  static bool isRequired() { return true; }
+};
+} // namespace
+
+extern "C" LLVM_EXTERNAL_VISIBILITY PassPluginLibraryInfo
+llvmGetPassPluginInfo() {
+  return {LLVM_PLUGIN_API_VERSION, "ptx-cc", "", [](PassBuilder &PB) {
+            PB.registerPipelineStartEPCallback(
+                [](ModulePassManager &PM, OptimizationLevel) {
+                  PM.addPass(CompleteCUDAPass());
+                });
+          }};
+}
