@@ -51,7 +51,6 @@ __PTX2SPV_DEVICE void __assert_fail(const char *__text, const char *__file,
 #undef CUDA_VERSION
 #define CUDA_VERSION 12000
 // clang-format off
-#include <__clang_cuda_libdevice_declares.h>
 #include "libdevice.h"
 #include <__clang_cuda_device_functions.h>
 #include <__clang_cuda_math.h>

@@ -11,6 +11,26 @@
 #ifndef PTX2SPV_CUDA_DETAIL_LIBDEVICE_H
 #define PTX2SPV_CUDA_DETAIL_LIBDEVICE_H
 
+// Clang takes this attribute only on a first declaration.
+#define __PTX2SPV_MISSING(Name, ...)                                           \
+  extern "C" __device__ double __nv_##Name(__VA_ARGS__ double)                 \
+      __attribute__((error("ptx-cc has no '" #Name "' for device code")));     \
+  extern "C" __device__ float __nv_##Name##f(__VA_ARGS__ float)                \
+      __attribute__((error("ptx-cc has no '" #Name "f' for device code")));
+__PTX2SPV_MISSING(cyl_bessel_i0, )
+__PTX2SPV_MISSING(cyl_bessel_i1, )
+__PTX2SPV_MISSING(erfcx, )
+__PTX2SPV_MISSING(lgamma, )
+__PTX2SPV_MISSING(j0, )
+__PTX2SPV_MISSING(j1, )
+__PTX2SPV_MISSING(y0, )
+__PTX2SPV_MISSING(y1, )
+__PTX2SPV_MISSING(jn, int, )
+__PTX2SPV_MISSING(yn, int, )
+#undef __PTX2SPV_MISSING
+
+#include <__clang_cuda_libdevice_declares.h>
+
 #define __PTX2SPV_ROUTINE extern "C" __device__ __forceinline__
 
 // As instructions, these obey -ftz and are folded.
@@ -33,23 +53,5 @@ __PTX2SPV_ROUTINE float __nv_frsqrt_rn(float __x) {
 }
 
 #undef __PTX2SPV_ROUTINE
-
-#define __PTX2SPV_MISSING(Name)                                                \
-  extern "C" __device__ decltype(__nv_##Name) __nv_##Name                      \
-      __attribute__((error("ptx-cc has no '" #Name "' for device code")));
-#define __PTX2SPV_BOTH_MISSING(Name)                                           \
-  __PTX2SPV_MISSING(Name) __PTX2SPV_MISSING(Name##f)
-__PTX2SPV_BOTH_MISSING(cyl_bessel_i0)
-__PTX2SPV_BOTH_MISSING(cyl_bessel_i1)
-__PTX2SPV_BOTH_MISSING(erfcx)
-__PTX2SPV_BOTH_MISSING(j0)
-__PTX2SPV_BOTH_MISSING(j1)
-__PTX2SPV_BOTH_MISSING(jn)
-__PTX2SPV_BOTH_MISSING(lgamma)
-__PTX2SPV_BOTH_MISSING(y0)
-__PTX2SPV_BOTH_MISSING(y1)
-__PTX2SPV_BOTH_MISSING(yn)
-#undef __PTX2SPV_BOTH_MISSING
-#undef __PTX2SPV_MISSING
 
 #endif // PTX2SPV_CUDA_DETAIL_LIBDEVICE_H

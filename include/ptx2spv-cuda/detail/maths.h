@@ -74,8 +74,8 @@ static inline int min(int __a, int __b) { return __a < __b ? __a : __b; }
 static inline int max(int __a, int __b) { return __a > __b ? __a : __b; }
 
 #define __PTX2SPV_INTEGERS(T, A, B)                                            \
-  __PTX2SPV_BOTH T min(A __a, B __b) { return T(__a) < T(__b) ? __a : __b; }   \
-  __PTX2SPV_BOTH T max(A __a, B __b) { return T(__a) > T(__b) ? __a : __b; }
+  __PTX2SPV_BOTH T min(A __a, B __b) { return (T)__a < (T)__b ? __a : __b; }   \
+  __PTX2SPV_BOTH T max(A __a, B __b) { return (T)__a > (T)__b ? __a : __b; }
 #define __PTX2SPV_UNSIGNED(T)                                                  \
   __PTX2SPV_INTEGERS(unsigned T, unsigned T, unsigned T)                       \
   __PTX2SPV_INTEGERS(unsigned T, unsigned T, T)                                \
