@@ -25,7 +25,6 @@
 #define CUDART_VERSION 13000
 #endif
 
-#define CUDARTAPI
 #define CUDART_CB
 
 //===----------------------------------------------------------------------===//

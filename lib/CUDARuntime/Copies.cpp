@@ -1,0 +1,330 @@
+//===- Copies.cpp - Copies and fills --------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Copies.h"
+#include "CallDriver.h"
+#include "Calls.h"
+#include "Registry.h"
+#include <optional>
+
+using namespace ptx2spv::cudart;
+
+/// The stream of an asynchronous call, or nothing for a blocking one.
+using Order = std::optional<CUstream>;
+static constexpr Order Blocking = std::nullopt;
+
+/// Makes one of the two forms of a driver's call. The blocking form would use
+/// the legacy stream.
+template <class BlockingFn, class AsyncFn, class... Ts>
+static Status perform(Order In, BlockingFn Block, AsyncFn Enqueue,
+                      Ts... Arguments) {
+  if (In)
+    return callDriver(Enqueue, Arguments..., *In);
+  if (!DefaultStream)
+    return callDriver(Block, Arguments...);
+  if (Status S = callDriver(Enqueue, Arguments..., DefaultStream))
+    return S;
+  return cuStreamSynchronize(DefaultStream);
+}
+
+static bool isEmpty(cudaExtent Extent) {
+  return !Extent.width || !Extent.height || !Extent.depth;
+}
+
+//===----------------------------------------------------------------------===//
+// Linear copies
+//===----------------------------------------------------------------------===//
+
+static Status copy(void *To, const void *From, size_t Size, cudaMemcpyKind Kind,
+                   Order In) {
+  if (unsigned(Kind) > cudaMemcpyDefault)
+    return cudaErrorInvalidMemcpyDirection;
+  if (!Size)
+    return cudaSuccess;
+  switch (Kind) {
+  case cudaMemcpyHostToDevice:
+    return perform(In, cuMemcpyHtoD, cuMemcpyHtoDAsync, To, From, Size);
+  case cudaMemcpyDeviceToHost:
+    return perform(In, cuMemcpyDtoH, cuMemcpyDtoHAsync, To, From, Size);
+  case cudaMemcpyDeviceToDevice:
+    return perform(In, cuMemcpyDtoD, cuMemcpyDtoDAsync, To, From, Size);
+  default:
+    return perform(In, cuMemcpy, cuMemcpyAsync, To, From, Size);
+  }
+}
+
+Status impl::cudaMemcpy(void *To, const void *From, size_t Size,
+                        cudaMemcpyKind Kind) {
+  return copy(To, From, Size, Kind, Blocking);
+}
+
+Status impl::cudaMemcpyAsync(void *To, const void *From, size_t Size,
+                             cudaMemcpyKind Kind, cudaStream_t Stream) {
+  return copy(To, From, Size, Kind, Stream);
+}
+
+static Status copyPeer(void *To, int ToDevice, const void *From, int FromDevice,
+                       size_t Size, Order In) {
+  for (CUdevice Device : {ToDevice, FromDevice})
+    if (Status S = cuDeviceGet(&Device, Device))
+      return S;
+  return copy(To, From, Size, cudaMemcpyDeviceToDevice, In);
+}
+
+Status impl::cudaMemcpyPeer(void *To, int ToDevice, const void *From,
+                            int FromDevice, size_t Size) {
+  return copyPeer(To, ToDevice, From, FromDevice, Size, Blocking);
+}
+
+Status impl::cudaMemcpyPeerAsync(void *To, int ToDevice, const void *From,
+                                 int FromDevice, size_t Size,
+                                 cudaStream_t Stream) {
+  return copyPeer(To, ToDevice, From, FromDevice, Size, Stream);
+}
+
+//===----------------------------------------------------------------------===//
+// Variables
+//===----------------------------------------------------------------------===//
+
+Status impl::cudaGetSymbolAddress(void **Pointer, const void *Symbol) {
+  size_t Size;
+  return Pointer ? findVariable(*Pointer, Size, Symbol) : cudaErrorInvalidValue;
+}
+
+Status impl::cudaGetSymbolSize(size_t *Size, const void *Symbol) {
+  void *Pointer;
+  return Size ? findVariable(Pointer, *Size, Symbol) : cudaErrorInvalidValue;
+}
+
+Status ptx2spv::cudart::findInSymbol(void *&Address, const void *Symbol,
+                                     size_t Size, size_t Offset,
+                                     cudaMemcpyKind Kind,
+                                     cudaMemcpyKind Usual) {
+  size_t Whole;
+  if (Status S = findVariable(Address, Whole, Symbol))
+    return S;
+  if (Offset > Whole || Size > Whole - Offset)
+    return cudaErrorInvalidValue;
+  if (Kind != Usual && Kind != cudaMemcpyDeviceToDevice &&
+      Kind != cudaMemcpyDefault)
+    return cudaErrorInvalidMemcpyDirection;
+  Address = static_cast<char *>(Address) + Offset;
+  return cudaSuccess;
+}
+
+static Status copyToSymbol(const void *Symbol, const void *From, size_t Size,
+                           size_t Offset, cudaMemcpyKind Kind, Order In) {
+  void *To;
+  if (Status S =
+          findInSymbol(To, Symbol, Size, Offset, Kind, cudaMemcpyHostToDevice))
+    return S;
+  return copy(To, From, Size, Kind, In);
+}
+
+static Status copyFromSymbol(void *To, const void *Symbol, size_t Size,
+                             size_t Offset, cudaMemcpyKind Kind, Order In) {
+  void *From;
+  if (Status S = findInSymbol(From, Symbol, Size, Offset, Kind,
+                              cudaMemcpyDeviceToHost))
+    return S;
+  return copy(To, From, Size, Kind, In);
+}
+
+Status impl::cudaMemcpyToSymbol(const void *Symbol, const void *From,
+                                size_t Size, size_t Offset,
+                                cudaMemcpyKind Kind) {
+  return copyToSymbol(Symbol, From, Size, Offset, Kind, Blocking);
+}
+
+Status impl::cudaMemcpyToSymbolAsync(const void *Symbol, const void *From,
+                                     size_t Size, size_t Offset,
+                                     cudaMemcpyKind Kind, cudaStream_t Stream) {
+  return copyToSymbol(Symbol, From, Size, Offset, Kind, Stream);
+}
+
+Status impl::cudaMemcpyFromSymbol(void *To, const void *Symbol, size_t Size,
+                                  size_t Offset, cudaMemcpyKind Kind) {
+  return copyFromSymbol(To, Symbol, Size, Offset, Kind, Blocking);
+}
+
+Status impl::cudaMemcpyFromSymbolAsync(void *To, const void *Symbol,
+                                       size_t Size, size_t Offset,
+                                       cudaMemcpyKind Kind,
+                                       cudaStream_t Stream) {
+  return copyFromSymbol(To, Symbol, Size, Offset, Kind, Stream);
+}
+
+//===----------------------------------------------------------------------===//
+// Pitched copies
+//===----------------------------------------------------------------------===//
+
+namespace {
+struct Direction {
+  CUmemorytype From, To;
+};
+} // namespace
+
+/// For each cudaMemcpyKind.
+static constexpr Direction Directions[] = {
+    {CU_MEMORYTYPE_HOST, CU_MEMORYTYPE_HOST},
+    {CU_MEMORYTYPE_HOST, CU_MEMORYTYPE_DEVICE},
+    {CU_MEMORYTYPE_DEVICE, CU_MEMORYTYPE_HOST},
+    {CU_MEMORYTYPE_DEVICE, CU_MEMORYTYPE_DEVICE},
+    {CU_MEMORYTYPE_UNIFIED, CU_MEMORYTYPE_UNIFIED}};
+
+Status ptx2spv::cudart::describeCopy(CUDA_MEMCPY3D &Result,
+                                     const cudaMemcpy3DParms *Copy) {
+  // No array can have been made, so any is invalid.
+  if (!Copy || Copy->srcArray || Copy->dstArray)
+    return cudaErrorInvalidValue;
+  if (unsigned(Copy->kind) > cudaMemcpyDefault)
+    return cudaErrorInvalidMemcpyDirection;
+  auto [Width, Height, Depth] = Copy->extent;
+  if ((Height > 1 || Depth > 1) &&
+      (Width > Copy->srcPtr.pitch || Width > Copy->dstPtr.pitch))
+    return cudaErrorInvalidPitchValue;
+
+  // The driver reads whichever of the two addresses suits the type.
+  Result = {.srcXInBytes = Copy->srcPos.x,
+            .srcY = Copy->srcPos.y,
+            .srcZ = Copy->srcPos.z,
+            .srcMemoryType = Directions[Copy->kind].From,
+            .srcHost = Copy->srcPtr.ptr,
+            .srcDevice = toDriver<CUdeviceptr>(Copy->srcPtr.ptr),
+            .srcPitch = Copy->srcPtr.pitch,
+            .srcHeight = Copy->srcPtr.ysize,
+            .dstXInBytes = Copy->dstPos.x,
+            .dstY = Copy->dstPos.y,
+            .dstZ = Copy->dstPos.z,
+            .dstMemoryType = Directions[Copy->kind].To,
+            .dstHost = Copy->dstPtr.ptr,
+            .dstDevice = toDriver<CUdeviceptr>(Copy->dstPtr.ptr),
+            .dstPitch = Copy->dstPtr.pitch,
+            .dstHeight = Copy->dstPtr.ysize,
+            .WidthInBytes = Width,
+            .Height = Height,
+            .Depth = Depth};
+  return cudaSuccess;
+}
+
+cudaMemcpy3DParms ptx2spv::cudart::copyOf(const CUDA_MEMCPY3D &D) {
+  auto AddressOf = [](CUmemorytype Type, const void *Host, CUdeviceptr Device) {
+    return Type == CU_MEMORYTYPE_HOST ? const_cast<void *>(Host)
+                                      : std::bit_cast<void *>(Device);
+  };
+  cudaMemcpy3DParms Copy = {
+      .srcPos = {D.srcXInBytes, D.srcY, D.srcZ},
+      .srcPtr = {AddressOf(D.srcMemoryType, D.srcHost, D.srcDevice), D.srcPitch,
+                 D.WidthInBytes, D.srcHeight},
+      .dstPos = {D.dstXInBytes, D.dstY, D.dstZ},
+      .dstPtr = {AddressOf(D.dstMemoryType, D.dstHost, D.dstDevice), D.dstPitch,
+                 D.WidthInBytes, D.dstHeight},
+      .extent = {D.WidthInBytes, D.Height, D.Depth},
+      .kind = cudaMemcpyDefault};
+  for (const Direction &Way : Directions)
+    if (Way.From == D.srcMemoryType && Way.To == D.dstMemoryType)
+      Copy.kind = static_cast<cudaMemcpyKind>(&Way - Directions);
+  return Copy;
+}
+
+static Status copy3D(const cudaMemcpy3DParms *Copy, Order In) {
+  CUDA_MEMCPY3D Description;
+  if (Status S = describeCopy(Description, Copy))
+    return S;
+  if (isEmpty(Copy->extent))
+    return cudaSuccess;
+  return perform(In, cuMemcpy3D, cuMemcpy3DAsync, &Description);
+}
+
+static Status copy2D(void *To, size_t ToPitch, const void *From,
+                     size_t FromPitch, size_t Width, size_t Height,
+                     cudaMemcpyKind Kind, Order In) {
+  cudaMemcpy3DParms Copy = {
+      .srcPtr = {const_cast<void *>(From), FromPitch, Width, Height},
+      .dstPtr = {To, ToPitch, Width, Height},
+      .extent = {Width, Height, 1},
+      .kind = Kind};
+  return copy3D(&Copy, In);
+}
+
+Status impl::cudaMemcpy2D(void *To, size_t ToPitch, const void *From,
+                          size_t FromPitch, size_t Width, size_t Height,
+                          cudaMemcpyKind Kind) {
+  return copy2D(To, ToPitch, From, FromPitch, Width, Height, Kind, Blocking);
+}
+
+Status impl::cudaMemcpy2DAsync(void *To, size_t ToPitch, const void *From,
+                               size_t FromPitch, size_t Width, size_t Height,
+                               cudaMemcpyKind Kind, cudaStream_t Stream) {
+  return copy2D(To, ToPitch, From, FromPitch, Width, Height, Kind, Stream);
+}
+
+Status impl::cudaMemcpy3D(const cudaMemcpy3DParms *Copy) {
+  return copy3D(Copy, Blocking);
+}
+
+Status impl::cudaMemcpy3DAsync(const cudaMemcpy3DParms *Copy,
+                               cudaStream_t Stream) {
+  return copy3D(Copy, Stream);
+}
+
+//===----------------------------------------------------------------------===//
+// Fills
+//===----------------------------------------------------------------------===//
+
+static Status fill(cudaPitchedPtr To, int Byte, cudaExtent Extent, Order In) {
+  auto [Width, Height, Depth] = Extent;
+  if (isEmpty(Extent))
+    return cudaSuccess;
+  if (Height == 1 && Depth == 1)
+    return perform(In, cuMemsetD8, cuMemsetD8Async, To.ptr, Byte, Width);
+
+  size_t Rows;
+  if (Width > To.pitch || (Depth > 1 && Height > To.ysize) ||
+      __builtin_mul_overflow(Height, Depth, &Rows))
+    return cudaErrorInvalidValue;
+  // Whole slices are one run of rows.
+  if (Height == To.ysize) {
+    Height = Rows;
+    Depth = 1;
+  }
+  for (size_t Slice = 0; Slice < Depth; ++Slice) {
+    CUdeviceptr Start =
+        toDriver<CUdeviceptr>(To.ptr) + Slice * To.ysize * To.pitch;
+    if (Status S = perform(In, cuMemsetD2D8, cuMemsetD2D8Async, Start, To.pitch,
+                           Byte, Width, Height))
+      return S;
+  }
+  return cudaSuccess;
+}
+
+Status impl::cudaMemset(void *To, int Byte, size_t Size) {
+  return fill({To}, Byte, {Size, 1, 1}, Blocking);
+}
+
+Status impl::cudaMemsetAsync(void *To, int Byte, size_t Size,
+                             cudaStream_t Stream) {
+  return fill({To}, Byte, {Size, 1, 1}, Stream);
+}
+
+Status impl::cudaMemset2D(void *To, size_t Pitch, int Byte, size_t Width,
+                          size_t Height) {
+  return fill({To, Pitch}, Byte, {Width, Height, 1}, Blocking);
+}
+
+Status impl::cudaMemset2DAsync(void *To, size_t Pitch, int Byte, size_t Width,
+                               size_t Height, cudaStream_t Stream) {
+  return fill({To, Pitch}, Byte, {Width, Height, 1}, Stream);
+}
+
+Status impl::cudaMemset3D(cudaPitchedPtr To, int Byte, cudaExtent Extent) {
+  return fill(To, Byte, Extent, Blocking);
+}
+
+Status impl::cudaMemset3DAsync(cudaPitchedPtr To, int Byte, cudaExtent Extent,
+                               cudaStream_t Stream) {
+  return fill(To, Byte, Extent, Stream);
+}
