@@ -53,10 +53,23 @@ __PTX2SPV_DEVICE void __assert_fail(const char *__text, const char *__file,
 // clang-format off
 #include "libdevice.h"
 #include <__clang_cuda_device_functions.h>
+// Clang's scalbln can turn zero and NaN into infinity.
+#define scalbln __clang_scalbln
+#define scalblnf __clang_scalblnf
 #include <__clang_cuda_math.h>
-#include <__clang_cuda_cmath.h>
+#undef scalbln
+#undef scalblnf
 // clang-format on
 #pragma pop_macro("CUDA_VERSION")
+
+__PTX2SPV_DEVICE double scalbln(double __x, long __n) {
+  return scalbn(__x, int(llmin(llmax(__n, -4096), 4096)));
+}
+__PTX2SPV_DEVICE float scalblnf(float __x, long __n) {
+  return scalbnf(__x, int(llmin(llmax(__n, -4096), 4096)));
+}
+
+#include <__clang_cuda_cmath.h>
 
 namespace std {
 using ::free;
