@@ -41,12 +41,19 @@ requirements:
     - libstdcxx >=14
     - ocl-icd
     - pocl-cpu >=7.1
+    # What ptx-cc compiles with.
+    - clangxx 19.1.*
+    - libgcc-devel_linux-64 14.*
+    - libstdcxx-devel_linux-64 14.*
+    - sysroot_linux-64 2.34.*
 
 tests:
   - files:
       source:
         - test/Install/Inputs/app/answer.ptx
+        - examples/histogram.cu
     script:
+      - ptx-cc -run examples/histogram.cu | grep -x 'o. 4'
       - ptx-run --platform=pocl test/Install/Inputs/app/answer.ptx 'u32[1]' | grep -x 'arg0. 42'
 
 about:
