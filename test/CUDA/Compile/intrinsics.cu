@@ -57,7 +57,7 @@ template <class T, class U> static u32 dot(u32 A, u32 B, u32 Sum) {
   T(__mulhi(I, J), int(s64(I) * J >> 32))                                      \
   T(__umulhi(A, B), u32(u64(A) * B >> 32))                                     \
   T(__mul64hi(X, Y), s64(__int128(s64(X)) * s64(Y) >> 64))                     \
-  T(__umul64hi(X, Y), u64((unsigned __int128)X *Y >> 64))                      \
+  T(__umul64hi(X, Y), u64((unsigned __int128)X * Y >> 64))                     \
   T(__mul24(I, J), u32(int(A << 8) >> 8) * u32(int(B << 8) >> 8))              \
   T(__umul24(A, B), (A & 0xffffff) * (B & 0xffffff))                           \
   T(__hadd(I, J), int((s64(I) + J) >> 1))                                      \
@@ -124,7 +124,8 @@ template <class T> static int clamp(int Value) {
   T(__vavgs##N(A, B), LANES(S, (P + Q + (P + Q >= 0)) >> 1))                   \
   T(__vcmpeq##N(A, B), LANES(U, -(P == Q)))                                    \
   T(__vsetne##N(A, B), LANES(U, P != Q))                                       \
-  SIGNED(T, s##N, S) SIGNED(T, u##N, U)
+  SIGNED(T, s##N, S)                                                           \
+  SIGNED(T, u##N, U)
 #define SIGNED(T, N, Type)                                                     \
   T(__vabsdiff##N(A, B), LANES(Type, abs(P - Q)))                              \
   T(__vmin##N(A, B), LANES(Type, std::min(P, Q)))                              \
@@ -165,9 +166,11 @@ template <class T> static T opaque(T Value) { return *(volatile T *)&Value; }
   T(__double2ll##R(D), IN(M, s64(nearbyint(opaque(D)))))
 #define ROUNDING(T)                                                            \
   MODE(T, _rn, FE_TONEAREST)                                                   \
-  MODE(T, _rz, FE_TOWARDZERO) MODE(T, _rd, FE_DOWNWARD)                        \
-      MODE(T, _ru, FE_UPWARD) T(__frsqrt_rn(H), float(1 / sqrtl(H)))           \
-          T(__saturatef(F / (1 << 24)), std::clamp(F / (1 << 24), 0.f, 1.f))
+  MODE(T, _rz, FE_TOWARDZERO)                                                  \
+  MODE(T, _rd, FE_DOWNWARD)                                                    \
+  MODE(T, _ru, FE_UPWARD)                                                      \
+  T(__frsqrt_rn(H), float(1 / sqrtl(H)))                                       \
+  T(__saturatef(F / (1 << 24)), std::clamp(F / (1 << 24), 0.f, 1.f))
 DEFINE_TEST(rounding, INPUTS; float Divisor = H + 1, ROUNDING)
 
 __device__ int4 Global[Threads];

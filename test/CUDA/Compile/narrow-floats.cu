@@ -83,31 +83,32 @@ static u32 pair(u16 Low, u16 High) { return Low | High << 16; }
   T(__##N##2ll##R(A), saturated<s64>(Round(X)))
 #define COMMON(T, N)                                                           \
   CONVERSIONS(T, N, _rn, rintl)                                                \
-  CONVERSIONS(T, N, _rz, truncl) CONVERSIONS(T, N, _rd, floorl)                \
-      CONVERSIONS(T, N, _ru, ceill) T(__double2##N(D), M::bits(D)) T(          \
-          fmaxf(A, -1e38f), fmaxf(X, -1e38f)) T(H(int(L)), M::bits(int(L)))    \
-          T(A + B, M::bits(X + Y)) T(A - B, M::bits(X - Y)) T(                 \
-              A *B, M::bits(X *Y)) T(__hadd_sat(A, B),                         \
-                                     M::bits(X + Y > 0 ? fminl(X + Y, 1) : 0)) \
-              T(__habs(A), M::bits(fabsl(X))) T(                               \
-                  __hmax(A, B), M::bits(X == Y && !X ? X + Y : fmaxl(X, Y)))   \
-                  T(__hmin_nan(A, B), M::bits(X == Y && !X      ? -(-X - Y)    \
-                                              : X < Y || X != X ? X            \
-                                                                : Y))          \
-                      T(A < B, X < Y) T(A != B, X != Y) T(                     \
-                          __hne(A, B), X<Y || X> Y) T(__hgeu(A, B), !(X < Y))  \
-                          T(__hisinf(A),                                       \
-                            X == INFINITY ? 1 : -(X == -INFINITY))             \
-                              T(AB *BA, pair(M::bits(X *Y), M::bits(X *Y))) T( \
-                                  __hsub2(AB, BA),                             \
-                                  pair(M::bits(X - Y), M::bits(Y - X)))        \
-                                  T(__hle2(AB, BA),                            \
-                                    pair(M::bits(X <= Y), M::bits(Y <= X)))    \
-                                      T(__hgt2_mask(AB, BA),                   \
-                                        pair(-(X > Y), -(Y > X)))              \
-                                          T(__lowhigh2highlow(AB), pair(Q, P)) \
-                                              T(__floats2##N##2_rn(F, 1),      \
-                                                pair(M::bits(F), M::bits(1)))
+  CONVERSIONS(T, N, _rz, truncl)                                               \
+  CONVERSIONS(T, N, _rd, floorl)                                               \
+  CONVERSIONS(T, N, _ru, ceill)                                                \
+  T(__double2##N(D), M::bits(D))                                               \
+  T(__hisnan(A) ? 1.f : float(A), X != X ? 1.f : float(X))                     \
+  T(H(int(L)), M::bits(int(L)))                                                \
+  T(A + B, M::bits(X + Y))                                                     \
+  T(A - B, M::bits(X - Y))                                                     \
+  T(A * B, M::bits(X * Y))                                                     \
+  T(__hadd_sat(A, B), M::bits(X + Y > 0 ? fminl(X + Y, 1) : 0))                \
+  T(__habs(A), M::bits(fabsl(X)))                                              \
+  T(__hmax(A, B), M::bits(X == Y && !X ? X + Y : fmaxl(X, Y)))                 \
+  T(__hmin_nan(A, B), M::bits(X == Y && !X      ? -(-X - Y)                    \
+                              : X < Y || X != X ? X                            \
+                                                : Y))                          \
+  T(A < B, X < Y)                                                              \
+  T(A != B, X != Y)                                                            \
+  T(__hne(A, B), X < Y || X > Y)                                               \
+  T(__hgeu(A, B), !(X < Y))                                                    \
+  T(__hisinf(A), X == INFINITY ? 1 : -(X == -INFINITY))                        \
+  T(AB * BA, pair(M::bits(X * Y), M::bits(X * Y)))                             \
+  T(__hsub2(AB, BA), pair(M::bits(X - Y), M::bits(Y - X)))                     \
+  T(__hle2(AB, BA), pair(M::bits(X <= Y), M::bits(Y <= X)))                    \
+  T(__hgt2_mask(AB, BA), pair(-(X > Y), -(Y > X)))                             \
+  T(__lowhigh2highlow(AB), pair(Q, P))                                         \
+  T(__floats2##N##2_rn(F, 1), pair(M::bits(F), M::bits(1)))
 
 template <class H> __device__ H addAll(int Thread) {
   __shared__ H Sums[2];
@@ -119,7 +120,7 @@ template <class H> __device__ H addAll(int Thread) {
 }
 
 #define DEVICE_ONLY(T)                                                         \
-  T(__hfma(A, B, A), M::bits(fmal(X, Y, X)))                                   \
+  T(__hfma(A, B, -(A * B)), M::bits(X * Y - M::value(M::bits(X * Y))))         \
   T(A / B, M::bits(X / Y))                                                     \
   T(hfloor(A), M::bits(floorl(X)))                                             \
   T(hsqrt(A), M::bits(sqrtl(X)))                                               \

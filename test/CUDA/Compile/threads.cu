@@ -83,7 +83,7 @@ __device__ u32 firstOf(const cg::thread_group &Group, int Thread) {
   T(cg::reduce(TILE(16), Mine, cg::plus<u64>()), FOLD(u64, 16, P + Q))         \
   T(cg::reduce(TILE(8), int(Mine), cg::less<int>()),                           \
     FOLD(int, 8, std::min(P, Q)))                                              \
-  T(cg::inclusive_scan(TILE(32), Lane), Lane *(Lane + 1) / 2)                  \
+  T(cg::inclusive_scan(TILE(32), Lane), Lane * (Lane + 1) / 2)                 \
   T(cg::exclusive_scan(TILE(8), 3), Lane % 8 * 3)                              \
   T(ODD.thread_rank(), Lane / 2)                                               \
   T(ODD.meta_group_rank(), Lane % 2)                                           \
@@ -93,7 +93,8 @@ __device__ u32 firstOf(const cg::thread_group &Group, int Thread) {
   T(ODD.ballot(Lane < 8), 0xf)                                                 \
   T(cg::reduce(ODD, Lane, cg::plus<int>()), Lane % 2 ? 256 : 240)              \
   T(cg::tiled_partition(ODD, 4).shfl(Lane, 0), Lane & 25)                      \
-  T(cg::labeled_partition(TILE(32), Lane % 3).size(), Lane % 3 == 2 ? 10 : 11) \
+  T(cg::labeled_partition(TILE(32), Lane % 3).size(),                          \
+    Lane % 3 == 2 ? 10 : 11)                                                   \
   T(cg::labeled_partition(TILE(32), Lane % 3).meta_group_rank(), Lane % 3)
 DEFINE_TEST(groups, INPUTS, GROUPS)
 
