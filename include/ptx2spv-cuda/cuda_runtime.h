@@ -16,6 +16,9 @@
 #pragma GCC system_header
 #endif
 
+// Programs test for the toolkit's include guard.
+#define __CUDA_RUNTIME_H__
+
 #include "host_defines.h"
 
 // First, since it must come before the host's <cmath>.

@@ -49,11 +49,11 @@ private:
   Expected<std::string> temporary(StringRef Extension);
   Error run(const Arguments &Command);
   Error runClang(const Arguments &Options);
-  Arguments sourceOptions(const Source &S, StringRef Product) const;
+  Arguments sourceOptions(const Source &S) const;
   std::string outputOf(const Source &S) const;
 
-  Error makePTX(const Source &S, const std::string &Path, StringRef Product);
-  Error makeFatbin(const Source &S, const std::string &Path, StringRef Product);
+  Error makePTX(const Source &S, const std::string &Path);
+  Error makeFatbin(const Source &S, const std::string &Path);
   Error makeObject(const Source &S, const std::string &Path);
   Error runHostSide(const Source &S, const std::string &Path, Arguments Extra);
 
@@ -93,23 +93,24 @@ Error Builder::runClang(const Arguments &Options) {
   return run(concatenate({{Tools.Clang, "--driver-mode=g++"}, Options}));
 }
 
-/// \p Product tells the file's static kernels and variables from those of
-/// another compilation of it.
-Arguments Builder::sourceOptions(const Source &S, StringRef Product) const {
+Arguments Builder::sourceOptions(const Source &S) const {
   Arguments Headers = {"-I", Tools.Headers};
   if (S.Lang == Language::C)
-    return concatenate({Headers, R.Common, {"-x", "c", S.Path}});
+    return concatenate({Headers, R.Common, R.C, {"-x", "c", S.Path}});
   if (S.Lang == Language::CXX)
     return concatenate({Headers, R.Common, R.CXX, {"-x", "c++", S.Path}});
 
-  SmallString<128> Identity(S.Path);
+  // This tells the file's static kernels and variables from those of any other
+  // compilation, and is the same in each build.
+  SmallString<128> Identity(outputOf(S));
   sys::fs::make_absolute(Identity);
+  Identity += ":" + S.Path;
   return concatenate(
       {Headers,
        // The version of the toolkit decides which calls a launch makes.
        {"--cuda-path=/nonexistent", "-nocudainc", "-nocudalib", "-Xclang",
         "-target-sdk-version=12.0", "--offload-arch=" + R.Target,
-        "--cuda-feature=+ptx85", ("-cuid=" + Identity + ":" + Product).str(),
+        "--cuda-feature=+ptx85", ("-cuid=" + Identity).str(),
         "-fpass-plugin=" + Tools.Plugin, "-D__PTX_CC__",
         "-Wno-unused-command-line-argument", "-include",
         Tools.Headers + "/cuda_runtime.h"},
@@ -119,19 +120,17 @@ Arguments Builder::sourceOptions(const Source &S, StringRef Product) const {
        {"-x", "cuda", S.Path}});
 }
 
-Error Builder::makePTX(const Source &S, const std::string &Path,
-                       StringRef Product) {
+Error Builder::makePTX(const Source &S, const std::string &Path) {
   return runClang(concatenate({{"--cuda-device-only", "-S", "-O3", "-o", Path},
                                R.Device,
-                               sourceOptions(S, Product)}));
+                               sourceOptions(S)}));
 }
 
-Error Builder::makeFatbin(const Source &S, const std::string &Path,
-                          StringRef Product) {
+Error Builder::makeFatbin(const Source &S, const std::string &Path) {
   Expected<std::string> PTXPath = temporary("ptx");
   if (!PTXPath)
     return PTXPath.takeError();
-  if (Error E = makePTX(S, *PTXPath, Product))
+  if (Error E = makePTX(S, *PTXPath))
     return E;
   ErrorOr<std::unique_ptr<MemoryBuffer>> PTX = MemoryBuffer::getFile(*PTXPath);
   if (!PTX)
@@ -144,8 +143,7 @@ Error Builder::runHostSide(const Source &S, const std::string &Path,
   // For CUDA, Clang would fuse the host's arithmetic across statements too.
   if (S.Lang == Language::CUDA)
     append_range(Extra, Arguments{"--cuda-host-only", "-ffp-contract=on"});
-  return runClang(
-      concatenate({Extra, {"-o", Path}, R.Host, sourceOptions(S, Path)}));
+  return runClang(concatenate({Extra, {"-o", Path}, R.Host, sourceOptions(S)}));
 }
 
 Error Builder::makeObject(const Source &S, const std::string &Path) {
@@ -154,7 +152,7 @@ Error Builder::makeObject(const Source &S, const std::string &Path) {
   Expected<std::string> Fatbin = temporary("fatbin");
   if (!Fatbin)
     return Fatbin.takeError();
-  if (Error E = makeFatbin(S, *Fatbin, Path))
+  if (Error E = makeFatbin(S, *Fatbin))
     return E;
   return runHostSide(
       S, Path,
@@ -185,8 +183,8 @@ Error Builder::compileEach() {
                                "' has no device code; add -x cu if it is CUDA");
     std::string Path = outputOf(S);
     if (Error E = R.Goal == Product::Text     ? runHostSide(S, Path, {})
-                  : R.Goal == Product::PTX    ? makePTX(S, Path, Path)
-                  : R.Goal == Product::Fatbin ? makeFatbin(S, Path, Path)
+                  : R.Goal == Product::PTX    ? makePTX(S, Path)
+                  : R.Goal == Product::Fatbin ? makeFatbin(S, Path)
                                               : makeObject(S, Path))
       return E;
   }

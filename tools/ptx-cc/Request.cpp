@@ -65,7 +65,7 @@ private:
   SmallVector<StringRef> valueAsList() const;
   void addTarget(StringRef Name);
   void chooseTarget();
-  void addFile(StringRef Path, std::optional<Language> Lang);
+  void addFile();
   void fail(const Twine &Message) {
     if (Problem.empty())
       Problem = Message.str();
@@ -140,12 +140,14 @@ void Parser::chooseTarget() {
   R.Target = "sm_" + utostr(std::min(SM, NewestSM));
 }
 
-void Parser::addFile(StringRef Path, std::optional<Language> Lang) {
-  if (!sys::fs::exists(Path))
-    fail("cannot find '" + Path + "'");
-  if (Lang)
-    R.Sources.push_back({Path.str(), *Lang, R.Link.size()});
-  R.Link.push_back(Path.str());
+void Parser::addFile() {
+  if (!sys::fs::exists(Word))
+    fail("cannot find '" + Word + "'");
+  StringRef Extension = sys::path::extension(Word).substr(1);
+  bool IsBuilt = is_contained({"o", "a", "so"}, Extension);
+  if (auto Lang = Forced && !IsBuilt ? Forced : languageOf(Extension))
+    R.Sources.push_back({Word.str(), *Lang, R.Link.size()});
+  append(R.Link, {Word});
 }
 
 bool Parser::goalOption() {
@@ -225,11 +227,7 @@ bool Parser::codeOption() {
   } else if (valued({"-gencode", "--generate-code"})) {
     addTarget(Value.split("arch=").second.split(',').first);
   } else if (valued({"-std", "--std"})) {
-    // C takes no standard of C++, but may have its own.
-    if (Value.contains("++"))
-      R.CXX.push_back(("-std=" + Value).str());
-    else
-      R.Host.push_back(("-std=" + Value).str());
+    (Value.contains("++") ? R.CXX : R.C).push_back(("-std=" + Value).str());
   } else if (valued({"-rdc", "--relocatable-device-code"})) {
     if (valueIsTrue())
       append(R.CUDA, {"-fgpu-rdc", "-D__CUDACC_RDC__"});
@@ -265,15 +263,13 @@ bool Parser::codeOption() {
                       Option.size() > 2;
       append(IsShared ? R.Common : R.Host, {Option});
     }
-  } else if (Word != "-Werror=all-warnings" && !flag({"-Werror"})) {
-    return false;
-  } else {
+  } else if (flag({"-Werror", "-Werror=all-warnings"})) {
     // nvcc's takes a value, and Clang's does not.
-    if (flag({"-Werror"}) && !Rest.empty() &&
-        is_contained({"all-warnings", "cross-execution-space-call"},
-                     StringRef(Rest.front())))
-      valued({Word});
+    if (!Rest.empty() && StringRef(Rest.front()) == "all-warnings")
+      Rest = Rest.drop_front();
     append(R.Common, {"-Werror"});
+  } else {
+    return false;
   }
   return true;
 }
@@ -318,16 +314,12 @@ Expected<Request> Parser::parse() {
   while (!Rest.empty()) {
     Word = Rest.front();
     Rest = Rest.drop_front();
-    if (!Word.starts_with("-")) {
-      StringRef Extension = sys::path::extension(Word);
-      bool IsBuilt = is_contained({".o", ".a", ".so"}, Extension);
-      addFile(Word,
-              Forced && !IsBuilt ? Forced : languageOf(Extension.substr(1)));
-      // In this order, since -link, -lib and -lineinfo are no libraries.
-    } else if (!ignoredOption() && !goalOption() && !preprocessorOption() &&
-               !codeOption() && !linkOption()) {
+    // In this order, since -link, -lib and -lineinfo name no libraries.
+    if (!Word.starts_with("-"))
+      addFile();
+    else if (!ignoredOption() && !goalOption() && !preprocessorOption() &&
+             !codeOption() && !linkOption())
       append(R.Common, {Word});
-    }
   }
   if (!Problem.empty())
     return createStringError(Problem);

@@ -50,6 +50,7 @@ struct Request {
 
   /// Clang's options for every source.
   Arguments Common;
+  Arguments C;
   /// For C++, and so for CUDA too.
   Arguments CXX;
   /// For both sides of CUDA.

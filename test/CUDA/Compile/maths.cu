@@ -95,6 +95,8 @@ static Wide inverseErfc(Wide Q) {
   C(4, (sincos(X, &Sine, &Cosine), Cosine), cosl(X))                           \
   C(0, isnan(sqrt(X)) + 2 * signbit(X), X < 0 ? 3 : 0)                         \
   C(0, std::isfinite(1 / (X - X)), 0)                                          \
+  C(4, T(__builtin_sin(X)), sinl(X))                                           \
+  C(0, __builtin_fmodf(1e30f, float(Y)), fmodl(1e30f, float(Y)))               \
   C(2, rsqrt(Y), 1 / sqrtl(Y))                                                 \
   C(3, exp10(X), powl(10, X))                                                  \
   C(4, sinpi(Unit / 2), sinl(M_PIl * Unit / 2))                                \

@@ -17,6 +17,7 @@ struct CompleteCUDAPass : PassInfoMixin<CompleteCUDAPass> {
     bool Changed;
     if (Triple(M.getTargetTriple()).isNVPTX()) {
       Changed = lowerManagedOnDevice(M);
+      Changed |= callLibdevice(M);
     } else {
       Changed = lowerManagedOnHost(M);
       Changed |= listRelocatableUnit(M);

@@ -4,7 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// The other half of each rewrite is in ptx2spv-cuda/detail/registration.h.
+// What the host's code is made to call is in
+// ptx2spv-cuda/detail/registration.h.
 //
 //===----------------------------------------------------------------------===//
 
@@ -16,6 +17,7 @@
 namespace ptx2spv::cc {
 
 // Each returns whether it changed the module.
+bool callLibdevice(llvm::Module &M);
 bool lowerManagedOnDevice(llvm::Module &M);
 bool lowerManagedOnHost(llvm::Module &M);
 bool listRelocatableUnit(llvm::Module &M);
