@@ -3,10 +3,10 @@
 // RUN: ptx-cc -Xcompiler -frounding-math %s -o %t
 // RUN: %{each-exec} %{has-f64-fma} %t | FileCheck %s
 
-// CHECK:      integers: [[#N:]] of [[#N]] right
-// CHECK-NEXT: lanes: [[#N:]] of [[#N]] right
-// CHECK-NEXT: rounding: [[#N:]] of [[#N]] right
-// CHECK-NEXT: memory: [[#N:]] of [[#N]] right
+// CHECK:      integers: 43 of 43 right
+// CHECK-NEXT: lanes: 62 of 62 right
+// CHECK-NEXT: rounding: 46 of 46 right
+// CHECK-NEXT: memory: 8 of 8 right
 
 #include "Inputs/harness.cuh"
 #include <algorithm>

@@ -4,8 +4,8 @@
 // RUN: ptx-cc %s -o %t
 // RUN: ptx-exec %{device} %t | FileCheck %s
 
-// CHECK:      float: [[#N:]] of [[#N]] right
-// CHECK-NEXT: double: [[#N:]] of [[#N]] right
+// CHECK:      float: 69 of 69 right
+// CHECK-NEXT: double: 69 of 69 right
 
 #include "Inputs/harness.cuh"
 #include <cmath>

@@ -4,12 +4,12 @@
 // RUN: ptx-cc %s -o %t
 // RUN: %{each-exec} %{has-f64-fma} %t | FileCheck %s
 
-// CHECK:      half: [[#N:]] of [[#N]] right
-// CHECK-NEXT: halfOnly: [[#N:]] of [[#N]] right
-// CHECK-NEXT: bfloat: [[#N:]] of [[#N]] right
-// CHECK-NEXT: bfloatOnly: [[#N:]] of [[#N]] right
-// CHECK-NEXT: halfOnHost: [[#N:]] of [[#N]] right
-// CHECK-NEXT: bfloatOnHost: [[#N:]] of [[#N]] right
+// CHECK:      half: 45 of 45 right
+// CHECK-NEXT: halfOnly: 6 of 6 right
+// CHECK-NEXT: bfloat: 45 of 45 right
+// CHECK-NEXT: bfloatOnly: 6 of 6 right
+// CHECK-NEXT: halfOnHost: 45 of 45 right
+// CHECK-NEXT: bfloatOnHost: 45 of 45 right
 
 #include "Inputs/harness.cuh"
 #include <cuda_bf16.h>

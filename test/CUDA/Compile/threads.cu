@@ -3,9 +3,9 @@
 // RUN: ptx-cc %s -o %t
 // RUN: %{each-exec} %t | FileCheck %s
 
-// CHECK:      warps: [[#N:]] of [[#N]] right
-// CHECK-NEXT: groups: [[#N:]] of [[#N]] right
-// CHECK-NEXT: atomics: [[#N:]] of [[#N]] right
+// CHECK:      warps: 15 of 15 right
+// CHECK-NEXT: groups: 28 of 28 right
+// CHECK-NEXT: atomics: 16 of 16 right
 
 #include "Inputs/harness.cuh"
 #include <algorithm>
