@@ -76,8 +76,19 @@ static void replaceUse(Use &U, GlobalVariable &Record) {
 
 bool cc::lowerManagedOnHost(Module &M) {
   SmallVector<GlobalVariable *> Variables = managedVariables(M);
+  if (Variables.empty())
+    return false;
+  // Clang lists the variables of other files that the host uses, which matters
+  // only to the device's linker.
+  GlobalVariable *List = M.getNamedGlobal("__clang_gpu_used_external");
+  removeFromUsedLists(
+      M, [&](Constant *C) { return C == List || is_contained(Variables, C); });
+  if (List) {
+    List->removeDeadConstantUsers();
+    List->eraseFromParent();
+  }
+
   for (GlobalVariable *V : Variables) {
-    removeFromUsedLists(M, [&](Constant *C) { return C == V; });
     convertUsersOfConstantsToInstructions(V);
     V->removeDeadConstantUsers();
     if (!all_of(V->users(), IsaPred<Instruction>)) {
@@ -91,5 +102,5 @@ bool cc::lowerManagedOnHost(Module &M) {
       replaceUse(*V->use_begin(), *Record);
     V->eraseFromParent();
   }
-  return !Variables.empty();
+  return true;
 }
