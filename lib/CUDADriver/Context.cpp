@@ -233,8 +233,8 @@ static CUresult destroy(CUcontext H) {
   std::shared_ptr<Context> C = Context::find(H);
   if (!C || C.get() == &primary())
     return H ? CUDA_ERROR_INVALID_CONTEXT : CUDA_ERROR_INVALID_VALUE;
-  C->close();
   C->reset();
+  C->close();
   C->Users = 0;
   if (auto &Stack = thisThread().Contexts; !Stack.empty() && Stack.back() == H)
     Stack.pop_back();

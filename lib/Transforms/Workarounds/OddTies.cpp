@@ -1,58 +1,63 @@
-//===- OddTies.cpp - Round a double's tie to even -------------------------===//
+//===- OddTies.cpp - Round doubles through floor --------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 //
-// On llvmpipe and lavapipe, rint(1.5) is 1. Half of a tie is no tie, and twice
-// the integer nearest to it is the even neighbour.
+// On llvmpipe and lavapipe, rint(1.5) is 1 for a double, and from 2^24 on rint
+// and trunc leave a double as it is. Their floor is right.
 //
 //===----------------------------------------------------------------------===//
 
+#include "Llvmpipe.h"
 #include "ptx2spv/Transforms/Passes.h"
 #include "ptx2spv/Transforms/Utils/Subnormals.h"
-#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
 using namespace ptx2spv;
 
-static bool roundsDoubleToEven(const Instruction &I) {
+static bool roundsDouble(const Instruction &I) {
   return I.getType()->getScalarType()->isDoubleTy() &&
-         is_contained<StringRef>({"rint", "nearbyint", "roundeven"},
-                                 mathFunctionOf(I));
+         is_contained<StringRef>(
+             {"nearbyint", "rint", "round", "roundeven", "trunc"},
+             mathFunctionOf(I));
 }
 
-static void roundTiesApart(Instruction &Rounding) {
-  IRBuilder<> B(&Rounding);
-  auto Round = [&](Value *V) {
-    Instruction *Copy = Rounding.clone();
-    Copy->setOperand(0, V);
-    return B.Insert(Copy);
+static Value *roundThroughFloor(IRBuilder<> &B, StringRef Function, Value *X) {
+  auto Number = [&](double N) { return ConstantFP::get(X->getType(), N); };
+  auto Floor = [&](Value *V) {
+    return B.CreateUnaryIntrinsic(Intrinsic::floor, V);
   };
-  Value *X = Rounding.getOperand(0);
-  Value *Half = ConstantFP::get(X->getType(), 0.5);
-  Value *Nearest = Round(X);
-  Value *Distance =
-      B.CreateUnaryIntrinsic(Intrinsic::fabs, B.CreateFSub(X, Nearest));
-  Value *HalfEven = Round(B.CreateFMul(X, Half));
-  Value *Even = B.CreateFAdd(HalfEven, HalfEven);
-  Rounding.replaceAllUsesWith(
-      B.CreateSelect(B.CreateFCmpOEQ(Distance, Half), Even, Nearest));
-  Rounding.eraseFromParent();
+  Value *Size = B.CreateUnaryIntrinsic(Intrinsic::fabs, X);
+  Value *Whole = Floor(Size);
+  if (Function == "trunc")
+    return B.CreateCopySign(Whole, X);
+  Value *Fraction = B.CreateFSub(Size, Whole);
+  Value *GoesUp = B.CreateFCmpOGE(Fraction, Number(0.5));
+  if (Function != "round") {
+    Value *Half = B.CreateFMul(Whole, Number(0.5));
+    Value *IsOdd = B.CreateFCmpONE(Floor(Half), Half);
+    Value *IsNoTie = B.CreateFCmpONE(Fraction, Number(0.5));
+    GoesUp = B.CreateAnd(GoesUp, B.CreateOr(IsOdd, IsNoTie));
+  }
+  Value *Next = B.CreateFAdd(Whole, Number(1));
+  return B.CreateCopySign(B.CreateSelect(GoesUp, Next, Whole), X);
 }
 
 bool OddTiesPass::lower(Module &M, ModuleAnalysisManager &) {
-  if (!Options.Device.has(Quirk::OddTies))
+  if (!isLlvmpipeWith(Quirk::OddTies, Options.Device))
     return false;
   preserveCFG();
   SmallVector<Instruction *> Roundings;
   for (Function &F : M)
     for (Instruction &I : instructions(F))
-      if (roundsDoubleToEven(I))
+      if (roundsDouble(I))
         Roundings.push_back(&I);
   for (Instruction *I : Roundings)
-    roundTiesApart(*I);
+    replaceEachLane(*I, 1, [&](IRBuilder<> &B, ArrayRef<Value *> Operands) {
+      return roundThroughFloor(B, mathFunctionOf(*I), Operands[0]);
+    });
   return !Roundings.empty();
 }

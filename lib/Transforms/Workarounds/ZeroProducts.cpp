@@ -20,16 +20,14 @@
 using namespace llvm;
 using namespace ptx2spv;
 
-static void addZeroProductApart(Instruction &Fused) {
-  IRBuilder<> B(Fused.getNextNode());
-  Value *X = Fused.getOperand(0), *Y = Fused.getOperand(1);
-  Value *Zero = Constant::getNullValue(Fused.getType());
+static Value *addZeroProductApart(IRBuilder<> &B, ArrayRef<Value *> Operands) {
+  Value *X = Operands[0], *Y = Operands[1];
+  Value *Fused = B.CreateIntrinsic(Intrinsic::fma, X->getType(), Operands);
+  Value *Zero = Constant::getNullValue(X->getType());
   Value *XIsZero = B.CreateFCmpOEQ(X, Zero);
   Value *HasZero = B.CreateOr(XIsZero, B.CreateFCmpOEQ(Y, Zero));
-  Value *Apart = B.CreateFAdd(B.CreateFMul(X, Y), Fused.getOperand(2));
-  Value *Result = B.Insert(SelectInst::Create(HasZero, Apart, &Fused));
-  Fused.replaceUsesWithIf(Result,
-                          [&](Use &U) { return U.getUser() != Result; });
+  Value *Apart = B.CreateFAdd(B.CreateFMul(X, Y), Operands[2]);
+  return B.CreateSelect(HasZero, Apart, Fused);
 }
 
 bool ZeroProductsPass::lower(Module &M, ModuleAnalysisManager &) {
@@ -43,6 +41,6 @@ bool ZeroProductsPass::lower(Module &M, ModuleAnalysisManager &) {
           mathFunctionOf(I) == "fma")
         Fused.push_back(&I);
   for (Instruction *I : Fused)
-    addZeroProductApart(*I);
+    replaceEachLane(*I, 3, addZeroProductApart);
   return !Fused.empty();
 }

@@ -1,0 +1,151 @@
+//===- GraphTest.cpp - Graphs, by capture and by hand ---------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Fixture.h"
+
+namespace {
+class GraphTest : public DriverTest {
+protected:
+  static CUgraph capture(CUstream S, const std::function<void()> &Work) {
+    CUgraph Graph = nullptr;
+    OK(cuStreamBeginCapture(S, CU_STREAM_CAPTURE_MODE_GLOBAL));
+    Work();
+    OK(cuStreamEndCapture(S, &Graph));
+    return Graph;
+  }
+  static CUgraphExec instantiate(CUgraph Graph, unsigned Flags = 0) {
+    CUgraphExec Result = nullptr;
+    OK(cuGraphInstantiate(&Result, Graph, Flags));
+    return Result;
+  }
+};
+} // namespace
+
+TEST_F(GraphTest, CapturesAForkAndAJoin) {
+  CUstream Main = stream(), Side = stream();
+  CUevent Fork = event(), Join = event();
+  auto Work = [&](uint32_t Factor) {
+    OK(affine(Data, 1, 1, Main));
+    OK(cuEventRecord(Fork, Main));
+    OK(cuStreamWaitEvent(Side, Fork, 0));
+    OK(affine(Data, Factor, 0, Side));
+    OK(cuEventRecord(Join, Side));
+    OK(launch(function("bump"), 1, Main));
+    OK(cuStreamWaitEvent(Main, Join, 0));
+    OK(affine(Data, 1, 3, Main));
+  };
+  CUgraph Graph = capture(Main, [&] { Work(2); });
+  size_t Edges = 0;
+  OK(cuGraphGetEdges(Graph, nullptr, nullptr, nullptr, &Edges));
+  EXPECT_EQ(Edges, 4U);
+  CUgraphExec Exec = instantiate(Graph);
+  OK(cuGraphDestroy(Graph));
+  EXPECT_EQ(read(Data), all(1));
+  OK(cuGraphLaunch(Exec, nullptr));
+  EXPECT_EQ(read(Data), all(7));
+
+  CUgraphExecUpdateResultInfo Outcome;
+  FAILS(cuGraphExecUpdate(Exec, capture(Main, [] {}), &Outcome),
+        GRAPH_EXEC_UPDATE_FAILURE);
+  EXPECT_EQ(Outcome.result, CU_GRAPH_EXEC_UPDATE_ERROR_TOPOLOGY_CHANGED);
+  OK(cuGraphExecUpdate(Exec, capture(Main, [&] { Work(10); }), &Outcome));
+  {
+    // The second launch waits for the first, though in another stream.
+    Gate Held(Main);
+    OK(affine(Data, 0, 0, Main));
+    OK(cuGraphLaunch(Exec, Main));
+    OK(cuGraphLaunch(Exec, Side));
+  }
+  OK(cuStreamSynchronize(Side));
+  EXPECT_EQ(read(Data), all(143));
+}
+
+TEST_F(GraphTest, AMistakeSpoilsACapture) {
+  CUstream Main = stream(CU_STREAM_DEFAULT), Side = stream();
+  CUevent Fork = event();
+  auto EndAfter = [&](const std::function<void()> &Mistake) {
+    OK(cuStreamBeginCapture(Main, CU_STREAM_CAPTURE_MODE_GLOBAL));
+    Mistake();
+    CUgraph Graph;
+    CUresult Result = cuStreamEndCapture(Main, &Graph);
+    EXPECT_EQ(Graph, nullptr);
+    return Result;
+  };
+  CUdeviceptr More;
+  for (const std::function<void()> &Mistake :
+       std::vector<std::function<void()>>{
+           [&] {
+             FAILS(cuStreamSynchronize(Main), STREAM_CAPTURE_UNSUPPORTED);
+           },
+           [&] { FAILS(cuMemAlloc(&More, 4), STREAM_CAPTURE_UNSUPPORTED); },
+           [&] { FAILS(affine(Data, 2, 0), STREAM_CAPTURE_IMPLICIT); }})
+    FAILS(EndAfter(Mistake), STREAM_CAPTURE_INVALIDATED);
+  auto LeaveAFork = [&] {
+    OK(cuEventRecord(Fork, Main));
+    OK(cuStreamWaitEvent(Side, Fork, 0));
+    OK(affine(Data, 2, 0, Side));
+  };
+  FAILS(EndAfter(LeaveAFork), STREAM_CAPTURE_UNJOINED);
+  OK(affine(Data, 1, 1, Side));
+  OK(cuCtxSynchronize());
+  EXPECT_EQ(read(Data), all(2));
+}
+
+TEST_F(GraphTest, RunsNodesInTheOrderOfTheirEdges) {
+  CUgraph Graph, Outer;
+  OK(cuGraphCreate(&Graph, 0));
+  uint8_t Term = 1;
+  uint32_t Factor = 2;
+  void *Arguments[] = {&Term, &Data, &Factor};
+  CUDA_KERNEL_NODE_PARAMS Launch = {Affine, 1, 1, 1,        Threads,
+                                    1,      1, 0, Arguments};
+  CUDA_MEMSET_NODE_PARAMS Fill = {Data, 0, 5, 4, Threads, 1};
+  CUgraphNode Kernel, Filler, Child;
+  OK(cuGraphAddKernelNode(&Kernel, Graph, nullptr, 0, &Launch));
+  OK(cuGraphAddMemsetNode(&Filler, Graph, nullptr, 0, &Fill, Context));
+  OK(cuGraphAddDependencies(Graph, &Filler, &Kernel, nullptr, 1));
+  Factor = 3;
+  CUgraphExec Exec = instantiate(Graph);
+  OK(cuGraphLaunch(Exec, nullptr));
+  EXPECT_EQ(read(Data), all(11));
+
+  OK(cuGraphExecKernelNodeSetParams(Exec, Kernel, &Launch));
+  OK(cuGraphNodeSetEnabled(Exec, Filler, false));
+  OK(cuGraphLaunch(Exec, nullptr));
+  EXPECT_EQ(read(Data), all(34));
+  OK(cuGraphKernelNodeGetParams(Kernel, &Launch));
+  EXPECT_EQ(*static_cast<uint32_t *>(Launch.kernelParams[2]), 2U);
+  FAILS(cuGraphMemsetNodeGetParams(Kernel, &Fill), INVALID_VALUE);
+
+  OK(cuGraphCreate(&Outer, 0));
+  OK(cuGraphAddChildGraphNode(&Child, Outer, nullptr, 0, Graph));
+  OK(cuGraphAddDependencies(Graph, &Kernel, &Filler, nullptr, 1));
+  FAILS(cuGraphInstantiate(&Exec, Graph, 0), INVALID_VALUE);
+  OK(cuGraphLaunch(instantiate(Outer), nullptr));
+  EXPECT_EQ(read(Data), all(11));
+}
+
+TEST_F(GraphTest, OwnsItsMemory) {
+  CUstream S = stream();
+  CUdeviceptr Scratch, Result;
+  CUgraph Graph = capture(S, [&] {
+    OK(cuMemAllocAsync(&Scratch, Bytes, S));
+    OK(cuMemAllocAsync(&Result, Bytes, S));
+    OK(cuMemcpyDtoDAsync(Scratch, Data, Bytes, S));
+    OK(affine(Scratch, 4, 4, S));
+    OK(cuMemcpyDtoDAsync(Result, Scratch, Bytes, S));
+    OK(cuMemFreeAsync(Scratch, S));
+  });
+  CUgraphExec Exec = instantiate(Graph);
+  OK(cuGraphLaunch(Exec, nullptr));
+  FAILS(cuGraphLaunch(Exec, nullptr), INVALID_VALUE);
+  OK(cuMemFree(Result));
+  OK(cuGraphLaunch(Exec, nullptr));
+  OK(cuGraphExecDestroy(Exec));
+  OK(cuGraphDestroy(Graph));
+  EXPECT_EQ(read(Result), all(8));
+  OK(cuMemFree(Result));
+}
