@@ -13,12 +13,15 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include <alloca.h>
+#include <bit>
 #include <climits>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <dlfcn.h>
 #include <link.h>
+#include <span>
 #include <unistd.h>
 
 /// Our library of this file name, if there is one. The loader holds its lock,
@@ -35,17 +38,35 @@ static char *findStandIn(const char *FileName) {
   return access(Path, R_OK) == 0 ? Path : nullptr;
 }
 
-/// The C++ library of ptx-exec, if \p Path leads to an older one. The file's
-/// own name has the version, as in libstdc++.so.6.0.30.
-static char *findNewerCXXLibrary(const char *Path) {
-  constexpr char Soname[] = "libstdc++.so.6";
-  if (strcmp(basename(Path), Soname) != 0 || !strchr(Path, '/'))
-    return nullptr;
+static constexpr char CXXLibrary[] = "libstdc++.so.6";
+
+/// Writes into \p Path the file that \p Asker would get for the C++ library.
+static bool findOwnCXXLibrary(link_map *Asker, char *Path) {
+  Dl_serinfo Sizes;
+  if (dlinfo(Asker, RTLD_DI_SERINFOSIZE, &Sizes))
+    return false;
+  auto *Search = static_cast<Dl_serinfo *>(alloca(Sizes.dls_size));
+  *Search = Sizes;
+  if (dlinfo(Asker, RTLD_DI_SERINFO, Search))
+    return false;
+  for (const Dl_serpath &Folder :
+       std::span(&Search->dls_serpath[0], Search->dls_cnt)) {
+    static char Link[PATH_MAX];
+    snprintf(Link, sizeof(Link), "%s/%s", Folder.dls_name, CXXLibrary);
+    if (realpath(Link, Path))
+      return true;
+  }
+  return false;
+}
+
+/// The C++ library of ptx-exec, if \p Asker would get an older one. A file's
+/// own name has its version, as in libstdc++.so.6.0.30.
+static char *findNewerCXXLibrary(link_map *Asker) {
   static char Theirs[PATH_MAX];
   char *Ours = getenv("PTX2SPV_LIBSTDCXX");
-  if (!Ours || !realpath(Path, Theirs))
+  if (!Ours || !findOwnCXXLibrary(Asker, Theirs))
     return nullptr;
-  bool HasVersion = strlen(basename(Theirs)) > strlen(Soname);
+  bool HasVersion = strlen(basename(Theirs)) > strlen(CXXLibrary);
   return HasVersion && strverscmp(basename(Theirs), basename(Ours)) < 0
              ? Ours
              : nullptr;
@@ -56,11 +77,14 @@ unsigned la_version(unsigned Version) {
   return Version < LAV_CURRENT ? Version : LAV_CURRENT;
 }
 
-/// Gets the name that was asked for, and then each path that will be tried.
-char *la_objsearch(const char *Name, uintptr_t *, unsigned Stage) {
-  char *Instead = Stage == LA_SER_ORIG ? findStandIn(basename(Name)) : nullptr;
-  if (!Instead)
-    Instead = findNewerCXXLibrary(Name);
+/// Gets the name that was asked for, and then each path that will be tried. If
+/// we changed one of those, glibc would still give debuggers the old one.
+char *la_objsearch(const char *Name, uintptr_t *Cookie, unsigned Stage) {
+  char *Instead = nullptr;
+  if (Stage == LA_SER_ORIG)
+    Instead = strcmp(Name, CXXLibrary) == 0
+                  ? findNewerCXXLibrary(std::bit_cast<link_map *>(*Cookie))
+                  : findStandIn(basename(Name));
   return Instead ? Instead : const_cast<char *>(Name);
 }
 // NOLINTEND(readability-identifier-naming)
