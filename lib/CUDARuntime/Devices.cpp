@@ -11,6 +11,7 @@
 
 #include "CallDriver.h"
 #include "Calls.h"
+#include "Registry.h"
 #include <atomic>
 
 using namespace ptx2spv::cudart;
@@ -74,9 +75,7 @@ Status impl::cudaGetDriverEntryPointByVersion(
   if (Flags == cudaEnableDefault)
     Flags = DefaultStream ? cudaEnablePerThreadDefaultStream
                           : cudaEnableLegacyStream;
-  // An unknown name only leaves the function null.
-  return callDriver(cuGetProcAddress, Name, Function, Version, Flags, Result)
-      .renaming(CUDA_ERROR_NOT_FOUND, cudaSuccess);
+  return callDriver(cuGetProcAddress, Name, Function, Version, Flags, Result);
 }
 
 Status impl::cudaGetDriverEntryPoint(const char *Name, void **Function,
@@ -145,7 +144,11 @@ Status impl::cudaSetDeviceFlags(unsigned Flags) {
   return cuDevicePrimaryCtxSetFlags(TheDevice, Flags & ~cudaDeviceMapHost);
 }
 
-Status impl::cudaDeviceReset() { return cuDevicePrimaryCtxReset(TheDevice); }
+Status impl::cudaDeviceReset() {
+  if (Status S = cuDevicePrimaryCtxReset(TheDevice))
+    return S;
+  return renewManaged();
+}
 
 // A device is not its own peer, and there is no other.
 
@@ -164,7 +167,3 @@ Status impl::cudaDeviceDisablePeerAccess(int Peer) {
   return checkDevice(Peer) ? cudaErrorInvalidDevice
                            : cudaErrorPeerAccessNotEnabled;
 }
-
-// These only signal to a profiler, and none can be attached.
-Status impl::cudaProfilerStart() { return cudaSuccess; }
-Status impl::cudaProfilerStop() { return cudaSuccess; }

@@ -47,7 +47,9 @@ private:
   std::deque<Symbol> Symbols;
   std::mutex Loading;
   CUlibrary Library = nullptr;
-  bool HasPublished = false;
+  bool HasManaged = false;
+  /// The module into which the pointers to managed variables point.
+  CUmodule Published = nullptr;
 };
 
 /// Symbols by their address on the host. A template's instance can be in many
@@ -62,10 +64,9 @@ public:
     Symbols.emplace(Address, &S);
   }
 
-  void remove(const Binary &Owner) {
+  void remove(auto Matches) {
     std::lock_guard Lock(Mutex);
-    std::erase_if(Symbols,
-                  [&](auto &Entry) { return &Entry.second->Owner == &Owner; });
+    std::erase_if(Symbols, [&](auto &Entry) { return Matches(*Entry.second); });
   }
 
   Symbol *find(const void *Address) {
@@ -74,13 +75,13 @@ public:
     return It != Symbols.end() && It->first == Address ? It->second : nullptr;
   }
 
-  std::vector<std::pair<const void *, CUkernel>> usedKernels() {
+  auto select(auto Matches) {
     std::shared_lock Lock(Mutex);
-    std::vector<std::pair<const void *, CUkernel>> Kernels;
+    std::vector<std::pair<const void *, Symbol *>> Found;
     for (auto [Address, S] : Symbols)
-      if (CUkernel Handle = S->Handle)
-        Kernels.emplace_back(Address, Handle);
-    return Kernels;
+      if (Matches(*S))
+        Found.emplace_back(Address, S);
+    return Found;
   }
 
 private:
@@ -96,15 +97,19 @@ static Index &symbols() {
 }
 
 Binary::~Binary() {
-  symbols().remove(*this);
+  symbols().remove([&](Symbol &S) { return &S.Owner == this; });
   // This fails during exit, when the driver has gone already.
   if (Library)
     cuLibraryUnload(Library);
 }
 
 void Binary::add(Symbol::KindType Kind, const char *Name, const void *OnHost) {
-  symbols().add(OnHost, Symbols.emplace_back(*this, Kind, Name,
-                                             const_cast<void *>(OnHost)));
+  Symbol &New =
+      Symbols.emplace_back(*this, Kind, Name, const_cast<void *>(OnHost));
+  if (Kind == Symbol::Managed)
+    HasManaged = true;
+  else
+    symbols().add(OnHost, New);
 }
 
 Status Binary::load(CUlibrary &Result) {
@@ -113,17 +118,20 @@ Status Binary::load(CUlibrary &Result) {
     if (Status S = cuLibraryLoadData(&Library, Image, nullptr, nullptr, 0,
                                      nullptr, nullptr, 0))
       return S;
-  if (!HasPublished)
-    if (Status S = publishManaged())
-      return S;
-  HasPublished = true;
   Result = Library;
-  return cudaSuccess;
+  return HasManaged ? publishManaged() : cudaSuccess;
 }
 
 /// Host code reaches a managed variable through a pointer, so it names the
-/// variable to us by its real address.
+/// variable to us by its real address. That changes with a reset.
 Status Binary::publishManaged() {
+  CUmodule Module;
+  if (Status S = cuLibraryGetModule(&Module, Library))
+    return S;
+  if (Module == Published)
+    return cudaSuccess;
+  symbols().remove(
+      [&](Symbol &S) { return &S.Owner == this && S.Kind == Symbol::Managed; });
   for (Symbol &Variable : Symbols) {
     if (Variable.Kind != Symbol::Managed)
       continue;
@@ -132,6 +140,19 @@ Status Binary::publishManaged() {
                               Variable.Name))
       return S;
     symbols().add(*Pointer, Variable);
+  }
+  Published = Module;
+  return cudaSuccess;
+}
+
+Status ptx2spv::cudart::renewManaged() {
+  auto IsPublished = [](Symbol &S) { return S.Kind == Symbol::Managed; };
+  for (auto [Address, Variable] : symbols().select(IsPublished)) {
+    CUlibrary Library;
+    if (Status S = enterContext())
+      return S;
+    if (Status S = Variable->Owner.load(Library))
+      return S;
   }
   return cudaSuccess;
 }
@@ -150,12 +171,11 @@ Status ptx2spv::cudart::findKernel(CUkernel &Handle, const void *Kernel) {
   }
   if (Found->Kind != Symbol::Kernel)
     return cudaErrorInvalidDeviceFunction;
-  if ((Handle = Found->Handle))
-    return cudaSuccess;
-
   CUlibrary Library;
   if (Status S = Found->Owner.load(Library))
     return S;
+  if ((Handle = Found->Handle))
+    return cudaSuccess;
   if (Status S = cuLibraryGetKernel(&Handle, Library, Found->Name))
     return S.renaming(CUDA_ERROR_NOT_FOUND, cudaErrorInvalidDeviceFunction);
   Found->Handle = Handle;
@@ -170,8 +190,10 @@ Status ptx2spv::cudart::findFunction(CUfunction &Function, const void *Kernel) {
 }
 
 const void *ptx2spv::cudart::addressOf(CUfunction Function) {
-  for (auto [Address, Handle] : symbols().usedKernels())
-    if (CUfunction Its; !cuKernelGetFunction(&Its, Handle) && Its == Function)
+  auto IsUsed = [](Symbol &S) { return S.Handle != nullptr; };
+  for (auto [Address, Kernel] : symbols().select(IsUsed))
+    if (CUfunction Its;
+        !cuKernelGetFunction(&Its, Kernel->Handle) && Its == Function)
       return Address;
   return nullptr;
 }

@@ -28,6 +28,9 @@ const void *addressOf(CUfunction Function);
 
 Status findVariable(void *&Address, size_t &Size, const void *Symbol);
 
+/// Gives the host new pointers to the managed variables that a reset freed.
+Status renewManaged();
+
 } // namespace ptx2spv::cudart
 
 #endif // PTX2SPV_LIB_CUDARUNTIME_REGISTRY_H

@@ -17,7 +17,7 @@ using namespace ptx2spv::cudart;
 
 static cudaError_t refuse(const char *Name, std::atomic_flag &Said) {
   if (!Said.test_and_set())
-    std::fprintf(stderr, "ptx2spv: error: %s is not supported\n", Name);
+    std::fprintf(stderr, "ptx2spv: %s is not supported\n", Name);
   return recordError(cudaErrorNotSupported);
 }
 
