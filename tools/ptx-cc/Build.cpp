@@ -217,7 +217,9 @@ Error Builder::linkProgram() {
   if (R.Run && R.Output.empty())
     if (Error E = temporary("out").moveInto(Program))
       return E;
-  Arguments Paths = {"-L", Tools.Libraries};
+  // Our libraries know where their own dependencies are. A linker that has a
+  // sysroot, as conda's does, would not find those.
+  Arguments Paths = {"-L", Tools.Libraries, "-Wl,--allow-shlib-undefined"};
   for (const std::string &Folder : {Tools.Libraries, Tools.CXXLibrary})
     if (!Folder.empty())
       append_range(Paths, Arguments{"-Xlinker", "-rpath", "-Xlinker", Folder});

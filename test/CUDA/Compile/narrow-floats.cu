@@ -2,14 +2,14 @@
 // headers compute on the host must be the same.
 
 // RUN: ptx-cc %s -o %t
-// RUN: %{each-exec} %{has-f64-fma} %t | FileCheck %s
+// RUN: %{each-exec} %{has-f64-fma} %t | FileCheck %s --check-prefixes=CHECK,HOST
 
 // CHECK:      half: 45 of 45 right
 // CHECK-NEXT: halfOnly: 6 of 6 right
 // CHECK-NEXT: bfloat: 45 of 45 right
 // CHECK-NEXT: bfloatOnly: 6 of 6 right
-// CHECK-NEXT: halfOnHost: 45 of 45 right
-// CHECK-NEXT: bfloatOnHost: 45 of 45 right
+// HOST-NEXT:  halfOnHost: 45 of 45 right
+// HOST-NEXT:  bfloatOnHost: 45 of 45 right
 
 #include "Inputs/harness.cuh"
 #include <cuda_bf16.h>
@@ -157,6 +157,9 @@ int main() {
   tests::halfOnly();
   tests::bfloat();
   tests::bfloatOnly();
+  // NVIDIA's headers have some of these for the device alone.
+#ifndef __NVCC__
   TEST_ON_HOST("halfOnHost", HALF_INPUTS, HALF)
   TEST_ON_HOST("bfloatOnHost", BFLOAT_INPUTS, BFLOAT)
+#endif
 }
