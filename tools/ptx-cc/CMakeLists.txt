@@ -14,6 +14,7 @@ add_library(PTX2SPVClangPlugin MODULE
   Plugin/Maths.cpp
   Plugin/Plugin.cpp
   Plugin/Relocatable.cpp
+  Plugin/StartUp.cpp
 )
 target_link_libraries(PTX2SPVClangPlugin PRIVATE PTX2SPVCommon)
 set_target_properties(PTX2SPVClangPlugin PROPERTIES

@@ -21,6 +21,7 @@ struct CompleteCUDAPass : PassInfoMixin<CompleteCUDAPass> {
     } else {
       Changed = lowerManagedOnHost(M);
       Changed |= listRelocatableUnit(M);
+      Changed |= registerFirst(M);
     }
     return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
   }
