@@ -159,6 +159,17 @@ cudaError_t cudaMemPoolGetAccess(enum cudaMemAccessFlags *Flags,
 cudaError_t cudaMemPoolSetAccess(cudaMemPool_t Pool,
                                  const struct cudaMemAccessDesc *Accesses,
                                  size_t Count);
+#if CUDART_VERSION >= 13000
+cudaError_t cudaMemGetDefaultMemPool(cudaMemPool_t *Pool,
+                                     struct cudaMemLocation *Location,
+                                     enum cudaMemAllocationType Type);
+cudaError_t cudaMemGetMemPool(cudaMemPool_t *Pool,
+                              struct cudaMemLocation *Location,
+                              enum cudaMemAllocationType Type);
+cudaError_t cudaMemSetMemPool(struct cudaMemLocation *Location,
+                              enum cudaMemAllocationType Type,
+                              cudaMemPool_t Pool);
+#endif
 
 //===----------------------------------------------------------------------===//
 // Copies and fills

@@ -7,8 +7,8 @@
 
 #include "Inputs/expect.h"
 #include <atomic>
-#include <cstring>
 #include <cuda.h>
+#include <initializer_list>
 #include <thread>
 
 extern "C" cudaError_t cudaIpcCloseMemHandle(void *);

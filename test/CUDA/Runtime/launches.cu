@@ -12,13 +12,6 @@
 #include <cstring>
 #include <cuda.h>
 
-// What Clang emits if it knows of no toolkit's version.
-extern "C" {
-cudaError_t cudaConfigureCall(dim3, dim3, size_t, cudaStream_t);
-cudaError_t cudaSetupArgument(const void *, size_t, size_t);
-cudaError_t cudaLaunch(const void *);
-}
-
 static int *Total;
 
 extern "C" __global__ void __launch_bounds__(128) add(char Step, int *To) {
@@ -64,11 +57,15 @@ static void testSpellings() {
   EQUAL(cuLaunchKernel(Function, 1, 1, 1, 10, 1, 1, 0, 0, Arguments, 0), 0);
   EQUAL(added(), 30);
 
+#ifdef __PTX_CC__
+  // What Clang emits if it knows of no toolkit's version.
   OK(cudaConfigureCall(2, 16, 0, 0));
   OK(cudaSetupArgument(&Step, sizeof(Step), 0));
   OK(cudaSetupArgument(&Total, sizeof(Total), 8));
   OK(cudaLaunch((const void *)add));
   EQUAL(added(), 96);
+  FAILS(cudaLaunch((const void *)add), cudaErrorMissingConfiguration);
+#endif
 }
 
 static void testMistakes() {
@@ -81,7 +78,6 @@ static void testMistakes() {
   add<<<1, 1, size_t(1) << 32>>>(1, Total);
   EQUAL(cudaGetLastError(), cudaErrorInvalidValue);
   FAILS(cudaLaunchKernel(added, 1, 1, nullptr), cudaErrorInvalidDeviceFunction);
-  FAILS(cudaLaunch((const void *)add), cudaErrorMissingConfiguration);
   EQUAL(added(), 0);
 }
 

@@ -137,6 +137,11 @@ static void testPools() {
   OK(cudaMemPoolCreate(&Pool, &Properties));
   OK(cudaStreamCreateWithFlags(&Stream, cudaStreamNonBlocking));
 
+  cudaMemPool_t Default, Current;
+  OK(cudaDeviceGetDefaultMemPool(&Default, 0));
+  OK(cudaMemGetMemPool(&Current, &Properties.location, Properties.allocType));
+  EXPECT(Current == Default && Default != Pool);
+
   int *From, *To, Got = 0;
   OK(cudaMallocAsync(&From, sizeof(int), Stream));
   OK(cudaMallocAsync(&To, 4096, Pool, Stream));
