@@ -35,6 +35,14 @@ CUresult cuCtxGetDevice_v2(CUdevice *, CUcontext);
 CUresult cuCtxSynchronize_v2(CUcontext);
 #define cuGraphInstantiate cuGraphInstantiateWithFlags
 
+#ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
+#define cuGetProcAddress(NAME, TO, VERSION, FLAGS, STATUS)                     \
+  cuGetProcAddress(NAME, TO, VERSION,                                          \
+                   (FLAGS) ? (FLAGS)                                           \
+                           : CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM,    \
+                   STATUS)
+#endif
+
 #ifdef __cplusplus
 }
 
