@@ -6,6 +6,7 @@
 
 #include "Memory.h"
 #include "llvm/Support/Alignment.h"
+#include <dlfcn.h>
 
 using namespace llvm;
 using namespace ptx2spv;
@@ -20,9 +21,15 @@ namespace {
 
 /// A function of an extension, which converts to a pointer of any type.
 struct Extension {
-  Extension(cl_device_id Device, const char *Name)
-      : Function(clGetExtensionFunctionAddressForPlatform(
-            query<cl_platform_id>(Device, CL_DEVICE_PLATFORM), Name)) {}
+  Extension(cl_device_id Device, const char *Name) {
+    // Once PoCL is loaded, its own function of this name comes before that of
+    // an ICD loader that came by dlopen, and knows no other platform.
+    auto *Find = bit_cast<decltype(&clGetExtensionFunctionAddressForPlatform)>(
+        dlsym(RTLD_NEXT, "clGetExtensionFunctionAddressForPlatform"));
+    if (!Find)
+      Find = clGetExtensionFunctionAddressForPlatform;
+    Function = Find(query<cl_platform_id>(Device, CL_DEVICE_PLATFORM), Name);
+  }
   template <typename T> operator T *() const {
     return reinterpret_cast<T *>(Function);
   }

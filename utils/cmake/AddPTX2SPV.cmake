@@ -81,8 +81,7 @@ endfunction()
 #                          [LINK TARGET...])
 # Adds a library that stands in for NVIDIA's of that file name. These have a
 # folder of their own, so that none is found unless it is asked for. They bring
-# their own C++ library, since a program may have loaded an older one. They bind
-# at once, before PoCL can put its own OpenCL functions ahead of the loader's.
+# their own C++ library, since a program may have loaded an older one.
 function(ptx2spv_add_cuda_library target file_name)
   cmake_parse_arguments(ARG "" "EXPORTS" "LINK" ${ARGN})
   add_library(${target} SHARED ${ARG_UNPARSED_ARGUMENTS})
@@ -90,8 +89,7 @@ function(ptx2spv_add_cuda_library target file_name)
                              ${PROJECT_SOURCE_DIR}/include/ptx2spv-cuda)
   target_link_libraries(${target} PRIVATE PTX2SPVCommon ${ARG_LINK})
   target_link_options(${target} PRIVATE -static-libstdc++ LINKER:-Bsymbolic
-                      LINKER:-z,nodelete,-z,now
-                      LINKER:--version-script=${ARG_EXPORTS})
+                      LINKER:-z,nodelete LINKER:--version-script=${ARG_EXPORTS})
   set_target_properties(${target} PROPERTIES
     PREFIX "" OUTPUT_NAME ${file_name} SUFFIX "" LINK_DEPENDS ${ARG_EXPORTS}
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/ptx2spv-cuda)
