@@ -52,6 +52,12 @@ static bool isHidden() {
   return List && (List->empty() || List->starts_with('-'));
 }
 
+/// A client that compiles its own kernels would repeat a warning for each one,
+/// at a place in a text that its user never sees.
+static void warnOnce(const Diagnostic &D) {
+  explain(CUDA_SUCCESS, "warning: " + D.Message);
+}
+
 static CUresult openDevice() {
   if (isHidden())
     return CUDA_ERROR_NO_DEVICE;
@@ -63,6 +69,7 @@ static CUresult openDevice() {
   if (Error E = runtime::Context::open({.Platform = setting("PTX2SPV_PLATFORM"),
                                         .Device = setting("PTX2SPV_DEVICE"),
                                         .Translator = Translator,
+                                        .Warn = warnOnce,
                                         .Compiling = progressReporter()})
                     .moveInto(D.Runtime))
     return explain(CUDA_ERROR_NO_DEVICE, toString(std::move(E)));
