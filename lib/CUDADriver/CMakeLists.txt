@@ -22,8 +22,10 @@ ptx2spv_add_cuda_library(PTX2SPVCUDADriver libcuda.so.1
   Occupancy.cpp
   Pointers.cpp
   Pools.cpp
+  PrivateTables.cpp
   Progress.cpp
   Settings.cpp
   Stream.cpp
+  UserObject.cpp
   LINK PTX2SPVRuntime PTX2SPVImage
 )

@@ -16,15 +16,23 @@ using namespace llvm;
 using namespace ptx2spv;
 using namespace ptx2spv::cuda;
 
-static CUresult runAll(ArrayRef<Node *> Order, Stream &S) {
+static CUresult runAll(const Graph &G, ArrayRef<Node *> Order, Stream &S) {
   for (const Node *N : Order)
     if (N->IsEnabled)
       if (CUresult R = run(N->Does, S))
         return R;
-  return CUDA_SUCCESS;
+  if (G.Objects.empty())
+    return CUDA_SUCCESS;
+  std::vector<std::shared_ptr<void>> InUse;
+  for (const auto &[Handle, Held] : G.Objects)
+    InUse.push_back(Held.Object->Resource);
+  return S.callProgram(
+      [InUse = std::move(InUse)](CUresult) mutable { InUse.clear(); });
 }
 
-CUresult ChildGraph::run(Stream &S) const { return runAll(Child->sorted(), S); }
+CUresult ChildGraph::run(Stream &S) const {
+  return runAll(*Child, Child->sorted(), S);
+}
 
 static bool hasCycle(const Graph &G) {
   return G.sorted().size() != G.Nodes.size() ||
@@ -103,7 +111,7 @@ static CUresult launch(Executable &E, Stream &S) {
   if (E.LastLaunch)
     if (CUresult R = S.waitFor(*E.LastLaunch))
       return R;
-  if (CUresult R = runAll(E.Order, S))
+  if (CUresult R = runAll(*E.Own, E.Order, S))
     return R;
   runtime::Event End;
   if (CUresult R = S.end(End))
@@ -163,6 +171,7 @@ static CUresult update(Executable &E, Graph &G,
   std::shared_ptr<Graph> New = G.clone();
   for (auto [To, From] : zip_equal(E.Own->Nodes, New->Nodes))
     To->Does = std::move(From->Does);
+  E.Own->Objects = G.Objects;
   return CUDA_SUCCESS;
 }
 EXPORT(cuGraphExecUpdate_v2, update)

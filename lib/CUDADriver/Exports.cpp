@@ -88,11 +88,3 @@ static CUresult getProcAddressOrFail(const char *Name, void **Address,
   return *Address ? CUDA_SUCCESS : CUDA_ERROR_NOT_FOUND;
 }
 EXPORT_AS_IT_IS(cuGetProcAddress, getProcAddressOrFail)
-
-/// NVIDIA's compilers ask for these private tables too, and do without them.
-static CUresult getExportTable(const void **Table, const CUuuid *) {
-  if (Table)
-    *Table = nullptr;
-  return CUDA_ERROR_NOT_SUPPORTED;
-}
-EXPORT_AS_IT_IS(cuGetExportTable, getExportTable)

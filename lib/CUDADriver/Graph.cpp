@@ -28,6 +28,7 @@ CUresult Graph::add(CUgraphNode &Result, ArrayRef<CUgraphNode> After, Work W) {
 
 std::shared_ptr<Graph> Graph::clone() const {
   auto New = std::make_shared<Graph>();
+  New->Objects = Objects;
   for (const std::shared_ptr<Node> &N : Nodes) {
     Work W = N->Does;
     if (auto *Nested = std::get_if<ChildGraph>(&W))

@@ -25,6 +25,20 @@ public:
   std::vector<void *> Lent;
 };
 
+class UserObject
+    : public Handled<UserObject, CUuserObject, CUDA_ERROR_INVALID_VALUE> {
+public:
+  struct References {
+    std::shared_ptr<UserObject> Object;
+    uint64_t Count = 0;
+  };
+
+  References OfProgram;
+  /// Its deleter calls the program. A launch shares it, and needs no lock to
+  /// let go.
+  std::shared_ptr<void> Resource;
+};
+
 class Graph : public Handled<Graph, CUgraph, CUDA_ERROR_INVALID_VALUE> {
 public:
   CUresult add(CUgraphNode &Result, llvm::ArrayRef<CUgraphNode> After, Work W);
@@ -38,6 +52,7 @@ public:
   bool hasMemoryNodes() const;
 
   std::vector<std::shared_ptr<Node>> Nodes;
+  std::map<CUuserObject, UserObject::References> Objects;
   /// For a clone, the node that each of the original's has become.
   llvm::DenseMap<CUgraphNode, CUgraphNode> Copies;
 };

@@ -149,3 +149,38 @@ TEST_F(GraphTest, OwnsItsMemory) {
   EXPECT_EQ(read(Result), all(8));
   OK(cuMemFree(Result));
 }
+
+TEST_F(GraphTest, KeepsAUserObjectUntilItsLastLaunchEnds) {
+  static std::atomic<bool> IsDestroyed, WasAliveInLaunch;
+  IsDestroyed = WasAliveInLaunch = false;
+  CUhostFn Destroy = [](void *) {
+    IsDestroyed = true;
+    IsDestroyed.notify_all();
+  };
+  CUuserObject Object = nullptr;
+  FAILS(cuUserObjectCreate(&Object, nullptr, Destroy, 1, 0), INVALID_VALUE);
+  OK(cuUserObjectCreate(&Object, nullptr, Destroy, 1,
+                        CU_USER_OBJECT_NO_DESTRUCTOR_SYNC));
+  CUstream S = stream();
+  CUgraph Graph = capture(S, [&] {
+    OK(cuLaunchHostFunc(
+        S, [](void *) { WasAliveInLaunch = !IsDestroyed; }, nullptr));
+  });
+  OK(cuUserObjectRetain(Object, 1));
+  FAILS(cuGraphRetainUserObject(Graph, Object, 3, CU_GRAPH_USER_OBJECT_MOVE),
+        INVALID_VALUE);
+  OK(cuGraphRetainUserObject(Graph, Object, 2, CU_GRAPH_USER_OBJECT_MOVE));
+  FAILS(cuUserObjectRelease(Object, 1), INVALID_VALUE);
+  CUgraphExec Exec = instantiate(Graph);
+  OK(cuGraphReleaseUserObject(Graph, Object, 2));
+  FAILS(cuGraphReleaseUserObject(Graph, Object, 1), INVALID_VALUE);
+  {
+    Gate Held(S);
+    OK(cuGraphLaunch(Exec, S));
+    OK(cuGraphExecDestroy(Exec));
+    EXPECT_EQ(read(Data), all(1));
+  }
+  EXPECT_TRUE(WasAliveInLaunch);
+  IsDestroyed.wait(false);
+  FAILS(cuUserObjectRetain(Object, 1), INVALID_VALUE);
+}
