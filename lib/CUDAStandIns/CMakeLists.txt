@@ -4,7 +4,7 @@ set(folder ${PROJECT_BINARY_DIR}/lib/ptx2spv-cuda)
 add_library(PTX2SPVLoader MODULE KeepPTX.cpp Search.cpp)
 target_link_libraries(PTX2SPVLoader PRIVATE PTX2SPVCommon ${CMAKE_DL_LIBS})
 target_compile_options(PTX2SPVLoader PRIVATE -fno-sanitize=all)
-target_link_options(PTX2SPVLoader PRIVATE LINKER:--as-needed)
+target_link_options(PTX2SPVLoader PRIVATE -fno-sanitize=all LINKER:--as-needed)
 set_target_properties(PTX2SPVLoader PROPERTIES OUTPUT_NAME ptx2spv-loader
                       LINKER_LANGUAGE C LIBRARY_OUTPUT_DIRECTORY ${folder})
 set_property(GLOBAL APPEND PROPERTY PTX2SPV_CUDA_LIBRARIES PTX2SPVLoader)

@@ -54,6 +54,8 @@ tests:
         - examples/histogram.cu
     script:
       - ptx-cc -run examples/histogram.cu | grep -x 'o. 4'
+      - ptx-cc examples/histogram.cu -o histogram
+      - ptx-exec --platform=pocl ./histogram | grep -x 'o. 4'
       - ptx-run --platform=pocl test/Install/Inputs/app/answer.ptx 'u32[1]' | grep -x 'arg0. 42'
 
 about:
