@@ -1,4 +1,4 @@
-"""Writes the lists of calls in docs/cuda-runtime-api.md from lib/CUDARuntime/API.def."""
+"""Writes the lists of calls in docs/cuda-driver-api.md and docs/cuda-runtime-api.md from the tables of the APIs."""
 
 import argparse
 import re
@@ -10,8 +10,7 @@ from itertools import groupby
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-PAGE = ROOT / "docs/cuda-runtime-api.md"
-MARK = "<!-- utils/cuda_runtime_page.py writes the rest of this page. -->\n"
+MARK = "<!-- utils/cuda_api_pages.py writes the rest of this page. -->\n"
 
 VERSIONS = {
     "#if CUDART_VERSION < 13000": {12},
@@ -46,7 +45,8 @@ def mention(call: Call) -> str:
     return f"`{call.name}`" + (f" ({min(call.versions)})" if len(call.versions) == 1 else "")
 
 
-def paragraphs(calls: list[Call]) -> Iterator[str]:
+def runtime_paragraphs() -> Iterator[str]:
+    calls = read_calls()
     for supported, heading in (True, "Supported calls"), (False, "Unsupported calls"):
         chosen = [call for call in calls if call.supported == supported]
         counts = [sum(version in call.versions for call in chosen) for version in (12, 13)]
@@ -57,17 +57,31 @@ def paragraphs(calls: list[Call]) -> Iterator[str]:
             yield ", ".join(map(mention, members))
 
 
+def driver_paragraphs() -> Iterator[str]:
+    table = (ROOT / "include/ptx2spv-cuda/cuda_driver_api.def").read_text()
+    # The last row of a name is its newest version.
+    kinds = {name: kind for kind, name in re.findall(r"^CUDA_(\w+)\((\w+)", table, re.MULTILINE)}
+    for supported, heading in (True, "Supported calls"), (False, "Unsupported calls"):
+        chosen = [name for name, kind in kinds.items() if (kind != "MISSING") == supported]
+        yield f"## {heading}"
+        yield f"There are {len(chosen)} of these."
+        for _, names in groupby(chosen, lambda name: name[2:5]):
+            yield ", ".join(f"`{name}`" for name in names)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--check", action="store_true", help="write nothing, and fail if the page is out of date")
-    old = PAGE.read_text()
-    lists = "".join(f"\n{textwrap.fill(text, 80)}\n" for text in paragraphs(read_calls()))
-    new = old[: old.index(MARK)] + MARK + lists
-    if not parser.parse_args().check:
-        PAGE.write_text(new)
-    elif new != old:
-        print(f"{PAGE} is out of date; run {__file__}", file=sys.stderr)
-        return 1
+    parser.add_argument("--check", action="store_true", help="write nothing, and fail if a page is out of date")
+    only_checks = parser.parse_args().check
+    for api, paragraphs in ("driver", driver_paragraphs()), ("runtime", runtime_paragraphs()):
+        page = ROOT / f"docs/cuda-{api}-api.md"
+        old = page.read_text()
+        new = old[: old.index(MARK)] + MARK + "".join(f"\n{textwrap.fill(text, 80)}\n" for text in paragraphs)
+        if not only_checks:
+            page.write_text(new)
+        elif new != old:
+            print(f"{page} is out of date; run {__file__}", file=sys.stderr)
+            return 1
     return 0
 
 
