@@ -16,6 +16,9 @@
 
 // NOLINTBEGIN(readability-identifier-naming)
 
+// Programs test this to see whether the API is declared.
+#define __cuda_cuda_h__
+
 #ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
 #define PTX2SPV_TWIN(TWIN) #TWIN
 #else
