@@ -101,7 +101,8 @@ Arguments Builder::sourceOptions(const Source &S) const {
     return concatenate({Headers, R.Common, R.CXX, {"-x", "c++", S.Path}});
 
   // This tells the file's static kernels and variables from those of any other
-  // compilation, and is the same in each build.
+  // compilation, and is the same in each build. Clang's driver would give it
+  // to the device's side alone.
   SmallString<128> Identity(outputOf(S));
   sys::fs::make_absolute(Identity);
   Identity += ":" + S.Path;
@@ -110,9 +111,9 @@ Arguments Builder::sourceOptions(const Source &S) const {
        // The version of the toolkit decides which calls a launch makes.
        {"--cuda-path=/nonexistent", "-nocudainc", "-nocudalib", "-Xclang",
         "-target-sdk-version=12.0", "--offload-arch=" + R.Target,
-        "--cuda-feature=+ptx85", ("-cuid=" + Identity).str(),
-        "-fpass-plugin=" + Tools.Plugin, "-D__PTX_CC__",
-        "-Wno-unused-command-line-argument", "-include",
+        "--cuda-feature=+ptx85", "-fuse-cuid=none", "-Xclang",
+        ("-cuid=" + Identity).str(), "-fpass-plugin=" + Tools.Plugin,
+        "-D__PTX_CC__", "-Wno-unused-command-line-argument", "-include",
         Tools.Headers + "/cuda_runtime.h"},
        R.Common,
        R.CXX,

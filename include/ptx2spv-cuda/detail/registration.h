@@ -15,6 +15,7 @@
 
 #if defined(__PTX_CC__) && !defined(__CUDA_ARCH__)
 
+#include "../cuda_runtime_api.h"
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -55,9 +56,9 @@ __ptx2spv_managed_address(__ptx2spv_managed *__variable) {
   if (__variable->__module)
     __ptx2spv::__init_module(__variable->__module);
   if (!__variable->__address) {
-    fputs("error: a __managed__ variable was used, but its module is not "
-          "loaded\n",
-          stderr);
+    fprintf(stderr, "error: a __managed__ variable is not loaded: %s\n",
+            __variable->__module ? cudaGetErrorString(cudaGetLastError())
+                                 : "static constructors are still running");
     abort();
   }
   return __variable->__address;

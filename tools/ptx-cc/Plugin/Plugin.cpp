@@ -16,7 +16,8 @@ struct CompleteCUDAPass : PassInfoMixin<CompleteCUDAPass> {
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
     bool Changed;
     if (Triple(M.getTargetTriple()).isNVPTX()) {
-      Changed = lowerManagedOnDevice(M);
+      Changed = rejoinStaticVariables(M);
+      Changed |= lowerManagedOnDevice(M);
       Changed |= callLibdevice(M);
     } else {
       Changed = lowerManagedOnHost(M);

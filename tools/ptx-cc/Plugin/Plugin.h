@@ -20,6 +20,7 @@ namespace ptx2spv::cc {
 bool callLibdevice(llvm::Module &M);
 bool lowerManagedOnDevice(llvm::Module &M);
 bool lowerManagedOnHost(llvm::Module &M);
+bool rejoinStaticVariables(llvm::Module &M);
 bool listRelocatableUnit(llvm::Module &M);
 
 } // namespace ptx2spv::cc

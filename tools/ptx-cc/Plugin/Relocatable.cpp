@@ -50,3 +50,20 @@ bool cc::listRelocatableUnit(Module &M) {
       Alias.eraseFromParent();
   return true;
 }
+
+/// Clang adds a suffix to a static variable's name once it sees the host use
+/// it. Kernels earlier in the file are left with the old name, undefined.
+bool cc::rejoinStaticVariables(Module &M) {
+  bool Changed = false;
+  for (GlobalVariable &V : M.globals()) {
+    auto [OldName, Suffix] = V.getName().rsplit("__static__");
+    GlobalVariable *Old = Suffix.empty() ? nullptr : M.getNamedGlobal(OldName);
+    if (!Old)
+      continue;
+    Old->replaceAllUsesWith(
+        ConstantExpr::getPointerBitCastOrAddrSpaceCast(&V, Old->getType()));
+    Old->eraseFromParent();
+    Changed = true;
+  }
+  return Changed;
+}
