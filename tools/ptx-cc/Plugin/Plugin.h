@@ -22,6 +22,7 @@ bool lowerManagedOnDevice(llvm::Module &M);
 bool lowerManagedOnHost(llvm::Module &M);
 bool rejoinStaticVariables(llvm::Module &M);
 bool listRelocatableUnit(llvm::Module &M);
+bool registerFirst(llvm::Module &M);
 
 } // namespace ptx2spv::cc
 
