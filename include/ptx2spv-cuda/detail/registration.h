@@ -58,7 +58,7 @@ __ptx2spv_managed_address(__ptx2spv_managed *__variable) {
   if (!__variable->__address) {
     fprintf(stderr, "error: a __managed__ variable is not loaded: %s\n",
             __variable->__module ? cudaGetErrorString(cudaGetLastError())
-                                 : "static constructors are still running");
+                                 : "it is not registered yet");
     abort();
   }
   return __variable->__address;
