@@ -36,7 +36,6 @@ of something that it lacks, and the command is then skipped there; Inputs/each-d
 names. Any other failure counts, unless the test gives its reason before COMMAND:
 
     --skip-rusticl=WHY      leaves Rusticl out, and counts that under the word WHY
-    %{has-f64-fma}          the same, but only if utils/mesa/set-up saw llvmpipe crash on an f64 fma
     %{mesa} DRIVER COMMAND  runs COMMAND with one driver of utils/mesa/run, and skips nothing
 
 Features for REQUIRES and %if: pocl, intel, device (either), rusticl, ptxas, and mesa-NAME for each
@@ -130,7 +129,6 @@ config.substitutions += [
     (r"%{each-device}", f"{each_device} same"),
     (r"%{each-device-(sorted|fails)}", SubstituteCaptures(each_device + r" \1")),
     (r"%{each-strategy}", f"{config.python} {config.test_source_root}/Inputs/each_strategy.py"),
-    (r"%{has-f64-fma}", "--skip-rusticl=f64-fma" if "mesa-f64-fma-crash" in config.available_features else ""),
     (r"%{mesa}", os.path.join(config.source_dir, "utils", "mesa", "run")),
     (r"%{device}", f"--platform={platforms[0] if platforms else 'none'}"),
 ]

@@ -2,6 +2,7 @@ ptx2spv_add_device_sources(
   Approximate.cpp
   Bits.cpp
   Directed.cpp
+  DoubleFMA.cpp
   Selection.cpp
   FLUSH_PROOF
   Conversions.cpp

@@ -15,13 +15,14 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "LateRoutines.h"
 #include "ptx2spv/DeviceLib/DeviceLib.h"
 #include "ptx2spv/IR/Marks.h"
 #include "ptx2spv/IR/NVVM.h"
 #include "ptx2spv/Transforms/Passes.h"
 #include "ptx2spv/Transforms/Utils/Builtins.h"
 #include "ptx2spv/Transforms/Utils/CallGraph.h"
-#include "ptx2spv/Transforms/Utils/Legalize.h"
+#include "ptx2spv/Transforms/Utils/Lanes.h"
 #include "ptx2spv/Transforms/Utils/Rewriting.h"
 #include "ptx2spv/Transforms/Utils/Subnormals.h"
 #include "llvm/IR/InstIterator.h"
@@ -102,23 +103,15 @@ static StringRef vectorRoutineFor(Instruction &I, unsigned Lanes) {
 
 static Value *computeEachLane(Instruction &I) {
   IRBuilder<> B(&I);
-  auto *Call = dyn_cast<CallInst>(&I);
-  Values Operands(Call ? Call->args() : I.operands());
-  auto *Ty = dyn_cast<FixedVectorType>(I.getType());
-  if (!Ty)
-    return computeSoftly(B, I, Operands);
-  unsigned Lanes = Ty->getNumElements();
-  if (StringRef Name = vectorRoutineFor(I, Lanes); !Name.empty())
-    return callDeviceLib(B, Name + "_f32x" + Twine(Lanes), Ty, Operands);
-  Value *Result = PoisonValue::get(Ty);
-  for (unsigned Lane : seq(Lanes)) {
-    Values X;
-    for (Value *Operand : Operands)
-      X.push_back(B.CreateExtractElement(Operand, B.getInt32(Lane)));
-    Result =
-        B.CreateInsertElement(Result, computeSoftly(B, I, X), B.getInt32(Lane));
+  if (auto *Ty = dyn_cast<FixedVectorType>(I.getType())) {
+    unsigned Lanes = Ty->getNumElements();
+    auto *Call = dyn_cast<CallInst>(&I);
+    if (StringRef Name = vectorRoutineFor(I, Lanes); !Name.empty())
+      return callDeviceLib(B, Name + "_f32x" + Twine(Lanes), Ty,
+                           Values(Call ? Call->args() : I.operands()));
   }
-  return Result;
+  return mapLanes(B, I,
+                  [&](ArrayRef<Value *> X) { return computeSoftly(B, I, X); });
 }
 
 static void soften(Function &F) {
@@ -131,19 +124,6 @@ static void soften(Function &F) {
     noteEmulation(F, "subnormal numbers");
   for (Instruction *I : Work)
     replaceInstruction(*I, computeEachLane(*I));
-}
-
-/// Does for the new routines what the stages so far have done for the others.
-static void linkLate(Module &M) {
-  if (!linkDeviceLib(M))
-    return;
-  dropHints(M);
-  for (Function &F : M)
-    if (!F.isIntrinsic() && !isKernel(F)) {
-      F.setCallingConv(CallingConv::SPIR_FUNC);
-      for (CallInst *Call : callsOf(F))
-        Call->setCallingConv(CallingConv::SPIR_FUNC);
-    }
 }
 
 static void refuseMissingRoutines(Module &M) {

@@ -11,6 +11,7 @@ target_sources(PTX2SPVTransforms PRIVATE
   Failures.cpp
   Frames.cpp
   Hints.cpp
+  Lanes.cpp
   MemoryTypes.cpp
   RareInstructions.cpp
   Reducible.cpp

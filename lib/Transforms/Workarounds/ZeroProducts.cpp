@@ -10,8 +10,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Llvmpipe.h"
 #include "ptx2spv/Transforms/Passes.h"
+#include "ptx2spv/Transforms/Utils/Lanes.h"
+#include "ptx2spv/Transforms/Utils/Llvmpipe.h"
+#include "ptx2spv/Transforms/Utils/Rewriting.h"
 #include "ptx2spv/Transforms/Utils/Subnormals.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
@@ -21,15 +23,17 @@ using namespace llvm;
 using namespace ptx2spv;
 
 static void addZeroProductApart(Instruction &Fused) {
-  IRBuilder<> B(Fused.getNextNode());
-  Value *X = Fused.getOperand(0), *Y = Fused.getOperand(1);
-  Value *Zero = Constant::getNullValue(Fused.getType());
-  Value *XIsZero = B.CreateFCmpOEQ(X, Zero);
-  Value *HasZero = B.CreateOr(XIsZero, B.CreateFCmpOEQ(Y, Zero));
-  Value *Apart = B.CreateFAdd(B.CreateFMul(X, Y), Fused.getOperand(2));
-  Value *Result = B.Insert(SelectInst::Create(HasZero, Apart, &Fused));
-  Fused.replaceUsesWithIf(Result,
-                          [&](Use &U) { return U.getUser() != Result; });
+  IRBuilder<> B(&Fused);
+  // Vectors of conditions have been legalised away.
+  auto Lane = [&](ArrayRef<Value *> X) {
+    Value *Zero = ConstantFP::getZero(B.getFloatTy());
+    Value *FirstIsZero = B.CreateFCmpOEQ(X[0], Zero);
+    Value *HasZero = B.CreateOr(FirstIsZero, B.CreateFCmpOEQ(X[1], Zero));
+    Value *Apart = B.CreateFAdd(B.CreateFMul(X[0], X[1]), X[2]);
+    return B.CreateSelect(HasZero, Apart,
+                          B.CreateIntrinsic(B.getFloatTy(), Intrinsic::fma, X));
+  };
+  replaceInstruction(Fused, mapLanes(B, Fused, Lane));
 }
 
 bool ZeroProductsPass::lower(Module &M, ModuleAnalysisManager &) {

@@ -1,6 +1,7 @@
 """libdevice.py DIR --platform=NAME: calls __nv_* functions on values that the compiler cannot see."""
 
 import math
+import re
 import struct
 import subprocess
 import sys
@@ -11,6 +12,10 @@ import numpy as np
 X, Y = 0.625, -2.5
 INT_MIN = -(2**31)
 TYPES = {"f": "float", "d": "double", "h": "i16", "i": "i32", "q": "i64"}
+# The f64 functions that the quirk double-fma refuses on llvmpipe.
+HAS_FMA_INSIDE = re.compile(
+    r"a?(sin|cos|tan)(h|pi|2)?|sincos|exp.*|log(2|10|1p)?|powi?|r?cbrt|erfc?|tgamma|hypot|fmod|rem(ainder|quo)"
+)
 
 
 def single(value):
@@ -102,7 +107,12 @@ def main():
     folder, platform = Path(sys.argv[1]), sys.argv[2]
     folder.mkdir(exist_ok=True)
     declarations, body, inputs, expected = set(), [], [], []
-    for index, (name, signature, values, want, error) in enumerate(cases()):
+    chosen = [
+        case
+        for case in cases()
+        if not (platform == "--platform=rusticl" and "d" in case[1] and HAS_FMA_INSIDE.fullmatch(case[0]))
+    ]
+    for index, (name, signature, values, want, error) in enumerate(chosen):
         direct, *pointees = signature.split("*")
         result = TYPES.get(direct[0], "void")
         arguments = []

@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef PTX2SPV_LIB_TRANSFORMS_WORKAROUNDS_LLVMPIPE_H
-#define PTX2SPV_LIB_TRANSFORMS_WORKAROUNDS_LLVMPIPE_H
+#ifndef PTX2SPV_TRANSFORMS_UTILS_LLVMPIPE_H
+#define PTX2SPV_TRANSFORMS_UTILS_LLVMPIPE_H
 
 #include "ptx2spv/Support/TargetEnv.h"
 
@@ -21,4 +21,4 @@ inline bool isLlvmpipeWith(Quirk Q, const TargetEnv &Device) {
 
 } // namespace ptx2spv
 
-#endif // PTX2SPV_LIB_TRANSFORMS_WORKAROUNDS_LLVMPIPE_H
+#endif // PTX2SPV_TRANSFORMS_UTILS_LLVMPIPE_H
