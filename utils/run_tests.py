@@ -10,7 +10,7 @@ from pathlib import Path
 
 
 def set_up_mesa() -> list[str]:
-    """Mesa's drivers that work here, and their known faults. If there are none, the script has said why."""
+    """Mesa's drivers that work here. If there are none, the script has said why."""
     script = Path(__file__).parent / "mesa/set-up"
     return subprocess.run([script], check=False, stdout=subprocess.PIPE, text=True).stdout.split()
 

@@ -1,4 +1,4 @@
-// T is float or double. Mesa takes fma() from libclc, so that is tried too.
+// Mesa takes fma() from libclc, so that is tried too.
 kernel void trial(global int *numbers) {
-  numbers[0] = (int)fma((T)numbers[0], (T)numbers[1], (T)numbers[2]);
+  numbers[0] = (int)fma((float)numbers[0], (float)numbers[1], (float)numbers[2]);
 }

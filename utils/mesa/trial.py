@@ -1,10 +1,11 @@
-"""trial.py build|run float|double: tries trial.cl on the first OpenCL device, without any of ptx2spv."""
+"""trial.py version|build|run: tries trial.cl on the first OpenCL device, without any of ptx2spv."""
 
 import sys
-from ctypes import CDLL, byref, c_char_p, c_int, c_size_t, c_uint64, c_void_p, sizeof
+from ctypes import CDLL, byref, c_char_p, c_int, c_size_t, c_uint64, c_void_p, create_string_buffer, sizeof
 from pathlib import Path
 
 CL_DEVICE_TYPE_ALL = c_uint64(0xFFFFFFFF)
+CL_DRIVER_VERSION = 0x102D
 CL_MEM_READ_WRITE = c_uint64(1)
 opencl = CDLL("libOpenCL.so.1")
 
@@ -24,14 +25,20 @@ def create(name: str, *arguments: object) -> c_void_p:
 
 
 def main() -> None:
-    action, number_type = sys.argv[1:]
+    action = sys.argv[1]
     platform, device = c_void_p(), c_void_p()
     call("clGetPlatformIDs", 1, byref(platform), None)
     call("clGetDeviceIDs", platform, CL_DEVICE_TYPE_ALL, 1, byref(device), None)
+    if action == "version":
+        version = create_string_buffer(256)
+        call("clGetDeviceInfo", device, CL_DRIVER_VERSION, c_size_t(sizeof(version)), version, None)
+        print(version.value.decode())
+        return
+
     context = create("clCreateContext", None, 1, byref(device), None, None)
     source = c_char_p(Path(__file__).with_suffix(".cl").read_bytes())
     program = create("clCreateProgramWithSource", context, 1, byref(source), None)
-    call("clBuildProgram", program, 0, None, f"-DT={number_type}".encode(), None, None)
+    call("clBuildProgram", program, 0, None, None, None, None)
     kernel = create("clCreateKernel", program, b"trial")
 
     numbers = (c_int * 3)(5, 8, 2)
