@@ -5,7 +5,8 @@
 //===----------------------------------------------------------------------===//
 //
 // Times a launch against the bare OpenCL calls for the same SPIR-V, and running
-// one kernel of a large module against parsing that module.
+// one kernel of a large module against parsing that module. After a kernel that
+// can trap, the runtime also reads the status, which the bare host does not.
 //
 //===----------------------------------------------------------------------===//
 
@@ -21,7 +22,8 @@ using namespace ptx2spv::runtime;
 
 static const ExitOnError Exit("error: ");
 
-static std::string makeModule(unsigned Kernels, unsigned Additions) {
+static std::string makeModule(unsigned Kernels, unsigned Additions,
+                              bool CanTrap = false) {
   std::string Text = ".version 8.0\n.target sm_80\n.address_size 64\n";
   for (unsigned Index : seq(Kernels)) {
     Text += ".entry k" + std::to_string(Index) +
@@ -29,6 +31,10 @@ static std::string makeModule(unsigned Kernels, unsigned Additions) {
             "ld.param.u64 %at, [data];\nld.global.u32 %x, [%at];\n";
     for (unsigned Addition : seq(Additions))
       Text += formatv("mad.lo.u32 %x, %x, %x, {0};\n", Addition + Index);
+    // In the first kernel, data that starts as zero never becomes odd.
+    if (CanTrap)
+      Text += ".reg .pred %odd;\n.reg .b32 %bit;\nand.b32 %bit, %x, 1;\n"
+              "setp.ne.u32 %odd, %bit, 0;\n@%odd trap;\n";
     Text += "st.global.u32 [%at], %x;\n}\n";
   }
   return Text;
@@ -49,7 +55,7 @@ static double median(std::vector<double> &Values) {
 namespace {
 /// The least that a host does for each launch: one cl_mem, and no profiling.
 struct BareHost {
-  BareHost(const DeviceInfo &Target, StringRef SPIRV) {
+  BareHost(const DeviceInfo &Target, StringRef SPIRV, bool CanTrap) {
     std::array<cl_platform_id, 16> Platforms = {};
     cl_uint Count = 0;
     clGetPlatformIDs(Platforms.size(), Platforms.data(), &Count);
@@ -66,21 +72,34 @@ struct BareHost {
     Built = clCreateProgramWithIL(CL, SPIRV.data(), SPIRV.size(), nullptr);
     clBuildProgram(Built, 1, &Device, "", nullptr, nullptr);
     Entry = clCreateKernel(Built, "k0", nullptr);
-    Data = clCreateBuffer(CL, CL_MEM_READ_WRITE, 4, nullptr, nullptr);
+    Data = zeros();
+    // A kernel that can trap takes a context, for its status.
+    if (CanTrap)
+      Status = zeros();
   }
   BareHost(const BareHost &) = delete;
   ~BareHost() {
     clReleaseMemObject(Data);
+    if (Status)
+      clReleaseMemObject(Status);
     clReleaseKernel(Entry);
     clReleaseProgram(Built);
     clReleaseCommandQueue(Commands);
     clReleaseContext(CL);
   }
 
+  cl_mem zeros() const {
+    char Zeros[16] = {};
+    return clCreateBuffer(CL, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR,
+                          sizeof(Zeros), Zeros, nullptr);
+  }
+
   void launch() const {
     const size_t One[] = {1, 1, 1};
     if (clSetKernelArg(Entry, 0, sizeof(cl_mem),
                        static_cast<const void *>(&Data)) ||
+        (Status && clSetKernelArg(Entry, 1, sizeof(cl_mem),
+                                  static_cast<const void *>(&Status))) ||
         clEnqueueNDRangeKernel(Commands, Entry, 3, nullptr, One, One, 0,
                                nullptr, nullptr))
       Exit(createStringError("the bare launch failed"));
@@ -91,22 +110,25 @@ struct BareHost {
   cl_program Built;
   cl_kernel Entry;
   cl_mem Data;
+  cl_mem Status = nullptr;
 };
 } // namespace
 
 static void launch(benchmark::State &S, const DeviceInfo &Target,
                    MemoryKind Kind) {
   int64_t Allocations = S.range(0), Batch = S.range(1);
+  bool CanTrap = S.range(2);
   Context C =
       Exit(Context::open({.Platform = Target.Platform, .Memory = Kind}));
-  std::string Text = makeModule(1, 1);
+  std::string Text = makeModule(1, 1, CanTrap);
   MemoryBufferRef Source(Text, "launch.ptx");
   Kernel K = Exit(Exit(Program::load(C, Source, C.defaults())).kernel(""));
   Queue Q = Exit(Queue::create(C));
   std::vector<Buffer> Live(Allocations);
   for (Buffer &B : Live)
     B = Exit(C.allocate(64 << 10));
-  BareHost Bare(Target, C.translate(Source, C.defaults()).Output);
+  Exit(Live.back().write(KernelArg(0U).bytes()));
+  BareHost Bare(Target, C.translate(Source, C.defaults()).Output, CanTrap);
 
   std::vector<double> Ours, Theirs;
   for (auto _ : S) {
@@ -155,8 +177,8 @@ int main(int Argc, char **Argv) {
                                            MemoryNames[size_t(Kind)].first)
                                        .str(),
                                    launch, Target, Kind)
-          ->ArgNames({"allocations", "batch"})
-          ->ArgsProduct({{1, 5000}, {1, 100}})
+          ->ArgNames({"allocations", "batch", "can_trap"})
+          ->ArgsProduct({{1, 5000}, {1, 100}, {0, 1}})
           ->Iterations(300);
     benchmark::RegisterBenchmark(Target.Platform + "/load", loadLarge, Target)
         ->Iterations(5)
