@@ -97,12 +97,17 @@ bool Translator::read() {
 }
 
 bool Translator::checkKernelNames() {
-
-  for (const std::string &Name : Options.Kernels)
+  auto Check = [&](const std::string &Name) {
     if (const LayoutSymbol *S = In->layout().find(Name);
         !S || !S->IsRoot || !S->isKernel())
       fail("there is no kernel named '" + Name +
            "'; 'ptx2spv --list-kernels' shows them");
+  };
+  for_each(Options.Kernels, Check);
+  // A pass cannot tell, since it may see only a part of the module.
+  for (const ParameterOverride &Override : Options.Parameters)
+    if (!Override.Kernel.empty())
+      Check(Override.Kernel);
   return !Diags.errorCount();
 }
 
@@ -197,6 +202,8 @@ bool Translator::translateRoots() {
 }
 
 bool Translator::outline() {
+  if (!checkKernelNames())
+    return false;
   for (const LayoutSymbol *S : In->layout().roots())
     if (S->isKernel() && !S->Name.empty())
       Result.Kernels.push_back({S->Name.str()});

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "ContextState.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -113,9 +114,13 @@ static std::string defaultCacheFolder() {
 
 static Error fillInDefaults(ContextOptions &Options, const DeviceInfo &Info) {
   Options.Memory = Options.Memory.value_or(Info.Memories.front());
-  if (!is_contained(Info.Memories, *Options.Memory))
+  if (!is_contained(Info.Memories, *Options.Memory)) {
+    auto NameOf = [](MemoryKind K) { return MemoryNames[size_t(K)].first; };
     return fail(ErrorCode::Unsupported,
-                "'" + Info.Name + "' does not have that kind of memory");
+                "'" + Info.Name + "' does not have the memory kind '" +
+                    NameOf(*Options.Memory) + "'; it has " +
+                    join(map_to_vector(Info.Memories, NameOf), ", "));
+  }
   if (Options.Translator.empty())
     Options.Translator =
         (sys::path::parent_path(sys::fs::getMainExecutable("", nullptr)) +
@@ -123,9 +128,10 @@ static Error fillInDefaults(ContextOptions &Options, const DeviceInfo &Info) {
             .str();
   if (!Options.CacheFolder)
     Options.CacheFolder = defaultCacheFolder();
-  if (std::string Size =
-          sys::Process::GetEnv("PTX2SPV_CACHE_SIZE").value_or(utostr(1 << 30));
-      !Options.CacheBytes &&
+  std::string Size = sys::Process::GetEnv("PTX2SPV_CACHE_SIZE").value_or("");
+  if (!Options.CacheBytes && Size.empty())
+    Options.CacheBytes = 1 << 30;
+  if (!Options.CacheBytes &&
       !to_integer(Size, Options.CacheBytes.emplace(), 10))
     return fail(ErrorCode::InvalidValue,
                 "PTX2SPV_CACHE_SIZE is '" + Size + "', not a number of bytes");

@@ -12,6 +12,23 @@ using namespace llvm;
 using namespace ptx2spv;
 using namespace ptx2spv::runtime;
 
+/// As in "a, b and c".
+static std::string listInWords(ArrayRef<StringRef> Names) {
+  return join(Names.drop_back(), ", ") + (Names.size() > 1 ? " and " : "") +
+         Names.back().str();
+}
+
+/// The options with which a translation would need less of \p Lacked.
+static std::string suggestOptions(ArrayRef<StringRef> Lacked) {
+  SmallVector<StringRef> Flags;
+  if (is_contained(Lacked, capability::F32Denormals))
+    Flags.push_back("--soft-denormals");
+  if (is_contained(Lacked, capability::ModuleVariables) ||
+      is_contained(Lacked, capability::PrintfStrings))
+    Flags.push_back("--abi=context");
+  return Flags.empty() ? "" : "; translate with " + listInWords(Flags);
+}
+
 Error Executable::checkDevice() const {
   SmallVector<StringRef> Lacked;
   copy_if(Info.Requires, std::back_inserter(Lacked), [&](StringRef Name) {
@@ -21,8 +38,8 @@ Error Executable::checkDevice() const {
     return fail(ErrorCode::Unsupported,
                 (Info.Kernels.size() == 1 ? "'" + Info.Kernels[0].Name + "'"
                                           : "the module") +
-                    " requires " + join(Lacked, " and ") + ", which '" +
-                    Owner.Info.Name + "' lacks");
+                    " requires " + listInWords(Lacked) + ", which '" +
+                    Owner.Info.Name + "' lacks" + suggestOptions(Lacked));
   if (!Info.Context)
     for (const VariableInfo &Variable : Info.Variables)
       Owner.warnIfPast(CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE, Variable.Size,
@@ -89,7 +106,10 @@ Error Executable::compile(const std::string &Flags) {
                       "clBuildProgram")) {
     std::string Log = queryText(clGetProgramBuildInfo, Program.get(), Owner.Id,
                                 CL_PROGRAM_BUILD_LOG);
-    return fail(ErrorCode::DriverFailed, toString(std::move(E)) +
+    StringRef Hint;
+    if (Owner.Info.isMesa() && StringRef(Code).contains("OpenCL.DebugInfo"))
+      Hint = "; Rusticl does not take the line information of -g";
+    return fail(ErrorCode::DriverFailed, toString(std::move(E)) + Hint +
                                              "; the device's build log:\n" +
                                              StringRef(Log).trim());
   }

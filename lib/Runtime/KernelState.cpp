@@ -37,6 +37,10 @@ static Error checkShape(const KernelInfo &Kernel, const Launch &Shape) {
   if (!isUInt<31>(Shape.Grid.X) || !isUInt<16>(Shape.Grid.Y) ||
       !isUInt<16>(Shape.Grid.Z))
     return Refuse("a grid is at most 2147483647,65535,65535");
+  // Shared addresses have 32 bits, and may be taken for signed.
+  if (!isUInt<31>(
+          SaturatingAdd<uint64_t>(Kernel.SharedBytes, Shape.SharedBytes)))
+    return Refuse("a block's shared memory must be less than 2 GiB");
   return Error::success();
 }
 
@@ -54,10 +58,11 @@ static Error checkArguments(const KernelInfo &Kernel,
     for (auto [Index, Parameter] : enumerate(Kernel.Parameters))
       List +=
           "\n  " + std::to_string(Index) + ": " + describeParameter(Parameter);
-    return fail(ErrorCode::InvalidValue, "'" + Kernel.Name + "' takes " +
-                                             Twine(Kernel.Parameters.size()) +
-                                             " values, but was given " +
-                                             Twine(Arguments.size()) + List);
+    return fail(ErrorCode::InvalidValue,
+                "'" + Kernel.Name + "' takes " +
+                    Twine(Kernel.Parameters.size()) +
+                    (Kernel.Parameters.size() == 1 ? " value" : " values") +
+                    ", but was given " + Twine(Arguments.size()) + List);
   }
   for (auto [Index, Parameter, Given] : enumerate(Kernel.Parameters, Arguments))
     if (Given.bytes().size() != Parameter.Size)

@@ -299,6 +299,10 @@ ArrayRef<std::string> Program::kernelNames() const {
   return State->KernelNames;
 }
 
+ArrayRef<std::string> Program::variableNames() const {
+  return State->VariableNames;
+}
+
 Expected<Kernel> Program::kernel(StringRef Name) const {
   Expected<KernelState &> Found = State->kernel(Name);
   if (!Found)

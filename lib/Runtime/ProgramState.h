@@ -41,7 +41,7 @@ public:
   llvm::Expected<Status> failureSince(uint64_t Count);
 
   const Context Owner;
-  std::vector<std::string> KernelNames;
+  std::vector<std::string> KernelNames, VariableNames;
   /// All queues share one status, which is counted here when it is cleared.
   std::atomic<uint64_t> Failures = 0;
 
@@ -56,7 +56,6 @@ private:
   /// One of these is empty.
   TranslatorClient::Module Source;
   std::shared_ptr<Executable> Whole;
-  std::vector<std::string> VariableNames;
   /// Where each name is in its list.
   llvm::StringMap<size_t> KernelIndices, VariableIndices;
 

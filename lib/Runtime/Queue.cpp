@@ -97,8 +97,9 @@ Error QueueState::printOutput() {
   Owner->Options.Print(formatRecords({Records->data(), Records->size()}));
   if (Header.Lost)
     Owner->warn("the output of " + Twine(Header.Lost) +
-                " calls of printf did not fit in its buffer of " +
-                Twine(Capacity) + " bytes");
+                (Header.Lost == 1 ? " call" : " calls") +
+                " of printf did not fit in its buffer of " + Twine(Capacity) +
+                " bytes");
   return emptyOutput();
 }
 

@@ -45,7 +45,7 @@ check_rusticl() {
     return
   fi
   run "$with_mesa" llvmpipe "$@" --platform=rusticl 2>"$outputs/errors" | drop_greeting >"$outputs/rusticl"
-  local status=$? refusal=" requires (($lacked)( and ($lacked))*), which 'llvmpipe [^']*' lacks"
+  local status=$? refusal=" requires (($lacked)((,| and) ($lacked))*), which 'llvmpipe [^']*' lacks"
   if [[ $(cat "$outputs/errors" "$outputs/rusticl") =~ $refusal ]]; then
     tally "${BASH_REMATCH[2]}"
     return

@@ -19,6 +19,10 @@ namespace ptx2spv {
 llvm::Expected<std::string> findKernel(llvm::StringRef Given,
                                        llvm::ArrayRef<std::string> Names);
 
+/// The same for a variable, whose name cannot be left out.
+llvm::Expected<std::string> findVariable(llvm::StringRef Given,
+                                         llvm::ArrayRef<std::string> Names);
+
 } // namespace ptx2spv
 
 #endif // PTX2SPV_TOOLS_PTX_RUN_KERNELNAMES_H

@@ -56,9 +56,10 @@ Expected<HostValue> ptx2spv::readNumPy(StringRef File) {
     return createStringError("the header is not that of an array of numbers");
   std::optional<ElementType> Type = parseDescr(*Descr);
   if (!Type)
-    return createStringError("the type '" + *Descr +
-                             "' is not a boolean, or a little-endian integer, "
-                             "float or complex number");
+    return createStringError(
+        "the type '" + *Descr +
+        "' is not a boolean, a little-endian integer or float "
+        "of up to 64 bits, or a complex64 or complex128");
   if (*Order != "False")
     return createStringError("the array is not in C order");
 

@@ -44,6 +44,14 @@ forEachResult(ArrayRef<HostValue> Values, ArrayRef<Buffer> Buffers,
   return Error::success();
 }
 
+Error ptx2spv::flushKernelOutput() {
+  // The stream remembers an earlier failure, but not its cause.
+  if (fflush(stdout) || ferror(stdout))
+    return createStringError(
+        "what the kernel printed could not be written to standard output");
+  return Error::success();
+}
+
 Error ptx2spv::printResults(ArrayRef<HostValue> Values,
                             ArrayRef<Buffer> Buffers, bool Hex) {
   auto Print = [&](size_t Index, StringRef Bytes) {

@@ -27,6 +27,9 @@ llvm::Error saveResults(llvm::ArrayRef<HostValue> Values,
                         llvm::ArrayRef<runtime::Buffer> Buffers,
                         llvm::StringRef Folder);
 
+/// Fails if any of what kernels have printed was lost on its way out.
+llvm::Error flushKernelOutput();
+
 } // namespace ptx2spv
 
 #endif // PTX2SPV_TOOLS_PTX_RUN_RESULTS_H

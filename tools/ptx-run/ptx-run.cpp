@@ -161,7 +161,7 @@ static Context openDevice() {
                             .Device = DeviceText,
                             .OutputBytes = OutputBytes};
   if (MemoryName.getNumOccurrences())
-    Options.Memory = ExitOnErr(lookUp(MemoryNames, "memory", MemoryName));
+    Options.Memory = ExitOnErr(lookUp(MemoryNames, "memory kind", MemoryName));
   // A kernel may be translated more than once, with the same warnings.
   Options.Warn = [Told = std::set<std::string>()](const Diagnostic &D) mutable {
     if (!Told.insert(utostr(D.Line) + ":" + D.Message).second)
@@ -194,10 +194,18 @@ load(const Context &C, const MemoryBuffer &Input, const ExitOnError &Exit) {
     ExitOnErr(createStringError("--reflect is only for a .spv file"));
 
   bool IsPlain = Options.ABI == KernelABI::Plain;
+  // An override may give a source name, which only the loaded module explains.
+  std::vector<ParameterOverride> Overrides = Options.Parameters;
+  erase_if(Options.Parameters, [](auto &O) { return !O.Kernel.empty(); });
+  bool NamesKernels = Options.Parameters.size() != Overrides.size();
   Program P = Load(KernelABI::Context);
   std::string Name = Exit(findKernel(KernelName, P.kernelNames()));
+  for (ParameterOverride &Override : Overrides)
+    if (!Override.Kernel.empty())
+      Override.Kernel = Exit(findKernel(Override.Kernel, P.kernelNames()));
+  Options.Parameters = std::move(Overrides);
   if (!IsPlain)
-    return {P, Name};
+    return {NamesKernels ? Load(KernelABI::Context) : P, Name};
   // --global may name a variable that this kernel does not reach.
   Options.KeepGoing = !GlobalTexts.empty();
   if (!Options.KeepGoing)
@@ -207,7 +215,8 @@ load(const Context &C, const MemoryBuffer &Input, const ExitOnError &Exit) {
 
 static void writeGlobals(const Program &P, MutableArrayRef<HostValue> Values) {
   for (auto [Text, Value] : zip(GlobalTexts, Values)) {
-    StringRef Name = StringRef(Text).split('=').first;
+    std::string Name = ExitOnErr(
+        findVariable(StringRef(Text).split('=').first, P.variableNames()));
     uint64_t Size = requireTranslated(P.variableSize(Name), ExitOnErr);
     if (Value.Size > Size)
       ExitOnErr(createStringError("'" + Name + "' has " + Twine(Size) +
@@ -326,7 +335,7 @@ static int run() {
             }),
         ExitOnModuleErr));
   // What the kernel printed comes first.
-  fflush(stdout);
+  ExitOnErr(flushKernelOutput());
   ExitOnErr(OutDir.empty() ? printResults(Values, Buffers, Hex)
                            : saveResults(Values, Buffers, OutDir));
   reportStatistics(C);
@@ -360,7 +369,10 @@ int main(int Argc, char **Argv) {
   if (!parseCommandLine(Argc, Argv, RunFlags, OptionScope::Kernels, Overview))
     return EXIT_FAILURE;
   if (ListDevices) {
-    for_each(listDevices(), printDevice);
+    std::vector<DeviceInfo> Devices = listDevices();
+    for_each(Devices, printDevice);
+    if (Devices.empty())
+      WithColor::warning(errs(), "ptx-run") << explainNoDevices() << '\n';
     return EXIT_SUCCESS;
   }
   if (InputFile.empty())

@@ -65,6 +65,8 @@ struct DeviceInfo {
 };
 
 std::vector<DeviceInfo> listDevices();
+/// What to tell a user if that list is empty.
+std::string explainNoDevices();
 
 } // namespace ptx2spv::runtime
 

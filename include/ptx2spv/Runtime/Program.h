@@ -58,6 +58,7 @@ public:
                                             llvm::StringRef ReflectionJSON);
 
   llvm::ArrayRef<std::string> kernelNames() const;
+  llvm::ArrayRef<std::string> variableNames() const;
   /// The name may be empty if there is only one.
   llvm::Expected<Kernel> kernel(llvm::StringRef Name) const;
 

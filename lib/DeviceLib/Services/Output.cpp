@@ -78,6 +78,20 @@ private:
 
 } // namespace
 
+/// The bits of the double for the float \p Bits, on a device without doubles.
+DEVICE_FUNCTION(uint64_t, promote_bits)(uint32_t Bits) {
+  uint64_t Sign = uint64_t(Bits >> 31) << 63;
+  uint32_t Magnitude = Bits & 0x7fffffff;
+  if (Magnitude == 0)
+    return Sign;
+  // A subnormal number is shifted until it looks like a normal one.
+  int Shift = max(__builtin_clz(Magnitude) - 8, 0);
+  int Bias = Magnitude >= 0x7f800000 ? 2047 - 255 : 1023 - 127 - Shift;
+  uint64_t Quiet = uint64_t(Magnitude > 0x7f800000) << 51;
+  return Sign | Quiet |
+         ((uint64_t(Magnitude << Shift) << 29) + (uint64_t(Bias) << 52));
+}
+
 /// Returns the number of arguments, or -1 without a format.
 DEVICE_FUNCTION(int32_t, post_printf)
 (GLOBAL OutputHeader *Output, const char *Format, const char *Arguments) {

@@ -58,6 +58,18 @@ TEST_F(ProgramTest, LaterKernelsKeepWhatTheHostWrote) {
   });
 }
 
+TEST_F(ProgramTest, RefusesAnOverrideForNoKernel) {
+  Context C = Exit(Context::open(Options));
+  MemoryBufferRef Source(".version 8.0\n.target sm_80\n.address_size 64\n"
+                         ".entry k(.param .u64 p) {}",
+                         "k.ptx");
+  TranslateOptions Asked = C.defaults();
+  Asked.Parameters = {{.Kernel = "k"}};
+  Exit(Program::load(C, Source, Asked));
+  Asked.Parameters = {{.Kernel = "absent"}};
+  EXPECT_EQ(codeOf(Program::load(C, Source, Asked)), ErrorCode::Refused);
+}
+
 TEST_F(ProgramTest, ErrorsHaveCodes) {
   Context C = Exit(Context::open(Options));
   Program P = load(C);
