@@ -10,8 +10,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Llvmpipe.h"
 #include "ptx2spv/Transforms/Passes.h"
+#include "ptx2spv/Transforms/Utils/Lanes.h"
+#include "ptx2spv/Transforms/Utils/Llvmpipe.h"
+#include "ptx2spv/Transforms/Utils/Rewriting.h"
 #include "ptx2spv/Transforms/Utils/Subnormals.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
@@ -20,14 +22,18 @@
 using namespace llvm;
 using namespace ptx2spv;
 
-static Value *addZeroProductApart(IRBuilder<> &B, ArrayRef<Value *> Operands) {
-  Value *X = Operands[0], *Y = Operands[1];
-  Value *Fused = B.CreateIntrinsic(Intrinsic::fma, X->getType(), Operands);
-  Value *Zero = Constant::getNullValue(X->getType());
-  Value *XIsZero = B.CreateFCmpOEQ(X, Zero);
-  Value *HasZero = B.CreateOr(XIsZero, B.CreateFCmpOEQ(Y, Zero));
-  Value *Apart = B.CreateFAdd(B.CreateFMul(X, Y), Operands[2]);
-  return B.CreateSelect(HasZero, Apart, Fused);
+static void addZeroProductApart(Instruction &Fused) {
+  IRBuilder<> B(&Fused);
+  // Vectors of conditions have been legalised away.
+  auto Lane = [&](ArrayRef<Value *> X) {
+    Value *Zero = ConstantFP::getZero(B.getFloatTy());
+    Value *FirstIsZero = B.CreateFCmpOEQ(X[0], Zero);
+    Value *HasZero = B.CreateOr(FirstIsZero, B.CreateFCmpOEQ(X[1], Zero));
+    Value *Apart = B.CreateFAdd(B.CreateFMul(X[0], X[1]), X[2]);
+    return B.CreateSelect(HasZero, Apart,
+                          B.CreateIntrinsic(B.getFloatTy(), Intrinsic::fma, X));
+  };
+  replaceInstruction(Fused, mapLanes(B, Fused, Lane));
 }
 
 bool ZeroProductsPass::lower(Module &M, ModuleAnalysisManager &) {
@@ -41,6 +47,6 @@ bool ZeroProductsPass::lower(Module &M, ModuleAnalysisManager &) {
           mathFunctionOf(I) == "fma")
         Fused.push_back(&I);
   for (Instruction *I : Fused)
-    replaceEachLane(*I, 3, addZeroProductApart);
+    addZeroProductApart(*I);
   return !Fused.empty();
 }
