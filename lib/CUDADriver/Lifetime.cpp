@@ -58,6 +58,10 @@ static void warnOnce(const Diagnostic &D) {
   explain(CUDA_SUCCESS, "warning: " + D.Message);
 }
 
+static void printToError(const std::string &Text) {
+  fputs(Text.c_str(), stderr);
+}
+
 static CUresult openDevice() {
   if (isHidden())
     return CUDA_ERROR_NO_DEVICE;
@@ -69,6 +73,7 @@ static CUresult openDevice() {
   if (Error E = runtime::Context::open({.Platform = setting("PTX2SPV_PLATFORM"),
                                         .Device = setting("PTX2SPV_DEVICE"),
                                         .Translator = Translator,
+                                        .PrintAssertions = printToError,
                                         .Warn = warnOnce,
                                         .Compiling = progressReporter()})
                     .moveInto(D.Runtime))

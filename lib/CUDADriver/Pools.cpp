@@ -57,10 +57,10 @@ CUresult Free::run(Stream &S) const {
   if (!Memory->isProgramsToFree())
     return CUDA_ERROR_INVALID_VALUE;
   Memory->free();
-  // A graph will use its memory again, and a buffer is reused only as the kind
-  // that it is.
+  // A graph will use its memory again. Managed memory is not reused in a
+  // stream, so freeing it waits.
   if (Memory->IsOfGraph || Memory->Is != Allocation::OnDevice)
-    return Memory.use_count() > 1 ? CUDA_SUCCESS : S.finish();
+    return CUDA_SUCCESS;
   return S.keep(std::move(Memory->Storage));
 }
 

@@ -93,13 +93,14 @@ static void printAssertion(raw_ostream &OS, RecordReader &In) {
   OS << "] Assertion `" << In.text() << "` failed.\n";
 }
 
-std::string ptx2spv::runtime::formatRecords(StringRef Records) {
+std::string ptx2spv::runtime::formatRecords(StringRef Records,
+                                            std::string *Assertions) {
   std::string Text;
-  raw_string_ostream OS(Text);
+  raw_string_ostream OS(Text), Failures(Assertions ? *Assertions : Text);
   while (uint32_t Size = RecordReader(Records).word()) {
     RecordReader In(Records.slice(sizeof(Size), Size));
     if (RecordKind(In.word()) == RecordKind::Assertion)
-      printAssertion(OS, In);
+      printAssertion(Failures, In);
     else
       printFormatted(OS, In);
     Records = Records.substr(Size);

@@ -14,7 +14,8 @@ namespace ptx2spv::runtime {
 
 /// The text of the records that follow a device::OutputHeader. A stray kernel
 /// may have written anything there.
-std::string formatRecords(llvm::StringRef Records);
+/// Failed assertions go to \p Assertions instead, if it is given.
+std::string formatRecords(llvm::StringRef Records, std::string *Assertions);
 
 } // namespace ptx2spv::runtime
 

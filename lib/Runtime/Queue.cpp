@@ -94,7 +94,12 @@ Error QueueState::printOutput() {
           .read();
   if (!Records)
     return Records.takeError();
-  Owner->Options.Print(formatRecords({Records->data(), Records->size()}));
+  const ContextOptions &Options = Owner->Options;
+  std::string Assertions;
+  Options.Print(formatRecords({Records->data(), Records->size()},
+                              Options.PrintAssertions ? &Assertions : nullptr));
+  if (!Assertions.empty())
+    Options.PrintAssertions(Assertions);
   if (Header.Lost)
     Owner->warn("the output of " + Twine(Header.Lost) +
                 (Header.Lost == 1 ? " call" : " calls") +

@@ -54,6 +54,8 @@ struct ContextOptions {
   uint32_t OutputBytes = 64 << 20;
   /// Takes what kernels print; by default it goes to standard output.
   std::function<void(llvm::StringRef)> Print;
+  /// Takes the messages of failed assertions, which otherwise go to Print.
+  std::function<void(const std::string &)> PrintAssertions;
   /// Takes warnings; by default they go to standard error.
   std::function<void(const Diagnostic &)> Warn;
   /// Is told when the translating or building of a kernel begins and ends.

@@ -1,10 +1,10 @@
 target_sources(PTX2SPVTransforms PRIVATE
+  DoubleRounding.cpp
   IdleLoads.cpp
   InclusiveBounds.cpp
   LateInlining.cpp
   LoopLatches.cpp
   MissedJoins.cpp
-  OddTies.cpp
   PrivateMemory.cpp
   Recurrences.cpp
   ThreadIndices.cpp

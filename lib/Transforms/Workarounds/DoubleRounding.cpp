@@ -1,4 +1,4 @@
-//===- OddTies.cpp - Round doubles through floor --------------------------===//
+//===- DoubleRounding.cpp - Round doubles through floor -------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -9,9 +9,12 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Llvmpipe.h"
 #include "ptx2spv/Transforms/Passes.h"
+#include "ptx2spv/Transforms/Utils/Lanes.h"
+#include "ptx2spv/Transforms/Utils/Llvmpipe.h"
+#include "ptx2spv/Transforms/Utils/Rewriting.h"
 #include "ptx2spv/Transforms/Utils/Subnormals.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 
@@ -46,8 +49,8 @@ static Value *roundThroughFloor(IRBuilder<> &B, StringRef Function, Value *X) {
   return B.CreateCopySign(B.CreateSelect(GoesUp, Next, Whole), X);
 }
 
-bool OddTiesPass::lower(Module &M, ModuleAnalysisManager &) {
-  if (!isLlvmpipeWith(Quirk::OddTies, Options.Device))
+bool DoubleRoundingPass::lower(Module &M, ModuleAnalysisManager &) {
+  if (!isLlvmpipeWith(Quirk::DoubleRounding, Options.Device))
     return false;
   preserveCFG();
   SmallVector<Instruction *> Roundings;
@@ -55,9 +58,12 @@ bool OddTiesPass::lower(Module &M, ModuleAnalysisManager &) {
     for (Instruction &I : instructions(F))
       if (roundsDouble(I))
         Roundings.push_back(&I);
-  for (Instruction *I : Roundings)
-    replaceEachLane(*I, 1, [&](IRBuilder<> &B, ArrayRef<Value *> Operands) {
-      return roundThroughFloor(B, mathFunctionOf(*I), Operands[0]);
-    });
+  for (Instruction *I : Roundings) {
+    IRBuilder<> B(I);
+    auto Lane = [&](ArrayRef<Value *> X) {
+      return roundThroughFloor(B, mathFunctionOf(*I), X[0]);
+    };
+    replaceInstruction(*I, mapLanes(B, *I, Lane));
+  }
   return !Roundings.empty();
 }
