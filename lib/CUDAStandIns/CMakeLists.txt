@@ -1,7 +1,7 @@
 set(folder ${PROJECT_BINARY_DIR}/lib/ptx2spv-cuda)
 
 # Every process under ptx-exec loads this, so it needs only the C library.
-add_library(PTX2SPVLoader MODULE KeepPTX.cpp Search.cpp)
+add_library(PTX2SPVLoader MODULE Hooks.cpp KeepPTX.cpp Search.cpp StaticTLS.cpp)
 target_link_libraries(PTX2SPVLoader PRIVATE PTX2SPVCommon ${CMAKE_DL_LIBS})
 target_compile_options(PTX2SPVLoader PRIVATE -fno-sanitize=all)
 target_link_options(PTX2SPVLoader PRIVATE -fno-sanitize=all LINKER:--as-needed)

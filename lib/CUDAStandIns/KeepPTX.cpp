@@ -11,14 +11,14 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Hooks.h"
 #include <algorithm>
 #include <alloca.h>
 #include <atomic>
-#include <cstring>
-#include <link.h>
 #include <span>
-#include <string_view>
 #include <utility>
+
+using namespace ptx2spv;
 
 using Options = std::span<const char *const>;
 
@@ -86,22 +86,15 @@ public:
 };
 } // namespace
 
-// NOLINTBEGIN(readability-identifier-naming)
-/// Asks to see the bindings to these two libraries.
-unsigned la_objopen(link_map *Library, Lmid_t, uintptr_t *) {
-  std::string_view File = basename(Library->l_name);
-  return File.starts_with("libnvrtc") || File.starts_with("libnvJitLink")
-             ? LA_FLG_BINDTO
-             : LA_FLG_BINDFROM;
+bool loader::isCompiler(const link_map &Library) {
+  std::string_view File = fileOf(Library.l_name);
+  return File.starts_with("libnvrtc") || File.starts_with("libnvJitLink");
 }
 
-uintptr_t la_symbind64(Elf64_Sym *Symbol, unsigned, uintptr_t *, uintptr_t *,
-                       unsigned *, const char *SymbolName) {
-  std::string_view Name = SymbolName;
+uintptr_t loader::bindKeepingPTX(std::string_view Name, uintptr_t Address) {
   if (Name == "nvrtcCompileProgram")
-    return StandIns<NVRTC>::wrap(Symbol->st_value);
+    return StandIns<NVRTC>::wrap(Address);
   if (Name == "nvJitLinkCreate" || Name.starts_with("__nvJitLinkCreate_"))
-    return StandIns<JitLink>::wrap(Symbol->st_value);
-  return Symbol->st_value;
+    return StandIns<JitLink>::wrap(Address);
+  return Address;
 }
-// NOLINTEND(readability-identifier-naming)

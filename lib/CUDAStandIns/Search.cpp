@@ -3,26 +3,18 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
-//
-// LD_LIBRARY_PATH loses to an RPATH and to a full path, which is how wheels and
-// conda packages find NVIDIA's libraries. LD_PRELOAD would load ours into every
-// process, and ahead of a sanitizer. So ptx-exec uses the loader's own hooks,
-// from rtld-audit(7), which act only when a process asks for such a library.
-//
-// The hooks live apart from the process, with the C library alone.
-//
-//===----------------------------------------------------------------------===//
 
+#include "Hooks.h"
 #include <alloca.h>
-#include <bit>
 #include <climits>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <dlfcn.h>
-#include <link.h>
 #include <span>
 #include <unistd.h>
+
+using namespace ptx2spv::loader;
 
 /// Our library of this file name, if there is one. The loader holds its lock,
 /// and is done with one answer before it asks again.
@@ -33,7 +25,7 @@ static char *findStandIn(const char *FileName) {
     return nullptr;
   if (!Self.dli_fname && !dladdr(Path, &Self))
     return nullptr;
-  int FolderSize = basename(Self.dli_fname) - Self.dli_fname;
+  int FolderSize = fileOf(Self.dli_fname) - Self.dli_fname;
   snprintf(Path, sizeof(Path), "%.*s%s", FolderSize, Self.dli_fname, FileName);
   return access(Path, R_OK) == 0 ? Path : nullptr;
 }
@@ -66,25 +58,12 @@ static char *findNewerCXXLibrary(link_map *Asker) {
   char *Ours = getenv("PTX2SPV_LIBSTDCXX");
   if (!Ours || !findOwnCXXLibrary(Asker, Theirs))
     return nullptr;
-  bool HasVersion = strlen(basename(Theirs)) > strlen(CXXLibrary);
-  return HasVersion && strverscmp(basename(Theirs), basename(Ours)) < 0
-             ? Ours
-             : nullptr;
+  bool HasVersion = strlen(fileOf(Theirs)) > strlen(CXXLibrary);
+  return HasVersion && strverscmp(fileOf(Theirs), fileOf(Ours)) < 0 ? Ours
+                                                                    : nullptr;
 }
 
-// NOLINTBEGIN(readability-identifier-naming)
-unsigned la_version(unsigned Version) {
-  return Version < LAV_CURRENT ? Version : LAV_CURRENT;
+char *ptx2spv::loader::findReplacement(const char *Name, link_map *Asker) {
+  return strcmp(Name, CXXLibrary) == 0 ? findNewerCXXLibrary(Asker)
+                                       : findStandIn(fileOf(Name));
 }
-
-/// Gets the name that was asked for, and then each path that will be tried. If
-/// we changed one of those, glibc would still give debuggers the old one.
-char *la_objsearch(const char *Name, uintptr_t *Cookie, unsigned Stage) {
-  char *Instead = nullptr;
-  if (Stage == LA_SER_ORIG)
-    Instead = strcmp(Name, CXXLibrary) == 0
-                  ? findNewerCXXLibrary(std::bit_cast<link_map *>(*Cookie))
-                  : findStandIn(basename(Name));
-  return Instead ? Instead : const_cast<char *>(Name);
-}
-// NOLINTEND(readability-identifier-naming)
