@@ -26,11 +26,8 @@ Value *FunctionImporter::storageOf(const ptx::Symbol &S, SMLoc Use) {
     return Constant::getNullValue(B.getPtrTy());
   }
 
-  if (V->StateSpace == ptx::Space::Tex ||
-      kindOf(V->ElementType) == ptx::TypeKind::Opaque)
-    refuse(Use, "'" + V->Name + "'", "textures and surfaces");
-  else if (V->StateSpace != ptx::Space::Param &&
-           (V->StateSpace != ptx::Space::Local || !V->InFunction))
+  if (V->StateSpace != ptx::Space::Param &&
+      (V->StateSpace != ptx::Space::Local || !V->InFunction))
     return Symbols.get(S);
 
   Value *&Memory = Storage[V];
@@ -60,6 +57,10 @@ Value *FunctionImporter::takeAddress(const ptx::Operand &O) {
   Value *Pointer = storageOf(S, O.Loc);
   const auto *V = dyn_cast<ptx::Variable>(&S);
   bool IsParameter = V && V->StateSpace == ptx::Space::Param;
+  // Such a parameter stands for the texture whose handle it holds.
+  if (IsParameter && kindOf(V->ElementType) == ptx::TypeKind::Opaque)
+    return B.CreateIntToPtr(B.CreateLoad(B.getInt64Ty(), Pointer),
+                            B.getPtrTy(nvvm::Global));
   if (IsParameter && Source.IsKernel) {
     // So that isspacep can tell the copy from local memory.
     if (auto *Copy = dyn_cast<AllocaInst>(Pointer))

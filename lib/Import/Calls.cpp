@@ -24,8 +24,6 @@ void FunctionImporter::receiveParameters() {
         Registers.write(FirstSlot[V->RegisterIndex] + I,
                         isAggregate(*V) ? B.CreateExtractValue(&Argument, I)
                                         : &Argument);
-    } else if (kindOf(V->ElementType) == ptx::TypeKind::Opaque) {
-      refuse(V->Loc, "'" + V->Name + "'", "textures and surfaces");
     } else if (isAggregate(*V)) {
       Storage[V] = &Argument;
     } else {

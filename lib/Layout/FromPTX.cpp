@@ -35,8 +35,8 @@ withInnerSymbols(ArrayRef<const ptx::Symbol *> Symbols) {
 
 static bool isDefinedInMemory(const ptx::Variable &V) {
   return V.Link != ptx::Linkage::Extern &&
-         kindOf(V.ElementType) != ptx::TypeKind::Opaque &&
-         is_contained({ptx::Space::Global, ptx::Space::Const}, V.StateSpace);
+         is_contained({ptx::Space::Global, ptx::Space::Const, ptx::Space::Tex},
+                      V.StateSpace);
 }
 
 static bool isHostVariable(const ptx::Symbol &S) {

@@ -12,6 +12,7 @@ ptx2spv_add_library(Runtime
   Output.cpp
   Program.cpp
   Queue.cpp
+  Texture.cpp
   TranslatorClient.cpp
   TranslatorProcess.cpp
   Variant.cpp

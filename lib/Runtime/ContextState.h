@@ -57,6 +57,9 @@ struct ContextState {
   const DiskCache Cache;
   TranslatorClient Translator;
   std::atomic<unsigned> Builds = 0;
+  std::mutex TexturesMutex;
+  /// The mode of each Texture, by its handle.
+  std::map<Address, uint32_t> Textures;
 
 private:
   llvm::Error runErrand(Address At, size_t Bytes,

@@ -38,6 +38,11 @@ static StringRef explain(Status Failure) {
     return "stack overflow; raise --stack-size";
   case Status::InvalidCall:
     return "an indirect call's target is not a function of that type";
+  case Status::OutsideSurface:
+    return "the kernel accessed a surface outside its bounds";
+  case Status::AnisotropicFetch:
+    return "the kernel sampled by gradients with an anisotropy above 1, which "
+           "is not supported";
   case Status::MissingSharedSize:
     return "the launch did not give the size of dynamic shared memory";
   }

@@ -6,7 +6,8 @@
 //
 // Most launches run the one translation that the program's options give. Where
 // a launch is past a limit of the device, or its values show that a parameter
-// is of the other kind, the kernel is translated again for that.
+// is of the other kind or is a texture, the kernel is translated again for
+// that.
 //
 //===----------------------------------------------------------------------===//
 
@@ -89,6 +90,22 @@ static std::vector<unsigned> findFlipped(const ContextState &Owner,
   return Flipped;
 }
 
+static std::vector<KnownTexture> findTextures(ContextState &Owner,
+                                              const KernelInfo &Kernel,
+                                              ArrayRef<KernelArg> Arguments) {
+  std::vector<KnownTexture> Found;
+  if (!is_contained(Kernel.Emulated, EmulatedTextures))
+    return Found;
+  std::scoped_lock Lock(Owner.TexturesMutex);
+  for (auto [Index, Given] : enumerate(Arguments))
+    for (uint32_t At = 0; At + sizeof(Address) <= Given.bytes().size();
+         At += sizeof(Address))
+      if (auto Known = Owner.Textures.find(numberIn(Given.bytes().substr(At)));
+          Known != Owner.Textures.end())
+        Found.push_back({unsigned(Index), At, Known->second});
+  return Found;
+}
+
 Expected<Variant &> KernelState::variant(const Adaptation &How) {
   if (auto Known = Variants.find(How); Known != Variants.end())
     return Known->second;
@@ -98,6 +115,7 @@ Expected<Variant &> KernelState::variant(const Adaptation &How) {
     Options.Parameters.push_back(
         {.Index = Index,
          .IsPointer = !Variants.at({}).Info.Parameters[Index].isPointer()});
+  append_range(Options.Textures, How.Textures);
   if (How.Block)
     Options.FixedBlock = How.Block;
   if (How.WorkGroupLimit)
@@ -227,7 +245,8 @@ Expected<Variant &> KernelState::prepare(const Launch &Shape,
     return V;
   }
 
-  Adaptation How = {findFlipped(V->Code->Owner, V->Info, Arguments)};
+  Adaptation How = {findFlipped(V->Code->Owner, V->Info, Arguments),
+                    findTextures(V->Code->Owner, V->Info, Arguments)};
   if (Shape.StackBytes > Program.options().StackSize)
     How.StackBytes = Shape.StackBytes;
   // What is refused is not built first.

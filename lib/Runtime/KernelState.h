@@ -15,6 +15,7 @@ namespace ptx2spv::runtime {
 struct Adaptation {
   /// The parameters that are pointers there and numbers here, or the reverse.
   std::vector<unsigned> Flipped;
+  std::vector<KnownTexture> Textures;
   std::optional<Dim3> Block;
   /// 0 leaves these two as they are.
   uint32_t WorkGroupLimit = 0;

@@ -65,6 +65,19 @@ static Error addOverride(TranslateOptions &Options, StringRef Text) {
   return Error::success();
 }
 
+static Error addTexture(TranslateOptions &Options, StringRef Text) {
+  auto [Place, Mode] = Text.split('=');
+  auto [Index, Offset] = Place.split('+');
+  KnownTexture Known;
+  if (Index.getAsInteger(10, Known.Parameter) ||
+      (Index != Place && Offset.getAsInteger(0, Known.Offset)) ||
+      Mode.getAsInteger(0, Known.Mode))
+    return createStringError("'" + Text +
+                             "' is not INDEX=MODE or INDEX+OFFSET=MODE");
+  Options.Textures.push_back(Known);
+  return Error::success();
+}
+
 static Error parseSize(StringRef Name, StringRef Text, auto &Size) {
   if (Text.getAsInteger(0, Size))
     return createStringError("'" + Name + "' takes a number of bytes, not '" +
@@ -147,6 +160,9 @@ ArrayRef<OptionInfo> ptx2spv::optionTable() {
        }},
       {"param", "[kernel:]index=pointer|integer", Kernels,
        "Decide whether a 64-bit kernel parameter is a pointer", addOverride},
+      {"texture-mode", "index[+offset]=mode", Kernels,
+       "The only mode that the handle in a parameter will have, for speed",
+       addTexture},
       {"fast-math", "", Kernels,
        "Ignore .ftz, and use the device's own division, square root and NaNs",
        set<&Options::FastMath>},

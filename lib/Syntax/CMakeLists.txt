@@ -14,6 +14,7 @@ ptx2spv_add_library(Syntax
   ParseInstruction.cpp
   ParseModule.cpp
   ParseOperand.cpp
+  ParseTexture.cpp
   ParseVariable.cpp
   Parser.cpp
   PrintBody.cpp

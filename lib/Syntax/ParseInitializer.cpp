@@ -55,23 +55,6 @@ bool Parser::parseInitializer(Variable &V) {
   return computeSize(V);
 }
 
-bool Parser::parseProperties(Variable &V) {
-  SMLoc Start = Tok.loc();
-  if (!expect(Token::LBrace, "'{'"))
-    return false;
-  do {
-    uint64_t Value;
-    if (!expect(Token::Identifier, "a property, such as 'filter_mode'") ||
-        !expect(Token::Equal, "'='") ||
-        !(accept(Token::Identifier) || parseIntegerExpression(Value)))
-      return false;
-  } while (accept(Token::Comma));
-  if (!expect(Token::RBrace, "',' or '}'"))
-    return false;
-  V.Properties = textFrom(Start);
-  return true;
-}
-
 /// Reads `{...}` for the first of \p Extents, and counts its elements. Like
 /// ptxas, and unlike C, this leaves no gap after a list that is short.
 bool Parser::parseInitialList(const Variable &V, ArrayRef<uint64_t> Extents,

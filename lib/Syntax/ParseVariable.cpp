@@ -282,6 +282,10 @@ bool Parser::parseDimensions(Variable &V) {
 }
 
 bool Parser::computeSize(Variable &V) {
+  // As a parameter, a texture is only its handle.
+  if (V.StateSpace == Space::Tex || (V.StateSpace == Space::Global &&
+                                     kindOf(V.ElementType) == TypeKind::Opaque))
+    return declareTexture(V);
   V.Size = elementSize(V);
   for (uint64_t Extent : reverse(V.Dimensions)) {
     V.Size = SaturatingMultiply(V.Size, Extent);

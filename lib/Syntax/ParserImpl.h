@@ -20,6 +20,10 @@
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/SetVector.h"
 
+namespace ptx2spv {
+struct TextureDescriptor;
+} // namespace ptx2spv
+
 namespace ptx2spv::ptx {
 
 /// The value of a constant expression.
@@ -180,7 +184,10 @@ private:
 
   // ParseInitializer.cpp.
   bool parseInitializer(Variable &V);
+  bool declareTexture(Variable &V);
   bool parseProperties(Variable &V);
+  bool parsePropertyValue(llvm::StringRef Name, uint64_t &Value);
+  void describeTexture(Variable &V, const TextureDescriptor &D);
   bool parseInitialList(const Variable &V, llvm::ArrayRef<uint64_t> Extents,
                         uint64_t &Count);
   bool parseInitialValue(const Variable &V);

@@ -33,9 +33,9 @@ using namespace ptx2spv;
 
 static constexpr StringLiteral Prefix = "ptx2spv-verify-";
 static constexpr StringLiteral StageNames[] = {
-    "canonicalize", "interface", "calls",       "services", "async",
-    "matrix",       "atomics",   "scalar",      "threads",  "memory",
-    "optimize",     "legalize",  "workarounds", "spirv"};
+    "canonicalize", "interface", "calls",    "textures",    "services",
+    "async",        "matrix",    "atomics",  "scalar",      "threads",
+    "memory",       "optimize",  "legalize", "workarounds", "spirv"};
 static_assert(std::size(StageNames) == size_t(LoweringStage::SPIRV) + 1);
 
 /// The stage that replaces calls of \p Op.
@@ -46,6 +46,15 @@ static LoweringStage stageOf(const ptx::Operation &Op) {
   if (Op.hasAny(ptx::Mod::Async, ptx::Mod::Bulk) && Op.opcode() != Fence)
     return LoweringStage::Async;
   switch (Op.opcode()) {
+  case Tex:
+  case Tld4:
+  case Txq:
+  case Istypep:
+  case Suld:
+  case Sust:
+  case Sured:
+  case Suq:
+    return LoweringStage::Textures;
   case Brkpt:
     return LoweringStage::Services;
   case Mbarrier:

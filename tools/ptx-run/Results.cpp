@@ -6,6 +6,7 @@
 
 #include "Results.h"
 #include "NumPy.h"
+#include "Textures.h"
 #include "ptx2spv/Support/OutputFiles.h"
 #include "llvm/Support/FileSystem.h"
 
@@ -13,8 +14,8 @@ using namespace llvm;
 using namespace ptx2spv;
 using runtime::Buffer;
 
-static std::string resultPath(StringRef Folder, size_t Index) {
-  return (Folder + "/arg" + Twine(Index) + ".npy").str();
+static std::string resultPath(StringRef Folder, const HostValue &Value) {
+  return (Folder + "/" + Value.ResultName + ".npy").str();
 }
 
 Error ptx2spv::prepareResults(ArrayRef<HostValue> Values, StringRef Folder,
@@ -23,9 +24,9 @@ Error ptx2spv::prepareResults(ArrayRef<HostValue> Values, StringRef Folder,
   if (!Folder.empty()) {
     if (std::error_code Code = sys::fs::create_directories(Folder))
       return createFileError(Folder, Code);
-    for (auto [Index, Value] : enumerate(Values))
-      if (Value.IsBuffer)
-        Outputs.push_back(resultPath(Folder, Index));
+    for (const HostValue &Value : Values)
+      if (!Value.ResultName.empty())
+        Outputs.push_back(resultPath(Folder, Value));
   }
   return checkOutputs(Inputs, Outputs);
 }
@@ -34,12 +35,16 @@ static Error
 forEachResult(ArrayRef<HostValue> Values, ArrayRef<Buffer> Buffers,
               function_ref<void(size_t Index, StringRef Bytes)> Visit) {
   for (auto [Index, Value, Memory] : enumerate(Values, Buffers)) {
-    if (!Value.IsBuffer)
+    if (Value.ResultName.empty())
       continue;
     Expected<std::vector<char>> Bytes = Memory.read();
     if (!Bytes)
       return Bytes.takeError();
-    Visit(Index, {Bytes->data(), Bytes->size()});
+    StringRef Read(Bytes->data(), Bytes->size());
+    if (Value.Texture)
+      Visit(Index, trimRows(Value, Read));
+    else
+      Visit(Index, Read);
   }
   return Error::success();
 }
@@ -55,7 +60,7 @@ Error ptx2spv::flushKernelOutput() {
 Error ptx2spv::printResults(ArrayRef<HostValue> Values,
                             ArrayRef<Buffer> Buffers, bool Hex) {
   auto Print = [&](size_t Index, StringRef Bytes) {
-    outs() << "arg" << Index << ':';
+    outs() << Values[Index].ResultName << ':';
     printElements(outs(), Values[Index].Type, Bytes, Hex);
     outs() << '\n';
   };
@@ -74,7 +79,7 @@ Error ptx2spv::saveResults(ArrayRef<HostValue> Values, ArrayRef<Buffer> Buffers,
   std::vector<std::string> Paths(Values.size()), Arrays(Values.size());
   std::vector<OutputFile> Files;
   auto Collect = [&](size_t Index, StringRef Bytes) {
-    Paths[Index] = resultPath(Folder, Index);
+    Paths[Index] = resultPath(Folder, Values[Index]);
     raw_string_ostream OS(Arrays[Index]);
     writeNumPy(OS, Values[Index], Bytes);
     Files.push_back({Paths[Index], Arrays[Index]});

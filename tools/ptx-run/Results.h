@@ -18,11 +18,11 @@ llvm::Error prepareResults(llvm::ArrayRef<HostValue> Values,
                            llvm::StringRef Folder,
                            llvm::ArrayRef<std::string> Inputs);
 
-/// Prints a line for each of \p Values that is a buffer.
+/// Prints a line for each of \p Values that is a result.
 llvm::Error printResults(llvm::ArrayRef<HostValue> Values,
                          llvm::ArrayRef<runtime::Buffer> Buffers, bool Hex);
 
-/// Writes each of those as `argN.npy` in \p Folder.
+/// Writes each of those as a NumPy file in \p Folder.
 llvm::Error saveResults(llvm::ArrayRef<HostValue> Values,
                         llvm::ArrayRef<runtime::Buffer> Buffers,
                         llvm::StringRef Folder);

@@ -6,6 +6,7 @@
 
 #include "Value.h"
 #include "NumPy.h"
+#include "Textures.h"
 #include "llvm/ADT/APFloat.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
@@ -77,19 +78,23 @@ static Error appendElement(HostValue &Value, StringRef Text) {
 }
 
 static Error parseBuffer(HostValue &Value, StringRef Count, StringRef List) {
-  uint64_t Elements = 0;
-  if (!Count.consume_back("]") || !to_integer(Count, Elements, 10))
-    return createStringError("expected a number of elements between [ and ]");
   Value.IsBuffer = true;
-  Value.Shape = {Elements};
-  Value.Size = SaturatingMultiply<uint64_t>(Elements, Value.Type.Bytes);
+  bool IsClosed = Count.consume_back("]");
+  for (StringRef Extent : split(Count, ',')) {
+    if (!IsClosed || !to_integer(Extent, Value.Shape.emplace_back(), 10))
+      return createStringError("expected a number of elements between [ and ]");
+    Value.Size = SaturatingMultiply(Value.Size, Value.Shape.back());
+  }
+  if (Value.Shape.empty())
+    return createStringError("expected a number of elements between [ and ]");
   if (List.empty())
     return Error::success();
   for (StringRef Element : split(List, ','))
     if (Error E = appendElement(Value, Element))
       return E;
   if (Value.Bytes.size() > Value.Size)
-    return createStringError("more values than the buffer's " + Count);
+    return createStringError("more values than the buffer's " +
+                             Twine(Value.Size / Value.Type.Bytes));
   return Error::success();
 }
 
@@ -104,8 +109,16 @@ Expected<HostValue> HostValue::parse(StringRef Text) {
     return Value;
   }
 
-  HostValue Value;
   auto [Head, Tail] = Text.split(':');
+  if (is_contained({"texture", "surface"}, Head.split(',').first)) {
+    Expected<HostValue> Texels = parse(Tail);
+    if (Texels)
+      if (Error E = describeTexture(Head, *Texels).moveInto(Texels->Texture))
+        return E;
+    return Texels;
+  }
+
+  HostValue Value;
   auto [TypeName, Count] = Head.split('[');
   if (Head == "bytes") {
     if (Tail.size() % 2 || !tryGetFromHex(Tail, Value.Bytes))

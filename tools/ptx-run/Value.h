@@ -7,6 +7,7 @@
 #ifndef PTX2SPV_TOOLS_PTX_RUN_VALUE_H
 #define PTX2SPV_TOOLS_PTX_RUN_VALUE_H
 
+#include "ptx2spv/Support/TextureDescriptor.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/Support/Error.h"
 #include <optional>
@@ -26,7 +27,7 @@ struct ElementType {
   static llvm::ArrayRef<ElementType> all();
 };
 
-/// A scalar, a struct or a buffer.
+/// A scalar, a struct, or a buffer, which may hold the texels of a texture.
 struct HostValue {
   ElementType Type;
   bool IsBuffer = false;
@@ -37,8 +38,16 @@ struct HostValue {
   std::string Bytes;
   /// Where they were read from, if from a file.
   std::string File;
+  std::optional<TextureDescriptor> Texture;
+  /// What it is printed and saved as after the launch; empty if it is not.
+  std::string ResultName;
 
-  /// Parses `u32:7`, `bytes:0a0b`, `f32[4]`, `f32[4]:1,2` or `@file.npy`.
+  bool isSurface() const {
+    return Texture && Texture->Kind == HandleKind::Surface;
+  }
+
+  /// Parses `u32:7`, `bytes:0a0b`, `f32[4]`, `f32[4]:1,2`, `@file.npy` or
+  /// `texture,linear:@file.npy`.
   static llvm::Expected<HostValue> parse(llvm::StringRef Text);
 };
 

@@ -8,7 +8,9 @@
 #include "Inputs.h"
 #include "KernelNames.h"
 #include "Results.h"
+#include "Textures.h"
 #include "ptx2spv/Runtime/Queue.h"
+#include "ptx2spv/Runtime/Texture.h"
 #include "ptx2spv/Support/ReadInput.h"
 #include "ptx2spv/Support/TargetNames.h"
 #include "llvm/Support/CommandLine.h"
@@ -36,6 +38,8 @@ static constexpr const char *Overview = R"(run a PTX kernel on an OpenCL device
     f32[1024]                a buffer of zeros
     u32[4]:1,2,0xff          a buffer with these values, then zeros
     @x.npy                   a buffer from a NumPy file
+    texture,linear:@x.npy    a texture of any such buffer, with its properties
+    surface:f32[8,8]         a surface
 
   The exit status is 1 if the kernel was not run, and 2 if it trapped, failed an
   assertion or deadlocked.
@@ -226,32 +230,63 @@ load(const Context &C, const InputModule &Input, const ExitOnError &Exit) {
   return {Load(KernelABI::Plain), Name};
 }
 
-static void writeGlobals(const Program &P, MutableArrayRef<HostValue> Values) {
-  for (auto [Text, Value] : zip(GlobalTexts, Values)) {
+/// Makes \p Memory anew for the texels of \p Value, and describes them.
+static TextureDescriptor uploadTexels(const Context &C, const HostValue &Value,
+                                      Buffer &Memory) {
+  TextureDescriptor D = *Value.Texture;
+  Memory = {};
+  Memory = ExitOnErr(C.zeros(packImages(D, 0)));
+  ExitOnErr(Memory.write(padRows(Value)));
+  packImages(D, Memory.address());
+  return D;
+}
+
+static void writeGlobals(const Context &C, const Program &P,
+                         ArrayRef<HostValue> Values,
+                         MutableArrayRef<Buffer> Buffers) {
+  for (auto [Text, Value, Memory] : zip(GlobalTexts, Values, Buffers)) {
     std::string Name = ExitOnErr(
         findVariable(StringRef(Text).split('=').first, P.variableNames()));
     uint64_t Size = requireTranslated(P.variableSize(Name), ExitOnErr);
+    if (Value.Texture) {
+      if (Size != sizeof(TextureDescriptor))
+        ExitOnErr(
+            createStringError("'" + Name + "' is not a .texref or a .surfref"));
+      ExitOnErr(checkTextures(C));
+      ExitOnErr(P.writeVariable(Name, bytesOf(uploadTexels(C, Value, Memory))));
+      continue;
+    }
     if (Value.Size > Size)
       ExitOnErr(createStringError("'" + Name + "' has " + Twine(Size) +
                                   " bytes, but was given " +
                                   Twine(Value.Size)));
-    Value.Bytes.resize(Value.Size);
-    ExitOnErr(P.writeVariable(Name, Value.Bytes));
+    std::string Bytes = Value.Bytes;
+    Bytes.resize(Value.Size);
+    ExitOnErr(P.writeVariable(Name, Bytes));
   }
 }
 
-/// The kernel's arguments. Each buffer among them is made anew in \p Buffers.
+/// The kernel's arguments. Each buffer among them is made anew in \p Buffers,
+/// and each texture in \p Textures.
 static std::vector<KernelArg> makeArguments(const Context &C,
                                             ArrayRef<HostValue> Values,
-                                            MutableArrayRef<Buffer> Buffers) {
+                                            MutableArrayRef<Buffer> Buffers,
+                                            std::vector<Texture> &Textures) {
   std::vector<KernelArg> Arguments;
+  Textures.clear();
   for (auto [Value, Memory] : zip(Values, Buffers)) {
-    if (Value.IsBuffer) {
+    if (Value.Texture) {
+      Textures.push_back(
+          ExitOnErr(Texture::create(C, uploadTexels(C, Value, Memory))));
+      Arguments.emplace_back(Textures.back().handle());
+    } else if (Value.IsBuffer) {
       Memory = {};
       Memory = ExitOnErr(C.zeros(Value.Size));
       ExitOnErr(Memory.write(Value.Bytes));
+      Arguments.emplace_back(Memory);
+    } else {
+      Arguments.emplace_back(Value.Bytes);
     }
-    Arguments.push_back(Value.IsBuffer ? Memory : KernelArg(Value.Bytes));
   }
   return Arguments;
 }
@@ -272,12 +307,11 @@ static void explainFaults() {
 }
 
 static std::vector<std::string> inputPaths(const InputModule &Input,
-                                           ArrayRef<HostValue> Values,
-                                           ArrayRef<HostValue> Globals) {
+                                           ArrayRef<HostValue> Values) {
   std::vector<std::string> Paths = {InputFile};
   if (isSPIRV(Input))
     Paths.push_back(reflectionPath());
-  for (const HostValue &Value : concat<const HostValue>(Values, Globals))
+  for (const HostValue &Value : Values)
     if (!Value.File.empty())
       Paths.push_back(Value.File);
   return Paths;
@@ -297,13 +331,27 @@ static void reportStatistics(const Context &C) {
            << ", builds: " << Done.Builds << '\n';
 }
 
+/// The values of the parameters, and then those of variables.
+static std::vector<HostValue> parseValues() {
+  std::vector<HostValue> Values;
+  for (auto [Index, Given] : enumerate(ValueTexts)) {
+    StringRef Text = StringRef(Given).ltrim();
+    HostValue &V = Values.emplace_back(require(HostValue::parse(Text), Text));
+    if (V.IsBuffer && (!V.Texture || V.isSurface()))
+      V.ResultName = "arg" + utostr(Index);
+  }
+  for (StringRef Text : GlobalTexts) {
+    auto [Name, Value] = Text.split('=');
+    HostValue &V = Values.emplace_back(require(HostValue::parse(Value), Text));
+    if (V.isSurface())
+      V.ResultName = Name;
+  }
+  return Values;
+}
+
 static int run() {
   Launch Shape{parseExtent(GridText), parseExtent(BlockText), SharedBytes};
-  std::vector<HostValue> Values, Globals;
-  for (StringRef Text : ValueTexts)
-    Values.push_back(require(HostValue::parse(Text.ltrim()), Text.ltrim()));
-  for (StringRef Text : GlobalTexts)
-    Globals.push_back(require(HostValue::parse(Text.split('=').second), Text));
+  std::vector<HostValue> Values = parseValues();
   InputModule Input = readModule();
 
   TranslateOptions Asked;
@@ -321,31 +369,37 @@ static int run() {
   Kernel K = ExitOnModuleErr(P.kernel(Name));
   requireTranslated<const KernelInfo &>(K.info(), ExitOnModuleErr);
   std::vector<Buffer> Buffers(Values.size());
+  std::vector<Texture> Textures;
+  size_t Count = ValueTexts.size();
+  auto Arguments = [&] {
+    return makeArguments(C, ArrayRef(Values).take_front(Count), Buffers,
+                         Textures);
+  };
   if (BuildOnly) {
-    requireTranslated(K.prepare(Shape, makeArguments(C, Values, Buffers)),
-                      ExitOnModuleErr);
+    requireTranslated(K.prepare(Shape, Arguments()), ExitOnModuleErr);
     reportStatistics(C);
     return EXIT_SUCCESS;
   }
-  ExitOnErr(prepareResults(Values, OutDir, inputPaths(Input, Values, Globals)));
+  ExitOnErr(prepareResults(Values, OutDir, inputPaths(Input, Values)));
 
-  writeGlobals(P, Globals);
+  writeGlobals(C, P, ArrayRef(Values).drop_front(Count),
+               MutableArrayRef(Buffers).drop_front(Count));
   explainFaults();
   std::vector<double> Seconds;
   Queue Q = ExitOnErr(Queue::create(C));
   std::string Failure;
   while (Seconds.size() != Repeat && Failure.empty())
-    Seconds.push_back(requireTranslated(
-        handleExpected(
-            Q.run(K, Shape, makeArguments(C, Values, Buffers)),
-            []() -> Expected<double> { return 0.0; },
-            [&](std::unique_ptr<RuntimeError> E) -> Error {
-              if (E->Code != ErrorCode::KernelFailed)
-                return Error(std::move(E));
-              Failure = E->Message;
-              return Error::success();
-            }),
-        ExitOnModuleErr));
+    Seconds.push_back(
+        requireTranslated(handleExpected(
+                              Q.run(K, Shape, Arguments()),
+                              []() -> Expected<double> { return 0.0; },
+                              [&](std::unique_ptr<RuntimeError> E) -> Error {
+                                if (E->Code != ErrorCode::KernelFailed)
+                                  return Error(std::move(E));
+                                Failure = E->Message;
+                                return Error::success();
+                              }),
+                          ExitOnModuleErr));
   // What the kernel printed comes first.
   ExitOnErr(flushKernelOutput());
   ExitOnErr(OutDir.empty() ? printResults(Values, Buffers, Hex)

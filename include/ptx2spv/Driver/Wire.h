@@ -96,7 +96,7 @@ void transfer(auto &Stream, TargetEnv &Device) {
 void transfer(auto &Stream, LoweringOptions &Options) {
   auto &[Optimize, ABI, Device, Parameters, FastMath, FlushToZero, FixedBlock,
          SharedInBuffer, PrivateInBuffer, ForceResumable, Linkable, LineInfo,
-         StackSize, HeapSize, RoundsAs] = Options;
+         StackSize, HeapSize, RoundsAs, Textures] = Options;
   numbers(Stream, Optimize, ABI, FastMath, FlushToZero, SharedInBuffer,
           PrivateInBuffer, ForceResumable, Linkable, LineInfo, StackSize,
           HeapSize);
@@ -104,6 +104,9 @@ void transfer(auto &Stream, LoweringOptions &Options) {
   Stream.list(Parameters, [&](ParameterOverride &P) {
     Stream.text(P.Kernel);
     numbers(Stream, P.Index, P.IsPointer);
+  });
+  Stream.list(Textures, [&](KnownTexture &T) {
+    numbers(Stream, T.Parameter, T.Offset, T.Mode);
   });
   Stream.optional(FixedBlock, [&](Dim3 &D) { numbers(Stream, D.X, D.Y, D.Z); });
   Stream.optional(RoundsAs, [&](TensorCores &GPU) { Stream.number(GPU); });

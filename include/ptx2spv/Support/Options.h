@@ -25,6 +25,16 @@ struct ParameterOverride {
   bool IsPointer = false;
 };
 
+/// The mode of the texture or surface whose handle a kernel will be given.
+struct KnownTexture {
+  unsigned Parameter = 0;
+  /// Where the handle is in a struct.
+  uint32_t Offset = 0;
+  uint32_t Mode = 0;
+
+  auto operator<=>(const KnownTexture &) const = default;
+};
+
 /// How much time is spent on faster kernels. The ABI is the same at each level.
 enum class OptLevel { O0, O1, O2 };
 
@@ -62,6 +72,7 @@ struct LoweringOptions {
   uint64_t HeapSize = 8 << 20;
   /// Round matrix products as this GPU does, which is slower.
   std::optional<TensorCores> RoundsAs;
+  std::vector<KnownTexture> Textures;
 };
 
 /// The stage whose output is wanted.

@@ -41,6 +41,9 @@ inline constexpr Name IndependentSubGroups = "independent-sub-groups";
 inline constexpr Name PrintfStrings = "printf-strings";
 } // namespace capability
 
+/// In KernelInfo::Emulated, for a kernel that uses any texture or surface.
+inline constexpr llvm::StringLiteral EmulatedTextures = "textures";
+
 enum class ParameterKind { Value, Pointer };
 
 struct ParameterInfo {

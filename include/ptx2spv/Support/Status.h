@@ -22,6 +22,8 @@ enum class Status : uint32_t {
   StackOverflow = 5,
   InvalidCall = 6,
   MissingSharedSize = 7,
+  OutsideSurface = 8,
+  AnisotropicFetch = 9,
 };
 
 /// The 32-bit module variable that holds the first Status other than Ok.

@@ -19,6 +19,8 @@ enum class LoweringStage : uint8_t {
   Interface,
   /// Function pointers, recursion and the dynamic stack.
   Calls,
+  /// Textures and surfaces.
+  Textures,
   /// printf, assert, malloc, clocks and traps.
   Services,
   /// Asynchronous copies, mbarrier objects and clusters.

@@ -10,7 +10,7 @@ constexpr llvm::StringLiteral ptx2spv::ptx::TextureText = R"(
 = Textures
 .layered = a1d|a2d|acube|2dms|a2dms
 .sampling = filter_mode|addr_mode_0|addr_mode_1|addr_mode_2
-refused "textures"
+refused "multi-sample textures" with .2dms|a2dms
 
 txq.width|height|depth|channel_data_type|channel_order|normalized_coords
     |array_size|num_mipmap_levels|num_samples|sampling.b32  d, [texture:texref]
@@ -75,7 +75,6 @@ tex{.mipmap}.byInteger.v2|v4.word|half|f32.s32  d*vec?|p, $texel $detail $offset
 = Surfaces
 .surface = 1d|2d|3d|a1d|a2d
 .outOfRange = trap|clamp|zero
-refused "surfaces"
 never with .v4.b64
 needs 1.5
 needs 2.0 sm_20 with .3d|clamp|zero|p|cacheOp

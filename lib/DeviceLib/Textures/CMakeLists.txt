@@ -1,0 +1,1 @@
+ptx2spv_add_device_sources(FLUSH_PROOF Fetches.cpp Levels.cpp Surfaces.cpp)

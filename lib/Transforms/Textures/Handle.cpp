@@ -1,0 +1,80 @@
+//===- Handle.cpp - A texture, sampler or surface operand -----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Handle.h"
+#include "ptx2spv/IR/NVVM.h"
+#include "ptx2spv/Transforms/Utils/Failures.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+
+using namespace llvm;
+using namespace ptx2spv;
+using ptx::Mod;
+
+/// The mode that the options give for the parameter that \p Operand is, or is
+/// part of. A struct that the kernel writes has been copied by now.
+static std::optional<uint32_t> knownMode(Value *Operand,
+                                         const LoweringOptions &Options) {
+  APInt Offset(64, 0);
+  auto *Load = dyn_cast<LoadInst>(Operand);
+  if (Load)
+    Operand = Load->getPointerOperand()->stripAndAccumulateConstantOffsets(
+        Load->getDataLayout(), Offset, /*AllowNonInbounds=*/true);
+  auto *Parameter = dyn_cast<Argument>(Operand);
+  if (Parameter && isKernel(*Parameter->getParent()) &&
+      Parameter->hasByValAttr() == bool(Load))
+    for (const KnownTexture &Known : reverse(Options.Textures))
+      if (Known.Parameter == Parameter->getArgNo() && Known.Offset == Offset)
+        return Known.Mode;
+  return std::nullopt;
+}
+
+Handle::Handle(IRBuilderBase &B, Value *Operand, const LoweringOptions &Options)
+    : B(B), Descriptor(B.CreateIntToPtr(Operand, B.getPtrTy(nvvm::Global))),
+      KnownMode(knownMode(Operand, Options)) {}
+
+Value *Handle::mode() const {
+  return KnownMode ? B.getInt32(*KnownMode)
+                   : field(offsetof(TextureDescriptor, Mode));
+}
+
+Value *Handle::has(TextureMode::Flag F) const {
+  return B.CreateIsNotNull(B.CreateAnd(mode(), F));
+}
+
+Value *Handle::field(size_t Offset) const {
+  return B.CreateLoad(B.getInt32Ty(),
+                      B.CreatePtrAdd(Descriptor, B.getInt64(Offset)));
+}
+
+Coordinates::Coordinates(const PTXCall &Call)
+    : Dimensions(Call.Op.hasAny(Mod::Dim1d, Mod::A1d)   ? 1
+                 : Call.Op.hasAny(Mod::Dim2d, Mod::A2d) ? 2
+                                                        : 3),
+      Point(Call.operands(Role::Coordinates)),
+      Layer(ConstantInt::get(Type::getInt32Ty(Call.Call->getContext()), 0)) {
+  if (Call.Op.hasAny(Mod::A1d, Mod::A2d, Mod::Acube)) {
+    Layer = Point.front();
+    Point.erase(Point.begin());
+  }
+  Point = pad(Point, Point.front()->getType());
+}
+
+Values Coordinates::pad(Values Vector, Type *Ty) const {
+  Vector.truncate(std::min<size_t>(Vector.size(), Dimensions));
+  Vector.resize(3, Constant::getNullValue(Ty));
+  return Vector;
+}
+
+void ptx2spv::stopIf(IRBuilderBase &B, Value *Condition, Status Why) {
+  if (Condition == B.getFalse())
+    return;
+  Instruction *Next = &*B.GetInsertPoint();
+  B.SetInsertPoint(
+      SplitBlockAndInsertIfThen(Condition, Next, /*Unreachable=*/true));
+  emitStop(B, Why);
+  B.SetInsertPoint(Next);
+}
