@@ -17,6 +17,6 @@ function(ptx2spv_compile_benchmark_kernels)
     VERBATIM)
 endfunction()
 
-foreach(folder Idioms Kernels Runtime Threads Translation)
+foreach(folder Idioms Kernels Runtime Textures Threads Translation)
   add_subdirectory(${folder})
 endforeach()

@@ -31,9 +31,9 @@ static Value *findAddress(IRBuilderBase &B, const PTXCall &Call,
                           const Handle &Surface, Value *Mode) {
   const ptx::Operation &Op = Call.Op;
   unsigned Bytes = bitsOf(Op.type()) / 8 * Op.vectorWidth();
-  Value *Size = isFormattedStore(Op)
-                    ? callDeviceLib(B, "texel_bytes", B.getInt32Ty(), Mode)
-                    : B.getInt32(Bytes);
+  Value *Size = B.getInt32(Bytes);
+  if (isFormattedStore(Op))
+    Size = callDeviceLib(B, "texel_bytes", B.getInt32Ty(), Mode);
   Coordinates At(Call);
   // The manual lets a misaligned offset lose its low bits.
   Value *X =

@@ -21,6 +21,7 @@
 #include "Textures.h"
 #include "ptx2spv/IR/Marks.h"
 #include "ptx2spv/IR/NVVM.h"
+#include "ptx2spv/Support/Reflection.h"
 #include "ptx2spv/Transforms/Passes.h"
 #include "ptx2spv/Transforms/Utils/CallGraph.h"
 #include "ptx2spv/Transforms/Utils/RareInstructions.h"
@@ -33,17 +34,17 @@ bool TexturesPass::lower(Module &M, ModuleAnalysisManager &AM) {
   FetchLowering Fetches(Options);
   FunctionSet Users;
   auto Lower = [&](IRBuilderBase &B,
-                   const PTXCall &Call) -> std::optional<Values> {
+                   const PTXCall &I) -> std::optional<Values> {
     using enum ptx::Opcode;
-    ptx::Opcode Code = Call.Op.opcode();
+    ptx::Opcode Code = I.Op.opcode();
     bool IsFetch = is_contained({Tex, Tld4}, Code);
     bool IsAccess = is_contained({Suld, Sust, Sured}, Code);
     if (!IsFetch && !IsAccess && !is_contained({Txq, Suq, Istypep}, Code))
       return std::nullopt;
-    Users.insert(Call.Call->getFunction());
-    return IsFetch    ? Fetches.lower(B, Call)
-           : IsAccess ? lowerSurfaceAccess(B, Call, Options)
-                      : lowerQuery(B, Call, Options);
+    Users.insert(I.Call->getFunction());
+    return IsFetch    ? Fetches.lower(B, I)
+           : IsAccess ? lowerSurfaceAccess(B, I, Options)
+                      : lowerQuery(B, I, Options);
   };
   // Splitting a block moves what follows, so this order moves the least.
   if (!replacePTXCalls(

@@ -25,9 +25,10 @@ std::string kernel(StringRef Name, StringRef Body) {
 
 const std::string Good = kernel("good", "st.global.u32 [%out], 42;");
 const std::string Mistyped = kernel("bad", "st.global.u32 [%in], 42;");
-const std::string Unsupported =
-    kernel("textured", ".reg .b32 %w; txq.width.b32 %w, [%out];\n"
-                       "st.global.u32 [%out], %w;");
+const std::string Unsupported = kernel(
+    "textured", ".reg .b32 %w, %x, %y, %z;\n"
+                "tex.2dms.v4.u32.s32 {%w, %x, %y, %z}, [%out, {0, 0, 0, 0}];\n"
+                "st.global.u32 [%out], %w;");
 
 class Translated {
 public:

@@ -63,8 +63,9 @@ TEST(Table, RejectsWhatIsNoMnemonic) {
 TEST(Table, SaysWhatIsSupported) {
   EXPECT_EQ(parse("fma.rn.f16").support(), Support::Translated);
   EXPECT_EQ(parse("prefetch.global.L2").support(), Support::Hint);
-  EXPECT_EQ(parse("tex.2d.v4.f32.f32").support(), Support::Refused);
-  EXPECT_EQ(parse("tex.2d.v4.f32.f32").missingFeature(), "textures");
+  EXPECT_EQ(parse("tex.2dms.v4.f32.s32").support(), Support::Refused);
+  EXPECT_EQ(parse("tex.2dms.v4.f32.s32").missingFeature(),
+            "multi-sample textures");
 }
 
 TEST(Table, KnowsTheOldestPlatform) {
