@@ -16,7 +16,9 @@ Type *FunctionImporter::typeOf(const ptx::Operand &O) {
 }
 
 unsigned FunctionImporter::countValues(const ptx::Operand &O) const {
-  if (O.OperandKind == Kind::Vector || O.OperandKind == Kind::Pair)
+  if (O.OperandKind == Kind::Pair)
+    return countValues(O.Elements[0]) + countValues(O.Elements[1]);
+  if (O.OperandKind == Kind::Vector)
     return O.Elements.size();
   if (O.OperandKind == Kind::Sink)
     return std::max(O.Index, 1u);
@@ -121,6 +123,11 @@ void FunctionImporter::write(const ptx::Operand &O, Value *V,
 }
 
 void FunctionImporter::writeAll(const ptx::Operand &O, Arguments &Vs) {
+  if (O.OperandKind == Kind::Pair) {
+    for (const ptx::Operand &Half : O.Elements)
+      writeAll(Half, Vs);
+    return;
+  }
   unsigned Count = countValues(O);
   for (unsigned I : seq(Count)) {
     const ptx::Operand &Part = O.Elements.empty() ? O : O.Elements[I];
