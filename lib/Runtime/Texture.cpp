@@ -12,7 +12,10 @@ using namespace llvm;
 using namespace ptx2spv;
 using namespace ptx2spv::runtime;
 
-Error runtime::checkTextures(const Context &Owner) {
+Error runtime::checkTexture(const Context &Owner, const TextureDescriptor &D) {
+  if (uint64_t(D.Images[0].Pitch) * D.Height > TextureDescriptor::MaxSliceBytes)
+    return fail(ErrorCode::Unsupported,
+                "a slice or layer of a texture can have at most 8 GiB");
   if (Owner->hasAddresses())
     return Error::success();
   return Owner->lacksAddresses("a texture or surface points to its texels");
@@ -20,7 +23,7 @@ Error runtime::checkTextures(const Context &Owner) {
 
 Expected<Texture> Texture::create(const Context &Owner,
                                   const TextureDescriptor &Description) {
-  if (Error E = checkTextures(Owner))
+  if (Error E = checkTexture(Owner, Description))
     return E;
   Expected<Buffer> Memory = Owner.upload(bytesOf(Description));
   if (!Memory)

@@ -252,7 +252,7 @@ static void writeGlobals(const Context &C, const Program &P,
       if (Size != sizeof(TextureDescriptor))
         ExitOnErr(
             createStringError("'" + Name + "' is not a .texref or a .surfref"));
-      ExitOnErr(checkTextures(C));
+      ExitOnErr(checkTexture(C, *Value.Texture));
       ExitOnErr(P.writeVariable(Name, bytesOf(uploadTexels(C, Value, Memory))));
       continue;
     }

@@ -25,8 +25,8 @@ private:
   std::shared_ptr<const Buffer> Descriptor;
 };
 
-/// Fails if the device has only plain buffers, which no descriptor can name.
-llvm::Error checkTextures(const Context &Owner);
+/// Fails if kernels on that device could not read such a texture.
+llvm::Error checkTexture(const Context &Owner, const TextureDescriptor &D);
 
 /// The bytes of a descriptor, as a variable or a buffer holds them.
 inline llvm::StringRef bytesOf(const TextureDescriptor &D) {

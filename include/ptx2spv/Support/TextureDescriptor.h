@@ -96,6 +96,9 @@ struct TextureDescriptor {
   /// That of a descriptor, of its texels and of their rows.
   static constexpr uint32_t Alignment = 16;
 
+  /// The most bytes of one slice, face or layer.
+  static constexpr uint64_t MaxSliceBytes = uint64_t(1) << 33;
+
   /// The texels of one mipmap level: rows, then slices, faces or layers.
   struct Image {
     uint64_t Address = 0;

@@ -56,14 +56,20 @@ INLINE static int modulo(int X, int Period) {
 }
 
 /// The place of a coordinate, in 512ths of a texel and rounded down.
-INLINE static int position(float Coordinate, int Size, bool IsNormalized,
-                           bool Repeats) {
-  float U = usable(Coordinate), X = IsNormalized ? U * float(Size) : U;
+INLINE static int position(float U, int Size, bool IsNormalized, bool Repeats) {
+  float X = IsNormalized ? U * float(Size) : U;
   if (!Repeats)
     X = clamp(X, -16.0f, float(Size + 16));
   else if (abs(X) >= Reach)
     X = isFinite(U) ? (U - 2 * floor(U * 0.5f)) * float(Size) : 0;
   return int(floor(X * 512));
+}
+
+/// The most common case, in half the steps.
+INLINE static Neighbours locateClamped(float X, int Size) {
+  X = min(float(Size) - 0.5f, max(0.5f, X));
+  int Place = (int(X * 512) - 255) >> 1;
+  return {{Place >> 8, (Place + 255) >> 8}, Place & 255, /*MayLeave=*/false};
 }
 
 INLINE static Neighbours locate(const Request &R, int Axis, uint32_t Extent,
@@ -76,7 +82,13 @@ INLINE static Neighbours locate(const Request &R, int Axis, uint32_t Extent,
       (Mode == ClampOpenGL && How == Filter::Point))
     Mode = Clamp;
 
-  int Fine = position(R.Coordinates[Axis], Size, IsNormalized, Mode <= Mirror) +
+  float U = R.Coordinates[Axis];
+  if (Mode == Clamp && How == Filter::Linear && !R.Offsets)
+    return locateClamped(IsNormalized ? U * float(Size) : U, Size);
+
+  // Rounding to a weight hides whether a subnormal number was flushed.
+  U = How == Filter::Point ? usable(U) : isNaN(U) ? 0 : U;
+  int Fine = position(U, Size, IsNormalized, Mode <= Mirror) +
              512 * offsetAlong(R.Offsets, Axis);
   int Place = How == Filter::Point ? Fine >> 9 << 8 : ((Fine + 1) >> 1) - 128;
   if (Mode == Clamp && How == Filter::Linear)
@@ -149,9 +161,9 @@ public:
       }
     }
     uint32_t Slice = Shape == Geometry::Volume ? At[2] : sliceOf(Face);
-    uint32_t Inside =
-        readChannel(Texels.row(At[1], Slice), R.Mode, At[0], R.Channel);
-    uint32_t Border = readChannel(R.Texture->Border, R.Mode, 0, R.Channel);
+    uint32_t Inside = readChannel(Texels.slice(Slice), Texels.rowStart(At[1]),
+                                  R.Mode, At[0], R.Channel);
+    uint32_t Border = readChannel(R.Texture->Border, 0, R.Mode, 0, R.Channel);
     return IsBorder ? Border : Inside;
   }
 
@@ -269,8 +281,9 @@ INLINE static uint32_t readTexel(Descriptor Texture, TextureMode Mode,
   Slice += offsetAlong(Offsets, 2);
   if (X >= Texels.Width || Y >= Texels.Height || Slice >= Texels.Slices)
     return 0;
-  return decode(readChannel(Texels.row(Y, Slice), Mode, X, Channel), Mode,
-                Channel);
+  return decode(
+      readChannel(Texels.slice(Slice), Texels.rowStart(Y), Mode, X, Channel),
+      Mode, Channel);
 }
 
 DEVICE_FUNCTION(INLINE uint32_t, texel_flat)

@@ -102,26 +102,27 @@ inline uint32_t roundToHalf(uint32_t Magnitude) {
 /// and rounds the sum once, with ties away from zero.
 template <int Count>
 INLINE uint32_t blendFloats(Footprint<Count> F, bool ToHalf) {
-  int Positive = 0;
-  uint32_t Negative = SignBit;
+  uint32_t Largest = 0;
+  // This is needed only for infinities and NaNs, and cannot overflow.
+  float Mean = 0;
   UNROLL for (int I = 0; I != Count; ++I) {
     F.Texels[I] = F.Weights[I] ? F.Texels[I] : 0;
-    Positive = max(Positive, int(F.Texels[I]));
-    Negative = max(Negative, F.Texels[I]);
+    Largest = max(Largest, F.Texels[I] & ~SignBit);
+    Mean = fma(fromBits(F.Texels[I]), 0.5f / Count, Mean);
   }
-  Negative -= SignBit;
-  uint32_t Largest = max(uint32_t(Positive), Negative);
   int Scale = int(Largest & Infinity) - int(bitsOf(0x1p27f));
   int Least = max(int(Largest & Infinity) - (27 << 23), 1 << 23);
 
   // The sum has 36 bits, so it is kept in two parts that each fit an f32.
-  int HighSum = 0, LowSum = 0;
+  int HighSum = 0;
+  uint32_t Wrapped = 0;
   UNROLL for (int I = 0; I != Count; ++I) {
     bool Counts = int(F.Texels[I] & ~SignBit) >= Least;
     int Aligned = int(fromBits(Counts ? F.Texels[I] - Scale : 0));
     HighSum += F.Weights[I] * (Aligned >> 13);
-    LowSum += F.Weights[I] * (Aligned & 8191);
+    Wrapped += F.Weights[I] * uint32_t(Aligned);
   }
+  int LowSum = int(Wrapped - (uint32_t(HighSum) << 13));
   float High = float(HighSum) * 8192, Low = float(LowSum), Sum = High + Low;
   if (ToHalf)
     Sum = stepAway(Sum, (High - Sum + Low) * Sum < 0 ? -1 : 0);
@@ -132,9 +133,9 @@ INLINE uint32_t blendFloats(Footprint<Count> F, bool ToHalf) {
   int Magnitude = int(magnitudeOf(Sum) + Scale - (8 << 23));
   Magnitude = Sum != 0 && Magnitude >= 1 << 23 ? Magnitude : 0;
   uint32_t Finite = signOf(Sum) | (ToHalf ? roundToHalf(Magnitude) : Magnitude);
-  bool IsNaN = Largest > Infinity || Negative == uint32_t(Positive);
-  uint32_t Infinite = Negative == Largest ? SignBit | Infinity : Infinity;
-  return Largest < Infinity ? Finite : IsNaN ? CanonicalNaN : Infinite;
+  return Largest < Infinity ? Finite
+         : isNaN(Mean)      ? CanonicalNaN
+                            : bitsOf(Mean);
 }
 
 template <int Count>

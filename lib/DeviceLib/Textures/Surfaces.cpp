@@ -26,7 +26,7 @@ DEVICE_FUNCTION(INLINE uint64_t, surface_address)
   bool IsInside = uint32_t(X) < Width && uint32_t(Y) < Texels.Height &&
                   Slice < Texels.Slices;
   uint64_t Address =
-      uint64_t(Texels.row(Y, Slice)) + uint64_t(uint32_t(X)) * Bytes;
+      uint64_t(Texels.slice(Slice) + Texels.rowStart(Y)) + uint32_t(X) * Bytes;
   return IsInside ? Address : 0;
 }
 

@@ -40,22 +40,24 @@ struct Image {
                         : sizeAtLevel(D->Layers, 0) *
                               (Mode.has(TextureMode::Cube) ? 6 : 1)) {}
 
-  INLINE GLOBAL uint8_t *row(uint32_t Y, uint32_t Slice) const {
-    return (GLOBAL uint8_t *)Address + uint64_t(Slice * Height + Y) * Pitch;
+  INLINE GLOBAL uint32_t *slice(uint32_t Index) const {
+    return (GLOBAL uint32_t *)(Address + uint64_t(Index * Height) * Pitch);
   }
+  /// In words. A CPU gathers faster with 32-bit indices.
+  INLINE uint32_t rowStart(uint32_t Y) const { return Y * (Pitch / 4); }
 
   uint64_t Address;
   uint32_t Pitch, Width, Height, Slices;
 };
 
-/// The bits of a channel of texel \p X of \p Row. Every format is read in
-/// words, so that narrow channels share one load.
-INLINE inline uint32_t readChannel(const GLOBAL void *Row, TextureMode Mode,
-                                   uint32_t X, uint32_t Channel) {
-  uint32_t Bytes = Mode.channelBytes();
-  uint64_t Index = uint64_t(X) * Mode.channels() + Channel;
-  uint32_t Word = ((const GLOBAL uint32_t *)Row)[Index * Bytes / 4];
-  return Word >> uint32_t(Index) * Bytes % 4 * 8 & ~0U >> (32 - 8 * Bytes);
+/// The bits of a channel of texel \p X, in the row that starts at word \p Row.
+/// Every format is read in words, so that narrow channels share one load.
+INLINE inline uint32_t readChannel(const GLOBAL uint32_t *Words, uint32_t Row,
+                                   TextureMode Mode, uint32_t X,
+                                   uint32_t Channel) {
+  uint32_t Bytes = Mode.channelBytes(), Index = X * Mode.channels() + Channel;
+  uint32_t Word = Words[int(Row + (Index >> (2 - Bytes / 2)))];
+  return Word >> Index * Bytes % 4 * 8 & ~0U >> (32 - 8 * Bytes);
 }
 
 } // namespace ptx2spv::device

@@ -77,6 +77,14 @@ static bool checkKernel(Function &Kernel, const LoweringOptions &Options) {
   return true;
 }
 
+static bool isKnownTexture(const Argument &Parameter,
+                           const LoweringOptions &Options) {
+  return isAddressSized(Parameter) &&
+         any_of(Options.Textures, [&](const KnownTexture &Known) {
+           return Known.Parameter == Parameter.getArgNo();
+         });
+}
+
 static bool isPointer(const Argument &Parameter, const LoweringOptions &Options,
                       const DenseSet<const Value *> &Addresses) {
   StringRef Kernel = Parameter.getParent()->getName();
@@ -84,7 +92,8 @@ static bool isPointer(const Argument &Parameter, const LoweringOptions &Options,
     if (Override.Index == Parameter.getArgNo() &&
         (Override.Kernel.empty() || Override.Kernel == Kernel))
       return Override.IsPointer;
-  return Parameter.getType()->isPointerTy() || Addresses.contains(&Parameter);
+  return Parameter.getType()->isPointerTy() || Addresses.contains(&Parameter) ||
+         isKnownTexture(Parameter, Options);
 }
 
 static Value *adapt(IRBuilderBase &B, Argument &New, Type *Old) {

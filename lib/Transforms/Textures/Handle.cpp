@@ -32,9 +32,23 @@ static std::optional<uint32_t> knownMode(Value *Operand,
   return std::nullopt;
 }
 
+static Value *withoutCasts(Value *V) {
+  while (isa<PtrToIntInst, IntToPtrInst>(V) &&
+         cast<CastInst>(V)->isNoopCast(cast<CastInst>(V)->getDataLayout()))
+    V = cast<CastInst>(V)->getOperand(0);
+  return V;
+}
+
 Handle::Handle(IRBuilderBase &B, Value *Operand, const LoweringOptions &Options)
-    : B(B), Descriptor(B.CreateIntToPtr(Operand, B.getPtrTy(nvvm::Global))),
-      KnownMode(knownMode(Operand, Options)) {}
+    : B(B), Descriptor(withoutCasts(Operand)),
+      KnownMode(knownMode(Descriptor, Options)) {
+  Type *Global = B.getPtrTy(nvvm::Global);
+  if (Descriptor->getType() != Global)
+    Descriptor = B.CreateIntToPtr(Operand, Global);
+  // This lets a CPU read the descriptor once for all the threads of a block.
+  else if (KnownMode && isa<Argument>(Descriptor))
+    cast<Argument>(Descriptor)->addAttr(Attribute::NoAlias);
+}
 
 Value *Handle::mode() const {
   return KnownMode ? B.getInt32(*KnownMode)
