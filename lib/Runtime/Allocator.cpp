@@ -58,8 +58,9 @@ void Allocator::releaseSlab(Address Start,
   ++SlabsVersion;
   Lock.unlock();
   if (Driver.holdsExposed())
-    FinishLaunches();
-  Driver.release(Whole);
+    AfterLaunches([this, Whole] { Driver.release(Whole); });
+  else
+    Driver.release(Whole);
   Lock.lock();
 }
 

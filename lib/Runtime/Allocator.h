@@ -27,10 +27,13 @@ public:
   /// What cudaMalloc promises, and kernels rely on.
   static constexpr uint64_t Alignment = 256;
 
+  /// Arranges for a call once the launches that are queued are done.
+  using Deferrer = std::function<void(std::function<void()>)>;
+
   /// Unless \p Shares, each buffer starts a slab of its own.
-  Allocator(Memory &Driver, bool Shares, std::function<void()> FinishLaunches)
+  Allocator(Memory &Driver, bool Shares, Deferrer AfterLaunches)
       : Driver(Driver), Shares(Shares),
-        FinishLaunches(std::move(FinishLaunches)) {}
+        AfterLaunches(std::move(AfterLaunches)) {}
   Allocator(const Allocator &) = delete;
   ~Allocator();
 
@@ -64,7 +67,7 @@ private:
 
   Memory &Driver;
   bool Shares;
-  std::function<void()> FinishLaunches;
+  Deferrer AfterLaunches;
   mutable std::shared_mutex Mutex;
   std::map<Address, Held> Slabs;
   uint64_t SlabBytes = 0;

@@ -8,6 +8,7 @@ ptx2spv_add_library(Runtime
   Executable.cpp
   HostCalls.cpp
   KernelState.cpp
+  LateFrees.cpp
   Memory.cpp
   Output.cpp
   Program.cpp

@@ -19,7 +19,8 @@ ContextState::ContextState(FoundDevice Device, cl_context CL,
                            ContextOptions Given)
     : Id(Device.Id), Info(std::move(Device.Info)), Options(std::move(Given)),
       CL(CL), Driver(Memory::create(*Options.Memory, CL, Id)),
-      Buffers(*Driver, /*Shares=*/hasAddresses(), [this] { finishAll(); }),
+      Buffers(*Driver, /*Shares=*/hasAddresses(),
+              [this](auto Free) { Late.add(queues(), std::move(Free)); }),
       Cache(*Options.CacheFolder, *Options.CacheBytes),
       Translator(Options.Translator, Cache) {}
 
@@ -38,13 +39,26 @@ Expected<CommandQueue> ContextState::createQueue() {
   return Result;
 }
 
-void ContextState::finishAll() {
-  std::unique_lock Lock(QueuesMutex);
-  std::vector<CommandQueue::weak_type> Known = Queues;
-  Lock.unlock();
-  for (CommandQueue::weak_type &Weak : Known)
+std::vector<CommandQueue> ContextState::queues() {
+  std::vector<CommandQueue> Living;
+  std::scoped_lock Lock(QueuesMutex);
+  for (CommandQueue::weak_type &Weak : Queues)
     if (CommandQueue Q = Weak.lock())
-      clFinish(Q.get());
+      Living.push_back(std::move(Q));
+  return Living;
+}
+
+void ContextState::finishAll() {
+  for (const CommandQueue &Q : queues())
+    clFinish(Q.get());
+}
+
+void ContextState::reclaim() {
+  // Freeing a buffer may leave its slab to be freed.
+  for (unsigned Round = 0; Round < 2 && !Late.empty(); ++Round) {
+    finishAll();
+    Late.freeWhatIsDue();
+  }
 }
 
 Error ContextState::lacksAddresses(const Twine &Need) const {
@@ -189,13 +203,23 @@ Statistics Context::statistics() const {
 namespace {
 struct FreeBuffer {
   void operator()(ContextState *) const {
-    if (Waits)
+    auto Free = [&Buffers = State->Buffers, Start = Start] {
+      Buffers.release(Start);
+    };
+    switch (When) {
+    case AfterWaiting:
       State->finishAll();
-    State->Buffers.release(Start);
+      Free();
+      return State->reclaim();
+    case Late:
+      return State->Late.add(State->queues(), Free);
+    case AtOnce:
+      return Free();
+    }
   }
   std::shared_ptr<ContextState> State;
   Address Start;
-  bool Waits = true;
+  enum { AfterWaiting, Late, AtOnce } When = AfterWaiting;
 };
 } // namespace
 
@@ -204,18 +228,34 @@ Expected<Buffer> Context::allocate(size_t Bytes, Access By) const {
   if (By == Access::HostToo && !State->sharesBuffers())
     return fail(ErrorCode::Unsupported,
                 "'" + Info.Name + "' has no memory that the host can use too");
+  State->Late.freeWhatIsDue();
+  Expected<Address> Start = State->Buffers.allocate(Bytes, By);
+  if (!Start) {
+    consumeError(Start.takeError());
+    reclaim();
+    Start = State->Buffers.allocate(Bytes, By);
+  }
   Buffer Result;
   Result.Size = Bytes;
-  if (Error E = State->Buffers.allocate(Bytes, By).moveInto(Result.Start))
+  if (Error E = std::move(Start).moveInto(Result.Start))
     return E;
   Result.Owner.reset(State.get(), FreeBuffer{State, Result.Start});
   return Result;
 }
 
-uint64_t Context::allocatedBytes() const { return State->Buffers.liveBytes(); }
+uint64_t Context::allocatedBytes() const {
+  State->Late.freeWhatIsDue();
+  return State->Buffers.liveBytes();
+}
+
+void Context::reclaim() const { State->reclaim(); }
+
+void Buffer::freeLate() const {
+  std::get_deleter<FreeBuffer>(Owner)->When = FreeBuffer::Late;
+}
 
 void Buffer::freeWithoutWaiting() const {
-  std::get_deleter<FreeBuffer>(Owner)->Waits = false;
+  std::get_deleter<FreeBuffer>(Owner)->When = FreeBuffer::AtOnce;
 }
 
 Expected<Buffer> Context::zeros(size_t Bytes, Access By) const {

@@ -9,19 +9,21 @@
 
 #include "Allocator.h"
 #include "Devices.h"
+#include "LateFrees.h"
 #include "TranslatorClient.h"
 #include "llvm/ADT/ScopeExit.h"
 
 namespace ptx2spv::runtime {
 
-using CommandQueue = std::shared_ptr<std::remove_pointer_t<cl_command_queue>>;
-
 struct ContextState {
   ContextState(FoundDevice Device, cl_context CL, ContextOptions Options);
+  ~ContextState() { reclaim(); }
 
   /// A queue that finishAll() waits for, as long as it lives.
   llvm::Expected<CommandQueue> createQueue();
+  std::vector<CommandQueue> queues();
   void finishAll();
+  void reclaim();
   bool hasAddresses() const { return Options.Memory != MemoryKind::Buffers; }
   bool hasBestMemory() const { return Options.Memory == Info.Memories.front(); }
   bool sharesBuffers() const { return Info.SharesBuffers && hasBestMemory(); }
@@ -52,6 +54,7 @@ struct ContextState {
   const Handle<cl_context, clReleaseContext> CL;
   const std::unique_ptr<Memory> Driver;
   Allocator Buffers;
+  LateFrees Late;
   /// For the runtime's own short commands.
   CommandQueue Errands;
   const DiskCache Cache;

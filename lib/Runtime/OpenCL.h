@@ -23,6 +23,7 @@ template <typename T, cl_int (*Release)(T)>
 using Handle = std::unique_ptr<std::remove_pointer_t<T>, Releaser<Release>>;
 
 using EventObject = Handle<cl_event, clReleaseEvent>;
+using CommandQueue = std::shared_ptr<std::remove_pointer_t<cl_command_queue>>;
 
 /// Turns the result of the OpenCL function \p What into an Error.
 llvm::Error check(cl_int Result, const llvm::Twine &What);

@@ -80,6 +80,8 @@ Error ProgramState::initialize(const ContextInfo &Image) {
         SaturatingAdd(Image.Size, Image.Alignment - 1), storageAccess());
     if (!Padded)
       return Padded.takeError();
+    // A queue may have the last handle, and must not wait for other queues.
+    Padded->freeLate();
     Storage = Padded->slice(
         offsetToAlignment(Padded->address(), Align(Image.Alignment)),
         Image.Size);

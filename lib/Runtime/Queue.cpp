@@ -28,7 +28,7 @@ public:
   Error launch(const std::shared_ptr<KernelState> &Kernel, const Launch &Shape,
                ArrayRef<KernelArg> Arguments,
                SmallVectorImpl<EventObject> *Parts);
-  Error wait();
+  Error wait() const;
   Error synchronize();
   Error poll();
 
@@ -51,7 +51,6 @@ public:
   std::atomic<bool> NeedsPolling = false;
 
 private:
-  Error finish() const;
   Error emptyOutput();
   Error printOutput();
   void suspect(const std::shared_ptr<KernelState> &Kernel);
@@ -59,8 +58,6 @@ private:
   /// This is held while waiting for the device, which the next never is.
   std::mutex Launching;
   Buffer Output, Blocks;
-  /// Freeing these would make a launch wait.
-  SmallVector<Buffer> Outgrown;
 
   std::mutex Reporting;
   /// The last launch that may print or fail.
@@ -70,8 +67,8 @@ private:
   struct Suspect {
     /// This keeps it alive.
     std::shared_ptr<KernelState> Kernel;
-    /// Its count of failures before that launch; none if the launch is done.
-    std::optional<uint64_t> Failures;
+    /// Its count of failures before that launch.
+    uint64_t Failures;
   };
   SmallVector<Suspect> Suspects;
 };
@@ -109,13 +106,10 @@ Error QueueState::printOutput() {
 }
 
 void QueueState::suspect(const std::shared_ptr<KernelState> &Kernel) {
-  auto *Known = find_if(Suspects, [&](const Suspect &S) {
-    return &S.Kernel->Program == &Kernel->Program;
-  });
-  Suspect &S =
-      Known == Suspects.end() ? Suspects.emplace_back(Suspect{Kernel}) : *Known;
-  if (!S.Failures)
-    S.Failures = Kernel->Program.Failures;
+  if (none_of(Suspects, [&](const Suspect &S) {
+        return &S.Kernel->Program == &Kernel->Program;
+      }))
+    Suspects.push_back({Kernel, Kernel->Program.Failures});
 }
 
 Error QueueState::launch(const std::shared_ptr<KernelState> &Kernel,
@@ -135,6 +129,7 @@ Error QueueState::launch(const std::shared_ptr<KernelState> &Kernel,
     if (Error E = Owner.allocate(sizeof(device::OutputHeader) + Bytes)
                       .moveInto(Output))
       return E;
+    Output.freeLate();
     if (Error E = emptyOutput())
       return E;
   }
@@ -151,9 +146,9 @@ Error QueueState::launch(const std::shared_ptr<KernelState> &Kernel,
     uint64_t Cut = alignTo(AtOnce * Shared, 1 << 16);
     if (uint64_t Bytes = SaturatingAdd(Cut, AtOnce * (Each - Shared));
         Blocks.size() < Bytes) {
-      Outgrown.push_back(Blocks);
       if (Error E = Owner.allocate(Bytes).moveInto(Blocks))
         return E;
+      Blocks.freeLate();
     }
     Extras.Shared = Blocks.address();
     Extras.Private = Blocks.address() + Cut;
@@ -192,21 +187,10 @@ static Expected<bool> isComplete(cl_event Command) {
   return Stage == CL_COMPLETE;
 }
 
-Error QueueState::finish() const {
-  return check(clFinish(CL.get()), "running the queue");
-}
-
-Error QueueState::wait() {
-  if (Error E = finish())
+Error QueueState::wait() const {
+  if (Error E = check(clFinish(CL.get()), "running the queue"))
     return E;
-  // These are let go after the locks, since that waits for all queues.
-  SmallVector<Suspect> Known;
-  SmallVector<Buffer> Unused;
-  std::scoped_lock Lock(Launching, Reporting);
-  Unused = std::move(Outgrown);
-  Known = std::move(Suspects);
-  copy_if(Known, std::back_inserter(Suspects),
-          [](const Suspect &S) { return S.Failures.has_value(); });
+  Owner->Late.freeWhatIsDue();
   return Error::success();
 }
 
@@ -217,7 +201,7 @@ Error QueueState::synchronize() {
     return Error::success();
   // Other threads may launch during the long wait, but not during the last.
   std::scoped_lock Lock(Launching);
-  if (Error E = finish())
+  if (Error E = wait())
     return E;
   return poll();
 }
@@ -234,17 +218,14 @@ Error QueueState::poll() {
       return E;
   Status Failure = Status::Ok;
   for (Suspect &S : Suspects) {
-    if (!S.Failures)
-      continue;
-    Expected<Status> Found = S.Kernel->Program.failureSince(*S.Failures);
+    Expected<Status> Found = S.Kernel->Program.failureSince(S.Failures);
     if (!Found)
       return Found.takeError();
     if (Failure == Status::Ok)
       Failure = *Found;
-    if (*IsDone)
-      S.Failures.reset();
   }
   if (*IsDone) {
+    Suspects.clear();
     Reporter.reset();
     NeedsPolling = false;
   }

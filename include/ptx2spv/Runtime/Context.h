@@ -89,6 +89,9 @@ public:
   /// A part of the buffer, which keeps the whole alive.
   Buffer slice(size_t Offset, size_t Bytes) const;
 
+  /// Freeing the buffer then waits for no queue. Its memory is given back some
+  /// time after the work that they have at that moment.
+  void freeLate() const;
   /// Promises that no queue will be using the buffer when it is freed, which
   /// then waits for none.
   void freeWithoutWaiting() const;
@@ -123,8 +126,11 @@ public:
   llvm::Expected<Buffer> allocate(size_t Bytes,
                                   Access By = Access::Device) const;
   llvm::Expected<Buffer> zeros(size_t Bytes, Access By = Access::Device) const;
-  /// The size of all buffers.
+  /// The size of all buffers whose memory has not been given back.
   uint64_t allocatedBytes() const;
+  /// Gives back the memory of buffers that were freed late, and waits for all
+  /// queues if there are any.
+  void reclaim() const;
   /// A buffer with a copy of a vector, an array or a string.
   template <typename Range>
   llvm::Expected<Buffer> upload(const Range &Elements) const {

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Fixture.h"
+#include <latch>
 #include <thread>
 
 using namespace llvm;
@@ -141,5 +142,26 @@ TEST_F(QueueTest, TheHostWorksInItsTurn) {
     Exit(Q.launch(Add, {}, {Data, 4U}));
     Exit(Q.synchronize());
     EXPECT_EQ(*Word, 34U);
+  });
+}
+
+TEST_F(QueueTest, ABufferThatIsFreedLateOutlivesItsWork) {
+  onEachMemory([&](const Context &C) {
+    Queue Q = Exit(Queue::create(C));
+    std::latch Gate(1);
+    uint32_t Word = 0;
+    {
+      // It is too large for its slab to be kept.
+      Buffer Data = Exit(C.allocate(80 << 20));
+      Data.freeLate();
+      Exit(Q.call([&] { Gate.wait(); }));
+      Exit(Q.fill(Data.address(), "\1", 4));
+      Exit(Q.read(&Word, Data.address(), 4));
+    }
+    EXPECT_EQ(C.allocatedBytes(), 80U << 20);
+    Gate.count_down();
+    C.reclaim();
+    EXPECT_EQ(Word, 0x01010101U);
+    EXPECT_EQ(C.allocatedBytes(), 0U);
   });
 }
