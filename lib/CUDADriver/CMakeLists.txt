@@ -5,6 +5,7 @@ ptx2spv_add_cuda_library(PTX2SPVCUDADriver libcuda.so.1
   Context.cpp
   Copies.cpp
   Device.cpp
+  Dot.cpp
   Errors.cpp
   Event.cpp
   Executable.cpp
@@ -12,6 +13,7 @@ ptx2spv_add_cuda_library(PTX2SPVCUDADriver libcuda.so.1
   Fills.cpp
   Function.cpp
   Graph.cpp
+  Hints.cpp
   Launch.cpp
   Library.cpp
   Lifetime.cpp

@@ -88,6 +88,7 @@ CUresult Capture::join(Stream &S, const CapturePoint &Point) {
 
 void Capture::end() {
   activeCaptures().remove(this);
+  Into.reset();
   for (const std::shared_ptr<Stream> &S : std::exchange(Streams, {}))
     S->Captured = {};
 }
@@ -158,8 +159,10 @@ static CUresult endCapture(Stream &S, CUgraph *Result) {
   CUresult R = Ended->status();
   if (!R && !isJoined(*Ended))
     R = CUDA_ERROR_STREAM_CAPTURE_UNJOINED;
+  if (!R && Result)
+    *Result = Ended->Into->open();
   Ended->end();
-  return R || !Result ? R : give(*Result, Ended->Into->open());
+  return R;
 }
 EXPORT(cuStreamEndCapture, endCapture)
 

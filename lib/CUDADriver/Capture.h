@@ -37,7 +37,8 @@ public:
   /// Makes its streams ordinary again.
   void end();
 
-  const std::shared_ptr<Graph> Into;
+  /// Null once it has ended, since an event may keep the capture for long.
+  std::shared_ptr<Graph> Into;
   const CUstreamCaptureMode Mode;
   /// The first is where it began. There are none once it has ended.
   std::vector<std::shared_ptr<Stream>> Streams;

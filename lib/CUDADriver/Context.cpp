@@ -142,6 +142,7 @@ void Context::reset() {
   Allocation::freeAllOf(*this);
   Set = {};
   Failure = CUDA_SUCCESS;
+  Allocation::reclaim();
 }
 
 //===----------------------------------------------------------------------===//

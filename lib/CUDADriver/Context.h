@@ -8,6 +8,7 @@
 #define PTX2SPV_LIB_CUDADRIVER_CONTEXT_H
 
 #include "Device.h"
+#include <list>
 
 namespace ptx2spv::cuda {
 
@@ -49,6 +50,8 @@ public:
   /// A stream that was destroyed stays here until its work is done.
   std::vector<std::shared_ptr<Stream>> Streams;
   std::shared_ptr<Stream> Legacy;
+  /// The streams that calls are adding work to, or waiting to, oldest first.
+  std::list<const Stream *> Turns;
 
 private:
   std::mutex Polling;

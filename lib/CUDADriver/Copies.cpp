@@ -4,9 +4,9 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Capture.h"
 #include "Memory.h"
 #include "Rows.h"
-#include "Stream.h"
 
 using namespace llvm;
 using namespace ptx2spv;
@@ -27,6 +27,7 @@ struct Side {
   std::shared_ptr<Allocation> In = Allocation::find(Start);
 
   bool isBuffer() const { return In && In->isBuffer(); }
+  bool isOnHost() const { return !In || In->isOnHost(); }
   Address rowAt(size_t Y, size_t Z) const {
     return Start + Y * Pitch + Z * SliceBytes;
   }
@@ -128,25 +129,27 @@ static CUresult submit(const CUDA_MEMCPY3D &Box, Timing When, Stream &S) {
   Copy Work;
   if (CUresult R = Work.make(Box); R || isEmpty(Box))
     return R;
-  if (S.Captured.In)
-    return S.submit(Work);
   Side From = sourceOf(Box), To = targetOf(Box);
-  if (When == Timing::Async && !From.In && To.isBuffer() && Box.Height == 1 &&
+  if (S.Captured.In)
+    return When == Timing::Sync && (From.isOnHost() || To.isOnHost())
+               ? S.Captured.In->invalidate(
+                     CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED)
+               : S.submit(Work);
+  if (When == Timing::Async && !From.In && !To.isOnHost() && Box.Height == 1 &&
       Box.Depth == 1 && Box.WidthInBytes <= LargestStaged) {
     auto Staged =
         std::make_shared<std::string>(pointerTo(From.Start), Box.WidthInBytes);
-    if (CUresult R = S.order())
-      return R;
-    if (CUresult R = S.enqueue([&](const runtime::Queue &Q) {
-          return Q.write(To.Start, Staged->data(), Staged->size());
-        }))
-      return R;
-    return S.keep(Staged);
+    return S.inTurn([&] {
+      CUresult R = S.enqueue([&](const runtime::Queue &Q) {
+        return Q.write(To.Start, Staged->data(), Staged->size());
+      });
+      return R ? R : S.keep(Staged);
+    });
   }
   if (CUresult R = S.submit(Work))
     return R;
   bool Waits = When == Timing::Sync || !From.In || !To.In ||
-               (From.In->isOnHost() && To.In->isOnHost());
+               (From.isOnHost() && To.isOnHost());
   return Waits ? S.finish() : CUDA_SUCCESS;
 }
 

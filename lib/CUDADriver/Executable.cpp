@@ -48,7 +48,11 @@ static CUresult instantiate(CUgraphExec &Result, Graph &G,
     return unsupported("a graph that the device launches");
   if (Flags >= 2 * CUDA_GRAPH_INSTANTIATE_FLAG_USE_NODE_PRIORITY || hasCycle(G))
     return CUDA_ERROR_INVALID_VALUE;
+  // Two instances would use the same memory at once.
+  if (G.hasMemoryNodes() && Executable::find(G.LastInstance))
+    return CUDA_ERROR_INVALID_VALUE;
   auto New = std::make_shared<Executable>();
+  G.LastInstance = New->handle();
   New->Own = G.clone();
   New->Order = New->Own->sorted();
   New->Flags = Flags & ~CUDA_GRAPH_INSTANTIATE_FLAG_UPLOAD;
@@ -106,17 +110,17 @@ static CUresult launch(Executable &E, Stream &S) {
   if (!(E.Flags & CUDA_GRAPH_INSTANTIATE_FLAG_AUTO_FREE_ON_LAUNCH) &&
       hasUnfreedMemory(E))
     return CUDA_ERROR_INVALID_VALUE;
-  if (CUresult R = S.order())
-    return R;
-  if (E.LastLaunch)
-    if (CUresult R = S.waitFor(*E.LastLaunch))
+  return S.inTurn([&] {
+    if (E.LastLaunch)
+      if (CUresult R = S.waitFor(*E.LastLaunch))
+        return R;
+    if (CUresult R = runAll(*E.Own, E.Order, S))
       return R;
-  if (CUresult R = runAll(*E.Own, E.Order, S))
-    return R;
-  runtime::Event End;
-  if (CUresult R = S.end(End))
-    return R;
-  return give(E.LastLaunch, End);
+    runtime::Event End;
+    if (CUresult R = S.end(End))
+      return R;
+    return give(E.LastLaunch, End);
+  });
 }
 EXPORT(cuGraphLaunch, launch)
 
@@ -138,13 +142,13 @@ static CUresult getEnabled(Executable &E, CUgraphNode Original, unsigned &Is) {
 EXPORT(cuGraphNodeGetEnabled, getEnabled)
 
 /// Nodes are paired in the order in which they were added.
-static CUgraphExecUpdateResultInfo compare(const Graph &Old, const Graph &New) {
-  if (Old.Nodes.size() != New.Nodes.size())
+CUgraphExecUpdateResultInfo Graph::compare(const Graph &New) const {
+  if (Nodes.size() != New.Nodes.size())
     return {CU_GRAPH_EXEC_UPDATE_ERROR_TOPOLOGY_CHANGED};
   DenseMap<const Node *, const Node *> Paired;
-  for (auto [Was, Is] : zip_equal(Old.Nodes, New.Nodes))
+  for (auto [Was, Is] : zip_equal(Nodes, New.Nodes))
     Paired[Is.get()] = Was.get();
-  for (auto [Was, Is] : zip_equal(Old.Nodes, New.Nodes)) {
+  for (auto [Was, Is] : zip_equal(Nodes, New.Nodes)) {
     if (Was->After.size() != Is->After.size())
       return {CU_GRAPH_EXEC_UPDATE_ERROR_TOPOLOGY_CHANGED, Is->handle()};
     for (const Node *Earlier : Is->After)
@@ -155,7 +159,7 @@ static CUgraphExecUpdateResultInfo compare(const Graph &Old, const Graph &New) {
       return {CU_GRAPH_EXEC_UPDATE_ERROR_NODE_TYPE_CHANGED, Is->handle()};
     if (const auto *Nested = std::get_if<ChildGraph>(&Is->Does))
       if (auto Inner =
-              compare(*std::get<ChildGraph>(Was->Does).Child, *Nested->Child);
+              std::get<ChildGraph>(Was->Does).Child->compare(*Nested->Child);
           Inner.result)
         return Inner;
   }
@@ -164,7 +168,7 @@ static CUgraphExecUpdateResultInfo compare(const Graph &Old, const Graph &New) {
 
 static CUresult update(Executable &E, Graph &G,
                        CUgraphExecUpdateResultInfo *Outcome) {
-  CUgraphExecUpdateResultInfo Found = compare(*E.Own, G);
+  CUgraphExecUpdateResultInfo Found = E.Own->compare(G);
   giveIfAsked(Outcome, Found);
   if (Found.result)
     return CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE;

@@ -14,16 +14,17 @@ using namespace ptx2spv::cuda;
 /// No registers are allocated here. This many never limit a GPU's occupancy.
 static constexpr int Registers = 32;
 
-CUresult Function::resolve(CUfunction H, bool, std::shared_ptr<Function> &To) {
+CUresult Function::resolveIn(CUcontext In, CUfunction H,
+                             std::shared_ptr<Function> &To) {
   if ((To = find(H)))
     return CUDA_SUCCESS;
   std::shared_ptr<Kernel> K = Kernel::find(H);
   if (!K)
     return NotFound;
-  std::shared_ptr<Context> Current;
-  if (CUresult R = Context::current(Current))
+  std::shared_ptr<Context> C;
+  if (CUresult R = Context::resolve(In, false, C))
     return R;
-  return functionOf(*K, *Current, To);
+  return functionOf(*K, *C, To);
 }
 
 CUresult Function::load() {

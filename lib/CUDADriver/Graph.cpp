@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Graph.h"
+#include "llvm/ADT/SetVector.h"
 
 using namespace llvm;
 using namespace ptx2spv::cuda;
@@ -14,7 +15,17 @@ Node *Graph::own(CUgraphNode H) const {
   return N && &N->Owner == this ? N.get() : nullptr;
 }
 
+static bool frees(const Graph &G, const Allocation &Memory) {
+  return any_of(G.Nodes, [&](const auto &N) {
+    const auto *Freeing = std::get_if<Free>(&N->Does);
+    return Freeing && Freeing->Memory.get() == &Memory;
+  });
+}
+
 CUresult Graph::add(CUgraphNode &Result, ArrayRef<CUgraphNode> After, Work W) {
+  if (auto *Freeing = std::get_if<Free>(&W);
+      Freeing && frees(*this, *Freeing->Memory))
+    return CUDA_ERROR_INVALID_VALUE;
   auto New = std::make_shared<Node>(*this, std::move(W));
   for (CUgraphNode H : After) {
     Node *Earlier = own(H);
@@ -30,10 +41,13 @@ std::shared_ptr<Graph> Graph::clone() const {
   auto New = std::make_shared<Graph>();
   New->Objects = Objects;
   for (const std::shared_ptr<Node> &N : Nodes) {
-    Work W = N->Does;
-    if (auto *Nested = std::get_if<ChildGraph>(&W))
+    Node &Copy =
+        *New->Nodes.emplace_back(std::make_shared<Node>(*New, N->Does));
+    if (auto *Nested = std::get_if<ChildGraph>(&Copy.Does))
       Nested->Child = Nested->Child->clone();
-    New->add(New->Copies[N->handle()], {}, std::move(W));
+    Copy.IsEnabled = N->IsEnabled;
+    Copy.Attributes = N->Attributes;
+    New->Copies[N->handle()] = Copy.handle();
   }
   for (auto [Original, Copy] : zip_equal(Nodes, New->Nodes))
     for (Node *Earlier : Original->After)
@@ -198,16 +212,20 @@ static CUresult changeEdges(Graph &G, const CUgraphNode *From,
     return CUDA_ERROR_INVALID_VALUE;
   if (CUresult R = checkOrdinaryEdges(Edges, Count))
     return R;
+  // A call that fails changes nothing.
+  SetVector<std::pair<Node *, Node *>> Changes;
   for (size_t Index = 0; Index < Count; ++Index) {
     Node *Earlier = G.own(From[Index]), *Later = G.own(To[Index]);
     if (!Earlier || !Later || Earlier == Later ||
-        is_contained(Later->After, Earlier) == Adds)
+        is_contained(Later->After, Earlier) == Adds ||
+        !Changes.insert({Earlier, Later}))
       return CUDA_ERROR_INVALID_VALUE;
+  }
+  for (auto [Earlier, Later] : Changes)
     if (Adds)
       Later->After.push_back(Earlier);
     else
       erase(Later->After, Earlier);
-  }
   return CUDA_SUCCESS;
 }
 EXPORT(cuGraphAddDependencies_v2, changeEdges<true>)

@@ -21,6 +21,8 @@ public:
   /// The nodes that it depends on.
   std::vector<Node *> After;
   bool IsEnabled = true;
+  /// A kernel's hints to a GPU, which are only kept to be read back.
+  std::map<CUlaunchAttributeID, CUlaunchAttributeValue> Attributes;
   /// The program is lent these, which point at a kernel's arguments.
   std::vector<void *> Lent;
 };
@@ -50,11 +52,14 @@ public:
   std::vector<Node *> sorted() const;
   /// Whether it allocates or frees memory.
   bool hasMemoryNodes() const;
+  /// What keeps \p New from being an update of this graph, if anything does.
+  CUgraphExecUpdateResultInfo compare(const Graph &New) const;
 
   std::vector<std::shared_ptr<Node>> Nodes;
   std::map<CUuserObject, UserObject::References> Objects;
   /// For a clone, the node that each of the original's has become.
   llvm::DenseMap<CUgraphNode, CUgraphNode> Copies;
+  CUgraphExec LastInstance = nullptr;
 };
 
 /// A graph that can be launched: a clone, whose shape is fixed.

@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Graph.h"
 #include "Module.h"
 #include "Stream.h"
 #include "llvm/Support/Endian.h"
@@ -94,6 +95,26 @@ CUresult KernelLaunch::run(Stream &S) const {
   });
 }
 
+static bool isOfNodes(CUlaunchAttributeID Id) {
+  return is_contained(
+      {CU_LAUNCH_ATTRIBUTE_ACCESS_POLICY_WINDOW,
+       CU_LAUNCH_ATTRIBUTE_COOPERATIVE, CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION,
+       CU_LAUNCH_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE,
+       CU_LAUNCH_ATTRIBUTE_PRIORITY, CU_LAUNCH_ATTRIBUTE_MEM_SYNC_DOMAIN_MAP,
+       CU_LAUNCH_ATTRIBUTE_MEM_SYNC_DOMAIN,
+       CU_LAUNCH_ATTRIBUTE_PREFERRED_CLUSTER_DIMENSION,
+       CU_LAUNCH_ATTRIBUTE_DEVICE_UPDATABLE_KERNEL_NODE,
+       CU_LAUNCH_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT,
+       CU_LAUNCH_ATTRIBUTE_NVLINK_UTIL_CENTRIC_SCHEDULING},
+      Id);
+}
+
+/// The node that \p S has just been given, if it is capturing.
+static Node *lastCaptured(const Stream &S) {
+  ArrayRef<CUgraphNode> Last = S.Captured.After;
+  return Last.empty() ? nullptr : Node::find(Last.front()).get();
+}
+
 static CUresult submit(Function &F, const runtime::Launch &Shape, Stream &S,
                        void **Separate, void **Extra) {
   if (F.Owner.lock()->Owner != S.Owner)
@@ -103,16 +124,22 @@ static CUresult submit(Function &F, const runtime::Launch &Shape, Stream &S,
     return R;
   if (CUresult R = S.submit(std::move(Work)))
     return R;
-  return device().WaitsForLaunches && !S.Captured.In ? S.finish()
-                                                     : CUDA_SUCCESS;
+  if (Node *New = lastCaptured(S)) {
+    New->Attributes = S.Attributes;
+    return CUDA_SUCCESS;
+  }
+  return device().WaitsForLaunches ? S.finish() : CUDA_SUCCESS;
 }
 
-static CUresult launch(Function &F, unsigned GridX, unsigned GridY,
+static CUresult launch(CUfunction Handle, unsigned GridX, unsigned GridY,
                        unsigned GridZ, unsigned X, unsigned Y, unsigned Z,
                        unsigned SharedBytes, Stream &S, void **Separate,
                        void **Extra) {
-  return submit(F, {{GridX, GridY, GridZ}, {X, Y, Z}, SharedBytes}, S, Separate,
-                Extra);
+  std::shared_ptr<Function> F;
+  if (CUresult R = Function::resolveIn(S.Owner->handle(), Handle, F))
+    return R;
+  return submit(*F, {{GridX, GridY, GridZ}, {X, Y, Z}, SharedBytes}, S,
+                Separate, Extra);
 }
 EXPORT(cuLaunchKernel, launch)
 
@@ -162,7 +189,7 @@ struct Configuration {
 };
 } // namespace
 
-static CUresult launchWithAttributes(Configuration &Config, Function &F,
+static CUresult launchWithAttributes(Configuration &Config, CUfunction F,
                                      void **Separate, void **Extra) {
   const CUlaunchConfig &C = Config.Given;
   SmallVector<CUevent> After;
@@ -175,6 +202,9 @@ static CUresult launchWithAttributes(Configuration &Config, Function &F,
                           C.blockDimY, C.blockDimZ, C.sharedMemBytes,
                           *Config.In, Separate, Extra))
     return R;
+  if (Node *New = lastCaptured(*Config.In))
+    for (const CUlaunchAttribute &Attribute : ArrayRef(C.attrs, C.numAttrs))
+      New->Attributes[Attribute.id] = Attribute.value;
   for (CUevent Handle : After)
     if (std::shared_ptr<Event> E = Event::find(Handle))
       if (CUresult R = E->record(*Config.In))
@@ -182,6 +212,38 @@ static CUresult launchWithAttributes(Configuration &Config, Function &F,
   return CUDA_SUCCESS;
 }
 EXPORT(cuLaunchKernelEx, launchWithAttributes)
+
+//===----------------------------------------------------------------------===//
+// The attributes of a graph's launches
+//===----------------------------------------------------------------------===//
+
+static bool isLaunch(const Node &N) {
+  return typeOf(N.Does) == KernelLaunch::Type;
+}
+
+static CUresult getAttribute(Node &N, CUlaunchAttributeID Id,
+                             CUlaunchAttributeValue &Value) {
+  return isLaunch(N) && isOfNodes(Id) ? give(Value, N.Attributes[Id])
+                                      : CUDA_ERROR_INVALID_VALUE;
+}
+EXPORT(cuGraphKernelNodeGetAttribute, getAttribute)
+
+static CUresult setAttribute(Node &N, CUlaunchAttributeID Id,
+                             const CUlaunchAttributeValue &Value) {
+  if (!isLaunch(N) || !isOfNodes(Id))
+    return CUDA_ERROR_INVALID_VALUE;
+  SmallVector<CUevent> NoEvents;
+  if (CUresult R = readAttribute({.id = Id, .value = Value}, NoEvents))
+    return R;
+  return give(N.Attributes[Id], Value);
+}
+EXPORT(cuGraphKernelNodeSetAttribute, setAttribute)
+
+static CUresult copyAttributes(Node &To, Node &From) {
+  return isLaunch(To) && isLaunch(From) ? give(To.Attributes, From.Attributes)
+                                        : CUDA_ERROR_INVALID_VALUE;
+}
+EXPORT(cuGraphKernelNodeCopyAttributes, copyAttributes)
 
 //===----------------------------------------------------------------------===//
 // The oldest way, which sets up a function with several calls

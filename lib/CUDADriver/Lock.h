@@ -13,8 +13,10 @@
 #ifndef PTX2SPV_LIB_CUDADRIVER_LOCK_H
 #define PTX2SPV_LIB_CUDADRIVER_LOCK_H
 
+#include "Handles.h"
 #include "llvm/ADT/ScopeExit.h"
 #include <any>
+#include <condition_variable>
 #include <mutex>
 #include <vector>
 
@@ -45,6 +47,13 @@ public:
     return Work();
   }
 
+  /// Does not hold the lock until \p Holds, which another thread must announce.
+  static void waitUntil(auto Holds) {
+    std::unique_lock Held(Mutex, std::adopt_lock);
+    immortal<std::condition_variable>().wait(Held, Holds);
+    Held.release();
+  }
+  static void announce() { immortal<std::condition_variable>().notify_all(); }
   static void destroyRetired() {
     std::vector<std::any> Objects = std::move(Current->Retired);
     without([&] { Objects.clear(); });

@@ -59,9 +59,23 @@ void Allocation::freeAllOf(const Context &C) {
     Each->free();
 }
 
+void Allocation::reclaim() {
+  Locked::destroyRetired();
+  Locked::without([] { device().Runtime.reclaim(); });
+}
+
 static uint64_t freeBytes() {
   uint64_t Total = device().info().GlobalBytes;
   return Total - std::min(Total, device().Runtime.allocatedBytes());
+}
+
+static CUresult allocateNow(size_t Bytes, runtime::Access By,
+                            runtime::Buffer &To) {
+  // A CPU's driver would promise any amount.
+  if (Bytes > freeBytes())
+    return CUDA_ERROR_OUT_OF_MEMORY;
+  return codeOf(Locked::without(
+      [&] { return device().Runtime.allocate(Bytes, By).moveInto(To); }));
 }
 
 CUresult Allocation::create(Kind K, size_t Bytes,
@@ -74,17 +88,19 @@ CUresult Allocation::create(Kind K, size_t Bytes,
     To->Ordinary.reset(Start);
     return CUDA_SUCCESS;
   }
-  // A CPU's driver would promise any amount.
-  if (Bytes > freeBytes())
-    return CUDA_ERROR_OUT_OF_MEMORY;
-  Expected<runtime::Buffer> New = Locked::without([&] {
-    return device().Runtime.allocate(Bytes, K == OnDevice
-                                                ? runtime::Access::Device
-                                                : runtime::Access::HostToo);
-  });
-  if (!New)
-    return codeOf(New.takeError());
-  To = std::make_shared<Allocation>(K, New->address(), Bytes, std::move(*New));
+  auto By = K == OnDevice ? runtime::Access::Device : runtime::Access::HostToo;
+  runtime::Buffer New;
+  CUresult R = allocateNow(Bytes, By, New);
+  if (R == CUDA_ERROR_OUT_OF_MEMORY && Bytes <= device().info().GlobalBytes) {
+    // What streams are about to free may be enough.
+    for (const std::shared_ptr<Context> &C : Context::all())
+      C->finish();
+    reclaim();
+    R = allocateNow(Bytes, By, New);
+  }
+  if (R)
+    return R;
+  To = std::make_shared<Allocation>(K, New.address(), Bytes, std::move(New));
   return CUDA_SUCCESS;
 }
 
@@ -183,7 +199,8 @@ static CUresult freeOneOf(ArrayRef<Allocation::Kind> Kinds, Address Start,
   if (CUresult R = Capture::refuseUnsafeCall())
     return R;
   Old->free();
-  return C.finish();
+  // The memory of pools and graphs is freed late.
+  return Old->From ? CUDA_SUCCESS : C.finish();
 }
 
 static CUresult freeOnDevice(CUdeviceptr Start, Context &C) {

@@ -21,6 +21,13 @@ public:
   std::map<CUmemPool_attribute, int> Forbids;
 };
 
+/// What a program has said about a page of managed memory.
+struct PageHints {
+  bool IsReadMostly = false;
+  bool IsAccessedByHost = false, IsAccessedByDevice = false;
+  CUmemLocation Preferred = {}, Prefetched = {};
+};
+
 class Allocation : public std::enable_shared_from_this<Allocation> {
 public:
   enum Kind { OnDevice, Managed, Pinned, Registered };
@@ -30,6 +37,8 @@ public:
   /// The allocation that \p At is in, or null.
   static std::shared_ptr<Allocation> find(Address At);
   static void freeAllOf(const Context &C);
+  /// Gives back the memory that was freed without waiting, which may wait.
+  static void reclaim();
 
   Allocation(Kind K, Address Start, size_t Size, runtime::Buffer Storage = {});
   Allocation(const Allocation &) = delete;
@@ -59,6 +68,8 @@ public:
   CUcontext Owner = nullptr;
   std::shared_ptr<Pool> From;
   bool IsOfGraph = false;
+  /// Each holds from its offset up to the next one.
+  std::map<size_t, PageHints> Hints;
 
 private:
   std::unique_ptr<void, decltype(&std::free)> Ordinary = {nullptr, std::free};

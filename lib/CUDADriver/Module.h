@@ -37,7 +37,11 @@ class Function
     : public Handled<Function, CUfunction, CUDA_ERROR_INVALID_HANDLE> {
 public:
   /// A kernel's handle stands for its function in the current context.
-  static CUresult resolve(CUfunction H, bool, std::shared_ptr<Function> &To);
+  static CUresult resolve(CUfunction H, bool, std::shared_ptr<Function> &To) {
+    return resolveIn(nullptr, H, To);
+  }
+  static CUresult resolveIn(CUcontext In, CUfunction H,
+                            std::shared_ptr<Function> &To);
 
   Function(std::weak_ptr<Module> Owner, llvm::StringRef Name)
       : Owner(std::move(Owner)), Name(Name) {}

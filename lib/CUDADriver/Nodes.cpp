@@ -34,10 +34,14 @@ static CUresult make(KernelLaunch &Launch, const Params *P) {
   if (!P)
     return CUDA_ERROR_INVALID_VALUE;
   CUfunction Handle = P->func;
+  CUcontext In = nullptr;
   if constexpr (requires { P->kern; })
-    Handle = Handle ? Handle : reinterpret_cast<CUfunction>(P->kern);
+    if (!Handle) {
+      Handle = reinterpret_cast<CUfunction>(P->kern);
+      In = P->ctx;
+    }
   std::shared_ptr<Function> F;
-  if (CUresult R = Function::resolve(Handle, false, F))
+  if (CUresult R = Function::resolveIn(In, Handle, F))
     return R;
   return Launch.make(*F,
                      {{P->gridDimX, P->gridDimY, P->gridDimZ},
@@ -135,20 +139,31 @@ static CUresult get(Node &N, Params &Description) {
   return require(Found);
 }
 
-template <typename Kind, typename Given>
+/// The shape of an executable was checked when it was made, and stays.
+static CUresult replace(Node &N, Work New, bool IsInExecutable) {
+  if (typeOf(New) != typeOf(N.Does))
+    return CUDA_ERROR_INVALID_VALUE;
+  if (const auto *Old = std::get_if<ChildGraph>(&N.Does);
+      Old && IsInExecutable &&
+      Old->Child->compare(*std::get<ChildGraph>(New).Child).result)
+    return CUDA_ERROR_INVALID_VALUE;
+  return give(N.Does, std::move(New));
+}
+
+template <typename Kind, typename Given, bool IsInExecutable = false>
 static CUresult set(Node &N, Given Description) {
   Kind New;
   if (CUresult R = make(New, Description))
     return R;
-  return typeOf(N.Does) == Kind::Type ? give(N.Does, std::move(New))
-                                      : CUDA_ERROR_INVALID_VALUE;
+  return replace(N, std::move(New), IsInExecutable);
 }
 
 template <typename Kind, typename Given>
 static CUresult setInExecutable(Executable &E, CUgraphNode Original,
                                 Given Description, CUcontext = nullptr) {
   Node *Copy = E.copyOf(Original);
-  return Copy ? set<Kind>(*Copy, Description) : CUDA_ERROR_INVALID_VALUE;
+  return Copy ? set<Kind, Given, true>(*Copy, Description)
+              : CUDA_ERROR_INVALID_VALUE;
 }
 
 #define EXPORT_NODE(NAME, SUFFIX, KIND, PARAMS)                                \
@@ -237,6 +252,7 @@ static CUresult addAny(CUgraphNode &Result, Graph &G, const CUgraphNode *After,
 }
 EXPORT(cuGraphAddNode, addAny)
 
+template <bool IsInExecutable>
 static CUresult setAny(Node &N, CUgraphNodeParams &Description) {
   if (Description.type != typeOf(N.Does) ||
       is_contained({Allocate::Type, Free::Type}, Description.type))
@@ -244,13 +260,13 @@ static CUresult setAny(Node &N, CUgraphNodeParams &Description) {
   Work New;
   if (CUresult R = makeAny(New, Description))
     return R;
-  return give(N.Does, std::move(New));
+  return replace(N, std::move(New), IsInExecutable);
 }
-EXPORT(cuGraphNodeSetParams, setAny)
+EXPORT(cuGraphNodeSetParams, setAny<false>)
 
 static CUresult setAnyInExecutable(Executable &E, CUgraphNode Original,
                                    CUgraphNodeParams &Description) {
   Node *Copy = E.copyOf(Original);
-  return Copy ? setAny(*Copy, Description) : CUDA_ERROR_INVALID_VALUE;
+  return Copy ? setAny<true>(*Copy, Description) : CUDA_ERROR_INVALID_VALUE;
 }
 EXPORT(cuGraphExecNodeSetParams, setAnyInExecutable)

@@ -1,11 +1,10 @@
-//===- Pointers.cpp - Questions and hints about an address ----------------===//
+//===- Pointers.cpp - Questions about an address --------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
 #include "Memory.h"
-#include "Stream.h"
 
 using namespace llvm;
 using namespace ptx2spv::cuda;
@@ -123,54 +122,3 @@ static CUresult setAttribute(const void *Value, CUpointer_attribute Attribute,
   return give(A->SynchronizesCopies, *static_cast<const char *>(Value));
 }
 EXPORT(cuPointerSetAttribute, setAttribute)
-
-// Managed memory never moves, so hints about it are only checked.
-
-static CUresult checkHint(Address At, size_t Bytes, CUmemLocation Where) {
-  if (Where.type == CU_MEM_LOCATION_TYPE_DEVICE && Where.id != 0)
-    return CUDA_ERROR_INVALID_DEVICE;
-  std::shared_ptr<Allocation> A = Allocation::find(At);
-  return require(A && A->Is == Allocation::Managed && A->holds(At, Bytes));
-}
-
-static CUmemLocation locationOf(CUdevice Ordinal) {
-  if (Ordinal == CU_DEVICE_CPU)
-    return {CU_MEM_LOCATION_TYPE_HOST, 0};
-  return {CU_MEM_LOCATION_TYPE_DEVICE, Ordinal};
-}
-
-static CUresult advise(CUdeviceptr At, size_t Bytes, CUmem_advise Advice,
-                       CUmemLocation Where) {
-  if (Advice < CU_MEM_ADVISE_SET_READ_MOSTLY ||
-      Advice > CU_MEM_ADVISE_UNSET_ACCESSED_BY)
-    return CUDA_ERROR_INVALID_VALUE;
-  bool IgnoresPlace = Advice <= CU_MEM_ADVISE_UNSET_READ_MOSTLY ||
-                      Advice == CU_MEM_ADVISE_UNSET_PREFERRED_LOCATION;
-  return checkHint(At, Bytes, IgnoresPlace ? CUmemLocation() : Where);
-}
-EXPORT(cuMemAdvise_v2, advise)
-
-static CUresult adviseByOrdinal(CUdeviceptr At, size_t Bytes,
-                                CUmem_advise Advice, CUdevice Where) {
-  return advise(At, Bytes, Advice, locationOf(Where));
-}
-EXPORT(cuMemAdvise, adviseByOrdinal)
-
-static CUresult prefetch(CUdeviceptr At, size_t Bytes, CUmemLocation Where,
-                         unsigned Flags, Stream &) {
-  return Flags ? CUDA_ERROR_INVALID_VALUE : checkHint(At, Bytes, Where);
-}
-EXPORT(cuMemPrefetchAsync_v2, prefetch)
-
-static CUresult prefetchByOrdinal(CUdeviceptr At, size_t Bytes, CUdevice Where,
-                                  Stream &) {
-  return checkHint(At, Bytes, locationOf(Where));
-}
-EXPORT(cuMemPrefetchAsync, prefetchByOrdinal)
-
-static CUresult attach(Stream &, CUdeviceptr At, size_t Bytes, unsigned Flags) {
-  if (!has_single_bit(Flags) || Flags > CU_MEM_ATTACH_SINGLE)
-    return CUDA_ERROR_INVALID_VALUE;
-  return checkHint(At, Bytes, {});
-}
-EXPORT(cuStreamAttachMemAsync, attach)

@@ -38,6 +38,7 @@ CUresult Allocate::make(size_t Bytes) {
     return CUDA_ERROR_INVALID_VALUE;
   if (CUresult R = Allocation::create(Allocation::OnDevice, Bytes, Memory))
     return R;
+  Memory->Storage.freeLate();
   Memory->From = graphPool().shared_from_this();
   Memory->IsOfGraph = true;
   return CUDA_SUCCESS;
@@ -77,19 +78,16 @@ static CUresult allocateFrom(CUdeviceptr &Result, size_t Bytes, Pool &From,
   }
   if (From.Limit && SaturatingAdd(From.Used, Bytes) > From.Limit)
     return CUDA_ERROR_OUT_OF_MEMORY;
+  if (CUresult R = S.submitNothing())
+    return R;
 
   std::shared_ptr<Allocation> New;
-  if (std::optional<runtime::Buffer> Freed = S.reuseFreed(Bytes)) {
+  if (std::optional<runtime::Buffer> Freed = S.reuseFreed(Bytes))
     New = std::make_shared<Allocation>(Allocation::OnDevice, Freed->address(),
                                        Bytes, std::move(*Freed));
-  } else if (Allocation::create(Allocation::OnDevice, Bytes, New)) {
-    // What streams are about to free may be enough.
-    if (CUresult R = S.Owner->finish())
-      return R;
-    Locked::destroyRetired();
-    if (CUresult R = Allocation::create(Allocation::OnDevice, Bytes, New))
-      return R;
-  }
+  else if (CUresult R = Allocation::create(Allocation::OnDevice, Bytes, New))
+    return R;
+  New->Storage.freeLate();
   New->From = From.shared_from_this();
   return give(Result, New->giveToProgram());
 }

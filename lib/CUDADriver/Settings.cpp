@@ -29,12 +29,17 @@ static size_t *limitOf(Context &C, CUlimit Limit) {
 }
 
 static CUresult getLimit(size_t &Value, CUlimit Limit, Context &C) {
+  if (Limit == CU_LIMIT_PERSISTING_L2_CACHE_SIZE)
+    return give(Value, 0);
   size_t *Kept = limitOf(C, Limit);
   return Kept ? give(Value, *Kept) : CUDA_ERROR_UNSUPPORTED_LIMIT;
 }
 EXPORT(cuCtxGetLimit, getLimit)
 
 static CUresult setLimit(CUlimit Limit, size_t Value, Context &C) {
+  // CUDA brings this hint into the device's range, and ours has only 0.
+  if (Limit == CU_LIMIT_PERSISTING_L2_CACHE_SIZE)
+    return CUDA_SUCCESS;
   size_t *Kept = limitOf(C, Limit);
   if (!Kept)
     return CUDA_ERROR_UNSUPPORTED_LIMIT;
@@ -55,6 +60,10 @@ static CUresult setLimit(CUlimit Limit, size_t Value, Context &C) {
   return give(*Kept, Value);
 }
 EXPORT(cuCtxSetLimit, setLimit)
+
+/// No line of the cache ever persists.
+static CUresult resetPersistingLines(Context &) { return CUDA_SUCCESS; }
+EXPORT(cuCtxResetPersistingL2Cache, resetPersistingLines)
 
 static CUresult getFlags(unsigned &Flags, Context &C) {
   return give(Flags, C.Set.Flags);

@@ -84,12 +84,31 @@ CUresult Stream::order() {
   return CUDA_SUCCESS;
 }
 
+bool Stream::isTiedTo(const Stream &Other) const {
+  return this == &Other || (isLegacy() && Other.isBlocking()) ||
+         (isBlocking() && Other.isLegacy());
+}
+
+CUresult Stream::inTurn(function_ref<CUresult()> Add) {
+  std::list<const Stream *> &Turns = Owner->Turns;
+  auto Own = Turns.insert(Turns.end(), this);
+  Locked::waitUntil([&] {
+    return std::none_of(Turns.begin(), Own, [&](const Stream *Earlier) {
+      return isTiedTo(*Earlier);
+    });
+  });
+  CUresult R = order();
+  if (!R)
+    R = Add();
+  Turns.erase(Own);
+  Locked::announce();
+  return R;
+}
+
 CUresult Stream::submit(Work W) {
   if (Captured.In)
     return Captured.In->add(std::move(W), Captured.After);
-  if (CUresult R = order())
-    return R;
-  return run(W, *this);
+  return inTurn([&] { return run(W, *this); });
 }
 
 CUresult Stream::callProgram(unique_function<void(CUresult)> Function) {
@@ -161,6 +180,8 @@ CUresult Stream::waitForOwnWork() {
 }
 
 std::vector<std::shared_ptr<Stream>> Stream::awaited() {
+  if (!isLegacy() && isBlocking() && Owner->Legacy)
+    return {Owner->Legacy, shared_from_this()};
   if (!isLegacy())
     return {shared_from_this()};
   std::vector<std::shared_ptr<Stream>> Blocking;
@@ -270,10 +291,10 @@ static CUresult addCallback(NamedStream &S, CUstreamCallback Callback,
     return CUDA_ERROR_INVALID_VALUE;
   if (CUresult R = checkNotCapturing(*S.Found))
     return R;
-  if (CUresult R = S.Found->order())
-    return R;
-  return S.Found->callProgram(
-      [=, Name = S.Name](CUresult Failure) { Callback(Name, Failure, Data); });
+  auto Call = [=, Name = S.Name](CUresult Failure) {
+    Callback(Name, Failure, Data);
+  };
+  return S.Found->inTurn([&] { return S.Found->callProgram(Call); });
 }
 EXPORT(cuStreamAddCallback, addCallback)
 

@@ -33,8 +33,13 @@ public:
 
   /// Captures \p W, or queues it by the default stream's rules.
   CUresult submit(Work W);
-  /// Makes later work wait as the default stream's rules say.
-  CUresult order();
+  /// Lets \p Add queue work by those rules, as one piece. Other threads add
+  /// none meanwhile to this stream, or to those that the rules tie it to.
+  CUresult inTurn(llvm::function_ref<CUresult()> Add);
+  /// For an operation that has nothing to do but obey those rules.
+  CUresult submitNothing() {
+    return Captured.In ? CUDA_SUCCESS : submit(Nothing());
+  }
   /// Queues commands, with no regard to those rules or to a capture.
   CUresult enqueue(llvm::function_ref<llvm::Error(const runtime::Queue &)> Add);
   /// Queues a function of the program's, which is told if a kernel has failed.
@@ -76,6 +81,9 @@ public:
   std::map<CUlaunchAttributeID, CUlaunchAttributeValue> Attributes;
 
 private:
+  /// Whether new work in each waits for the other's.
+  bool isTiedTo(const Stream &Other) const;
+  CUresult order();
   CUresult follow(Stream &Other, uint64_t &Seen);
   void releaseKept();
 

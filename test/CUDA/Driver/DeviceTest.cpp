@@ -24,6 +24,14 @@ TEST_F(DeviceTest, PassesForOneGPU) {
   EXPECT_EQ(strlen(Name), 3U);
 }
 
+TEST_F(DeviceTest, KeepsNothingInItsCache) {
+  size_t Size = 1;
+  OK(cuCtxSetLimit(CU_LIMIT_PERSISTING_L2_CACHE_SIZE, 1 << 20));
+  OK(cuCtxGetLimit(&Size, CU_LIMIT_PERSISTING_L2_CACHE_SIZE));
+  EXPECT_EQ(Size, 0U);
+  OK(cuCtxResetPersistingL2Cache());
+}
+
 TEST_F(DeviceTest, FindsEachVersionOfAFunction) {
   auto Find = [](const char *Name, int Version, unsigned Flags = 0) {
     void *Address = &Flags;

@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cuda.h>
+#include <functional>
 #include <gtest/gtest.h>
 #include <numeric>
 
@@ -106,6 +107,18 @@ protected:
                   CUstream In = nullptr) const {
     void *Arguments[] = {&Term, &At, &Factor};
     return launch(Affine, Threads, In, Arguments);
+  }
+  static CUgraph capture(CUstream S, const std::function<void()> &Work) {
+    CUgraph Graph = nullptr;
+    OK(cuStreamBeginCapture(S, CU_STREAM_CAPTURE_MODE_GLOBAL));
+    Work();
+    OK(cuStreamEndCapture(S, &Graph));
+    return Graph;
+  }
+  static CUgraphExec instantiate(CUgraph Graph, unsigned Flags = 0) {
+    CUgraphExec Result = nullptr;
+    OK(cuGraphInstantiate(&Result, Graph, Flags));
+    return Result;
   }
   static Words read(CUdeviceptr From, size_t Count = Threads) {
     Words Result(Count);

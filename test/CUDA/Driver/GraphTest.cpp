@@ -5,24 +5,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "Fixture.h"
+#include <fstream>
 
-namespace {
-class GraphTest : public DriverTest {
-protected:
-  static CUgraph capture(CUstream S, const std::function<void()> &Work) {
-    CUgraph Graph = nullptr;
-    OK(cuStreamBeginCapture(S, CU_STREAM_CAPTURE_MODE_GLOBAL));
-    Work();
-    OK(cuStreamEndCapture(S, &Graph));
-    return Graph;
-  }
-  static CUgraphExec instantiate(CUgraph Graph, unsigned Flags = 0) {
-    CUgraphExec Result = nullptr;
-    OK(cuGraphInstantiate(&Result, Graph, Flags));
-    return Result;
-  }
-};
-} // namespace
+using GraphTest = DriverTest;
 
 TEST_F(GraphTest, CapturesAForkAndAJoin) {
   CUstream Main = stream(), Side = stream();
@@ -106,7 +91,9 @@ TEST_F(GraphTest, RunsNodesInTheOrderOfTheirEdges) {
   CUgraphNode Kernel, Filler, Child;
   OK(cuGraphAddKernelNode(&Kernel, Graph, nullptr, 0, &Launch));
   OK(cuGraphAddMemsetNode(&Filler, Graph, nullptr, 0, &Fill, Context));
-  OK(cuGraphAddDependencies(Graph, &Filler, &Kernel, nullptr, 1));
+  CUgraphNode From[] = {Filler, Kernel}, To[] = {Kernel, Kernel};
+  FAILS(cuGraphAddDependencies(Graph, From, To, nullptr, 2), INVALID_VALUE);
+  OK(cuGraphAddDependencies(Graph, From, To, nullptr, 1));
   Factor = 3;
   CUgraphExec Exec = instantiate(Graph);
   OK(cuGraphLaunch(Exec, nullptr));
@@ -116,6 +103,10 @@ TEST_F(GraphTest, RunsNodesInTheOrderOfTheirEdges) {
   OK(cuGraphNodeSetEnabled(Exec, Filler, false));
   OK(cuGraphLaunch(Exec, nullptr));
   EXPECT_EQ(read(Data), all(34));
+  CUstream S = stream();
+  CUgraph Captured = capture(S, [&] { OK(cuGraphLaunch(Exec, S)); });
+  OK(cuGraphLaunch(instantiate(Captured), nullptr));
+  EXPECT_EQ(read(Data), all(103));
   OK(cuGraphKernelNodeGetParams(Kernel, &Launch));
   EXPECT_EQ(*static_cast<uint32_t *>(Launch.kernelParams[2]), 2U);
   FAILS(cuGraphMemsetNodeGetParams(Kernel, &Fill), INVALID_VALUE);
@@ -124,7 +115,9 @@ TEST_F(GraphTest, RunsNodesInTheOrderOfTheirEdges) {
   OK(cuGraphAddChildGraphNode(&Child, Outer, nullptr, 0, Graph));
   OK(cuGraphAddDependencies(Graph, &Kernel, &Filler, nullptr, 1));
   FAILS(cuGraphInstantiate(&Exec, Graph, 0), INVALID_VALUE);
-  OK(cuGraphLaunch(instantiate(Outer), nullptr));
+  Exec = instantiate(Outer);
+  FAILS(cuGraphExecChildGraphNodeSetParams(Exec, Child, Graph), INVALID_VALUE);
+  OK(cuGraphLaunch(Exec, nullptr));
   EXPECT_EQ(read(Data), all(11));
 }
 
@@ -139,7 +132,12 @@ TEST_F(GraphTest, OwnsItsMemory) {
     OK(cuMemcpyDtoDAsync(Result, Scratch, Bytes, S));
     OK(cuMemFreeAsync(Scratch, S));
   });
-  CUgraphExec Exec = instantiate(Graph);
+  CUgraphNode Again;
+  FAILS(cuGraphAddMemFreeNode(&Again, Graph, nullptr, 0, Scratch),
+        INVALID_VALUE);
+  OK(cuGraphExecDestroy(instantiate(Graph)));
+  CUgraphExec Exec = instantiate(Graph), Second;
+  FAILS(cuGraphInstantiate(&Second, Graph, 0), INVALID_VALUE);
   OK(cuGraphLaunch(Exec, nullptr));
   FAILS(cuGraphLaunch(Exec, nullptr), INVALID_VALUE);
   OK(cuMemFree(Result));
@@ -183,4 +181,92 @@ TEST_F(GraphTest, KeepsAUserObjectUntilItsLastLaunchEnds) {
   EXPECT_TRUE(WasAliveInLaunch);
   IsDestroyed.wait(false);
   FAILS(cuUserObjectRetain(Object, 1), INVALID_VALUE);
+}
+
+TEST_F(GraphTest, ACopyThatWaitsCannotBeCaptured) {
+  CUresult (*Download)(void *, CUdeviceptr, size_t) = nullptr;
+  OK(cuGetProcAddress("cuMemcpyDtoH", reinterpret_cast<void **>(&Download),
+                      CUDA_VERSION,
+                      CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM, nullptr));
+  OK(cuStreamBeginCapture(CU_STREAM_PER_THREAD, CU_STREAM_CAPTURE_MODE_GLOBAL));
+  uint32_t Word;
+  FAILS(Download(&Word, Data, 4), STREAM_CAPTURE_UNSUPPORTED);
+  CUgraph Graph;
+  FAILS(cuStreamEndCapture(CU_STREAM_PER_THREAD, &Graph),
+        STREAM_CAPTURE_INVALIDATED);
+}
+
+TEST_F(GraphTest, ACapturedEventKeepsNoMemory) {
+  CUstream S = stream();
+  CUdeviceptr Scratch;
+  OK(cuGraphDestroy(capture(S, [&] {
+    OK(cuMemAllocAsync(&Scratch, Bytes, S));
+    OK(cuEventRecord(event(), S));
+  })));
+  FAILS(cuMemGetAddressRange(nullptr, nullptr, Scratch), NOT_FOUND);
+}
+
+TEST_F(GraphTest, KeepsTheAttributesOfKernels) {
+  CUstream S = stream();
+  CUgraph Graph = capture(S, [&] {
+    CUlaunchAttribute Urgent = {.id = CU_LAUNCH_ATTRIBUTE_PRIORITY,
+                                .value = {.priority = -3}};
+    CUlaunchConfig Config = {1, 1, 1, 1, 1, 1, 0, S, &Urgent, 1};
+    OK(cuLaunchKernelEx(&Config, function("bump"), nullptr, nullptr));
+    OK(launch(function("bump"), 1, S));
+    OK(cuMemsetD32Async(Data, 0, 1, S));
+  });
+  auto PriorityOf = [](CUgraphNode N) {
+    CUkernelNodeAttrValue Value = {.priority = 1};
+    OK(cuGraphKernelNodeGetAttribute(N, CU_LAUNCH_ATTRIBUTE_PRIORITY, &Value));
+    return Value.priority;
+  };
+  CUgraphNode Nodes[3], Copy;
+  size_t Count = 3;
+  OK(cuGraphGetNodes(Graph, Nodes, &Count));
+  EXPECT_EQ(PriorityOf(Nodes[1]), 0);
+  OK(cuGraphKernelNodeCopyAttributes(Nodes[1], Nodes[0]));
+  OK(cuGraphClone(&Graph, Graph));
+  OK(cuGraphNodeFindInClone(&Copy, Nodes[1], Graph));
+  EXPECT_EQ(PriorityOf(Copy), -3);
+
+  CUkernelNodeAttrValue One = {.priority = 1};
+  OK(cuGraphKernelNodeSetAttribute(Copy, CU_LAUNCH_ATTRIBUTE_PRIORITY, &One));
+  EXPECT_EQ(PriorityOf(Copy), 1);
+  FAILS(cuGraphKernelNodeSetAttribute(Copy, CU_LAUNCH_ATTRIBUTE_COOPERATIVE,
+                                      &One),
+        NOT_SUPPORTED);
+  FAILS(cuGraphKernelNodeSetAttribute(Nodes[2], CU_LAUNCH_ATTRIBUTE_PRIORITY,
+                                      &One),
+        INVALID_VALUE);
+}
+
+TEST_F(GraphTest, IsDrawnForGraphviz) {
+  CUstream S = stream();
+  CUgraph Inner = capture(S, [&] { OK(affine(Data, 2, 0, S)); });
+  uint32_t Word;
+  CUgraph Graph = capture(S, [&] {
+    OK(cuGraphLaunch(instantiate(Inner), S));
+    OK(cuMemcpyDtoHAsync(&Word, Data, 4, S));
+  });
+  std::string Path = testing::TempDir() + std::to_string(getpid()) + ".dot";
+  OK(cuGraphDebugDotPrint(Graph, Path.c_str(),
+                          CU_GRAPH_DEBUG_DOT_FLAGS_KERNEL_NODE_PARAMS));
+  std::string Text;
+  std::getline(std::ifstream(Path), Text, '\0');
+  std::remove(Path.c_str());
+  EXPECT_EQ(Text, R"(digraph {
+subgraph cluster_0 {
+label="";
+graph_0_node_0 [label="0: GRAPH"];
+graph_0_node_1 [label="1: MEMCPY\nDtoH"];
+subgraph cluster_1 {
+label="node 0";
+graph_1_node_0 [label="0: KERNEL\naffine\n<<<(1,1,1), (64,1,1), 0>>>"];
+}
+graph_0_node_0 -> graph_0_node_1;
+}
+}
+)");
+  FAILS(cuGraphDebugDotPrint(Graph, "/dev/full", 0), OPERATING_SYSTEM);
 }

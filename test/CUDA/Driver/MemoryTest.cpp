@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Fixture.h"
+#include <array>
 
 using MemoryTest = DriverTest;
 
@@ -158,4 +159,72 @@ TEST_F(MemoryTest, AllocatesInTheOrderOfAStream) {
   OK(cuMemFree(Second));
   OK(cuMemFreeAsync(Elsewhere, S));
   FAILS(cuMemFreeAsync(Elsewhere, S), INVALID_VALUE);
+}
+
+TEST_F(MemoryTest, TakesBackWhatAStreamHasFreed) {
+  size_t Free;
+  OK(cuMemGetInfo(&Free, nullptr));
+  CUstream S = stream();
+  std::vector<CUdeviceptr> Held(16);
+  for (CUdeviceptr &Each : Held)
+    OK(cuMemAllocAsync(&Each, Free / 16, S));
+  CUevent Freed = event();
+  Gate G(S);
+  for (CUdeviceptr Each : Held)
+    OK(cuMemFreeAsync(Each, S));
+  OK(cuEventRecord(Freed, S));
+  G.open();
+  OK(cuEventSynchronize(Freed));
+  OK(cuMemAlloc(&Data, Free / 16));
+}
+
+TEST_F(MemoryTest, ACopyOnTheHostIsDoneOnReturning) {
+  CUstream S = stream();
+  void *Pinned;
+  OK(cuMemAllocHost(&Pinned, Bytes));
+  auto At = std::bit_cast<CUdeviceptr>(Pinned);
+  for (unsigned Turn = 0; Turn < 100; ++Turn)
+    OK(affine(At, 0, 0, S));
+  OK(cuMemcpyAsync(At, std::bit_cast<CUdeviceptr>(all(6).data()), Bytes, S));
+  EXPECT_EQ(*static_cast<uint32_t *>(Pinned), 6U);
+}
+
+TEST_F(MemoryTest, RemembersAdviceForEachPage) {
+  constexpr size_t Page = 4096;
+  constexpr CUmemLocation Host = {CU_MEM_LOCATION_TYPE_HOST},
+                          Device = {CU_MEM_LOCATION_TYPE_DEVICE};
+  CUdeviceptr At;
+  OK(cuMemAllocManaged(&At, 4 * Page, CU_MEM_ATTACH_GLOBAL));
+  OK(cuMemAdvise(At, 4 * Page, CU_MEM_ADVISE_SET_READ_MOSTLY, {}));
+  OK(cuMemAdvise(At + 2 * Page + 1, 1, CU_MEM_ADVISE_UNSET_READ_MOSTLY, {}));
+  OK(cuMemAdvise(At, 2 * Page, CU_MEM_ADVISE_SET_PREFERRED_LOCATION, Host));
+  OK(cuMemAdvise(At, 3 * Page, CU_MEM_ADVISE_SET_ACCESSED_BY, Device));
+  OK(cuMemPrefetchAsync(At, 4 * Page, Host, 0, nullptr));
+  OK(cuMemPrefetchAsync(At + Page, 2 * Page, Device, 0, nullptr));
+
+  using Answers = std::array<int, 5>;
+  auto Ask = [&](size_t First, size_t Pages) {
+    CUmem_range_attribute Asked[] = {
+        CU_MEM_RANGE_ATTRIBUTE_READ_MOSTLY,
+        CU_MEM_RANGE_ATTRIBUTE_PREFERRED_LOCATION,
+        CU_MEM_RANGE_ATTRIBUTE_LAST_PREFETCH_LOCATION,
+        CU_MEM_RANGE_ATTRIBUTE_ACCESSED_BY};
+    Answers Got = {};
+    void *To[] = {&Got[0], &Got[1], &Got[2], &Got[3]};
+    size_t Rooms[] = {4, 4, 4, 8};
+    OK(cuMemRangeGetAttributes(To, Rooms, Asked, 4, At + First * Page,
+                               Pages * Page));
+    return Got;
+  };
+  constexpr int CPU = CU_DEVICE_CPU, None = CU_DEVICE_INVALID;
+  EXPECT_EQ(Ask(0, 2), (Answers{1, CPU, None, 0, None}));
+  EXPECT_EQ(Ask(1, 2), (Answers{0, None, 0, 0, None}));
+  EXPECT_EQ(Ask(3, 1), (Answers{1, None, CPU, None, None}));
+
+  int Type = 0;
+  constexpr auto Which = CU_MEM_RANGE_ATTRIBUTE_PREFERRED_LOCATION_TYPE;
+  OK(cuMemRangeGetAttribute(&Type, 4, Which, At, 1));
+  EXPECT_EQ(Type, CU_MEM_LOCATION_TYPE_HOST);
+  FAILS(cuMemRangeGetAttribute(&Type, 2, Which, At, 1), INVALID_VALUE);
+  FAILS(cuMemRangeGetAttribute(&Type, 4, Which, Data, 1), INVALID_VALUE);
 }

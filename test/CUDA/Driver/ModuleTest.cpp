@@ -80,11 +80,14 @@ TEST_F(ModuleTest, ALibraryHasVariablesInEachContext) {
     return read(Count, 1)[0];
   };
   EXPECT_EQ(CountAfter(2), 42U);
+  CUstream OfFirst = stream(CU_STREAM_DEFAULT);
   CUcontext Other;
   OK(cuCtxCreate(&Other, 0, 0));
+  // The stream decides where a kernel runs.
+  OK(launch(reinterpret_cast<CUfunction>(Bump), 10, OfFirst));
   EXPECT_EQ(CountAfter(5), 45U);
   OK(cuCtxDestroy(Other));
-  EXPECT_EQ(CountAfter(1), 43U);
+  EXPECT_EQ(CountAfter(1), 53U);
   FAILS(cuLibraryGetManaged(nullptr, nullptr, Library, "count"), NOT_FOUND);
   OK(cuLibraryUnload(Library));
   FAILS(launch(reinterpret_cast<CUfunction>(Bump)), INVALID_HANDLE);

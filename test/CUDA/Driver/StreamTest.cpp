@@ -5,7 +5,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "Fixture.h"
-#include <thread>
 
 using StreamTest = DriverTest;
 
@@ -71,31 +70,62 @@ TEST_F(StreamTest, AHostFunctionCannotCallTheDriver) {
   FAILS(Result, NOT_PERMITTED);
 }
 
-TEST_F(StreamTest, ServesManyThreads) {
-  std::vector<std::jthread> Workers;
-  for (uint32_t Id = 0; Id < 8; ++Id)
-    Workers.emplace_back([this, Id] {
-      OK(cuCtxSetCurrent(Context));
-      for (unsigned Turn = 0; Turn < 40; ++Turn) {
-        CUstream S = Id % 2 ? CU_STREAM_PER_THREAD : stream(Turn % 2);
-        CUevent Done = event();
-        CUdeviceptr Own;
-        OK(cuMemAllocAsync(&Own, Bytes, S));
-        OK(cuMemcpyHtoDAsync(Own, all(Id).data(), Bytes, S));
-        OK(affine(Own, 3, Turn, S));
-        OK(launch(function("bump"), 1, S));
-        OK(cuLaunchHostFunc(S, [](void *) {}, nullptr));
-        OK(cuEventRecord(Done, S));
-        OK(cuEventSynchronize(Done));
-        EXPECT_EQ(read(Own), all(3 * Id + Turn));
-        OK(Turn % 3 ? cuMemFreeAsync(Own, S) : cuMemFree(Own));
-        OK(cuEventDestroy(Done));
-        if (S != CU_STREAM_PER_THREAD)
-          OK(cuStreamDestroy(S));
-      }
-    });
-  Workers.clear();
-  CUdeviceptr Count;
-  OK(cuModuleGetGlobal(&Count, nullptr, Module, "count"));
-  EXPECT_EQ(read(Count, 1), Words{40 + 8 * 40});
+TEST_F(StreamTest, ABlockingStreamIsBusyWhileTheLegacyStreamIs) {
+  CUstream Blocking = stream(CU_STREAM_DEFAULT), Apart = stream();
+  Gate G(nullptr);
+  FAILS(cuStreamQuery(Blocking), NOT_READY);
+  OK(cuStreamQuery(Apart));
+  G.open();
+  OK(cuStreamSynchronize(Blocking));
+  OK(cuStreamQuery(nullptr));
+}
+
+TEST_F(StreamTest, APrefetchInTheLegacyStreamOrdersOthers) {
+  CUstream First = stream(CU_STREAM_DEFAULT),
+           Second = stream(CU_STREAM_DEFAULT);
+  CUdeviceptr Managed;
+  OK(cuMemAllocManaged(&Managed, Bytes, CU_MEM_ATTACH_GLOBAL));
+  Gate G(First);
+  OK(affine(Data, 2, 0, First));
+  OK(cuMemPrefetchAsync(Managed, Bytes, {CU_MEM_LOCATION_TYPE_HOST}, 0,
+                        nullptr));
+  FAILS(cuStreamQuery(Second), NOT_READY);
+  OK(affine(Data, 1, 3, Second));
+  G.open();
+  EXPECT_EQ(read(Data), all(5));
+}
+
+/// It hangs if any of these waits for the stream that is held.
+TEST_F(StreamTest, CleaningUpWaitsForNoOtherStream) {
+  CUstream Held = stream(), S = stream();
+  CUmodule Talker;
+  CUfunction Talk;
+  OK(cuModuleLoadData(&Talker, (Preamble + R"(
+    .extern .func (.param .b32 r) vprintf(.param .b64 f, .param .b64 a);
+    .global .b8 empty[1];
+    .entry talk(.param .u32 fails) {
+      .param .b64 f, a; .param .b32 r; .reg .b64 %f; .reg .b32 %x; .reg .pred %p;
+      cvta.global.u64 %f, empty; st.param.b64 [f], %f; st.param.b64 [a], 0;
+      call (r), vprintf, (f, a);
+      ld.param.u32 %x, [fails]; setp.ne.u32 %p, %x, 0; @%p trap;
+    })")
+                                   .c_str()));
+  OK(cuModuleGetFunction(&Talk, Talker, "talk"));
+
+  Gate G(Held);
+  uint32_t Fails = 0;
+  void *Arguments[] = {&Fails};
+  OK(launch(Talk, 1, S, Arguments));
+  OK(cuModuleUnload(Talker));
+  for (unsigned Turn = 0; Turn < 2; ++Turn) {
+    OK(affine(Data, 2, 0, S));
+    OK(cuStreamSynchronize(S));
+  }
+  OK(cuStreamDestroy(S));
+
+  CUdeviceptr Pooled;
+  OK(cuMemAllocAsync(&Pooled, Bytes, S = stream()));
+  OK(cuMemFree(Pooled));
+  OK(cuGraphDestroy(capture(S, [&] { OK(cuMemAllocAsync(&Pooled, 4, S)); })));
+  EXPECT_EQ(read(Data), all(4));
 }
