@@ -18,6 +18,14 @@ if(URL)
   set_target_properties(threads PROPERTIES LINKER_LANGUAGE CXX)
 endif()
 
+if(CUDA_THREAD_TEST)
+  find_package(GTest REQUIRED)
+  add_executable(cuda-threads ${CUDA_THREAD_TEST})
+  target_compile_features(cuda-threads PRIVATE cxx_std_20)
+  target_link_libraries(cuda-threads PRIVATE PTX2SPVCUDADriver
+                        GTest::gtest_main)
+endif()
+
 add_executable(reflect reflect.cpp)
 target_link_libraries(reflect PRIVATE ptx2spv::cxx)
 
