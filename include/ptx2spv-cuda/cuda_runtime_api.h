@@ -217,6 +217,37 @@ cudaError_t cudaMemcpyPeer(void *To, int ToDevice, const void *From,
 cudaError_t cudaMemcpyPeerAsync(void *To, int ToDevice, const void *From,
                                 int FromDevice, size_t Size,
                                 cudaStream_t Stream PTX2SPV_DEFAULT(0));
+cudaError_t cudaMemcpy3DPeer(const struct cudaMemcpy3DPeerParms *Copy)
+    PTX2SPV_PTDS(cudaMemcpy3DPeer);
+cudaError_t cudaMemcpy3DPeerAsync(const struct cudaMemcpy3DPeerParms *Copy,
+                                  cudaStream_t Stream PTX2SPV_DEFAULT(0))
+    PTX2SPV_PTSZ(cudaMemcpy3DPeerAsync);
+
+#if CUDART_VERSION < 13000
+cudaError_t cudaMemcpyBatchAsync(void **To, void **From, size_t *Sizes,
+                                 size_t Count,
+                                 struct cudaMemcpyAttributes *Hints,
+                                 size_t *Starts, size_t HintCount,
+                                 size_t *Failed, cudaStream_t Stream)
+    PTX2SPV_PTSZ(cudaMemcpyBatchAsync);
+cudaError_t cudaMemcpy3DBatchAsync(size_t Count,
+                                   struct cudaMemcpy3DBatchOp *Copies,
+                                   size_t *Failed, unsigned long long Flags,
+                                   cudaStream_t Stream)
+    PTX2SPV_PTSZ(cudaMemcpy3DBatchAsync);
+#else
+cudaError_t cudaMemcpyBatchAsync(void *const *To, const void *const *From,
+                                 const size_t *Sizes, size_t Count,
+                                 struct cudaMemcpyAttributes *Hints,
+                                 size_t *Starts, size_t HintCount,
+                                 cudaStream_t Stream)
+    PTX2SPV_PTSZ(cudaMemcpyBatchAsync);
+cudaError_t cudaMemcpy3DBatchAsync(size_t Count,
+                                   struct cudaMemcpy3DBatchOp *Copies,
+                                   unsigned long long Flags,
+                                   cudaStream_t Stream)
+    PTX2SPV_PTSZ(cudaMemcpy3DBatchAsync);
+#endif
 
 cudaError_t cudaMemset(void *To, int Byte, size_t Size)
     PTX2SPV_PTDS(cudaMemset);

@@ -98,6 +98,45 @@ static inline cudaError_t cudaLibraryGetManaged(T **Pointer, size_t *Size,
 }
 
 //===----------------------------------------------------------------------===//
+#if CUDART_VERSION < 13000
+template <class T, class U>
+static inline cudaError_t
+cudaMemcpyBatchAsync(T **To, U **From, size_t *Sizes, size_t Count,
+                     cudaMemcpyAttributes *Hints, size_t *Starts,
+                     size_t HintCount, size_t *Failed, cudaStream_t Stream) {
+  return cudaMemcpyBatchAsync((void **)To, (void **)From, Sizes, Count, Hints,
+                              Starts, HintCount, Failed, Stream);
+}
+
+template <class T, class U>
+static inline cudaError_t
+cudaMemcpyBatchAsync(T **To, U **From, size_t *Sizes, size_t Count,
+                     cudaMemcpyAttributes Hint, size_t *Failed,
+                     cudaStream_t Stream) {
+  size_t Start = 0;
+  return cudaMemcpyBatchAsync(To, From, Sizes, Count, &Hint, &Start, 1, Failed,
+                              Stream);
+}
+#else
+template <class T, class U>
+static inline cudaError_t
+cudaMemcpyBatchAsync(T *const *To, U *const *From, const size_t *Sizes,
+                     size_t Count, cudaMemcpyAttributes *Hints, size_t *Starts,
+                     size_t HintCount, cudaStream_t Stream) {
+  return cudaMemcpyBatchAsync((void *const *)To, (const void *const *)From,
+                              Sizes, Count, Hints, Starts, HintCount, Stream);
+}
+
+template <class T, class U>
+static inline cudaError_t
+cudaMemcpyBatchAsync(T *const *To, U *const *From, const size_t *Sizes,
+                     size_t Count, cudaMemcpyAttributes Hint,
+                     cudaStream_t Stream) {
+  size_t Start = 0;
+  return cudaMemcpyBatchAsync(To, From, Sizes, Count, &Hint, &Start, 1, Stream);
+}
+#endif
+
 // Variables by reference
 //===----------------------------------------------------------------------===//
 

@@ -26,6 +26,30 @@ Status impl::cudaMemPrefetchAsync(const void *Pointer, size_t Size, int Device,
                     Stream);
 }
 
+// The driver's versions that say which copy of a batch failed. In cuda.h these
+// names stand for CUDA 13's.
+CUresult cuMemcpyBatchAsync12(CUdeviceptr *, CUdeviceptr *, size_t *, size_t,
+                              CUmemcpyAttributes *, size_t *, size_t, size_t *,
+                              CUstream) __asm__("cuMemcpyBatchAsync");
+CUresult cuMemcpy3DBatchAsync12(size_t, CUDA_MEMCPY3D_BATCH_OP *, size_t *,
+                                unsigned long long,
+                                CUstream) __asm__("cuMemcpy3DBatchAsync");
+
+Status impl::cudaMemcpyBatchAsync(void **To, void **From, size_t *Sizes,
+                                  size_t Count, cudaMemcpyAttributes *Hints,
+                                  size_t *Starts, size_t HintCount,
+                                  size_t *Failed, cudaStream_t Stream) {
+  return callDriver(cuMemcpyBatchAsync12, To, From, Sizes, Count, Hints, Starts,
+                    HintCount, Failed, Stream);
+}
+
+Status impl::cudaMemcpy3DBatchAsync(size_t Count, cudaMemcpy3DBatchOp *Copies,
+                                    size_t *Failed, unsigned long long Flags,
+                                    cudaStream_t Stream) {
+  return callDriver(cuMemcpy3DBatchAsync12, Count, Copies, Failed, Flags,
+                    Stream);
+}
+
 Status impl::cudaStreamGetCaptureInfo(cudaStream_t Stream,
                                       cudaStreamCaptureStatus *Capture,
                                       unsigned long long *Id) {

@@ -66,11 +66,27 @@ Status impl::cudaMemcpyAsync(void *To, const void *From, size_t Size,
   return copy(To, From, Size, Kind, Stream);
 }
 
-static Status copyPeer(void *To, int ToDevice, const void *From, int FromDevice,
-                       size_t Size, Order In) {
-  for (CUdevice Device : {ToDevice, FromDevice})
+#if CUDART_VERSION >= 13000
+Status impl::cudaMemcpyBatchAsync(void *const *To, const void *const *From,
+                                  const size_t *Sizes, size_t Count,
+                                  cudaMemcpyAttributes *Hints, size_t *Starts,
+                                  size_t HintCount, cudaStream_t Stream) {
+  return callDriver(cuMemcpyBatchAsync, To, From, const_cast<size_t *>(Sizes),
+                    Count, Hints, Starts, HintCount, Stream);
+}
+#endif
+
+static Status checkDevices(int First, int Second) {
+  for (CUdevice Device : {First, Second})
     if (Status S = cuDeviceGet(&Device, Device))
       return S;
+  return cudaSuccess;
+}
+
+static Status copyPeer(void *To, int ToDevice, const void *From, int FromDevice,
+                       size_t Size, Order In) {
+  if (Status S = checkDevices(ToDevice, FromDevice))
+    return S;
   return copy(To, From, Size, cudaMemcpyDeviceToDevice, In);
 }
 
@@ -272,6 +288,27 @@ Status impl::cudaMemcpy3DAsync(const cudaMemcpy3DParms *Copy,
 }
 
 //===----------------------------------------------------------------------===//
+static Status copy3DPeer(const cudaMemcpy3DPeerParms *Peers, Order In) {
+  if (!Peers)
+    return cudaErrorInvalidValue;
+  if (Status S = checkDevices(Peers->dstDevice, Peers->srcDevice))
+    return S;
+  // Either side may be the host's memory.
+  cudaMemcpy3DParms Copy = {Peers->srcArray, Peers->srcPos, Peers->srcPtr,
+                            Peers->dstArray, Peers->dstPos, Peers->dstPtr,
+                            Peers->extent,   cudaMemcpyDefault};
+  return copy3D(&Copy, In);
+}
+
+Status impl::cudaMemcpy3DPeer(const cudaMemcpy3DPeerParms *Copy) {
+  return copy3DPeer(Copy, Blocking);
+}
+
+Status impl::cudaMemcpy3DPeerAsync(const cudaMemcpy3DPeerParms *Copy,
+                                   cudaStream_t Stream) {
+  return copy3DPeer(Copy, Stream);
+}
+
 // Fills
 //===----------------------------------------------------------------------===//
 

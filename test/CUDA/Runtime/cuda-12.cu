@@ -46,6 +46,23 @@ int main() {
   const cudaGraphNode_t *Leaves;
   size_t Count;
   OK(cudaStreamCreate(&Stream));
+
+  // A batch says which of its copies is wrong.
+  int *Pair = zeros<int>(2), Values[] = {7, 8};
+  int *Targets[] = {Pair + 1, nullptr}, *Sources[] = {Values, Values + 1};
+  size_t Sizes[] = {4, 4}, Failed;
+  cudaMemcpyAttributes Hint = {cudaMemcpySrcAccessOrderStream};
+  FAILS(cudaMemcpyBatchAsync(Targets, Sources, Sizes, 2, Hint, &Failed, Stream),
+        cudaErrorInvalidValue);
+  EQUAL(Failed, 1);
+  OK(cudaMemcpyBatchAsync(Targets, Sources, Sizes, 1, Hint, &Failed, Stream));
+  cudaMemcpy3DBatchOp Box = {{cudaMemcpyOperandTypePointer, {{Values + 1}}},
+                             {cudaMemcpyOperandTypePointer, {{Pair}}},
+                             {4, 1, 1},
+                             cudaMemcpySrcAccessOrderStream};
+  OK(cudaMemcpy3DBatchAsync(1, &Box, &Failed, 0, Stream));
+  EQUAL(fetch(Pair) * 10 + fetch(Pair + 1), 87);
+
   OK(cudaStreamBeginCapture(Stream, cudaStreamCaptureModeGlobal));
   add<<<1, 32, 0, Stream>>>(Total);
   OK(cudaStreamGetCaptureInfo(Stream, &Status, 0, &Graph, &Leaves, &Count));

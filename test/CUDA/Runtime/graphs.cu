@@ -5,6 +5,7 @@
 // RUN: ptx-exec %{device} %t
 
 #include "Inputs/expect.h"
+#include <future>
 
 constexpr int N = 64;
 constexpr size_t Bytes = N * sizeof(int);
@@ -144,6 +145,27 @@ static void testAnyType() {
   expectRun(Exec, 40);
 }
 
+/// An executable graph keeps what its graph owned.
+static void testUserObjects() {
+  // This ends the wait when it is destroyed.
+  auto *Owned = new std::promise<void>;
+  std::future<void> Gone = Owned->get_future();
+  cudaUserObject_t Object;
+  cudaGraph_t Graph = capture(1);
+  cudaGraphExec_t Exec;
+  OK(cudaUserObjectCreate(&Object, Owned, 1, cudaUserObjectNoDestructorSync));
+  OK(cudaUserObjectRetain(Object, 2));
+  OK(cudaGraphRetainUserObject(Graph, Object, 2, cudaGraphUserObjectMove));
+  OK(cudaUserObjectRelease(Object));
+  OK(cudaGraphReleaseUserObject(Graph, Object));
+  OK(cudaGraphInstantiate(&Exec, Graph));
+  OK(cudaGraphDestroy(Graph));
+  EXPECT(Gone.wait_for(std::chrono::milliseconds(20)) ==
+         std::future_status::timeout);
+  OK(cudaGraphExecDestroy(Exec));
+  EXPECT(Gone.wait_for(std::chrono::minutes(1)) == std::future_status::ready);
+}
+
 int main() {
   OK(cudaStreamCreate(&Stream));
   OK(cudaMalloc(&Data, Bytes));
@@ -151,4 +173,5 @@ int main() {
   testCapture();
   testByHand();
   testAnyType();
+  testUserObjects();
 }

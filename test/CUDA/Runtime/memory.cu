@@ -129,6 +129,40 @@ static void testPitched() {
   OK(cudaFree(Box.ptr));
 }
 
+static void testBatchesAndPeers() {
+  cudaStream_t Stream;
+  OK(cudaStreamCreate(&Stream));
+  char *Grid = zeros<char>(16), Got[17] = {};
+  char *To[] = {Grid, Grid + 8};
+  const char *From[] = {"abcdefgh", "ijklmnop"};
+  const size_t Sizes[] = {8, 8};
+  cudaMemcpyAttributes Hint = {cudaMemcpySrcAccessOrderDuringApiCall};
+  OK(cudaMemcpyBatchAsync(To, From, Sizes, 2, Hint, Stream));
+  FAILS(cudaMemcpyBatchAsync(To, From, Sizes, 2, Hint, cudaStreamLegacy),
+        cudaErrorInvalidValue);
+
+  cudaMemcpy3DBatchOp Square = {};
+  Square.src = {cudaMemcpyOperandTypePointer, {{(void *)"1234"}}};
+  Square.dst = {cudaMemcpyOperandTypePointer, {{Grid + 5, 4}}};
+  Square.extent = make_cudaExtent(2, 2, 1);
+  Square.srcAccessOrder = cudaMemcpySrcAccessOrderStream;
+  OK(cudaMemcpy3DBatchAsync(1, &Square, 0, Stream));
+
+  // The first column goes to the last, and then everything to the host.
+  cudaMemcpy3DPeerParms Peers = {};
+  Peers.srcPtr = Peers.dstPtr = make_cudaPitchedPtr(Grid, 4, 4, 2);
+  Peers.dstPos = make_cudaPos(3, 0, 0);
+  Peers.extent = make_cudaExtent(1, 2, 2);
+  OK(cudaMemcpy3DPeerAsync(&Peers, Stream));
+  Peers.dstPtr.ptr = Got;
+  Peers.dstPos.x = 0;
+  Peers.extent.width = 4;
+  OK(cudaMemcpy3DPeer(&Peers));
+  EQUAL(std::strcmp(Got, "abcae12ei34imnom"), 0);
+  Peers.srcDevice = 1;
+  FAILS(cudaMemcpy3DPeer(&Peers), cudaErrorInvalidDevice);
+}
+
 static void testPools() {
   cudaMemPoolProps Properties = {cudaMemAllocationTypePinned};
   Properties.location.type = cudaMemLocationTypeDevice;
@@ -172,6 +206,7 @@ int main() {
   testKindsAndSymbols();
   testNothing();
   testPitched();
+  testBatchesAndPeers();
   testPools();
   testManagedAfterReset();
 }
