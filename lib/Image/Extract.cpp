@@ -54,6 +54,7 @@ private:
   Error readHostFile(ELFFile &Host);
   Error readSequence(StringRef Bytes, function_ref<Role(uint64_t)> RoleAt);
   Error readFatbin(const Fatbin &Versions, Files &Into);
+  Error readCubins(ArrayRef<const FatbinEntry *> Entries, Files &Into);
   Error readCubin(ELFFile &Cubin, Files &Into);
   Error addTexts(StringRef Text, Files &Into);
   Error addFile(std::string Text, Files &Into);
@@ -141,20 +142,9 @@ Error Extractor::readCubin(ELFFile &Cubin, Files &Into) {
   return Error::success();
 }
 
-Error Extractor::readFatbin(const Fatbin &Versions, Files &Into) {
-  for (const FatbinEntry *Entry : Versions.choose(FatbinEntry::PTX, Wanted)) {
-    Expected<std::string> Text = unpack(*Entry);
-    if (!Text)
-      return Text.takeError();
-    Text->resize(StringRef(*Text).rtrim('\0').size());
-    if (Error E = addFile(std::move(*Text), Into))
-      return E;
-  }
-  if (!Into.empty())
-    return Error::success();
-
-  HasLTO |= !Versions.choose(FatbinEntry::LTO, Wanted).empty();
-  for (const FatbinEntry *Entry : Versions.choose(FatbinEntry::Cubin, Wanted)) {
+Error Extractor::readCubins(ArrayRef<const FatbinEntry *> Entries,
+                            Files &Into) {
+  for (const FatbinEntry *Entry : Entries) {
     HasMachineCode = true;
     Expected<std::string> Bytes = unpack(*Entry);
     if (!Bytes)
@@ -163,6 +153,29 @@ Error Extractor::readFatbin(const Fatbin &Versions, Files &Into) {
     if (!Cubin)
       return Cubin.takeError();
     if (Error E = readCubin(*Cubin, Into))
+      return E;
+  }
+  return Error::success();
+}
+
+Error Extractor::readFatbin(const Fatbin &Versions, Files &Into) {
+  auto Texts = Versions.choose(FatbinEntry::PTX, Wanted);
+  auto Cubins = Versions.choose(FatbinEntry::Cubin, Wanted);
+  auto Runs = [&](ArrayRef<const FatbinEntry *> Chosen) {
+    return !Chosen.empty() && Chosen.front()->Target.runsOn(Wanted.SM);
+  };
+  // Many builds have machine code for each GPU, and PTX only for the newest.
+  if (Texts.empty() || (!Runs(Texts) && Runs(Cubins)))
+    if (Error E = readCubins(Cubins, Into); E || !Into.empty())
+      return E;
+
+  HasLTO |= Texts.empty() && !Versions.choose(FatbinEntry::LTO, Wanted).empty();
+  for (const FatbinEntry *Entry : Texts) {
+    Expected<std::string> Text = unpack(*Entry);
+    if (!Text)
+      return Text.takeError();
+    Text->resize(StringRef(*Text).rtrim('\0').size());
+    if (Error E = addFile(std::move(*Text), Into))
       return E;
   }
   return Error::success();

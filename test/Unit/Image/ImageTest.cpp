@@ -120,6 +120,15 @@ TEST(Fatbin, FallsBackOnItsCubins) {
             "80\n");
 }
 
+TEST(Fatbin, PrefersACubinToPTXThatIsTooNew) {
+  std::string Newest = entry(PTXKind, 120, "120");
+  std::string Both = fatbin({entry(CubinKind, 80, cubin({"80\n"})), Newest});
+  EXPECT_EQ(read(Both), "80\n");
+  EXPECT_EQ(read(Both, "75"), "120");
+  EXPECT_EQ(read(Both, "120"), "120");
+  EXPECT_EQ(read(fatbin({entry(CubinKind, 80, cubin({})), Newest})), "120");
+}
+
 TEST(Fatbin, GivesBackWhatWasWritten) {
   EXPECT_EQ(read(writeFatbin({"12345678", "", "same", "same"})),
             "12345678 +  + same + same");
