@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Hooks.h"
+#include <algorithm>
 #include <alloca.h>
 #include <climits>
 #include <cstdio>
@@ -16,17 +17,37 @@
 
 using namespace ptx2spv::loader;
 
-/// Our library of this file name, if there is one. The loader holds its lock,
-/// and is done with one answer before it asks again.
-static char *findStandIn(const char *FileName) {
+/// The file name that we have for the library \p Name, if it is CUDA's.
+static std::string_view standInFor(const char *Name) {
+  constexpr std::string_view Runtime = "libcudart.so.";
+  std::string_view File = fileOf(Name);
+  if (File.starts_with("libcuda.so"))
+    return "libcuda.so.1";
+  if (!File.starts_with("libcudart.so"))
+    return {};
+  // A toolkit's libcudart.so is a link to its own version, whose layouts the
+  // program expects.
+  static char Target[PATH_MAX];
+  if (File.data() != Name && realpath(Name, Target) &&
+      std::string_view(fileOf(Target)).starts_with(Runtime))
+    File = fileOf(Target);
+  size_t MajorEnd = File.find('.', Runtime.size());
+  return {File.data(), std::min(MajorEnd, File.size())};
+}
+
+/// Our library for \p Name, if there is one. The loader holds its lock, and is
+/// done with one answer before it asks again.
+static char *findStandIn(const char *Name) {
   static char Path[PATH_MAX];
   static Dl_info Self;
-  if (strncmp(FileName, "libcuda", strlen("libcuda")) != 0)
+  std::string_view File = standInFor(Name);
+  if (File.empty())
     return nullptr;
   if (!Self.dli_fname && !dladdr(Path, &Self))
     return nullptr;
   int FolderSize = fileOf(Self.dli_fname) - Self.dli_fname;
-  snprintf(Path, sizeof(Path), "%.*s%s", FolderSize, Self.dli_fname, FileName);
+  snprintf(Path, sizeof(Path), "%.*s%.*s", FolderSize, Self.dli_fname,
+           int(File.size()), File.data());
   return access(Path, R_OK) == 0 ? Path : nullptr;
 }
 
@@ -65,5 +86,5 @@ static char *findNewerCXXLibrary(link_map *Asker) {
 
 char *ptx2spv::loader::findReplacement(const char *Name, link_map *Asker) {
   return strcmp(Name, CXXLibrary) == 0 ? findNewerCXXLibrary(Asker)
-                                       : findStandIn(fileOf(Name));
+                                       : findStandIn(Name);
 }
