@@ -31,6 +31,24 @@ static void append(Arguments &To, std::initializer_list<StringRef> Words) {
     To.push_back(Word.str());
 }
 
+/// As for nvcc, a comma parts items unless it is quoted or follows a backslash.
+static Arguments splitAtCommas(StringRef Text) {
+  Arguments Items(1);
+  bool IsQuoted = false;
+  while (!Text.empty()) {
+    bool IsEscaped = Text.starts_with("\\,");
+    char Next = Text[IsEscaped];
+    Text = Text.drop_front(1 + IsEscaped);
+    IsQuoted ^= Next == '"';
+    if (Next == ',' && !IsEscaped && !IsQuoted)
+      Items.emplace_back();
+    else
+      Items.back() += Next;
+  }
+  erase(Items, "");
+  return Items;
+}
+
 static bool isToolkitFolder(StringRef Folder) {
   return sys::fs::exists(Folder + "/crt/host_config.h");
 }
@@ -62,7 +80,8 @@ private:
   bool ignoredOption();
 
   bool valueIsTrue();
-  SmallVector<StringRef> valueAsList() const;
+  Arguments valueAsList() const;
+  void passEachItem(Arguments &To, StringRef Option) const;
   void addTarget(StringRef Name);
   void chooseTarget();
   void addFile();
@@ -106,15 +125,22 @@ bool Parser::valueIsTrue() {
   return Value == "true";
 }
 
-SmallVector<StringRef> Parser::valueAsList() const {
-  SmallVector<StringRef> Words, Items;
+Arguments Parser::valueAsList() const {
+  SmallVector<StringRef> Words;
   SplitString(Value, Words, " \"");
+  Arguments Items;
   for (StringRef Item : Words)
-    if (Item.starts_with("-Wl,") || Item.starts_with("-fsanitize="))
-      Items.push_back(Item);
+    if ((Item.starts_with("-Wl,") || Item.starts_with("-fsanitize=")) &&
+        !Item.contains("\\,"))
+      append(Items, {Item});
     else
-      Item.split(Items, ',', /*MaxSplit=*/-1, /*KeepEmpty=*/false);
+      append_range(Items, splitAtCommas(Item));
   return Items;
+}
+
+void Parser::passEachItem(Arguments &To, StringRef Option) const {
+  for (StringRef Item : splitAtCommas(Value))
+    append(To, {Option, Item});
 }
 
 void Parser::addTarget(StringRef Name) {
@@ -174,6 +200,10 @@ bool Parser::goalOption() {
     fail("'" + Word + "' is not supported; use -c, and then ar");
   } else if (flag({"-S", "-fsyntax-only"})) {
     fail("'" + Word + "' is not supported; use -ptx or -c");
+  } else if (is_contained({"-odir", "-optf", "-opt-info", "-ewp", "-dryrun"},
+                          Word.split('=').first)) {
+    // These would pass for -o, -e or -d with a value.
+    fail("'" + Word.split('=').first + "' is not supported");
   } else if (flag({"-run", "--run"})) {
     R.Run = true;
   } else if (valued({"-run-args", "--run-args"})) {
@@ -198,16 +228,17 @@ bool Parser::goalOption() {
 bool Parser::preprocessorOption() {
   bool IsSystem = valued({"-isystem", "--system-include"});
   if (IsSystem || valued({"-I", "--include-path"})) {
-    if (isToolkitFolder(Value))
-      warn("ignoring the CUDA toolkit's headers in '" + Value + "'");
-    else
-      append(R.Common, {IsSystem ? "-isystem" : "-I", Value});
+    for (StringRef Folder : splitAtCommas(Value))
+      if (isToolkitFolder(Folder))
+        warn("ignoring the CUDA toolkit's headers in '" + Folder + "'");
+      else
+        append(R.Common, {IsSystem ? "-isystem" : "-I", Folder});
   } else if (valued({"-D", "--define-macro"})) {
-    append(R.Common, {"-D", Value});
+    passEachItem(R.Common, "-D");
   } else if (valued({"-U", "--undefine-macro"})) {
-    append(R.Common, {"-U", Value});
+    passEachItem(R.Common, "-U");
   } else if (valued({"-include", "--pre-include"})) {
-    append(R.Common, {"-include", Value});
+    passEachItem(R.Common, "-include");
   } else if (flag({"-iquote", "-idirafter", "-Xclang", "-mllvm"})) {
     valued({Word});
     append(R.Common, {Word, Value});
@@ -276,12 +307,13 @@ bool Parser::codeOption() {
 
 bool Parser::linkOption() {
   if (valued({"-l", "--library"})) {
-    if (Value == "cuda")
-      append(R.Link, {"-l:libcuda.so.1"});
-    else if (!is_contained({"cudart", "cudart_static", "cudadevrt"}, Value))
-      append(R.Link, {"-l", Value});
+    for (StringRef Name : splitAtCommas(Value))
+      if (Name == "cuda")
+        append(R.Link, {"-l:libcuda.so.1"});
+      else if (!is_contained({"cudart", "cudart_static", "cudadevrt"}, Name))
+        append(R.Link, {"-l", Name});
   } else if (valued({"-L", "--library-path"})) {
-    append(R.Link, {"-L", Value});
+    passEachItem(R.Link, "-L");
   } else if (valued({"-Xlinker", "--linker-options"})) {
     for (StringRef Option : valueAsList())
       append(R.Link, {"-Xlinker", Option});
@@ -300,7 +332,9 @@ bool Parser::ignoredOption() {
                "--expt-extended-lambda", "-Wno-deprecated-gpu-targets",
                "-forward-unknown-to-host-compiler", "-res-usage",
                "--resource-usage", "-allow-unsupported-compiler",
-               "--allow-unsupported-compiler", "-link", "--link"}) ||
+               "--allow-unsupported-compiler", "-link", "--link", "-objtemp",
+               "-err-no", "-extra-device-vectorization",
+               "--extra-device-vectorization"}) ||
          valued({"-ccbin",         "--compiler-bindir", "-code",
                  "--gpu-code",     "-cudart",           "--cudart",
                  "-Xptxas",        "--ptxas-options",   "-Xnvlink",
