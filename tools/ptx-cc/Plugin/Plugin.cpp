@@ -21,6 +21,7 @@ struct CompleteCUDAPass : PassInfoMixin<CompleteCUDAPass> {
       Changed |= callLibdevice(M);
     } else {
       Changed = lowerManagedOnHost(M);
+      Changed |= keepInstancesApart(M);
       Changed |= listRelocatableUnit(M);
       Changed |= registerFirst(M);
     }

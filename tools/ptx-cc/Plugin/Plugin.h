@@ -21,6 +21,7 @@ bool callLibdevice(llvm::Module &M);
 bool lowerManagedOnDevice(llvm::Module &M);
 bool lowerManagedOnHost(llvm::Module &M);
 bool rejoinStaticVariables(llvm::Module &M);
+bool keepInstancesApart(llvm::Module &M);
 bool listRelocatableUnit(llvm::Module &M);
 bool registerFirst(llvm::Module &M);
 
