@@ -224,11 +224,10 @@ cudaError_t cudaMemcpy3DPeerAsync(const struct cudaMemcpy3DPeerParms *Copy,
     PTX2SPV_PTSZ(cudaMemcpy3DPeerAsync);
 
 #if CUDART_VERSION < 13000
-cudaError_t cudaMemcpyBatchAsync(void **To, void **From, size_t *Sizes,
-                                 size_t Count,
-                                 struct cudaMemcpyAttributes *Hints,
-                                 size_t *Starts, size_t HintCount,
-                                 size_t *Failed, cudaStream_t Stream)
+cudaError_t
+cudaMemcpyBatchAsync(void **To, void **From, size_t *Sizes, size_t Count,
+                     struct cudaMemcpyAttributes *Hints, size_t *Starts,
+                     size_t HintCount, size_t *Failed, cudaStream_t Stream)
     PTX2SPV_PTSZ(cudaMemcpyBatchAsync);
 cudaError_t cudaMemcpy3DBatchAsync(size_t Count,
                                    struct cudaMemcpy3DBatchOp *Copies,
@@ -242,10 +241,9 @@ cudaError_t cudaMemcpyBatchAsync(void *const *To, const void *const *From,
                                  size_t *Starts, size_t HintCount,
                                  cudaStream_t Stream)
     PTX2SPV_PTSZ(cudaMemcpyBatchAsync);
-cudaError_t cudaMemcpy3DBatchAsync(size_t Count,
-                                   struct cudaMemcpy3DBatchOp *Copies,
-                                   unsigned long long Flags,
-                                   cudaStream_t Stream)
+cudaError_t
+cudaMemcpy3DBatchAsync(size_t Count, struct cudaMemcpy3DBatchOp *Copies,
+                       unsigned long long Flags, cudaStream_t Stream)
     PTX2SPV_PTSZ(cudaMemcpy3DBatchAsync);
 #endif
 

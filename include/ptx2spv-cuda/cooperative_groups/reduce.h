@@ -47,19 +47,22 @@ __PTX2SPV_DEVICE _Tp exclusive_scan(const _Group &__group, _Tp __x,
   return __group.thread_rank() ? __before : _Tp();
 }
 
-template <class _Tp, class _Fn>
-__PTX2SPV_DEVICE _Tp reduce(const coalesced_group &__group, _Tp __x,
-                            _Fn __combine) {
-  return __group.shfl(inclusive_scan(__group, __x, __combine),
-                      __group.size() - 1);
-}
-
 template <unsigned _Size, class _Tp, class _Fn>
 __PTX2SPV_DEVICE _Tp reduce(const thread_block_tile<_Size> &__tile, _Tp __x,
                             _Fn __combine) {
   for (unsigned __step = _Size / 2; __step; __step /= 2)
     __x = __combine(__x, __tile.shfl_xor(__x, __step));
   return __x;
+}
+
+template <class _Tp, class _Fn>
+__PTX2SPV_DEVICE _Tp reduce(const coalesced_group &__group, _Tp __x,
+                            _Fn __combine) {
+  // The order decides how a sum rounds, and a whole warp has a tile's.
+  if (__group.size() == 32)
+    return reduce(thread_block_tile<32>(0, 1), __x, __combine);
+  return __group.shfl(inclusive_scan(__group, __x, __combine),
+                      __group.size() - 1);
 }
 
 } // namespace cooperative_groups

@@ -17,7 +17,14 @@
 
 // The device's overloads must be declared before <cmath> makes its constexpr
 // functions serve both sides.
+//
+// Clang's pow has overloads for an int exponent, which C++11 dropped. With
+// those, pow(float, int) would be computed as a float, and not as a double.
+__PTX2SPV_DEVICE double pow(double, double);
+__PTX2SPV_DEVICE float pow(float, float);
+#define pow __clang_pow
 #include <__clang_cuda_math_forward_declares.h>
+#undef pow
 
 // Clang's <new> needs these.
 #include <stddef.h>
@@ -52,7 +59,10 @@ __PTX2SPV_DEVICE void __assert_fail(const char *__text, const char *__file,
 #define CUDA_VERSION 12000
 // clang-format off
 #include "libdevice.h"
+// Clang's clock gives an int, which soon turns negative.
+#define clock __clang_clock
 #include <__clang_cuda_device_functions.h>
+#undef clock
 // Clang's scalbln can turn zero and NaN into infinity.
 #define scalbln __clang_scalbln
 #define scalblnf __clang_scalblnf
@@ -69,14 +79,26 @@ __PTX2SPV_DEVICE float scalblnf(float __x, long __n) {
   return scalbnf(__x, int(llmin(llmax(__n, -4096), 4096)));
 }
 
+__PTX2SPV_DEVICE clock_t clock() { return clock64(); }
+__PTX2SPV_DEVICE float pow(float __x, float __y) { return powf(__x, __y); }
+
+#define pow __clang_pow
 #include <__clang_cuda_cmath.h>
+#undef pow
 
 namespace std {
+using ::clock;
 using ::free;
 using ::malloc;
 using ::memcpy;
 using ::memset;
 using ::printf;
+
+#ifdef __GLIBCXX__
+/// From release 14, std::array's subscript and many others name the host's
+/// function of this name, which only a constant evaluation can reach.
+__device__ inline void __glibcxx_assert_fail() {}
+#endif
 } // namespace std
 
 #endif // PTX2SPV_CUDA_DETAIL_C_LIBRARY_H

@@ -1,9 +1,9 @@
 // Each scalar intrinsic, against the host's arithmetic.
 
 // RUN: ptx-cc -Xcompiler -frounding-math %s -o %t
-// RUN: %{each-exec} %{has-f64-fma} %t | FileCheck %s
+// RUN: %{each-exec} %t | FileCheck %s
 
-// CHECK:      integers: 43 of 43 right
+// CHECK:      integers: 46 of 46 right
 // CHECK-NEXT: lanes: 62 of 62 right
 // CHECK-NEXT: rounding: 46 of 46 right
 // CHECK-NEXT: memory: 8 of 8 right
@@ -81,6 +81,9 @@ template <class T, class U> static u32 dot(u32 A, u32 B, u32 Sum) {
   T(min(F, D), std::min<double>(F, D))                                         \
   T(std::max(F, G), max(F, G))                                                 \
   T(abs(I | 1), std::abs(I | 1))                                               \
+  T(pow(1e30f + H, 2) / 2 < 1e60, true)                                        \
+  T(sizeof(std::pow(F, I)) * 10 + sizeof(std::pow(F, G)), size_t(84))          \
+  T(sizeof(clock()), sizeof(clock_t))                                          \
   T(__float_as_int(F), F)                                                      \
   T(__uint_as_float(A & 0x807fffff), A & 0x807fffff)                           \
   T(__double2hiint(D), u32(bitsOf(D) >> 32))                                   \

@@ -41,6 +41,11 @@ __global__ void __launch_bounds__(32) use(int Three, Shape **Keep) {
   // CHECK-DAG: complex 24 7
   printf("complex %g %g\n", Z.real(), Z.imag());
 
+  const std::array<int, 2> Pair = {{Three, 4}};
+  // CHECK-DAG: checked 4 3
+  printf("checked %d %g\n", Pair[Three - 2],
+         std::polar(float(Three), 0.f).real());
+
   long long Start = clock64();
   __nanosleep(1);
   __threadfence();

@@ -2,7 +2,7 @@
 // headers compute on the host must be the same.
 
 // RUN: ptx-cc %s -o %t
-// RUN: %{each-exec} %{has-f64-fma} %t | FileCheck %s --check-prefixes=CHECK,HOST
+// RUN: %{each-exec} %t | FileCheck %s --check-prefixes=CHECK,HOST
 
 // CHECK:      half: 45 of 45 right
 // CHECK-NEXT: halfOnly: 6 of 6 right

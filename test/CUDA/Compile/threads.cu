@@ -4,7 +4,7 @@
 // RUN: %{each-exec} %t | FileCheck %s
 
 // CHECK:      warps: 15 of 15 right
-// CHECK-NEXT: groups: 28 of 28 right
+// CHECK-NEXT: groups: 29 of 29 right
 // CHECK-NEXT: atomics: 16 of 16 right
 
 #include "Inputs/harness.cuh"
@@ -64,6 +64,8 @@ __device__ u32 firstOf(const cg::thread_group &Group, int Thread) {
 #define BLOCK cg::this_thread_block()
 #define TILE(Size) cg::tiled_partition<Size>(BLOCK)
 #define ODD cg::binary_partition(TILE(32), Lane % 2 != 0)
+// The ones survive only if lanes 0 and 16 are added first.
+#define TERM (Lane % 16 ? 1.f : Lane ? -1e30f : 1e30f)
 #define GROUPS(T)                                                              \
   T(BLOCK.thread_rank(), Thread % BlockSize)                                   \
   T(cg::this_grid().thread_rank(), Thread)                                     \
@@ -92,6 +94,8 @@ __device__ u32 firstOf(const cg::thread_group &Group, int Thread) {
   T(ODD.shfl_down(Lane, 1), Lane + 2 * (Lane < 30))                            \
   T(ODD.ballot(Lane < 8), 0xf)                                                 \
   T(cg::reduce(ODD, Lane, cg::plus<int>()), Lane % 2 ? 256 : 240)              \
+  T(cg::reduce(cg::binary_partition(TILE(32), true), TERM, cg::plus<float>()), \
+    30.f)                                                                      \
   T(cg::tiled_partition(ODD, 4).shfl(Lane, 0), Lane & 25)                      \
   T(cg::labeled_partition(TILE(32), Lane % 3).size(),                          \
     Lane % 3 == 2 ? 10 : 11)                                                   \
