@@ -32,8 +32,6 @@ cudaError_t __cudaPopCallConfiguration(dim3 *Grid, dim3 *Block,
 
 namespace ptx2spv::cudart {
 
-Status initializeDriver();
-
 /// Makes the primary context current, unless the program has made another so.
 Status enterContext();
 

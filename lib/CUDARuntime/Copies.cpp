@@ -294,8 +294,8 @@ static Status copy3DPeer(const cudaMemcpy3DPeerParms *Peers, Order In) {
   if (Status S = checkDevices(Peers->dstDevice, Peers->srcDevice))
     return S;
   // Either side may be the host's memory.
-  cudaMemcpy3DParms Copy = {Peers->srcArray, Peers->srcPos, Peers->srcPtr,
-                            Peers->dstArray, Peers->dstPos, Peers->dstPtr,
+  cudaMemcpy3DParms Copy = {Peers->srcArray, Peers->srcPos,    Peers->srcPtr,
+                            Peers->dstArray, Peers->dstPos,    Peers->dstPtr,
                             Peers->extent,   cudaMemcpyDefault};
   return copy3D(&Copy, In);
 }

@@ -21,11 +21,6 @@ static constexpr CUdevice TheDevice = 0;
 /// The primary context, once we hold a reference to it.
 static std::atomic<CUcontext> Primary;
 
-Status ptx2spv::cudart::initializeDriver() {
-  static const CUresult Result = cuInit(0);
-  return Result;
-}
-
 /// Takes our one reference to the primary context. A reset, by either API,
 /// leaves the context inactive until it is retained again.
 static Status activatePrimary() {
@@ -45,7 +40,7 @@ static Status activatePrimary() {
 
 Status ptx2spv::cudart::enterContext() {
   CUcontext Current;
-  if (Status S = initializeDriver())
+  if (Status S = cuInit(0))
     return S;
   if (Status S = cuCtxGetCurrent(&Current))
     return S;
@@ -90,7 +85,7 @@ Status impl::cudaGetDeviceCount(int *Count) {
     return cudaErrorInvalidValue;
   // Many programs look only at the count.
   *Count = 0;
-  if (Status S = initializeDriver())
+  if (Status S = cuInit(0))
     return S;
   return cuDeviceGetCount(Count);
 }

@@ -32,7 +32,7 @@ template <class T> static T resolve(T Argument) { return Argument; }
 static cudaStream_t resolve(cudaStream_t Stream) { return orDefault(Stream); }
 
 static Status setUpNothing() { return cudaSuccess; }
-static Status setUpDriver() { return initializeDriver(); }
+static Status setUpDriver() { return cuInit(0); }
 static Status setUpContext() { return enterContext(); }
 static Status setUpStream() { return enterContext(); }
 static Status setUpNullStream() { return enterContext(); }

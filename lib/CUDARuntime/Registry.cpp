@@ -7,10 +7,12 @@
 #include "Registry.h"
 #include "CallDriver.h"
 #include "Calls.h"
+#include <algorithm>
 #include <atomic>
 #include <deque>
 #include <map>
 #include <mutex>
+#include <set>
 #include <shared_mutex>
 #include <vector>
 
@@ -27,6 +29,8 @@ struct Symbol {
   const char *Name;
   /// For a managed variable, this is where the host keeps a pointer to it.
   void *OnHost;
+  /// What the program names it by, or null until it has such an address.
+  const void *Address = nullptr;
   /// A kernel's, once it has been used.
   std::atomic<CUkernel> Handle;
 };
@@ -59,14 +63,17 @@ private:
 /// may need that lock. So the driver is never called under ours.
 class Index {
 public:
-  void add(const void *Address, Symbol &S) {
+  /// Lists \p S under \p Address alone, or nowhere if that is null.
+  void place(Symbol &S, const void *Address) {
     std::lock_guard Lock(Mutex);
-    Symbols.emplace(Address, &S);
-  }
-
-  void remove(auto Matches) {
-    std::lock_guard Lock(Mutex);
-    std::erase_if(Symbols, [&](auto &Entry) { return Matches(*Entry.second); });
+    auto [First, Last] = Symbols.equal_range(S.Address);
+    auto Old = std::find_if(First, Last,
+                            [&](auto &Entry) { return Entry.second == &S; });
+    if (Old != Last)
+      Symbols.erase(Old);
+    S.Address = Address;
+    if (Address)
+      Symbols.emplace(Address, &S);
   }
 
   Symbol *find(const void *Address) {
@@ -75,13 +82,11 @@ public:
     return It != Symbols.end() && It->first == Address ? It->second : nullptr;
   }
 
-  auto select(auto Matches) {
+  /// Another thread may unload a symbol's library as soon as this returns.
+  void forEach(auto Visit) {
     std::shared_lock Lock(Mutex);
-    std::vector<std::pair<const void *, Symbol *>> Found;
-    for (auto [Address, S] : Symbols)
-      if (Matches(*S))
-        Found.emplace_back(Address, S);
-    return Found;
+    for (auto &Entry : Symbols)
+      Visit(*Entry.second);
   }
 
 private:
@@ -97,7 +102,8 @@ static Index &symbols() {
 }
 
 Binary::~Binary() {
-  symbols().remove([&](Symbol &S) { return &S.Owner == this; });
+  for (Symbol &S : Symbols)
+    symbols().place(S, nullptr);
   // This fails during exit, when the driver has gone already.
   if (Library)
     cuLibraryUnload(Library);
@@ -109,7 +115,7 @@ void Binary::add(Symbol::KindType Kind, const char *Name, const void *OnHost) {
   if (Kind == Symbol::Managed)
     HasManaged = true;
   else
-    symbols().add(OnHost, New);
+    symbols().place(New, OnHost);
 }
 
 Status Binary::load(CUlibrary &Result) {
@@ -130,28 +136,33 @@ Status Binary::publishManaged() {
     return S;
   if (Module == Published)
     return cudaSuccess;
-  symbols().remove(
-      [&](Symbol &S) { return &S.Owner == this && S.Kind == Symbol::Managed; });
   for (Symbol &Variable : Symbols) {
     if (Variable.Kind != Symbol::Managed)
       continue;
-    auto **Pointer = static_cast<void **>(Variable.OnHost);
-    if (Status S = callDriver(cuLibraryGetManaged, Pointer, nullptr, Library,
+    void *Address;
+    if (Status S = callDriver(cuLibraryGetManaged, &Address, nullptr, Library,
                               Variable.Name))
       return S;
-    symbols().add(*Pointer, Variable);
+    // A thread that sees the pointer does not wait for the load, and may name
+    // the variable to us at once.
+    symbols().place(Variable, Address);
+    std::atomic_ref(*static_cast<void **>(Variable.OnHost)) = Address;
   }
   Published = Module;
   return cudaSuccess;
 }
 
 Status ptx2spv::cudart::renewManaged() {
-  auto IsPublished = [](Symbol &S) { return S.Kind == Symbol::Managed; };
-  for (auto [Address, Variable] : symbols().select(IsPublished)) {
+  std::set<Binary *> Owners;
+  symbols().forEach([&](Symbol &S) {
+    if (S.Kind == Symbol::Managed)
+      Owners.insert(&S.Owner);
+  });
+  for (Binary *Owner : Owners) {
     CUlibrary Library;
     if (Status S = enterContext())
       return S;
-    if (Status S = Variable->Owner.load(Library))
+    if (Status S = Owner->load(Library))
       return S;
   }
   return cudaSuccess;
@@ -190,10 +201,13 @@ Status ptx2spv::cudart::findFunction(CUfunction &Function, const void *Kernel) {
 }
 
 const void *ptx2spv::cudart::addressOf(CUfunction Function) {
-  auto IsUsed = [](Symbol &S) { return S.Handle != nullptr; };
-  for (auto [Address, Kernel] : symbols().select(IsUsed))
-    if (CUfunction Its;
-        !cuKernelGetFunction(&Its, Kernel->Handle) && Its == Function)
+  std::vector<std::pair<const void *, CUkernel>> Used;
+  symbols().forEach([&](Symbol &S) {
+    if (CUkernel Handle = S.Handle)
+      Used.emplace_back(S.Address, Handle);
+  });
+  for (auto [Address, Handle] : Used)
+    if (CUfunction Its; !cuKernelGetFunction(&Its, Handle) && Its == Function)
       return Address;
   return nullptr;
 }

@@ -28,6 +28,18 @@ static int bumped() {
   return Value;
 }
 
+/// The runtime's first call fails, and that is no reason for later ones to.
+static void testFirstCallInHostFunction() {
+  CUcontext Own;
+  EQUAL(cuInit(0), 0);
+  EQUAL(cuCtxCreate(&Own, nullptr, 0, 0), 0);
+  auto Call = [](void *) { FAILS(cudaFree(nullptr), cudaErrorNotPermitted); };
+  EQUAL(cuLaunchHostFunc(nullptr, Call, nullptr), 0);
+  EQUAL(cuCtxSynchronize(), 0);
+  EQUAL(cuCtxDestroy(Own), 0);
+  OK(cudaFree(nullptr));
+}
+
 static void testLastError() {
   EQUAL(cudaSetDevice(1), cudaErrorInvalidDevice);
   OK(cudaSetDevice(0));
@@ -103,6 +115,7 @@ int main(int Argc, char **) {
     testNoDevice();
     return 0;
   }
+  testFirstCallInHostFunction();
   testLastError();
   testReset();
   testOwnContext();
