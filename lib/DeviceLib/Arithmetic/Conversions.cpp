@@ -17,11 +17,14 @@ template <typename Integer, typename T> static Integer toInteger(T A) {
   constexpr auto TopBit = Integer(uint64_t(1) << (Width - 1));
   constexpr Integer Least = Signed ? TopBit : 0;
   constexpr Integer ForNaN = Width == 32 && sizeof(T) == 4 ? 0 : TopBit;
-  if (A >= powerOfTwo<T>(Width - Signed))
-    return ~Least;
-  if (A > T(Least))
-    return Integer(A);
-  return isNaN(A) ? ForNaN : Least;
+  // Intel's CPU runtime makes a conversion and one back into a `trunc`, which
+  // gives -0 for -0.5. So what comes to zero is converted as 0.
+  T Raised = (Signed ? abs(A) : A) >= 1 ? A : 0;
+  if (Signed && Raised < T(Least))
+    Raised = T(Least);
+  Integer Result =
+      A >= powerOfTwo<T>(Width - Signed) ? Integer(~Least) : Integer(Raised);
+  return ForNaN && isNaN(A) ? ForNaN : Result;
 }
 
 #define TO_INTEGER(Integer, Name)                                              \
