@@ -10,6 +10,7 @@ target_compile_definitions(ptx-cc PRIVATE PTX2SPV_CLANG="${PTX2SPV_CLANG}"
 
 # Clang loads this, and gives it LLVM.
 add_library(PTX2SPVClangPlugin MODULE
+  Plugin/Conversions.cpp
   Plugin/Instances.cpp
   Plugin/Managed.cpp
   Plugin/Maths.cpp

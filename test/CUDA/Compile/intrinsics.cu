@@ -3,9 +3,9 @@
 // RUN: ptx-cc -Xcompiler -frounding-math %s -o %t
 // RUN: %{each-exec} %t | FileCheck %s
 
-// CHECK:      integers: 46 of 46 right
+// CHECK:      integers: 45 of 45 right
 // CHECK-NEXT: lanes: 62 of 62 right
-// CHECK-NEXT: rounding: 46 of 46 right
+// CHECK-NEXT: rounding: 48 of 48 right
 // CHECK-NEXT: memory: 8 of 8 right
 
 #include "Inputs/harness.cuh"
@@ -81,7 +81,6 @@ template <class T, class U> static u32 dot(u32 A, u32 B, u32 Sum) {
   T(min(F, D), std::min<double>(F, D))                                         \
   T(std::max(F, G), max(F, G))                                                 \
   T(abs(I | 1), std::abs(I | 1))                                               \
-  T(pow(1e30f + H, 2) / 2 < 1e60, true)                                        \
   T(sizeof(std::pow(F, I)) * 10 + sizeof(std::pow(F, G)), size_t(84))          \
   T(sizeof(clock()), sizeof(clock_t))                                          \
   T(__float_as_int(F), F)                                                      \
@@ -172,6 +171,8 @@ template <class T> static T opaque(T Value) { return *(volatile T *)&Value; }
   MODE(T, _rz, FE_TOWARDZERO)                                                  \
   MODE(T, _rd, FE_DOWNWARD)                                                    \
   MODE(T, _ru, FE_UPWARD)                                                      \
+  T(int(uint8_t(F)), F < 0 ? 0 : int(F) & 0xff)                                \
+  T(int(short(double(G))), int(short(int(G))))                                 \
   T(__frsqrt_rn(H), float(1 / sqrtl(H)))                                       \
   T(__saturatef(F / (1 << 24)), std::clamp(F / (1 << 24), 0.f, 1.f))
 DEFINE_TEST(rounding, INPUTS; float Divisor = H + 1, ROUNDING)

@@ -4,8 +4,8 @@
 // RUN: ptx-cc %s -o %t
 // RUN: ptx-exec %{device} %t | FileCheck %s
 
-// CHECK:      float: 69 of 69 right
-// CHECK-NEXT: double: 69 of 69 right
+// CHECK:      float: 70 of 70 right
+// CHECK-NEXT: double: 70 of 70 right
 
 #include "Inputs/harness.cuh"
 #include <cmath>
@@ -78,6 +78,7 @@ static Wide inverseErfc(Wide Q) {
   UNARY(C, 0, logb, Small)                                                     \
   BINARY(C, 16, pow, Y, X)                                                     \
   BINARY(C, 16, pow, X, 3)                                                     \
+  C(16, pow(1e30f + float(Y), 2), powl(1e30f, 2))                              \
   BINARY(C, 6, atan2, X, Y)                                                    \
   BINARY(C, 4, hypot, X, Y)                                                    \
   BINARY(C, 0, fmod, X, Y)                                                     \

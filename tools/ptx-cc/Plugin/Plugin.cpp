@@ -19,6 +19,7 @@ struct CompleteCUDAPass : PassInfoMixin<CompleteCUDAPass> {
       Changed = rejoinStaticVariables(M);
       Changed |= lowerManagedOnDevice(M);
       Changed |= callLibdevice(M);
+      Changed |= widenConversions(M);
     } else {
       Changed = lowerManagedOnHost(M);
       Changed |= keepInstancesApart(M);

@@ -18,6 +18,7 @@ namespace ptx2spv::cc {
 
 // Each returns whether it changed the module.
 bool callLibdevice(llvm::Module &M);
+bool widenConversions(llvm::Module &M);
 bool lowerManagedOnDevice(llvm::Module &M);
 bool lowerManagedOnHost(llvm::Module &M);
 bool rejoinStaticVariables(llvm::Module &M);
