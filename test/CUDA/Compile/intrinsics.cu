@@ -1,11 +1,11 @@
 // Each scalar intrinsic, against the host's arithmetic.
 
 // RUN: ptx-cc -Xcompiler -frounding-math %s -o %t
-// RUN: %{each-exec} %{has-f64-fma} %t | FileCheck %s
+// RUN: %{each-exec} %t | FileCheck %s
 
-// CHECK:      integers: 43 of 43 right
+// CHECK:      integers: 45 of 45 right
 // CHECK-NEXT: lanes: 62 of 62 right
-// CHECK-NEXT: rounding: 46 of 46 right
+// CHECK-NEXT: rounding: 48 of 48 right
 // CHECK-NEXT: memory: 8 of 8 right
 
 #include "Inputs/harness.cuh"
@@ -81,6 +81,8 @@ template <class T, class U> static u32 dot(u32 A, u32 B, u32 Sum) {
   T(min(F, D), std::min<double>(F, D))                                         \
   T(std::max(F, G), max(F, G))                                                 \
   T(abs(I | 1), std::abs(I | 1))                                               \
+  T(sizeof(std::pow(F, I)) * 10 + sizeof(std::pow(F, G)), size_t(84))          \
+  T(sizeof(clock()), sizeof(clock_t))                                          \
   T(__float_as_int(F), F)                                                      \
   T(__uint_as_float(A & 0x807fffff), A & 0x807fffff)                           \
   T(__double2hiint(D), u32(bitsOf(D) >> 32))                                   \
@@ -169,6 +171,8 @@ template <class T> static T opaque(T Value) { return *(volatile T *)&Value; }
   MODE(T, _rz, FE_TOWARDZERO)                                                  \
   MODE(T, _rd, FE_DOWNWARD)                                                    \
   MODE(T, _ru, FE_UPWARD)                                                      \
+  T(int(uint8_t(F)), F < 0 ? 0 : int(F) & 0xff)                                \
+  T(int(short(double(G))), int(short(int(G))))                                 \
   T(__frsqrt_rn(H), float(1 / sqrtl(H)))                                       \
   T(__saturatef(F / (1 << 24)), std::clamp(F / (1 << 24), 0.f, 1.f))
 DEFINE_TEST(rounding, INPUTS; float Divisor = H + 1, ROUNDING)

@@ -19,8 +19,10 @@ struct CompleteCUDAPass : PassInfoMixin<CompleteCUDAPass> {
       Changed = rejoinStaticVariables(M);
       Changed |= lowerManagedOnDevice(M);
       Changed |= callLibdevice(M);
+      Changed |= widenConversions(M);
     } else {
       Changed = lowerManagedOnHost(M);
+      Changed |= keepInstancesApart(M);
       Changed |= listRelocatableUnit(M);
       Changed |= registerFirst(M);
     }

@@ -18,9 +18,11 @@ namespace ptx2spv::cc {
 
 // Each returns whether it changed the module.
 bool callLibdevice(llvm::Module &M);
+bool widenConversions(llvm::Module &M);
 bool lowerManagedOnDevice(llvm::Module &M);
 bool lowerManagedOnHost(llvm::Module &M);
 bool rejoinStaticVariables(llvm::Module &M);
+bool keepInstancesApart(llvm::Module &M);
 bool listRelocatableUnit(llvm::Module &M);
 bool registerFirst(llvm::Module &M);
 
