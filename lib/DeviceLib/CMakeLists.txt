@@ -1,4 +1,4 @@
-find_program(PTX2SPV_LLVM_NM llvm-nm HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
+ptx2spv_find_llvm_program(PTX2SPV_LLVM_NM llvm-nm)
 
 # ptx2spv_add_device_sources(SOURCE... [FLUSH_PROOF SOURCE...])
 # Adds freestanding C++ from the calling folder to the device library. Each

@@ -107,7 +107,7 @@ void Importer::transfer(GlobalObject &G) {
     if (!F->isDeclaration()) {
       F->setLinkage(GlobalValue::InternalLinkage);
       marks::InDeviceLib.set(*F);
-      importScopes(*F);
+      importLibraryScopes(*F);
     }
   } else {
     M.insertGlobalVariable(cast<GlobalVariable>(&G));

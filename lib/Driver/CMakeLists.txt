@@ -4,6 +4,7 @@ ptx2spv_add_library(Driver
   Isolation.cpp
   LLVMDiagnostics.cpp
   PhaseClock.cpp
+  NewerIR.cpp
   PTXInput.cpp
   Server.cpp
   ShardPlan.cpp

@@ -7,6 +7,7 @@
 #include "IRParts.h"
 #include "Input.h"
 #include "LLVMDiagnostics.h"
+#include "NewerIR.h"
 #include "ptx2spv/IR/NVVM.h"
 #include "ptx2spv/Support/Limits.h"
 #include "ptx2spv/Support/ReadInput.h"
@@ -99,6 +100,9 @@ private:
         {.File = Source.getBufferIdentifier().str(), .Message = Message.str()});
     return nullptr;
   }
+  std::nullptr_t fail(Error E) const {
+    return fail(toString(std::move(E)) + adviseOnNewerIR(Source));
+  }
   std::nullptr_t fail(const SMDiagnostic &Error) const;
   std::unique_ptr<Module> parseText(LLVMContext &Context) const;
   std::unique_ptr<Module> parseBitcode(LLVMContext &Context) const;
@@ -119,7 +123,9 @@ std::nullptr_t IRInput::fail(const SMDiagnostic &Error) const {
   unsigned Start = Column - std::min<size_t>(Column, Context);
   Diags.report(
       {Severity::Error, Source.getBufferIdentifier().str(),
-       unsigned(Error.getLineNo()), Column + 1, Error.getMessage().str(),
+       unsigned(Error.getLineNo()), Column + 1,
+       Error.getMessage().str() +
+           adviseOnNewerIR(Source, Error.getLineContents()),
        Error.getLineContents().slice(Start, Column + Context).str(), Start});
   return nullptr;
 }
@@ -129,7 +135,7 @@ bool IRInput::verify(Module &M) const {
   raw_string_ostream OS(Faults);
   bool BrokenDebugInfo = false;
   if (verifyModule(M, &OS, &BrokenDebugInfo)) {
-    fail("invalid LLVM IR: " + StringRef(Faults).rtrim());
+    fail(createStringError("invalid LLVM IR: " + StringRef(Faults).rtrim()));
     return false;
   }
   if (BrokenDebugInfo)
@@ -140,16 +146,16 @@ bool IRInput::verify(Module &M) const {
 std::unique_ptr<Module> IRInput::parseBitcode(LLVMContext &Context) const {
   std::unique_ptr<Module> M;
   if (Error E = getLazyBitcodeModule(Source, Context).moveInto(M))
-    return fail(toString(std::move(E)));
+    return fail(std::move(E));
   for (Function &F : *M)
     if (Error E = F.materialize())
-      return fail(toString(std::move(E)));
+      return fail(std::move(E));
   // The reader's last step aborts if a module with debug information is
   // invalid.
   if (getDebugMetadataVersionFromModule(*M) && !verify(*M))
     return nullptr;
   if (Error E = M->materializeAll())
-    return fail(toString(std::move(E)));
+    return fail(std::move(E));
   return M;
 }
 

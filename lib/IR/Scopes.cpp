@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "ptx2spv/IR/Scopes.h"
+#include "ptx2spv/IR/LLVMVersion.h"
 #include "llvm/ADT/TypeSwitch.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
@@ -13,40 +14,63 @@ using namespace llvm;
 using namespace ptx2spv;
 
 /// A name for each Scope.
-using Names = std::array<StringRef, 5>;
-static constexpr Names Upstream = {"singlethread", "block", "cluster", "device",
-                                   ""};
-static constexpr Names FrontEnd = {"singlethread", "block", "cluster", "",
-                                   "sys"};
+static constexpr StringLiteral Names[] = {"singlethread", "block", "cluster",
+                                          "device", "sys"};
 
-static Scope scopeIn(const Names &Spelling, const Instruction &Atomic) {
-  LLVMContext &Context = Atomic.getContext();
-  for (const Names &Known : {Spelling, FrontEnd})
-    for (auto [Index, Name] : enumerate(Known))
-      if (getAtomicSyncScopeID(&Atomic) == Context.getOrInsertSyncScopeID(Name))
-        return Scope(Index);
+/// \p Default is the scope that goes without a name.
+static Scope readScope(const Instruction &Atomic, Scope Default) {
+  std::optional<SyncScope::ID> ID = getAtomicSyncScopeID(&Atomic);
+  if (ID == SyncScope::System)
+    return Default;
+  for (auto [Index, Name] : enumerate(Names))
+    if (ID == Atomic.getContext().getOrInsertSyncScopeID(Name))
+      return Scope(Index);
   return Scope::Device;
 }
 
+static SyncScope::ID spellScope(LLVMContext &Context, Scope S, Scope Default) {
+  return Context.getOrInsertSyncScopeID(S == Default ? "" : Names[size_t(S)]);
+}
+
 SyncScope::ID ptx2spv::syncScope(LLVMContext &Context, Scope S) {
-  return Context.getOrInsertSyncScopeID(Upstream[size_t(S)]);
+  return spellScope(Context, S, Scope::System);
 }
 
 Scope ptx2spv::scopeOf(const Instruction &Atomic) {
-  return scopeIn(Upstream, Atomic);
+  return readScope(Atomic, Scope::System);
 }
 
-static void renameScopes(Function &F, const Names &From, const Names &To) {
+/// The scope that llc gives \p Atomic if it names none.
+static Scope frontEndDefault(const Instruction &Atomic) {
+  bool IsDevice = isa<AtomicRMWInst>(Atomic) || (!PlainExchangeIsSystemWide &&
+                                                 isa<AtomicCmpXchgInst>(Atomic));
+  return IsDevice ? Scope::Device : Scope::System;
+}
+
+static void renameScopes(Function &F,
+                         function_ref<SyncScope::ID(Instruction &)> Rename) {
   for (Instruction &I : instructions(F))
     if (I.isAtomic())
       TypeSwitch<Instruction *>(&I)
           .Case<LoadInst, StoreInst, FenceInst, AtomicRMWInst,
-                AtomicCmpXchgInst>([&](auto *Atomic) {
-            Atomic->setSyncScopeID(F.getContext().getOrInsertSyncScopeID(
-                To[size_t(scopeIn(From, I))]));
-          });
+                AtomicCmpXchgInst>(
+              [&](auto *Atomic) { Atomic->setSyncScopeID(Rename(I)); });
 }
 
-void ptx2spv::importScopes(Function &F) { renameScopes(F, FrontEnd, Upstream); }
+void ptx2spv::importScopes(Function &F) {
+  renameScopes(F, [](Instruction &I) {
+    return syncScope(I.getContext(), readScope(I, frontEndDefault(I)));
+  });
+}
 
-void ptx2spv::exportScopes(Function &F) { renameScopes(F, Upstream, FrontEnd); }
+void ptx2spv::exportScopes(Function &F) {
+  renameScopes(F, [](Instruction &I) {
+    return spellScope(I.getContext(), scopeOf(I), frontEndDefault(I));
+  });
+}
+
+void ptx2spv::importLibraryScopes(Function &F) {
+  renameScopes(F, [](Instruction &I) {
+    return syncScope(I.getContext(), readScope(I, Scope::Device));
+  });
+}

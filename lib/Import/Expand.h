@@ -83,10 +83,6 @@ llvm::Value *multiply(llvm::IRBuilderBase &B, const ptx::Operation &Op,
 /// The inline-asm constraint for a register of type \p T.
 char constraintFor(llvm::Type *T);
 
-/// Visits the operands that stand for values, within pairs and tuples too.
-void forEachOperand(llvm::ArrayRef<ptx::OperandShape> Operands,
-                    llvm::function_ref<void(const ptx::OperandShape &)> Visit);
-
 /// Emits the canonical call of \p Op. Its selectors and signs are those of the
 /// operands as \p Written. With no results, a destination is `_`.
 Values createPTXCall(llvm::IRBuilderBase &B, const ptx::Operation &Op,

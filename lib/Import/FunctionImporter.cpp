@@ -194,7 +194,7 @@ void FunctionImporter::importUnguarded(const ptx::Instruction &I) {
   case Opcode::Brx:
     return importIndexedBranch(I);
   case Opcode::Trap:
-    B.CreateIntrinsic(Intrinsic::trap, {}, {});
+    B.CreateIntrinsic(B.getVoidTy(), Intrinsic::trap, {});
     B.CreateUnreachable();
     return B.ClearInsertionPoint();
   case Opcode::Alloca:

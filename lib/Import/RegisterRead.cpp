@@ -41,7 +41,8 @@ static std::optional<RegisterRead> parse(StringRef Text) {
 static SmallString<32> respell(StringRef Name, char From, char To) {
   SmallString<32> Result = Name;
   if (StringRef Family = Name.split(From).first;
-      Family != Name && (Family == "cluster" || Family == "lanemask"))
+      Family != Name &&
+      is_contained({"cluster", "globaltimer", "lanemask"}, Family))
     Result[Family.size()] = To;
   return Result;
 }
@@ -52,7 +53,7 @@ Value *ptx2spv::readSpecialRegister(IRBuilderBase &B, RegisterRead Read) {
   std::string Name = Read.str();
   if (Intrinsic::ID ID = findIntrinsic(Prefix + respell(Name, '_', '.'));
       ID && Intrinsic::getType(B.getContext(), ID)->getReturnType() == T)
-    return B.CreateIntrinsic(ID, {}, {});
+    return B.CreateIntrinsic(T, ID, {});
   return createAsmCall(B, *ptx::Mnemonic{ptx::Opcode::Mov, {Held}}.match(), T,
                        {}, "$0, %" + Name, std::string{'=', constraintFor(T)});
 }

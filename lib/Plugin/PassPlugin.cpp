@@ -10,7 +10,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "llvm/Passes/PassPlugin.h"
+#include "ptx2spv/IR/LLVMVersion.h"
+#include PTX2SPV_PASS_PLUGIN_HEADER
 #include "Plugin.h"
 #include "ptx2spv/Support/OptionTable.h"
 #include "ptx2spv/Transforms/Admit.h"

@@ -29,7 +29,7 @@
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Passes/StandardInstrumentations.h"
-#include "llvm/Target/TargetMachine.h"
+#include PTX2SPV_TARGET_MACHINE_HEADER
 
 using namespace llvm;
 using namespace ptx2spv;
@@ -114,9 +114,7 @@ public:
     AsmInfo = std::make_unique<MCAsmInfo>();
     MRI = std::make_unique<MCRegisterInfo>();
     MII = std::make_unique<MCInstrInfo>();
-    STI = std::make_unique<MCSubtargetInfo>(
-        TargetTriple, "", "", "", std::nullopt, std::nullopt, nullptr, nullptr,
-        nullptr, nullptr, nullptr, nullptr);
+    STI = makeEmptySubtarget<MCSubtargetInfo>(TargetTriple);
   }
 
   TargetLoweringObjectFile *getObjFileLowering() const override {

@@ -14,6 +14,10 @@ target_include_directories(PTX2SPVCommon SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 target_compile_options(PTX2SPVCommon INTERFACE -Wall -Wextra
                        -Wno-unused-parameter -Wno-missing-field-initializers
                        -fno-exceptions)
+# Later releases deprecate functions whose successors LLVM 19 lacks.
+if(LLVM_VERSION_MAJOR GREATER 19)
+  target_compile_options(PTX2SPVCommon INTERFACE -Wno-deprecated-declarations)
+endif()
 
 # A program that loads OpenCL drivers links LLVM's support libraries alone, and
 # exports nothing, since a driver may bring another version of LLVM.

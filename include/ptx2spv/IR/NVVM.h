@@ -26,6 +26,8 @@ enum AddressSpace : unsigned {
   Shared = 3,
   Const = 4,
   Local = 5,
+  /// The shared memory of a whole cluster. Only input has it.
+  SharedCluster = 7,
   Param = 101,
 };
 

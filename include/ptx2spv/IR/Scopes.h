@@ -4,10 +4,11 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// A scope has the name that LLVM's NVPTX back end gives it today, where the
-// default one is the whole system. In LLVM 19 that is the device, and this
-// project reads `syncscope("sys")` as the system. IR is converted as it comes
-// in and as it goes out, so no pass meets the older meaning.
+// A scope has the name that LLVM's NVPTX back end gives it, where the default
+// one is the whole system. But llc prints an `atomicrmw` with no scope as an
+// `atom` of the device, and Clang's `atomicAdd` relies on that. This project
+// reads `syncscope("sys")` as the system there. IR is converted as it comes in
+// and as it goes out, so no pass meets that exception.
 //
 //===----------------------------------------------------------------------===//
 
@@ -29,6 +30,9 @@ Scope scopeOf(const llvm::Instruction &Atomic);
 /// Converts the scopes of \p F from what a front end writes, or back.
 void importScopes(llvm::Function &F);
 void exportScopes(llvm::Function &F);
+
+/// The same for the device library, where no scope always means the device.
+void importLibraryScopes(llvm::Function &F);
 
 } // namespace ptx2spv
 

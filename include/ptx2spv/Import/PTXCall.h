@@ -37,6 +37,10 @@ using Values = llvm::SmallVector<llvm::Value *, 2>;
 /// The LLVM type that carries a value of \p T in and out of a PTX call.
 llvm::Type *valueType(llvm::LLVMContext &Context, ptx::Type T);
 
+/// Visits the operands that stand for values, within pairs and tuples too.
+void forEachOperand(llvm::ArrayRef<ptx::OperandShape> Operands,
+                    llvm::function_ref<void(const ptx::OperandShape &)> Visit);
+
 /// The comparison that \p Op names, for operands of type \p T.
 llvm::CmpInst::Predicate predicateOf(const ptx::Operation &Op, ptx::Type T);
 /// The word for a comparison of floats, unless its result is a constant.

@@ -34,11 +34,6 @@ static void setExtent(Function &F, Mark<Function, Dim3> Bound, char Axis,
   Bound.set(F, Sizes);
 }
 
-static void checkClusterExtent(Function &F, uint64_t Extent) {
-  if (Extent > 1)
-    refuse(F, "clusters of more than one block are not supported");
-}
-
 static void annotate(Function &F, StringRef Key, uint64_t Number) {
   if (Key == "kernel" && Number == 1)
     F.setCallingConv(CallingConv::PTX_Kernel);
@@ -48,8 +43,9 @@ static void annotate(Function &F, StringRef Key, uint64_t Number) {
     setExtent(F, marks::MaxThreads, Key.back(), Number);
   else if (is_contained({"reqntidx", "reqntidy", "reqntidz"}, Key))
     setExtent(F, marks::RequiredThreads, Key.back(), Number);
-  else if (Key.starts_with("cluster_dim_"))
-    checkClusterExtent(F, Number);
+  else if (is_contained({"cluster_dim_x", "cluster_dim_y", "cluster_dim_z"},
+                        Key))
+    setExtent(F, marks::ClusterSize, Key.back(), Number);
 }
 
 /// Makes the device's limit a launch bound, which the reflection reports.
@@ -116,8 +112,10 @@ bool AnnotationsPass::lower(Module &M, ModuleAnalysisManager &) {
     markDeclaredShared(M);
   unsigned Limit = Options.Device.BlockLimit;
   for (Function &F : M) {
-    if (std::optional<Dim3> Size = marks::ClusterSize.get(F))
-      checkClusterExtent(F, threadsIn(*Size));
+    // A size of 0 leaves the shape to the launch.
+    if (std::optional<Dim3> Size = marks::ClusterSize.get(F);
+        Size && std::max({Size->X, Size->Y, Size->Z}) > 1)
+      refuse(F, "clusters of more than one block are not supported");
     if (isKernel(F) && !marks::Target.get(M) && F.hasFnAttribute("target-cpu"))
       marks::Target.set(M, F.getFnAttribute("target-cpu").getValueAsString());
     if (isKernel(F) && Options.FixedBlock) {

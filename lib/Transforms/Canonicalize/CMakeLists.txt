@@ -2,6 +2,7 @@ target_sources(PTX2SPVTransforms PRIVATE
   Admit.cpp
   Annotations.cpp
   Attributes.cpp
+  ClusterPointers.cpp
   FlushToZero.cpp
   Halves.cpp
   InlinePTX.cpp

@@ -7,12 +7,18 @@
 // Each family of `llvm.nvvm.*` intrinsics is described once, and the
 // description serves both to lower an intrinsic and to raise an instruction.
 //
+// Intrinsics are known by their names, so a build takes those of later releases
+// and of libNVVM too. LLVM does not verify their types; the instruction's
+// operands do.
+//
 //===----------------------------------------------------------------------===//
 
 #include "IntrinsicTable.h"
 #include "NamePattern.h"
 #include "ptx2spv/IR/NVVM.h"
+#include "ptx2spv/Import/PTXCall.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 using namespace ptx2spv;
@@ -21,10 +27,14 @@ namespace {
 struct Family {
   /// What follows `llvm.nvvm.`; see NamePattern.h.
   StringRef Name;
-  /// `@` is the state space of the first argument, and `%` the result's width.
+  /// `@` is the state space of the first argument, and `&` its type if that is
+  /// a float, or else its width. `%` is the result's width.
   StringRef Mnemonic;
-  /// The source operands, if they are not the arguments in order: an argument's
-  /// position, with `i` or `p` for its Carrier, or `#` and a literal.
+  /// The source operands, if they are not the arguments in order. Each is `#`
+  /// and a literal, or an argument's position, and then `i` or `p` for its
+  /// Carrier, `v` for its elements, or `+` for the later arguments too. Among
+  /// them, `2=1` says that argument 2 must be 1, and `>1` that the result is
+  /// only member 1 of the intrinsic's.
   StringRef Operands = {};
   bool CanRaise = true;
 };
@@ -37,23 +47,45 @@ struct Family {
 #define SHARED "{.shared|}"
 #define SHUFFLE "{up|down|bfly|idx}"
 #define LAYOUTS "{row.row|row.col|col.row|col.col}"
+#define FLOAT8 "{e4m3|e5m2}"
+#define MMA "mma{.sp.ordered.metadata=.sp::ordered_metadata|.sp|}"
+#define ARRIVE "{arrive|arrive.drop=arrive_drop}"
+#define SCOPE ".scope.{cta|cluster}"
+#define SPACE ".space.{cta=shared|cluster=shared::cluster}"
+#define RESTRICT "{acquire|release}.sync_restrict.space.{cta|cluster}.scope.cluster"
+#define BULK "cp.async.bulk."
+#define SIGNAL ".mbarrier::complete_tx::bytes"
+#define HINT ".L2::cache_hint"
 
 using enum Carrier;
 
 // clang-format off
 static constexpr Family Families[] = {
   // Arithmetic.
-  {"{add|mul|div|rcp|sqrt}." ROUND FTZ "." FLOAT, "$1.$2$3.$4"},
+  {"{add|mul|div|rcp|sqrt}." ROUND FTZ "{.sat|}." FLOAT, "$1.$2$3$4.$5"},
+  {"div.full" FTZ, "div.full$1.f32"},
   {"fma." ROUND FTZ "{.relu|.sat|}." FLOAT, "fma.$1$2$3.$4"},
   {"fma." ROUND FTZ "." FLOAT, "mad.$1$2.$3"},
   {"{div|rcp|sqrt|rsqrt|sin|cos|ex2|lg2}.approx" FTZ "." FLOAT, "$1.approx$2.$3"},
   {"{fmin=min|fmax=max}" FTZ "{.nan=.NaN|}{.xorsign.abs|}." FLOAT, "$1$2$3$4.$5"},
   {"{fabs=abs|abs|neg}" FTZ "." FLOAT, "$1$2.$3"},
+  {"{fabs=abs|ex2.approx}" FTZ, "$1$2.&"},
   {"sqrt.f", "sqrt.rn.f32", {}, false},
   {"mulhi." INTEGER, "mul.hi.$1"},
   {"mul24." INTEGER, "mul24.lo.$1"},
   {"sad." INTEGER, "sad.$1"},
-  {"{prmt|fns}", "$1.b32"},
+  {"idp4a.{s|u}.{s|u}", "dp4a.$132.$232"},
+  {"idp2a.{s|u}.{s|u}", "dp2a.lo.$132.$232", "0,1,3,2=0"},
+  {"idp2a.{s|u}.{s|u}", "dp2a.hi.$132.$232", "0,1,3,2=1"},
+
+  // Bits.
+  {"{prmt|fns|bmsk.clamp|bmsk.wrap}", "$1.b32"},
+  {"prmt.{f4e|b4e}", "prmt.b32.$1"},
+  {"prmt.{rc8|ecl|ecr|rc16}", "prmt.b32.$1", "0,#0,1"},
+  {"fsh{l|r}.clamp", "shf.$1.clamp.b&", "1,0,2"},
+  {"flo.{s|u}", "bfind.$1&", "0,1=0"},
+  {"flo.{s|u}", "bfind.shiftamt.$1&", "0,1=1"},
+  {"{sext=s|zext=u}.{clamp|wrap}", "szext.$2.$132"},
 
   // Conversions.
   {"{round=rni|trunc=rzi|floor=rmi|ceil=rpi}" FTZ "." FLOAT, "cvt.$1$2.$3.$3"},
@@ -61,8 +93,13 @@ static constexpr Family Families[] = {
   {FLOAT "2" INTEGER "." ROUND FTZ, "cvt.$3i$4.$2.$1"},
   {INTEGER "2" FLOAT "." ROUND, "cvt.$3.$2.$1"},
   {"d2f." ROUND FTZ, "cvt.$1$2.f32.f64"},
-  {"{f2h=f16|f2bf16=bf16|ff2f16x2=f16x2|ff2bf16x2=bf16x2}." ROUND "{.ftz|.relu|}", "cvt.$2$3.$1.f32"},
-  {"f2tf32.rna", "cvt.rna.tf32.f32"},
+  {"f2h." ROUND FTZ, "cvt.$1$2.f16.f32"},
+  {"{f|ff}2{f16|bf16|f16x2|bf16x2|tf32}.{rn|rna|rz|rs}{.relu|}{.satfinite|}", "cvt.$3$4$5.$2.f32"},
+  {"{ff=f32|f16x2}.to." FLOAT8 "x2.rn{.relu|}", "cvt.rn.satfinite$3.$2x2.$1"},
+  {"{ff=f32|bf16x2}.to.*." ROUND "{.relu|}{.satfinite|}", "cvt.$3$4$5.$2.$1"},
+  {"f32x4.to.*.rs{.relu|}.satfinite", "cvt.rs$2.satfinite.$1.f32", "0v,1"},
+  {"*.to.f16x2.rn{.relu|}", "cvt.rn$2.f16x2.$1"},
+  {"ue8m0x2.to.bf16x2", "cvt.rn.bf16x2.ue8m0x2"},
 
   // Memory.
   {"atomic.load.{inc|dec}.32", "atom@.$1.u32"},
@@ -71,6 +108,10 @@ static constexpr Family Families[] = {
   {"atomic.{add|inc|dec}.gen.i.{cta|sys}", "atom.$2.$1.u%"},
   {"atomic.{and|or|xor|exch|cas}.gen.i.{cta|sys}", "atom.$2.$1.b%"},
   {"{membar.cta|membar.gl|membar.sys|fence.sc.cluster}", "$1"},
+  {"fence.{mbarrier_init.release.cluster|proxy.alias|proxy.async|proxy.async.global}", "fence.$1"},
+  {"fence.proxy.async.shared_{cta|cluster}", "fence.proxy.async.shared::$1"},
+  {"fence{.proxy.async_generic=.proxy.async::generic|}." RESTRICT, "fence$1.$2.sync_restrict::shared::$3.cluster"},
+  {"st.bulk{.shared.cta=.shared::cta|}", "st.bulk$1"},
   {"isspacep.{const|global|local|shared|shared.cluster=shared::cluster}", "isspacep.$1", "0i"},
   {"mapa{.shared.cluster=.shared::cluster|}", "mapa$1.u64", "0i,1"},
   {"getctarank{.shared.cluster=.shared::cluster|}", "getctarank$1.u64", "0i"},
@@ -83,9 +124,20 @@ static constexpr Family Families[] = {
   {"barrier.sync{.cnt|}", "barrier.sync"},
   {"barrier0.{and|or}", "bar.red.$1.pred", "#0,0p"},
   {"barrier0.popc", "bar.red.popc.u32", "#0,0p"},
+  {"barrier.cta.{sync|arrive|red.popc=red.popc.u32|red.and=red.and.pred|red.or=red.or.pred}.aligned.{all|count}", "bar.$1"},
+  {"barrier.cta.{sync|arrive|red.popc=red.popc.u32|red.and=red.and.pred|red.or=red.or.pred}{.aligned|}.{all|count}", "barrier.$1$2"},
   {"barrier.cluster.{arrive|arrive.relaxed|wait}{.aligned|}", "barrier.cluster.$1$2"},
   {"{bar.warp.sync|exit}", "$1"},
   {"nanosleep", "nanosleep.u32"},
+
+  // Hints.
+  {"prefetch{u|}{.global|.local|}.{L1|L2}", "prefetch$1$2.$3"},
+  {"{prefetch|applypriority}{.global|}.L2.evict.{last|normal}", "$1$2.L2::evict_$3"},
+  {"prefetch.tensormap", "prefetch.tensormap", {}, false},
+  {"discard{.global|}.L2", "discard$1.L2"},
+  {BULK "prefetch.L2", BULK "prefetch.L2.global", "0,1", false},
+  {"griddepcontrol.{wait|launch.dependents=launch_dependents}", "griddepcontrol.$1"},
+  {"pm.event.mask", "pmevent.mask"},
   {"setmaxnreg.{inc|dec}.sync.aligned.u32", "setmaxnreg.$1.sync.aligned.u32"},
 
   // Warps.
@@ -99,6 +151,8 @@ static constexpr Family Families[] = {
   {"redux.sync.{add|min|max}", "redux.sync.$1.s32"},
   {"redux.sync.{add|umin=min|umax=max}", "redux.sync.$1.u32"},
   {"redux.sync.{and|or|xor}", "redux.sync.$1.b32"},
+  {"redux.sync.f{min|max}{.abs|}{.NaN|}", "redux.sync.$1$2$3.f32"},
+  {"elect.sync", "elect.sync"},
 
   // Asynchronous operations.
   {"cp.async.{ca|cg}.shared.global.{4|8|16}", "cp.async.$1.shared.global", "0,1,#$2"},
@@ -106,15 +160,30 @@ static constexpr Family Families[] = {
   {"cp.async{.bulk|}.{commit|wait}.{group|all}{.read|}", "cp.async$1.$2_$3$4"},
   {"cp.async.mbarrier.arrive{.noinc|}" SHARED, "cp.async.mbarrier.arrive$1$2.b64"},
   {"mbarrier.{init|inval|test.wait=test_wait|pending.count=pending_count}" SHARED, "mbarrier.$1$2.b64"},
-  {"mbarrier.arrive{.drop=_drop|}{.noComplete|}" SHARED, "mbarrier.arrive$1$2$3.b64"},
+  {"mbarrier." ARRIVE "{.noComplete|}" SHARED, "mbarrier.$1$2$3.b64"},
+  {"mbarrier." ARRIVE "{.expect.tx=.expect_tx|}{.relaxed|=.release}" SCOPE SPACE, "mbarrier.$1$2$3.$4.$5.b64"},
+  {"mbarrier.{expect|complete}.tx" SCOPE SPACE, "mbarrier.$1_tx.relaxed.$2.$3.b64"},
+  {"mbarrier.{test|try}.wait{.parity|}{.tl|}{.relaxed|=.acquire}" SCOPE SPACE, "mbarrier.$1_wait$2$4.$5.$6.b64"},
+  {BULK "global.to.shared.cta", BULK "shared::cta.global" SIGNAL, "0,2,3,1,5=0"},
+  {BULK "global.to.shared.cta", BULK "shared::cta.global" SIGNAL HINT, "0,2,3,1,4,5=1"},
+  {BULK "global.to.shared.cluster", BULK "shared::cluster.global" SIGNAL, "0,2,3,1,6=0,7=0"},
+  {BULK "global.to.shared.cluster", BULK "shared::cluster.global" SIGNAL HINT, "0,2,3,1,5,6=0,7=1"},
+  {BULK "global.to.shared.cluster", BULK "shared::cluster.global" SIGNAL ".multicast::cluster", "0,2,3,1,4,6=1,7=0"},
+  {BULK "global.to.shared.cluster", BULK "shared::cluster.global" SIGNAL ".multicast::cluster" HINT, "0,2,3,1,4,5,6=1,7=1"},
+  {BULK "shared.cta.to.cluster", BULK "shared::cluster.shared::cta" SIGNAL, "0,2,3,1"},
+  {BULK "shared.cta.to.global", BULK "global.shared::cta.bulk_group", "0,1,2,4=0"},
+  {BULK "shared.cta.to.global", BULK "global.shared::cta.bulk_group" HINT, "0,1,2,3,4=1"},
+  {BULK "shared.cta.to.global.bytemask", BULK "global.shared::cta.bulk_group.cp_mask", "0,1,2,5,4=0"},
+  {BULK "shared.cta.to.global.bytemask", BULK "global.shared::cta.bulk_group" HINT ".cp_mask", "0,1,2,3,5,4=1"},
 
   // Matrices.
-  {"ldmatrix.sync.aligned.m8n8.*{.trans|}.b16", "ldmatrix.sync.aligned.m8n8.$1$2@.b16"},
-  {"mma.*." LAYOUTS ".{f16|f32}.{f16|f32}", "mma.sync.aligned.$1.$2.$3.f16.f16.$4"},
-  {"mma.*.row.col.{bf16|tf32}", "mma.sync.aligned.$1.row.col.f32.$2.$2.f32"},
+  {"{ld|st}matrix.sync.aligned.m8n8.*{.trans|}.b16", "$1matrix.sync.aligned.m8n8.$2$3@.b16"},
+  {MMA ".*." LAYOUTS ".{f16|f32}.{f16|f32}", "mma$1.sync.aligned.$2.$3.$4.f16.f16.$5"},
+  {MMA ".*.row.col.{bf16|tf32}", "mma$1.sync.aligned.$2.row.col.f32.$3.$3.f32"},
+  {MMA ".*.row.col.{f16|f32}." FLOAT8 "." FLOAT8 ".{f16|f32}", "mma$1.sync.aligned.$2.row.col.$3.$4.$5.$6"},
   {"mma.*.row.col.f64", "mma.sync.aligned.$1.row.col.f64.f64.f64.f64"},
-  {"mma.*.row.col{.satfinite|}.{s8|u8|s4|u4}", "mma.sync.aligned.$1.row.col$2.s32.$3.$3.s32"},
-  {"mma.*.row.col{.satfinite|}.{s8.u8|u8.s8|s4.u4|u4.s4}", "mma.sync.aligned.$1.row.col$2.s32.$3.s32"},
+  {MMA ".*.row.col{.satfinite|}.{s8|u8|s4|u4}", "mma$1.sync.aligned.$2.row.col$3.s32.$4.$4.s32"},
+  {MMA ".*.row.col{.satfinite|}.{s8.u8|u8.s8|s4.u4|u4.s4}", "mma$1.sync.aligned.$2.row.col$3.s32.$4.s32"},
   {"mma.{and|xor}.popc.*.row.col.b1", "mma.sync.aligned.$2.row.col.s32.b1.b1.s32.$1.popc"},
   {"wmma.*.{load|store}.*.{row|col}{.stride|}.*", "wmma.$2.$3.sync.aligned.$4.$1@.$6"},
   {"wmma.*.mma." LAYOUTS ".{f16|f32}.{f16|f32}{.satfinite|}", "wmma.mma.sync.aligned.$2.$1.$3.$4$5"},
@@ -122,11 +191,39 @@ static constexpr Family Families[] = {
   {"wmma.*.mma." LAYOUTS "{.rn|.rz|.rm|.rp|}.f64", "wmma.mma.sync.aligned.$2.$1$3.f64.f64.f64.f64"},
   {"wmma.*.mma." LAYOUTS ".{s8|u8|s4|u4}{.satfinite|}", "wmma.mma.sync.aligned.$2.$1.s32.$3.$3.s32$4"},
   {"wmma.*.mma.{and|xor}.popc.row.col.b1", "wmma.mma.$2.popc.sync.aligned.row.col.$1.s32.b1.b1.s32"},
+
+  // libNVVM's, which have modifiers as arguments.
+  {"shfl.sync.i32", "shfl.sync.idx.b32", "2,3,4,0,1=0"},
+  {"shfl.sync.i32", "shfl.sync.up.b32", "2,3,4,0,1=1"},
+  {"shfl.sync.i32", "shfl.sync.down.b32", "2,3,4,0,1=2"},
+  {"shfl.sync.i32", "shfl.sync.bfly.b32", "2,3,4,0,1=3"},
+  {"vote.sync", "vote.sync.all.pred", "2,0,1=0,>1"},
+  {"vote.sync", "vote.sync.any.pred", "2,0,1=1,>1"},
+  {"vote.sync", "vote.sync.uni.pred", "2,0,1=2,>1"},
+  {"vote.sync", "vote.sync.ballot.b32", "2,0,1=3,>0"},
+  {"membar", "membar.gl", "0=0"},
+  {"membar", "membar.cta", "0=1"},
+  {"membar", "membar.sys", "0=2"},
+  {"membar", "fence.sc.cluster", "0=4"},
+  {"cluster.barrier", "barrier.cluster.arrive", "0=0"},
+  {"cluster.barrier", "barrier.cluster.wait", "0=1"},
+  {"cluster.barrier", "barrier.cluster.arrive.relaxed", "0=16"},
+  {"hmma.*.ld.{a=a.f16|b=b.f16|c.f16|c.f32}", "wmma.load.$2.sync.aligned.row.$1@", "0,1,2=0"},
+  {"hmma.*.ld.{a=a.f16|b=b.f16|c.f16|c.f32}", "wmma.load.$2.sync.aligned.col.$1@", "0,1,2=1"},
+  {"hmma.*.st.c.{f16|f32}", "wmma.store.d.sync.aligned.row.$1@.$2", "0,3+,1,2=0"},
+  {"hmma.*.st.c.{f16|f32}", "wmma.store.d.sync.aligned.col.$1@.$2", "0,3+,1,2=1"},
+  {"hmma.*.mma.*.*", "wmma.mma.sync.aligned.row.row.$1.$2.$3", "2+,0=0,1=0"},
+  {"hmma.*.mma.*.*", "wmma.mma.sync.aligned.row.col.$1.$2.$3", "2+,0=1,1=0"},
+  {"hmma.*.mma.*.*", "wmma.mma.sync.aligned.col.row.$1.$2.$3", "2+,0=2,1=0"},
+  {"hmma.*.mma.*.*", "wmma.mma.sync.aligned.col.col.$1.$2.$3", "2+,0=3,1=0"},
 };
 // clang-format on
 
-static StringRef spaceSuffix(unsigned Space) {
-  switch (Space) {
+/// What no instruction has, for a type that does not suit its place.
+static constexpr StringLiteral Unsuitable = ".none";
+
+static StringRef spaceSuffix(Type *Ty) {
+  switch (Ty->isPointerTy() ? Ty->getPointerAddressSpace() : ~0U) {
   case nvvm::Generic:
     return "";
   case nvvm::Global:
@@ -134,16 +231,29 @@ static StringRef spaceSuffix(unsigned Space) {
   case nvvm::Shared:
     return ".shared";
   default:
-    return ".none";
+    return Unsuitable;
   }
 }
 
+static std::string typeWord(Type *Ty) {
+  std::string Word = utostr(Ty->getScalarSizeInBits());
+  if (Ty->isFPOrFPVectorTy())
+    Word.insert(0, Ty->getScalarType()->isBFloatTy() ? "bf" : "f");
+  if (auto *Vector = dyn_cast<FixedVectorType>(Ty))
+    Word += "x" + utostr(Vector->getNumElements());
+  return Word;
+}
+
 static std::string specialize(StringRef Mnemonic, FunctionType *Signature) {
+  Type *First = Signature->getNumParams()
+                    ? Signature->getParamType(0)
+                    : Type::getVoidTy(Signature->getContext());
   std::string Result;
   for (char C : Mnemonic)
     if (C == '@')
-      Result +=
-          spaceSuffix(Signature->getParamType(0)->getPointerAddressSpace());
+      Result += spaceSuffix(First);
+    else if (C == '&')
+      Result += typeWord(First);
     else if (C == '%')
       Result += utostr(Signature->getReturnType()->getPrimitiveSizeInBits());
     else
@@ -151,55 +261,172 @@ static std::string specialize(StringRef Mnemonic, FunctionType *Signature) {
   return Result;
 }
 
-static SmallVector<OperandSource> parseOperands(StringRef Text,
-                                                FunctionType *Signature) {
-  SmallVector<OperandSource> Operands;
-  if (Text.empty())
-    for (unsigned Position : seq(Signature->getNumParams()))
-      Operands.push_back({Position});
+/// Reads Family::Operands. Fails if \p Signature lacks something that it names.
+static bool parseOperands(StringRef Text, FunctionType *Signature,
+                          Equivalent &E) {
+  unsigned Count = Signature->getNumParams();
+  unsigned ResultCount = resultTypes(Signature->getReturnType()).size();
+  append_range(E.Results, seq(ResultCount));
+  if (Text.empty() && Count)
+    Text = "0+";
   for (; !Text.empty(); Text.consume_front(",")) {
-    OperandSource &Operand = Operands.emplace_back();
-    Operand.IsLiteral = Text.consume_front("#");
-    Text.consumeInteger(10, Operand.Number);
-    Operand.As = Text.consume_front("i")   ? Integer
-                 : Text.consume_front("p") ? Predicate
-                                           : Natural;
+    bool IsLiteral = Text.consume_front("#"),
+         IsResult = Text.consume_front(">");
+    unsigned Number = 0;
+    Text.consumeInteger(10, Number);
+    if (!IsLiteral && Number >= (IsResult ? ResultCount : Count))
+      return false;
+    if (IsResult) {
+      E.Results = {Number};
+    } else if (Text.consume_front("=")) {
+      Text.consumeInteger(10, E.Choices.emplace_back(Choice{Number}).Value);
+    } else if (Text.consume_front("+")) {
+      for (unsigned Position : seq(Number, Count))
+        E.Operands.push_back({Position});
+    } else if (Text.consume_front("v")) {
+      auto *Vector = dyn_cast<FixedVectorType>(Signature->getParamType(Number));
+      for (unsigned Element : seq(Vector ? Vector->getNumElements() : 0))
+        E.Operands.push_back({.Number = Number, .Element = Element});
+    } else {
+      E.Operands.push_back({Number, IsLiteral,
+                            Text.consume_front("i")   ? Integer
+                            : Text.consume_front("p") ? Predicate
+                                                      : Natural});
+    }
   }
-  return Operands;
+  return true;
 }
 
-SmallVector<Equivalent, 1> ptx2spv::equivalentsOf(Intrinsic::ID ID,
-                                                  FunctionType *Signature) {
-  SmallVector<Equivalent, 1> Found;
-  StringRef Name = Intrinsic::getBaseName(ID);
+/// Whether carry() converts between the two, without losing an address.
+static bool canCarry(Type *From, Type *To) {
+  if (From->isPointerTy() || To->isPointerTy())
+    return (From->isPointerTy() || From->isIntegerTy(64)) &&
+           (To->isPointerTy() || To->isIntegerTy(64));
+  return (From->isIntegerTy() && To->isIntegerTy()) ||
+         CastInst::isBitCastable(From, To);
+}
+
+static bool takes(const ptx::OperandShape &S, Type *Ty, Carrier As) {
+  Type *Carried = carriedType(Ty, As);
+  if (S.ShapeKind == ptx::OperandShape::Kind::Address)
+    return Carried->isPointerTy();
+  if (S.ShapeKind == ptx::OperandShape::Kind::Constant)
+    return Carried->isIntegerTy();
+  return canCarry(Ty, Carried) &&
+         Carried == valueType(Ty->getContext(), S.ValueType);
+}
+
+/// Whether the operands of \p E are those of its instruction, and if so, notes
+/// which must be literals.
+static bool matchOperands(Equivalent &E, FunctionType *Signature) {
+  SmallVector<ptx::OperandShape> Sources, Results;
+  forEachOperand(E.Op.operands(), [&](const ptx::OperandShape &S) {
+    (S.IsDestination ? Results : Sources).append(S.Length, S);
+  });
+  if (Sources.size() != E.Operands.size() || Results.size() != E.Results.size())
+    return false;
+  SmallVector<Type *> Members = resultTypes(Signature->getReturnType());
+  for (auto [S, Member] : zip(Results, E.Results))
+    if (!canCarry(valueType(Signature->getContext(), S.ValueType),
+                  Members[Member]))
+      return false;
+  E.Literals.clear();
+  for (auto [S, Operand] : zip(Sources, E.Operands)) {
+    if (!takes(S, Operand.typeIn(Signature), Operand.As))
+      return false;
+    if (S.ShapeKind == ptx::OperandShape::Kind::Constant && !Operand.IsLiteral)
+      E.Literals.push_back({Operand.Number, S});
+  }
+  return true;
+}
+
+static std::optional<Equivalent> instantiate(const Family &F,
+                                             const NameMatch &Match,
+                                             FunctionType *Signature) {
+  std::optional<ptx::Mnemonic> Name =
+      ptx::Mnemonic::parse(specialize(Match.substitute(F.Mnemonic), Signature));
+  Equivalent E = {.CanRaise = F.CanRaise};
+  if (!Name || Signature->isVarArg() ||
+      !parseOperands(Match.substitute(F.Operands), Signature, E))
+    return std::nullopt;
+  for (const ptx::Operation &Op : Name->variants()) {
+    E.Op = Op;
+    if (matchOperands(E, Signature))
+      return E;
+  }
+  return std::nullopt;
+}
+
+std::optional<SmallVector<Equivalent, 1>>
+ptx2spv::equivalentsOf(StringRef Name, FunctionType *Signature) {
   if (!Name.consume_front("llvm.nvvm.") || Name.starts_with("read.ptx.sreg."))
-    return Found;
+    return std::nullopt;
+  std::optional<SmallVector<Equivalent, 1>> Found;
   for (const Family &F : Families)
-    if (std::optional<NameMatch> Match = NameMatch::match(F.Name, Name))
-      if (std::optional<ptx::Operation> Op = ptx::Operation::parse(
-              specialize(Match->substitute(F.Mnemonic), Signature)))
-        Found.push_back(
-            {*Op, parseOperands(Match->substitute(F.Operands), Signature),
-             F.CanRaise});
+    if (std::optional<NameMatch> Match = NameMatch::match(F.Name, Name)) {
+      if (!Found)
+        Found.emplace();
+      if (std::optional<Equivalent> E = instantiate(F, *Match, Signature))
+        Found->push_back(std::move(*E));
+    }
+  // The name of an overloaded intrinsic ends in its types.
+  static const Regex TypeName("^(p[0-9].*|(v[0-9]+)?(i|f|bf)[0-9]+)$");
+  auto [Stem, Last] = Name.rsplit('.');
+  if ((!Found || Found->empty()) && TypeName.match(Last))
+    if (auto Shorter = equivalentsOf(("llvm.nvvm." + Stem).str(), Signature))
+      return Shorter;
   return Found;
 }
 
+Type *OperandSource::typeIn(FunctionType *Signature) const {
+  if (IsLiteral)
+    return Type::getInt32Ty(Signature->getContext());
+  Type *Ty = Signature->getParamType(Number);
+  return Element ? Ty->getScalarType() : Ty;
+}
+
+bool Equivalent::accepts(const CallInst &Call) const {
+  auto ConstantAt = [&](unsigned Position) {
+    return dyn_cast<ConstantInt>(Call.getArgOperand(Position));
+  };
+  for (auto [Position, Value] : Choices)
+    if (!ConstantAt(Position) || !ConstantAt(Position)->equalsInt(Value))
+      return false;
+  if (Op.support() == ptx::Support::Hint)
+    return true;
+  return all_of(Literals, [&](const auto &Literal) {
+    ConstantInt *C = ConstantAt(Literal.first);
+    ArrayRef<ptx::OperandShape::Range> Allowed = Literal.second.Values;
+    return C && (Allowed.empty() || any_of(Allowed, [&](auto Range) {
+                   return C->getValue().sge(Range.First) &&
+                          C->getValue().sle(Range.Last);
+                 }));
+  });
+}
+
 Type *ptx2spv::carriedType(Type *Ty, Carrier As) {
+  LLVMContext &Context = Ty->getContext();
   if (As == Predicate)
-    return Type::getInt1Ty(Ty->getContext());
-  if (As == Natural && !Ty->getScalarType()->is16bitFPTy())
-    return Ty;
-  return Type::getIntNTy(Ty->getContext(),
-                         Ty->isPointerTy() ? 64 : Ty->getPrimitiveSizeInBits());
+    return Type::getInt1Ty(Context);
+  if (Ty->isPointerTy() && As == Integer)
+    return Type::getInt64Ty(Context);
+  if (Ty->isPointerTy() && Ty->getPointerAddressSpace() == nvvm::SharedCluster)
+    return PointerType::get(Context, nvvm::Shared);
+  uint64_t Bits = Ty->getPrimitiveSizeInBits();
+  if (Bits && Bits <= 64 &&
+      (As == Integer || Ty->is16bitFPTy() || Ty->isVectorTy()))
+    return Type::getIntNTy(Context, Bits);
+  return Ty;
 }
 
 Value *ptx2spv::carry(IRBuilderBase &B, Value *V, Type *To) {
   if (V->getType() == To)
     return V;
-  if (To->isIntegerTy(1))
-    return B.CreateIsNotNull(V);
   if (V->getType()->isIntegerTy() && To->isIntegerTy())
-    return B.CreateZExtOrTrunc(V, To);
+    return To->isIntegerTy(1) ? B.CreateIsNotNull(V)
+                              : B.CreateZExtOrTrunc(V, To);
+  if (V->getType()->isPointerTy() && To->isPointerTy())
+    return B.CreateAddrSpaceCast(V, To);
   return B.CreateBitOrPointerCast(V, To);
 }
 

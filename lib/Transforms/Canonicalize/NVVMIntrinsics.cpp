@@ -32,15 +32,19 @@ static Value *emitInstruction(IRBuilderBase &B, IntrinsicInst &Call,
   if (Instruction.Op.support() == ptx::Support::Hint && Call.use_empty())
     return &Call;
   SmallVector<Value *> Operands;
-  for (auto [Number, IsLiteral, As] : Instruction.Operands) {
+  for (auto [Number, IsLiteral, As, Element] : Instruction.Operands) {
     Value *V = IsLiteral ? B.getInt32(Number) : Call.getArgOperand(Number);
+    if (Element)
+      V = B.CreateExtractElement(V, *Element);
     Operands.push_back(carry(B, V, carriedType(V->getType(), As)));
   }
-  SmallVector<Type *> Wanted = resultTypes(Call.getType());
-  Values Results =
-      emitPTX(B, ptx::Mnemonic::of(Instruction.Op), Operands, Wanted.size());
-  for (auto [Result, Ty] : zip_equal(Results, Wanted))
-    Result = carry(B, Result, Ty);
+  Values Given = emitPTX(B, ptx::Mnemonic::of(Instruction.Op), Operands,
+                         Instruction.Results.size());
+  Values Results;
+  for (Type *Ty : resultTypes(Call.getType()))
+    Results.push_back(Constant::getNullValue(Ty));
+  for (auto [V, Member] : zip_equal(Given, Instruction.Results))
+    Results[Member] = carry(B, V, Results[Member]->getType());
   replaceResults(Call, Results);
   return Results.empty()
              ? &Call
@@ -66,6 +70,16 @@ static Value *rotate(IRBuilderBase &B, Intrinsic::ID Shift, Value *V,
                            {V, V, B.CreateZExt(Count, V->getType())});
 }
 
+/// Gives what replaces the call, so that it is reported once.
+static Value *refuseArguments(IntrinsicInst &Call) {
+  refuse(Call, "PTX has no instruction for '" +
+                   Call.getCalledFunction()->getName() +
+                   "' with these types and constants");
+  return Call.use_empty()
+             ? &Call
+             : static_cast<Value *>(PoisonValue::get(Call.getType()));
+}
+
 static Value *reportMessage(IntrinsicInst &Call) {
   StringRef Message;
   if (!getConstantStringInfo(Call.getArgOperand(0), Message))
@@ -77,14 +91,26 @@ static Value *reportMessage(IntrinsicInst &Call) {
   return &Call;
 }
 
+/// A register that this release of LLVM has no intrinsic for, so that nothing
+/// has checked the call's type.
+static Value *readLaterRegister(IRBuilderBase &B, IntrinsicInst &Call) {
+  std::optional<RegisterRead> Read = matchSpecialRegister(Call);
+  if (!Read)
+    return nullptr;
+  Value *V = readSpecialRegister(B, *Read);
+  return V->getType() == Call.getType() ? V : refuseArguments(Call);
+}
+
 /// The intrinsics that are no one instruction.
 static Value *expandComposite(IRBuilderBase &B, IntrinsicInst &Call) {
+  if (Call.getIntrinsicID() == Intrinsic::not_intrinsic)
+    return readLaterRegister(B, Call);
   Type *Ty = Call.getType();
   Value *V = Call.arg_empty() ? nullptr : Call.getArgOperand(0);
   StringRef Name = Intrinsic::getBaseName(Call.getIntrinsicID());
   Name.consume_front("llvm.nvvm.");
   if (Name.starts_with("bitcast.") || Name.starts_with("move.") ||
-      Name.starts_with("ptr."))
+      Name.starts_with("ptr.") || Name == "internal.addrspace.wrap")
     return Ty->isPointerTy() ? B.CreateAddrSpaceCast(V, Ty)
                              : B.CreateBitCast(V, Ty);
   if (Name.starts_with("rotate."))
@@ -137,17 +163,21 @@ static Value *expandComposite(IRBuilderBase &B, IntrinsicInst &Call) {
 }
 
 bool NVVMIntrinsicsPass::lower(Module &M, ModuleAnalysisManager &) {
-  DenseMap<Function *, SmallVector<Equivalent, 1>> Known;
+  DenseMap<Function *, std::optional<SmallVector<Equivalent, 1>>> Known;
   return expandIntrinsics(
       M, [&](IRBuilderBase &B, IntrinsicInst &Call) -> Value * {
         if (Value *Composite = expandComposite(B, Call))
           return Composite;
-        auto [Entry, IsNew] = Known.try_emplace(Call.getCalledFunction());
+        Function *Callee = Call.getCalledFunction();
+        auto [Entry, IsNew] = Known.try_emplace(Callee);
         if (IsNew)
           Entry->second =
-              equivalentsOf(Call.getIntrinsicID(), Call.getFunctionType());
-        return Entry->second.empty()
-                   ? nullptr
-                   : emitInstruction(B, Call, Entry->second.front());
+              equivalentsOf(Callee->getName(), Callee->getFunctionType());
+        if (!Entry->second)
+          return nullptr;
+        for (const Equivalent &Instruction : *Entry->second)
+          if (Instruction.accepts(Call))
+            return emitInstruction(B, Call, Instruction);
+        return refuseArguments(Call);
       });
 }

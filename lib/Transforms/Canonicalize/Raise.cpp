@@ -62,8 +62,19 @@ static SmallVector<SmallVector<Type *, 2>> overloadsOf(Intrinsic::ID ID,
   if (Name.contains(".gen.i."))
     return {{Type::getInt32Ty(Context), Pointer(nvvm::Generic)},
             {Type::getInt64Ty(Context), Pointer(nvvm::Generic)}};
+  if (Name.contains(".fabs") || Name.contains(".ex2.")) {
+    Type *Half = Type::getHalfTy(Context), *Brain = Type::getBFloatTy(Context);
+    return {{Type::getFloatTy(Context)},
+            {Type::getDoubleTy(Context)},
+            {Half},
+            {Brain},
+            {FixedVectorType::get(Half, 2)},
+            {FixedVectorType::get(Brain, 2)}};
+  }
+  if (Name.contains(".flo.") || Name.contains(".fsh"))
+    return {{Type::getInt32Ty(Context)}, {Type::getInt64Ty(Context)}};
   if (Name.contains(".atomic.load.") || Name.contains(".wmma.") ||
-      Name.contains(".ldmatrix."))
+      Name.contains("matrix."))
     return {{Pointer(nvvm::Generic)},
             {Pointer(nvvm::Global)},
             {Pointer(nvvm::Shared)}};
@@ -77,7 +88,10 @@ static StringMap<SmallVector<Candidate, 1>> invertTable(LLVMContext &Context) {
       continue;
     for (const auto &Overloads : overloadsOf(ID, Context)) {
       FunctionType *Signature = Intrinsic::getType(Context, ID, Overloads);
-      for (const Equivalent &Instruction : equivalentsOf(ID, Signature))
+      auto Known = equivalentsOf(Intrinsic::getBaseName(ID), Signature);
+      if (!Known)
+        continue;
+      for (const Equivalent &Instruction : *Known)
         if (Instruction.CanRaise)
           Candidates[keyOf(Instruction.Op)].push_back(
               {ID, Overloads, Signature, Instruction});
@@ -93,8 +107,7 @@ static StringMap<SmallVector<Candidate, 1>> invertTable(LLVMContext &Context) {
 
 static bool fits(const PTXCall &Call, const Candidate &C) {
   if (C.Instruction.Operands.size() != Call.Call->arg_size() ||
-      resultTypes(C.Signature->getReturnType()).size() <
-          resultTypes(Call.Call->getType()).size())
+      C.Instruction.Results.size() < resultTypes(Call.Call->getType()).size())
     return false;
   AttributeList Attributes =
       Intrinsic::getAttributes(C.Signature->getContext(), C.ID);
@@ -103,8 +116,7 @@ static bool fits(const PTXCall &Call, const Candidate &C) {
     if (Operand.IsLiteral
             ? !Literal || Literal->getValue() != Operand.Number
             : V->getType() !=
-                      carriedType(C.Signature->getParamType(Operand.Number),
-                                  Operand.As) ||
+                      carriedType(Operand.typeIn(C.Signature), Operand.As) ||
                   (!Literal &&
                    Attributes.hasParamAttr(Operand.Number, Attribute::ImmArg)))
       return false;
@@ -114,11 +126,21 @@ static bool fits(const PTXCall &Call, const Candidate &C) {
 
 static void raise(const PTXCall &Call, const Candidate &C) {
   IRBuilder<> B(Call.Call);
-  SmallVector<Value *> Arguments(C.Signature->getNumParams());
-  for (auto [Operand, V] : zip(C.Instruction.Operands, Call.Call->args()))
-    if (!Operand.IsLiteral)
-      Arguments[Operand.Number] =
-          carry(B, V, C.Signature->getParamType(Operand.Number));
+  SmallVector<Value *> Arguments;
+  for (Type *Ty : C.Signature->params())
+    Arguments.push_back(Constant::getNullValue(Ty));
+  for (auto [Position, Value] : C.Instruction.Choices)
+    Arguments[Position] =
+        ConstantInt::get(C.Signature->getParamType(Position), Value);
+  for (auto [Operand, V] : zip(C.Instruction.Operands, Call.Call->args())) {
+    if (Operand.IsLiteral)
+      continue;
+    Value *&Argument = Arguments[Operand.Number];
+    Value *Carried = carry(B, V, Operand.typeIn(C.Signature));
+    Argument = Operand.Element
+                   ? B.CreateInsertElement(Argument, Carried, *Operand.Element)
+                   : Carried;
+  }
   Value *Raised = B.CreateIntrinsic(C.ID, C.Overloads, Arguments);
 
   SmallVector<Value *> Results;

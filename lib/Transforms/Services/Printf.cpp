@@ -355,7 +355,7 @@ bool PrintfPass::lower(Module &M, ModuleAnalysisManager &) {
       P.reportAssertion(B, Arguments);
     // The first status stays, so the trap only stops the thread.
     emitStatus(B, Status::Assertion);
-    B.CreateIntrinsic(Intrinsic::trap, {}, {});
+    B.CreateIntrinsic(B.getVoidTy(), Intrinsic::trap, {});
     return B.getInt32(0);
   };
   bool Changed = replaceServiceCalls(M, "vprintf", {64, 64}, Print);

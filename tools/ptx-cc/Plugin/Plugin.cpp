@@ -6,7 +6,8 @@
 
 #include "Plugin.h"
 #include "llvm/Passes/PassBuilder.h"
-#include "llvm/Passes/PassPlugin.h"
+#include "ptx2spv/IR/LLVMVersion.h"
+#include PTX2SPV_PASS_PLUGIN_HEADER
 
 using namespace llvm;
 using namespace ptx2spv::cc;
