@@ -40,9 +40,9 @@ names. Any other failure counts, unless the test gives its reason before COMMAND
     --skip-rusticl=WHY      leaves Rusticl out, and counts that under the word WHY
     %{mesa} DRIVER COMMAND  runs COMMAND with one driver of utils/mesa/run, and skips nothing
 
-Features for REQUIRES and %if: pocl, intel, device (either), rusticl, ptxas, nvcc, and mesa-NAME for
-each line that utils/mesa/set-up prints. `lit -Dplatforms=intel` narrows the runtimes, and
-`-Dno-quirk=NAME` gives that option to each ptx-run and ptx2spv.
+Features for REQUIRES and %if: pocl, intel, device (either), rusticl, ptxas, nvcc, llvm-from-N if the
+build has LLVM N or later, and mesa-NAME for each line that utils/mesa/set-up prints. `lit -Dplatforms=intel`
+narrows the runtimes, and `-Dno-quirk=NAME` gives that option to each ptx-run and ptx2spv.
 
 A folder test/X or test/Unit/X with a CMakeLists.txt is built. There, ptx2spv_add_executable() adds
 a helper to PATH, and ptx2spv_add_unittest() a GoogleTest program.
@@ -101,6 +101,7 @@ if platforms[:1] == ["rusticl"]:
     lit_config.fatal("rusticl does not run every kernel, so -Dplatforms must name another runtime first")
 config.available_features.update(platforms)
 config.available_features.update(f"mesa-{name}" for name in lit_config.params.get("mesa", "").split(",") if name)
+config.available_features.update(f"llvm-from-{release}" for release in range(20, config.llvm_release + 1))
 if platforms:
     config.available_features.add("device")
 config.available_features.update(tool for tool in ("ptxas", "nvcc") if shutil.which(tool, path=path))

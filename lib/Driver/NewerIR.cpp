@@ -23,7 +23,7 @@ using namespace ptx2spv;
 static constexpr std::pair<StringLiteral, unsigned> Keywords[] = {
     {"samesign", 20},       {"usub_cond", 20},
     {"usub_sat", 20},       {"nodivergencesource", 20},
-    {"captures", 21},       {"dead_on_return", 21},
+    {"captures", 20},       {"dead_on_return", 21},
     {"errnomem", 21},       {"fmaximum", 21},
     {"fminimum", 21},       {"nocreateundeforpoison", 22},
     {"ptrtoaddr", 22},      {"target_mem0", 22},

@@ -31,7 +31,8 @@ LAYERS = [
 CONFINED = {
     "include/ptx2spv/IR/LLVMVersion.h": re.compile(
         r"\b(Intrinsic::getDeclaration|lookupIntrinsicID|\w*IsNewDbgInfoFormat|LLVMTargetMachine|typeIncompatible"
-        r"|[gs]etTargetTriple)\b"
+        r"|[gs]etTargetTriple|getOrInsertDeclaration|SplitBlockAndInsertSimpleForLoop|CmpPredicate"
+        r"|CodeGenTargetMachineImpl)\b"
     ),
     "lib/Emit/KhronosWriter.cpp": re.compile(r"\b(writeSpirv|SPIRV::\w+)"),
 }

@@ -13,11 +13,14 @@
 #ifndef PTX2SPV_IR_LLVMVERSION_H
 #define PTX2SPV_IR_LLVMVERSION_H
 
+#include "llvm/ADT/MapVector.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/IR/AttributeMask.h"
+#include "llvm/IR/Instructions.h"
 #include "llvm/IR/Intrinsics.h"
 #include "llvm/IR/Module.h"
 #include "llvm/TargetParser/Triple.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 // Headers that have moved, and that few files need.
 #if LLVM_VERSION_MAJOR >= 20
@@ -45,11 +48,16 @@ inline constexpr unsigned NewestLLVMRelease = 22;
 /// Whether llc makes a `cmpxchg` with no scope a system-wide one.
 inline constexpr bool PlainExchangeIsSystemWide = LLVMRelease >= 22;
 
-/// The class of target that llc takes.
+// The class of target that llc takes, what `m_ICmp` binds, and what
+// `GEPOperator::collectOffset` fills.
 #if LLVM_VERSION_MAJOR >= 20
 using TargetMachineBase = llvm::CodeGenTargetMachineImpl;
+using MatchedPredicate = llvm::CmpPredicate;
+using VariableOffsets = llvm::SmallMapVector<llvm::Value *, llvm::APInt, 4>;
 #else
 using TargetMachineBase = llvm::LLVMTargetMachine;
+using MatchedPredicate = llvm::CmpInst::Predicate;
+using VariableOffsets = llvm::MapVector<llvm::Value *, llvm::APInt>;
 #endif
 
 inline llvm::Triple tripleOf(const llvm::Module &M) {
@@ -97,6 +105,17 @@ inline void insertFunction(llvm::Module &M, llvm::Module::iterator Where,
   M.getFunctionList().insert(Where, &F);
 #if LLVM_VERSION_MAJOR < 21
   F.setIsNewDbgInfoFormat(M.IsNewDbgInfoFormat);
+#endif
+}
+
+/// Puts a loop that runs \p Count times, and at least once, before \p Next.
+/// Gives the place for its body, and its index.
+inline std::pair<llvm::Instruction *, llvm::Value *>
+insertCountedLoop(llvm::Value *Count, llvm::Instruction &Next) {
+#if LLVM_VERSION_MAJOR >= 20
+  return llvm::SplitBlockAndInsertSimpleForLoop(Count, Next.getIterator());
+#else
+  return llvm::SplitBlockAndInsertSimpleForLoop(Count, &Next);
 #endif
 }
 

@@ -14,6 +14,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Async.h"
+#include "ptx2spv/IR/LLVMVersion.h"
 #include "ptx2spv/DeviceLib/DeviceLib.h"
 #include "ptx2spv/Import/PTXCall.h"
 #include "ptx2spv/Transforms/Passes.h"
@@ -97,8 +98,8 @@ static void reduceBulk(IRBuilderBase &B, const PTXCall &Call) {
       SplitBlockAndInsertIfThen(B.CreateIsNotNull(Size), Call.Call,
                                 /*Unreachable=*/false);
   B.SetInsertPoint(Then);
-  auto [Body, Index] = SplitBlockAndInsertSimpleForLoop(
-      B.CreateLShr(Size, Log2_32(Count * bitsOf(Element) / 8)), Then);
+  auto [Body, Index] = insertCountedLoop(
+      B.CreateLShr(Size, Log2_32(Count * bitsOf(Element) / 8)), *Then);
   B.SetInsertPoint(Body);
   B.SetCurrentDebugLocation(Call.Call->getDebugLoc());
   Type *Ty = valueType(B.getContext(), Element);

@@ -109,16 +109,13 @@ static bool fits(const PTXCall &Call, const Candidate &C) {
   if (C.Instruction.Operands.size() != Call.Call->arg_size() ||
       C.Instruction.Results.size() < resultTypes(Call.Call->getType()).size())
     return false;
-  AttributeList Attributes =
-      Intrinsic::getAttributes(C.Signature->getContext(), C.ID);
   for (auto [Operand, V] : zip(C.Instruction.Operands, Call.Call->args())) {
     auto *Literal = dyn_cast<ConstantInt>(V);
     if (Operand.IsLiteral
             ? !Literal || Literal->getValue() != Operand.Number
             : V->getType() !=
                       carriedType(Operand.typeIn(C.Signature), Operand.As) ||
-                  (!Literal &&
-                   Attributes.hasParamAttr(Operand.Number, Attribute::ImmArg)))
+                  (!Literal && is_contained(make_first_range(C.Instruction.Literals), Operand.Number)))
       return false;
   }
   return true;

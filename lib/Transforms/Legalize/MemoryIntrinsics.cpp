@@ -32,7 +32,7 @@ static Value *createCopy(IRBuilderBase &B, MemTransferInst &Old) {
 
 static Value *expandMemoryIntrinsic(IRBuilderBase &B, IntrinsicInst &Call) {
   if (auto *Copy = dyn_cast<MemCpyInst>(&Call))
-    return isa<MemCpyInlineInst>(Copy) || !Copy->getDestAlign() ||
+    return Copy->getIntrinsicID() == Intrinsic::memcpy_inline || !Copy->getDestAlign() ||
                    !Copy->getSourceAlign()
                ? createCopy(B, *Copy)
                : nullptr;
@@ -40,7 +40,7 @@ static Value *expandMemoryIntrinsic(IRBuilderBase &B, IntrinsicInst &Call) {
   if (!Fill)
     return nullptr;
   auto *Length = dyn_cast<ConstantInt>(Fill->getLength());
-  if (!isa<MemSetInlineInst>(Fill) && match(Fill->getValue(), m_Zero()) &&
+  if (Fill->getIntrinsicID() == Intrinsic::memset && match(Fill->getValue(), m_Zero()) &&
       Length && Length->getValue().ule(MaxCopiedZeros))
     return nullptr;
   expandMemSetAsLoop(Fill);

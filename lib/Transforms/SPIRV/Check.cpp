@@ -119,7 +119,7 @@ static bool isDeviceBuiltin(StringRef Name) {
     return false;
   Name = Name.take_front(Length);
   LibFunc Known;
-  return TargetLibraryInfoImpl().getLibFunc(Name, Known) ||
+  return TargetLibraryInfoImpl(Triple()).getLibFunc(Name, Known) ||
          Regex("^(get|work_group|sub_group|convert|native)_|^(barrier|"
                "mem_fence|clz|ctz|popcount|mul_hi|rsqrt|fma|isnan)$")
              .match(Name);

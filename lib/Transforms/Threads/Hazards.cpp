@@ -13,6 +13,7 @@
 
 #include "Hazards.h"
 #include "Locks.h"
+#include "ptx2spv/IR/LLVMVersion.h"
 #include "ptx2spv/IR/Marks.h"
 #include "ptx2spv/Transforms/Utils/Addresses.h"
 #include "ptx2spv/Transforms/Utils/Builtins.h"
@@ -118,7 +119,7 @@ std::optional<LaneSum> Hazards::leaderIf(Value *Condition, bool Holds,
     return Leader ? Leader : leaderIf(Y, Holds, Depth + 1);
   }
 
-  ICmpInst::Predicate P = {};
+  MatchedPredicate P = {};
   uint64_t Number = 0;
   if (!match(Condition, m_ICmp(P, m_Value(X), m_ConstantInt(Number))) ||
       P != (Holds ? ICmpInst::ICMP_EQ : ICmpInst::ICMP_NE))

@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "LaneSums.h"
+#include "ptx2spv/IR/LLVMVersion.h"
 #include "ptx2spv/DeviceLib/Protocol.h"
 #include "ptx2spv/IR/Marks.h"
 #include "ptx2spv/Import/RegisterRead.h"
@@ -97,7 +98,7 @@ bool LaneSums::addOperands(Partial &Sum, Value *V, uint64_t Scale) const {
     return addRecurrence(Sum, *Phi, Scale);
   if (auto *GEP = dyn_cast<GEPOperator>(V)) {
     APInt Offset(Layout.getIndexTypeSizeInBits(GEP->getType()), 0);
-    MapVector<Value *, APInt> Indices;
+    VariableOffsets Indices;
     if (!GEP->collectOffset(Layout, Offset.getBitWidth(), Indices, Offset))
       return false;
     add(Sum, GEP->getPointerOperand(), Scale);

@@ -6,6 +6,7 @@
 
 #include "Locks.h"
 #include "Origin.h"
+#include "ptx2spv/IR/LLVMVersion.h"
 #include "ptx2spv/Transforms/Utils/Addresses.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/PatternMatch.h"
@@ -59,7 +60,7 @@ static std::optional<Acquire> matchAcquire(BasicBlock &BB) {
   }
 
   Instruction *Atomic = nullptr;
-  ICmpInst::Predicate P = ICmpInst::ICMP_EQ;
+  MatchedPredicate P = ICmpInst::ICMP_EQ;
   auto Old = m_CombineOr(m_ExtractValue<0>(m_Instruction(Atomic)),
                          m_Instruction(Atomic));
   if (match(Condition, m_ExtractValue<1>(m_Instruction(Atomic))) &&
