@@ -42,7 +42,7 @@ static SmallVector<SmallVector<Type *, 2>> overloadsOf(StringRef Name,
   if (Name.starts_with("ptr.") || Name.starts_with("internal."))
     return {{Name.contains("gen.to") ? Global : Generic,
              Name.contains("gen.to") ? Generic : Global}};
-  if (Name.ends_with(".p"))
+  if (Name.ends_with(".p") || Name == "move.ptr")
     return {{Generic, Generic}};
   if (Name.contains(".gen.") || Name.contains(".global."))
     return {{Name.contains(".f") ? Float : B.getInt32Ty(), Generic}};
@@ -51,7 +51,9 @@ static SmallVector<SmallVector<Type *, 2>> overloadsOf(StringRef Name,
 
 /// A value that the verifier and PTX both allow for a constant argument.
 static unsigned literalFor(StringRef Name) {
-  return Name.starts_with("mma.") || Name.starts_with("st.bulk") ? 0 : 128;
+  if (Regex("^(setmaxnreg|discard|applypriority|fence)").match(Name))
+    return 128;
+  return Name.starts_with("tcgen05.mma") ? 1 : 0;
 }
 
 /// Each bit of \p Flags is for one of the callee's constant `i1` arguments.

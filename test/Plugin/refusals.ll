@@ -123,3 +123,18 @@ define ptx_kernel void @k(ptr %p) {
   store ptr %slot, ptr %p
   ret void
 }
+;--- variable-mode.ll
+; CHECK: error: {{.*}}PTX has no instruction for 'llvm.nvvm.vote.sync' with these types and constants
+declare { i32, i1 } @llvm.nvvm.vote.sync(i32, i32, i1)
+define ptx_kernel void @k(i32 %mode) {
+  call { i32, i1 } @llvm.nvvm.vote.sync(i32 -1, i32 %mode, i1 true)
+  ret void
+}
+;--- mistyped-intrinsic.ll
+; CHECK: error: {{.*}}PTX has no instruction for 'llvm.nvvm.shfl.sync.i32' with these types and constants
+declare double @llvm.nvvm.shfl.sync.i32(i32, i32, ptr)
+define ptx_kernel void @k(ptr %p) {
+  %x = call double @llvm.nvvm.shfl.sync.i32(i32 -1, i32 0, ptr %p)
+  store double %x, ptr %p
+  ret void
+}

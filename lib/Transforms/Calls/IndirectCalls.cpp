@@ -24,6 +24,7 @@
 #include "ptx2spv/Transforms/Passes.h"
 #include "ptx2spv/Transforms/Utils/Failures.h"
 #include "ptx2spv/Transforms/Utils/RareInstructions.h"
+#include "llvm/Analysis/TargetFolder.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -203,7 +204,10 @@ void Dispatchers::redirect(CallInst &Call) {
     Dispatcher =
         Listed ? create(Passed, targetsIn(*Listed)) : create(Passed, Targets);
 
-  IRBuilder<> B(&Call);
+  // The callee may be a function's number, cast to a pointer.
+  IRBuilder<TargetFolder> B(Call.getContext(),
+                            TargetFolder(Call.getDataLayout()));
+  B.SetInsertPoint(&Call);
   SmallVector<Value *> Arguments{
       B.CreatePtrToInt(Call.getCalledOperand(), B.getInt64Ty())};
   append_range(Arguments, Call.args());

@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 # These only carry a value from one register or type to another.
-CARRIERS = re.compile(r"mov\.|selp\.|setp\.|and\.b|cvt\.u\d+\.u\d+$")
+CARRIERS = re.compile(r"mov\.|selp\.|setp\.|and\.b|cvt\.u\d+\.u\d+$|cvta\.(to\.)?shared")
 
 
 def instructions(body):
@@ -25,6 +25,8 @@ def instructions(body):
         elif not mnemonic.startswith(("st.param", "ret")):
             # Modifiers may come in any order, but types and layouts may not.
             words = mnemonic.split(".")
+            if words[0] == "mbarrier":
+                words = [w for w in words if w not in ("release", "acquire", "cta")]  # The defaults.
             ordered = [w for w in words if re.fullmatch(r"(bf|tf|[bsuf])\d+(x2)?|row|col", w)]
             sources = [origins.get(o, "result" if o[0] == "%" else o) for o in operands]
             found.append((sorted(words), ordered, sources))

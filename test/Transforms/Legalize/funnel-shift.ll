@@ -20,8 +20,8 @@ define i64 @whole_width(i64 %hi, i64 %lo) {
 }
 
 ; CHECK-LABEL: @constant(
-; CHECK-NEXT: shl <2 x i16> %hi, <i16 13, i16 13>
-; CHECK-NEXT: lshr <2 x i16> %lo, <i16 3, i16 3>
+; CHECK-NEXT: shl <2 x i16> %hi, {{<i16 13, i16 13>|splat \(i16 13\)}}
+; CHECK-NEXT: lshr <2 x i16> %lo, {{<i16 3, i16 3>|splat \(i16 3\)}}
 define <2 x i16> @constant(<2 x i16> %hi, <2 x i16> %lo) {
   %r = call <2 x i16> @llvm.fshr(<2 x i16> %hi, <2 x i16> %lo, <2 x i16> splat (i16 19))
   ret <2 x i16> %r
