@@ -44,7 +44,7 @@ static SmallVector<SmallVector<Type *, 2>> overloadsOf(StringRef Name,
              Name.contains("gen.to") ? Generic : Global}};
   if (Name.ends_with(".p") || Name == "move.ptr")
     return {{Generic, Generic}};
-  if (Name.contains(".gen.") || Name.contains(".global."))
+  if (Name.contains(".gen.") || Name.starts_with("ld"))
     return {{Name.contains(".f") ? Float : B.getInt32Ty(), Generic}};
   return {{Generic}};
 }

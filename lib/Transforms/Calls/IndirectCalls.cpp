@@ -24,7 +24,6 @@
 #include "ptx2spv/Transforms/Passes.h"
 #include "ptx2spv/Transforms/Utils/Failures.h"
 #include "ptx2spv/Transforms/Utils/RareInstructions.h"
-#include "llvm/Analysis/TargetFolder.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -204,10 +203,7 @@ void Dispatchers::redirect(CallInst &Call) {
     Dispatcher =
         Listed ? create(Passed, targetsIn(*Listed)) : create(Passed, Targets);
 
-  // The callee may be a function's number, cast to a pointer.
-  IRBuilder<TargetFolder> B(Call.getContext(),
-                            TargetFolder(Call.getDataLayout()));
-  B.SetInsertPoint(&Call);
+  IRBuilder<> B(&Call);
   SmallVector<Value *> Arguments{
       B.CreatePtrToInt(Call.getCalledOperand(), B.getInt64Ty())};
   append_range(Arguments, Call.args());

@@ -26,7 +26,7 @@ define i32 @never_taken(i32 %x) {
 ; CHECK:         call i32 @__ptx2spv_dispatch(i64 {{.*}}, i32 1)
 ; CHECK:         call i32 @__ptx2spv_dispatch(
 ; CHECK:         call i32 @same(
-; CHECK:         call i32 @__ptx2spv_dispatch(i64 32,
+; CHECK:         call i32 @__ptx2spv_dispatch(i64 {{32|ptrtoint \(ptr inttoptr \(i64 32 to ptr\) to i64\)}},
 define i32 @caller(ptr %f) {
   %a = call i32 %f(i32 1)
   %b = call i32 %f(i32 %a)
