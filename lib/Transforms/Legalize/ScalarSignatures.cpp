@@ -91,7 +91,18 @@ static void returnThroughMemory(Function &Old, Type *Pointer) {
   }
 }
 
+/// The library's functions may claim to touch no memory, which ends here.
+static void dropClaimsOfPurity(Function &F) {
+  for (auto Claim : {Attribute::Memory, Attribute::Speculatable})
+    F.removeFnAttr(Claim);
+  for (CallInst *Call : callsOf(F)) {
+    Call->removeFnAttr(Attribute::Memory);
+    Call->setTailCall(false);
+  }
+}
+
 static void passThroughMemory(Function &Old) {
+  dropClaimsOfPurity(Old);
   Type *Pointer = PointerType::get(Old.getContext(), spirv::Private);
   SmallVector<Type *> Parameters;
   for (Type *Ty : Old.getFunctionType()->params())
