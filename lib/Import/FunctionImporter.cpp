@@ -179,6 +179,28 @@ static ptx::Operation withImpliedFlush(const ptx::Operation &Op) {
   return Op.variant() < Variants.size() ? Variants[Op.variant()] : Op;
 }
 
+static bool isSink(const ptx::Operand &O) {
+  return O.OperandKind == Kind::Sink;
+}
+
+static bool hasGaps(const ptx::Instruction &Store) {
+  return any_of(Store.Operands[1].Elements, isSink);
+}
+
+void FunctionImporter::importStoreWithGaps(const ptx::Instruction &I) {
+  ptx::Mnemonic Scalar = ptx::Mnemonic::of(I.Op);
+  // The hints for L2 go too, since they need the vector or another operand.
+  erase_if(Scalar.Written, [](ptx::Word W) {
+    return W == Mod::V4 || W == Mod::V8 || W.spelling().starts_with("L2::");
+  });
+  Value *Start = pointerTo(I.Operands[0], /*IsKernelParameter=*/false);
+  uint64_t Size = bitsOf(I.Op.type()) / 8;
+  for (auto [Index, Element] : enumerate(I.Operands[1].Elements))
+    if (!isSink(Element))
+      emitPTX(B, Scalar,
+              {B.CreatePtrAdd(Start, B.getInt64(Index * Size)), read(Element)});
+}
+
 void FunctionImporter::importUnguarded(const ptx::Instruction &I) {
   switch (I.Op.opcode()) {
   case Opcode::Mov:
@@ -210,6 +232,8 @@ void FunctionImporter::importUnguarded(const ptx::Instruction &I) {
       return importWithCarry(I);
     if (I.Op.space() == ptx::Space::Param && importParameterAccess(I))
       return;
+    if (I.Op.opcode() == Opcode::St && hasGaps(I))
+      return importStoreWithGaps(I);
     return importByTable(I, Source.Parent->Target < 20 ? withImpliedFlush(I.Op)
                                                        : I.Op);
   }

@@ -42,6 +42,7 @@ private:
   void import(const ptx::Instruction &I);
   void importUnguarded(const ptx::Instruction &I);
   void importByTable(const ptx::Instruction &I, const ptx::Operation &Op);
+  void importStoreWithGaps(const ptx::Instruction &I);
   bool checkSupported(const ptx::Instruction &I);
   /// Reports that \p What is valid, but that \p Feature are not supported.
   void refuse(llvm::SMLoc Loc, const llvm::Twine &What,

@@ -60,6 +60,10 @@ bool Parser::parseHeader() {
          error(Start, "'.target' must name an architecture, such as 'sm_80'");
 }
 
+/// The table lacks what PTX 9.5 adds, but nothing that we translate changes its
+/// meaning there.
+static constexpr unsigned NewestCompatibleVersion = 95;
+
 bool Parser::parseVersion() {
   auto [MajorText, MinorText] = Tok.Text.split('.');
   uint8_t Major, Minor;
@@ -67,10 +71,10 @@ bool Parser::parseVersion() {
       !Major)
     return expected("a version, such as '8.5'");
   M.Version = Major * 10 + std::min<unsigned>(Minor, 9);
-  if (M.Version > NewestVersion)
+  if (M.Version > NewestCompatibleVersion)
     warning(Tok.loc(), "PTX " + Tok.Text + " is newer than " +
-                           Twine(NewestVersion / 10) + "." +
-                           Twine(NewestVersion % 10) +
+                           Twine(NewestCompatibleVersion / 10) + "." +
+                           Twine(NewestCompatibleVersion % 10) +
                            ", the newest known; what it adds will be refused");
   advance();
   return true;

@@ -25,8 +25,11 @@ bool OperandChecker::checkSymbol(Operand &O, const OperandShape &S) {
   const Symbol *Target = IsElement ? O.Elements.front().Target : O.Target;
   const auto *V = dyn_cast<Variable>(Target);
   Type T = S.ValueType;
-  if ((V && !S.MayBeVariable) || !holdsIntegers(T) || bitsOf(T) < 16 ||
-      bitsOf(T) > 64)
+  // ptxas takes `name+4` for any integer, and the bare name only in some
+  // places.
+  bool IsSum = !IsElement && O.Value;
+  if ((V && !S.MayBeVariable && !IsSum) || !holdsIntegers(T) ||
+      bitsOf(T) < 16 || bitsOf(T) > 64)
     return expected(O, S);
 
   if (S.AddressSpace != Space::Generic &&

@@ -233,6 +233,8 @@ bool OperandChecker::checkScalar(Operand &O, const OperandShape &S) {
   case Kind::Symbol:
   case Kind::Address:
     return checkSymbol(O, S);
+  case Kind::Sink:
+    return S.MayBeSink || expected(O, S);
   default:
     return expected(O, S);
   }
@@ -323,7 +325,8 @@ bool OperandChecker::checkVector(Operand &O, const OperandShape &S) {
       return fail(E.Loc, describe(E) + ", but " + describe(*First) +
                              "; a vector's elements must have one size");
   }
-  return First || !S.IsDestination ||
+  auto IsSink = [](const Operand &E) { return E.OperandKind == Kind::Sink; };
+  return First || !all_of(O.Elements, IsSink) ||
          fail(O.Loc, "every element of this vector is '_'");
 }
 

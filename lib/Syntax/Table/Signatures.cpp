@@ -40,6 +40,9 @@ static OperandShape fillIn(const OperandPattern &P, const Operation &Op) {
       S.ShapeKind = Kind::Value;
       S.MayBeSink = false;
     }
+    // Only a store of 256 bits may have gaps.
+    if (!S.IsDestination && S.Length * bitsOf(S.ValueType) != 256)
+      S.MayBeSink = false;
   }
   return S;
 }

@@ -28,13 +28,14 @@ mov.b32|b64|b128  d:quarter*4?, a&
 .notGlobal = const|local|param|param::entry|param::func|anyShared
 
 never with .b128.v2|v4|v8
-never with .v8 without .size32
-never with .v8.notGlobal
+never with .v8.size64
+never with .v8.size32.notGlobal
 never with .v4.size64.notGlobal
 never with .notGlobal.evictL1|evictL2|L2::cache_hint|prefetchSize
 never with .cacheOp.evictL1
 never with .evictL2 without .v4|v8
 never with .evictL2.v4 without .size64
+never with .evictL2.v8 without .size32
 needs 2.0 sm_20 without .global|notGlobal
 needs 2.0 sm_20 with .cacheOp
 needs 6.0 sm_70 with .weak|scope
@@ -42,7 +43,7 @@ needs 7.4 sm_70 with .evictL1
 needs 8.2 sm_70 with .mmio
 needs 8.4 with .sys.b128
 refused "128-bit atomics at system scope" with .sys.b128
-needs 8.8 sm_100 with .v8
+needs 8.8 sm_100 with .v8.size32
 needs 8.8 sm_100 with .v4.size64
 needs 9.1 with .volatile.local
 
@@ -68,11 +69,11 @@ ldu{.global}{.v2|v4}.stored  d*vec+?, [at]
 
 st{.weak}{.global|local|param|param::func|anyShared}{.wb|cg|cs|wt}{.evictL1}
     {.evictL2}{.L2::cache_hint}{.v2|v4|v8}.stored
-    [at], b*vec+{, policy:b64 with .L2::cache_hint}
-st.volatile{.global|local|anyShared}{.evictL2}{.v2|v4|v8}.stored  [at], b*vec+
+    [at], b*vec+?{, policy:b64 with .L2::cache_hint}
+st.volatile{.global|local|anyShared}{.evictL2}{.v2|v4|v8}.stored  [at], b*vec+?
 st.relaxed|release.scope{.global|anyShared}{.evictL1}{.evictL2}
     {.L2::cache_hint}{.v2|v4|v8}.stored
-    [at], b*vec+{, policy:b64 with .L2::cache_hint}
+    [at], b*vec+?{, policy:b64 with .L2::cache_hint}
 st.mmio.relaxed|release.sys{.global}.stored  [at], b+
   needs 9.3 with .release
 
