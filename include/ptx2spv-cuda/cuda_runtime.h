@@ -39,7 +39,6 @@
 #include "detail/maths.h"
 #include "detail/memory.h"
 #include "detail/registration.h"
-#include "detail/special_functions.h"
 #include "detail/threads.h"
 #endif
 

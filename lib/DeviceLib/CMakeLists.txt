@@ -15,7 +15,7 @@ function(ptx2spv_add_device_sources)
   endforeach()
 endfunction()
 
-foreach(part Arithmetic Async Services Threads)
+foreach(part Arithmetic Async Maths Services Threads)
   add_subdirectory(${part})
 endforeach()
 

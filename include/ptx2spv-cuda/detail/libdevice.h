@@ -19,8 +19,6 @@
       __attribute__((error("ptx-cc has no '" #Name "f' for device code")));
 __PTX2SPV_MISSING(cyl_bessel_i0, )
 __PTX2SPV_MISSING(cyl_bessel_i1, )
-__PTX2SPV_MISSING(erfcx, )
-__PTX2SPV_MISSING(lgamma, )
 __PTX2SPV_MISSING(j0, )
 __PTX2SPV_MISSING(j1, )
 __PTX2SPV_MISSING(y0, )
@@ -51,6 +49,29 @@ __PTX2SPV_ROUTINE float __nv_fmaf(float __x, float __y, float __z) {
 __PTX2SPV_ROUTINE float __nv_frsqrt_rn(float __x) {
   return __nv_drcp_rn(__nv_dsqrt_rn(__x));
 }
+
+// CUDA gives these no bound on the error. A length that overflows still has a
+// reciprocal.
+#define __PTX2SPV_NORMS(T, F)                                                  \
+  __PTX2SPV_ROUTINE T __scaled_norm##F(int __count, const T *__values,         \
+                                       T __scale) {                            \
+    T __length = 0;                                                            \
+    for (int __i = 0; __i < __count; ++__i)                                    \
+      __length = __nv_hypot##F(__length, __values[__i] * __scale);             \
+    return __length;                                                           \
+  }                                                                            \
+  __PTX2SPV_ROUTINE T __nv_norm##F(int __count, const T *__values) {           \
+    return __scaled_norm##F(__count, __values, 1);                             \
+  }                                                                            \
+  __PTX2SPV_ROUTINE T __nv_rnorm##F(int __count, const T *__values) {          \
+    T __length = __nv_norm##F(__count, __values), __scale = 1. / 65536;        \
+    return __builtin_isinf(__length)                                           \
+               ? __scale / __scaled_norm##F(__count, __values, __scale)        \
+               : 1 / __length;                                                 \
+  }
+__PTX2SPV_NORMS(float, f)
+__PTX2SPV_NORMS(double, )
+#undef __PTX2SPV_NORMS
 
 #undef __PTX2SPV_ROUTINE
 

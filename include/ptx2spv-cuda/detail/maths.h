@@ -30,7 +30,7 @@ __PTX2SPV_UNARY(float, rcbrt) __PTX2SPV_UNARY(float, rint)
 __PTX2SPV_UNARY(float, round) __PTX2SPV_UNARY(float, rsqrt)
 __PTX2SPV_UNARY(float, sinpi) __PTX2SPV_UNARY(float, cospi)
 __PTX2SPV_UNARY(float, tgamma) __PTX2SPV_UNARY(float, trunc)
-__PTX2SPV_UNARY(int, ilogb)
+__PTX2SPV_UNARY(float, erfcx) __PTX2SPV_UNARY(int, ilogb)
 __PTX2SPV_UNARY(long, lrint) __PTX2SPV_UNARY(long long, llrint)
 __PTX2SPV_UNARY(long, lround) __PTX2SPV_UNARY(long long, llround)
 __PTX2SPV_BINARY(copysign, float) __PTX2SPV_BINARY(fdim, float)
@@ -42,7 +42,7 @@ __PTX2SPV_BINARY(scalbn, int) __PTX2SPV_BINARY(scalbln, long)
 #undef __PTX2SPV_UNARY
 #undef __PTX2SPV_BINARY
 
-                                                    __PTX2SPV_DEVICE
+                                                        __PTX2SPV_DEVICE
     float fma(float __x, float __y, float __z) {
   return fmaf(__x, __y, __z);
 }

@@ -43,27 +43,20 @@ static bool areTiny(float A, float B) {
   return max(magnitudeOf(A), magnitudeOf(B)) < bitsOf(0x1p-64f);
 }
 
-// Functions that are a multiple of their operand near zero.
+// Functions that equal their operand near zero.
 
-#define LINEAR(Name, Slope)                                                    \
-  UNARY(Name) {                                                                \
-    if (abs(A) >= 0x1p-64f || isNaN(A))                                        \
-      return OPENCL(Name)(A);                                                  \
-    return Slope == 1 ? A : multiplySlowly(A, Slope);                          \
-  }
+#define LINEAR(Name)                                                           \
+  UNARY(Name) { return abs(A) < 0x1p-64f ? A : OPENCL(Name)(A); }
 
-LINEAR(sin, 1)
-LINEAR(tan, 1)
-LINEAR(asin, 1)
-LINEAR(atan, 1)
-LINEAR(sinh, 1)
-LINEAR(tanh, 1)
-LINEAR(asinh, 1)
-LINEAR(atanh, 1)
-LINEAR(expm1, 1)
-LINEAR(log1p, 1)
-LINEAR(sinpi, 3.14159265f)
-LINEAR(erf, 1.12837917f)
+LINEAR(sin)
+LINEAR(tan)
+LINEAR(asin)
+LINEAR(atan)
+LINEAR(sinh)
+LINEAR(tanh)
+LINEAR(asinh)
+LINEAR(atanh)
+LINEAR(expm1)
 
 // Functions of which scaleUp() changes the result by a constant.
 
@@ -93,31 +86,9 @@ DEVICE_FUNCTION(int32_t, soft_ilogb_f32)(float A) {
     return A < Threshold ? multiplySlowly(Result, OfMinus32) : Result;         \
   }
 
-static constexpr float ExpOfMinus32 = 1.26641655e-14f;
-EXPONENTIAL(exp, -87.3365f, ExpOfMinus32)
+EXPONENTIAL(exp, -87.3365f, 1.26641655e-14f)
 EXPONENTIAL(exp2, -125.9999f, 0x1p-32f)
 EXPONENTIAL(exp10, -37.9297f, 1e-32f)
-
-/// The asymptotic series, whose next term is 2^-25.
-UNARY(erfc) {
-  if (!(A > 8 && A < 11))
-    return OPENCL(erfc)(A);
-  float Square = A * A, X = 0.5f / Square;
-  float Series = 1 - X * (1 - 3 * X * (1 - 5 * X * (1 - 7 * X)));
-  float Power = OPENCL(exp)(32 - Square) * (1 - fma(A, A, -Square));
-  return multiplySlowly(Power * Series / A, ExpOfMinus32 * 0.564189584f);
-}
-
-/// Poles are left to the device, and so is what underflows to zero.
-UNARY(tgamma) {
-  bool Recurs = A < -30 && A > -48 && A != float(int32_t(A));
-  float Result = OPENCL(tgamma)(Recurs ? A + 16 : A), Divisor = A;
-  if (!Recurs && !anySubnormal(A))
-    return Result;
-  for (int Step = 1; Recurs && Step < 16; ++Step)
-    Divisor *= A + float(Step);
-  return divideSlowly(Recurs ? Result : 1, Divisor);
-}
 
 /// `|A|^B`, for a subnormal \p A or a result that may be one.
 static float smallPower(float A, float B) {

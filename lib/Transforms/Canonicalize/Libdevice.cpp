@@ -5,17 +5,20 @@
 //===----------------------------------------------------------------------===//
 //
 // A call of an undefined `__nv_*` function becomes the PTX instruction, LLVM
-// intrinsic or OpenCL built-in that computes the same:
+// intrinsic, OpenCL built-in or routine of ours that computes the same:
 //
 //   __nv_fadd_rz(a, b)   ->   add.rz.f32
 //   __nv_sinf(x)         ->   OpenCL's sin
+//   __nv_erff(x)         ->   __ptx2spv_maths_erf_f32
 //
-// A function for which OpenCL promises no accuracy, such as `lgamma`, or that
-// it lacks, stays undefined, and so is refused by name.
+// OpenCL allows larger errors than CUDA, so a built-in is used only if every
+// driver that utils/maths/accuracy.py has measured keeps CUDA's bound. Any
+// other function stays undefined, and so is refused by name.
 //
 //===----------------------------------------------------------------------===//
 
 #include "NamePattern.h"
+#include "ptx2spv/DeviceLib/DeviceLib.h"
 #include "ptx2spv/IR/LLVMVersion.h"
 #include "ptx2spv/IR/NVVM.h"
 #include "ptx2spv/Import/PTXCall.h"
@@ -39,7 +42,19 @@ struct Site {
   StringRef Text;
   Type *Ty;
   ArrayRef<Value *> Args;
+  bool FastMath;
 
+  Value *ours(const Twine &Name, ArrayRef<Value *> Operands) const {
+    Type *Real = Operands[0]->getType();
+    return callDeviceLib(
+        B, "maths_" + Name + (Real->isFloatTy() ? "_f32" : "_f64"), Real,
+        Operands);
+  }
+  /// For a function that OpenCL has too, with a larger error on some driver.
+  Value *accurate(const Twine &Name) const {
+    return FastMath ? spirv::callOpenCL(B, Name.str(), Args[0])
+                    : ours(Name, Args[0]);
+  }
   Value *number(double Value) const {
     return ConstantFP::get(Args[0]->getType(), Value);
   }
@@ -67,6 +82,9 @@ static Value *instruction(const Site &S) { return S.instruction(S.Args); }
 static Value *openCL(const Site &S) {
   return spirv::callBuiltin(S.B, "ocl_" + S.Text, S.Ty, S.Args);
 }
+
+static Value *ours(const Site &S) { return S.ours(S.Text, S.Args); }
+static Value *accurate(const Site &S) { return S.accurate(S.Text); }
 
 /// The device's function can write only to a pointer of its own kind.
 static Value *remainderAndQuotient(const Site &S) {
@@ -155,13 +173,13 @@ static Value *splitFraction(const Site &S) {
 }
 
 static Value *sineAndCosine(const Site &S) {
-  S.B.CreateStore(spirv::callOpenCL(S.B, "sin" + S.Text, S.Args[0]), S.Args[1]);
-  return S.B.CreateStore(spirv::callOpenCL(S.B, "cos" + S.Text, S.Args[0]),
-                         S.Args[2]);
-}
-
-static Value *reciprocalCubeRoot(const Site &S) {
-  return S.B.CreateFDiv(S.number(1), spirv::callOpenCL(S.B, "cbrt", S.Args));
+  bool IsOpenCLs = S.Text.empty() && S.Args[0]->getType()->isFloatTy();
+  auto Compute = [&](StringRef Name) {
+    return IsOpenCLs ? spirv::callOpenCL(S.B, Name, S.Args[0])
+                     : S.accurate(Name + S.Text);
+  };
+  S.B.CreateStore(Compute("sin"), S.Args[1]);
+  return S.B.CreateStore(Compute("cos"), S.Args[2]);
 }
 
 /// The CUDA programming guide defines these by the approximate instructions.
@@ -207,13 +225,19 @@ static Value *doubleOfHalves(const Site &S) {
 
 // clang-format off
 static constexpr Routine Routines[] = {
-  // Within OpenCL's bounds on the error.
-  {"{sin|cos|tan|asin|acos|atan|sinh|cosh|tanh|asinh|acosh|atanh|sinpi|cospi|"
-   "exp|exp2|exp10|expm1|log|log2|log10|log1p|cbrt|rsqrt|erf|erfc|tgamma}" REAL, "$2 $2", openCL, "$1"},
+  // Within CUDA's bounds on the error.
+  {"{asin|acos|atan|sinh|tanh|asinh|acosh|atanh|exp|exp2|exp10|expm1|log|log2|"
+   "log10|cbrt|rsqrt}" REAL, "$2 $2", openCL, "$1"},
   {"{pow|atan2|hypot}" REAL, "$2 $2 $2", openCL, "$1"},
   {"powi" REAL, "$1 $1 s32", openCL, "pown"},
+  {"{sin|cos|tan|cosh}f", "f32 f32", openCL, "$1"},
+  {"{sin|cos|tan|cosh}", "f64 f64", accurate, "$1"},
+  {"{sinpi|cospi|log1p|erf|erfc|tgamma}" REAL, "$2 $2", accurate, "$1"},
   {"sincos{pi|}" REAL, "void $2 ptr ptr", sineAndCosine, "$1"},
-  {"rcbrt" REAL, "$1 $1", reciprocalCubeRoot},
+  {"{rcbrt|erfinv|erfcinv|erfcx|normcdf|normcdfinv|lgamma}" REAL, "$2 $2", ours, "$1"},
+  {"rhypot" REAL, "$1 $1 $1", ours, "rhypot"},
+  {"{norm3d|rnorm3d}" REAL, "$2 $2 $2 $2", ours, "$1"},
+  {"{norm4d|rnorm4d}" REAL, "$2 $2 $2 $2 $2", ours, "$1"},
 
   // Exact, or correctly rounded.
   {"logb" REAL, "$1 $1", openCL, "logb"},
@@ -294,8 +318,8 @@ static bool isDeclaredAs(const Function &F, ArrayRef<Type *> Signature) {
          std::ranges::equal(F.getFunctionType()->subtypes(), Signature, Fits);
 }
 
-static bool replaceCalls(Function &F, const Routine &R,
-                         const NameMatch &Match) {
+static bool replaceCalls(Function &F, const Routine &R, const NameMatch &Match,
+                         bool FastMath) {
   std::string Spelling = Match.substitute(R.Signature);
   SmallVector<Type *> Signature;
   for (StringRef Name : split(Spelling, ' '))
@@ -316,7 +340,7 @@ static bool replaceCalls(Function &F, const Routine &R,
       for (auto [Argument, Ty] : zip(Arguments, drop_begin(Signature)))
         if (Argument->getType()->isIntegerTy())
           Argument = B.CreateBitOrPointerCast(Argument, Ty);
-      Value *Result = R.Emit({B, Text, Signature[0], Arguments});
+      Value *Result = R.Emit({B, Text, Signature[0], Arguments, FastMath});
       replaceInstruction(*Call, B.CreateBitCast(Result, Call->getType()));
     }
   return true;
@@ -329,6 +353,6 @@ bool LibdevicePass::lower(Module &M, ModuleAnalysisManager &) {
         F.isDeclaration() && Name.consume_front("__nv_"))
       for (const Routine &R : Routines)
         if (std::optional<NameMatch> Match = NameMatch::match(R.Name, Name))
-          Changed |= replaceCalls(F, R, *Match);
+          Changed |= replaceCalls(F, R, *Match, Options.FastMath);
   return Changed;
 }

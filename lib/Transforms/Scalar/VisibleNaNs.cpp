@@ -24,6 +24,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "ScalarBuilder.h"
+#include "ptx2spv/IR/Marks.h"
 #include "ptx2spv/Import/PTXCall.h"
 #include "ptx2spv/Transforms/Passes.h"
 #include "ptx2spv/Transforms/Utils/Builtins.h"
@@ -128,7 +129,11 @@ bool NaNFlow::isArithmetic(Instruction &I) {
            !is_contained({Intrinsic::copysign, Intrinsic::arithmetic_fence,
                           Intrinsic::ssa_copy},
                          Intrinsic->getIntrinsicID());
-  return spirv::calledBuiltin(I).starts_with("ocl_") && isa<FPMathOperator>(I);
+  StringRef Callee = Call->getCalledOperand()->getName();
+  return isa<FPMathOperator>(I) &&
+         (spirv::calledBuiltin(I).starts_with("ocl_") ||
+          (Callee.consume_front(ReservedPrefix) &&
+           Callee.starts_with("maths_")));
 }
 
 bool NaNFlow::isResult(Value &V) {

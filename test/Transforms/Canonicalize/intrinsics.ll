@@ -23,18 +23,18 @@ define i64 @composite(ptr %p) {
 }
 
 ; LIBDEVICE-LABEL: @maths(
-; LIBDEVICE-NEXT: call spir_func float @_Z15__spirv_ocl_erff(float %x)
+; LIBDEVICE-NEXT: call float @__ptx2spv_maths_erf_f32(float %x)
 ; LIBDEVICE-NEXT: asm "add.rm.f32
-; LIBDEVICE-NEXT: call float @__nv_lgammaf(
+; LIBDEVICE-NEXT: call float @__nv_j0f(
 ; LIBDEVICE-NEXT: call float @__nv_sin(
 define float @maths(float %x) {
   %a = call float @__nv_erff(float %x)
   %b = call float @__nv_fadd_rd(float %a, float %x)
-  %unbounded = call float @__nv_lgammaf(float %b)
-  %mistyped = call float @__nv_sin(float %unbounded)
+  %missing = call float @__nv_j0f(float %b)
+  %mistyped = call float @__nv_sin(float %missing)
   ret float %mistyped
 }
 declare float @__nv_erff(float)
 declare float @__nv_fadd_rd(float, float)
-declare float @__nv_lgammaf(float)
+declare float @__nv_j0f(float)
 declare float @__nv_sin(float)

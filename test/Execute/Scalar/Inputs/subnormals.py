@@ -95,7 +95,6 @@ GROUPS = {
         nv("sin", 4, np.sin),
         nv("cos", 4, np.cos),
         nv("expm1", 3, np.expm1),
-        nv("erf", 16, each(math.erf)),
         nv("cbrt", 2, np.cbrt),
         nv("rsqrt", 2, lambda a: 1 / np.sqrt(a)),
         nv("log", 3, np.log),
@@ -104,10 +103,6 @@ GROUPS = {
         nv("exp", 3, np.exp, "x"),
         nv("exp2", 3, np.exp2, "x"),
         nv("exp10", 3, lambda x: 10**x, "x"),
-        # Mesa's own tgamma and erfc miss OpenCL's bound of 16 ulps.
-        nv("tgamma", 256, each(math.gamma)),
-        nv("tgamma", 256, each(lambda x: math.gamma(x) if x > -48 else None), "x"),
-        ("fmul float %x, -0.125; call float @__nv_erfcf(float $)", "x", 256, each(lambda x: math.erfc(-x / 8))),
         nv("hypot", 4, np.hypot, "ab"),
         nv("atan2", 6, np.arctan2, "ab"),
         nv("pow", 16, np.power, "ab"),

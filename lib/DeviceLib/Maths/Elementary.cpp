@@ -1,0 +1,85 @@
+//===- Elementary.cpp - Logarithms, roots and norms -----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Elementary.h"
+
+using namespace ptx2spv::device;
+
+template <typename T> static T log1pOf(T X) {
+  if (!(X > -1))
+    return X == -1 ? -Infinity<T> : NaN<T>;
+  if (abs(X) < Negligible<T> || !isFinite(X))
+    return X;
+  return logarithm(Pair<T>::sum(1, X)).rounded();
+}
+
+template <typename T> static T rcbrtOf(T X) {
+  if (isZero(X) || !isFinite(X))
+    return isNaN(X) ? X : negateIf(signBit(X), isZero(X) ? Infinity<T> : 0);
+  return negateIf(signBit(X),
+                  exponential(logarithm(decompose(X)) / T(-3)).rounded());
+}
+
+UNARY_MATHS(log1p)
+UNARY_MATHS(rcbrt)
+
+DEVICE_FUNCTION(double, maths_cosh_f64)(double X) {
+  if (isNaN(X))
+    return X;
+  auto [Value, Twos] = exponential<double>(abs(X));
+  Pair<double> Other = powerOfTwo<double>(max(-2 * Twos, -128)) / Value;
+  return Scaled<double>{Value + Other, Twos - 1}.rounded();
+}
+
+/// `(X / 2^Twos)^2`, or zero if that vanishes beside 1.
+template <typename T> static Pair<T> scaledSquare(T X, int Twos) {
+  auto [Value, Own] = decompose(X);
+  T Part = isZero(X) || Own - Twos < -Traits<T>::Precision
+               ? 0
+               : Value.Hi * powerOfTwo<T>(Own - Twos);
+  return Pair<T>::product(Part, Part);
+}
+
+template <bool Inverts, typename T, typename... Ts>
+static T normOf(T First, Ts... Rest) {
+  auto Most = magnitudeBits(First);
+  ((Most = max(Most, magnitudeBits(Rest))), ...);
+  T Largest = bitCast<T>(Most);
+  if (abs(First) == Infinity<T> || ((abs(Rest) == Infinity<T>) || ...))
+    return Inverts ? 0 : Infinity<T>;
+  if (isNaN(Largest))
+    return Largest;
+  if (isZero(Largest))
+    return Inverts ? Infinity<T> : 0;
+
+  int Twos = decompose(Largest).Exponent;
+  Pair<T> Sum = (scaledSquare(First, Twos) + ... + scaledSquare(Rest, Twos));
+  T Estimate = squareRoot(Sum.Hi);
+  Pair<T> Root = Pair<T>::sumOfOrdered(
+      Estimate, (fma(-Estimate, Estimate, Sum.Hi) + Sum.Lo) / (2 * Estimate));
+  return (Inverts ? Scaled<T>{T(1) / Root, -Twos} : Scaled<T>{Root, Twos})
+      .rounded();
+}
+
+#define NORMS(T, Type)                                                         \
+  DEVICE_FUNCTION(T, maths_rhypot_##Type)(T A, T B) {                          \
+    return normOf<true>(A, B);                                                 \
+  }                                                                            \
+  DEVICE_FUNCTION(T, maths_norm3d_##Type)(T A, T B, T C) {                     \
+    return normOf<false>(A, B, C);                                             \
+  }                                                                            \
+  DEVICE_FUNCTION(T, maths_rnorm3d_##Type)(T A, T B, T C) {                    \
+    return normOf<true>(A, B, C);                                              \
+  }                                                                            \
+  DEVICE_FUNCTION(T, maths_norm4d_##Type)(T A, T B, T C, T D) {                \
+    return normOf<false>(A, B, C, D);                                          \
+  }                                                                            \
+  DEVICE_FUNCTION(T, maths_rnorm4d_##Type)(T A, T B, T C, T D) {               \
+    return normOf<true>(A, B, C, D);                                           \
+  }
+
+NORMS(float, f32)
+NORMS(double, f64)
