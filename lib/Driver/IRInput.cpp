@@ -108,6 +108,8 @@ private:
   DiagnosticEngine &Diags;
   LLVMContext WholeContext;
   std::unique_ptr<Module> Whole;
+  /// The reasons against the functions that refuse any part which has them.
+  StringMap<std::string> Unfit;
   std::optional<ModuleLayout> Layout;
   std::optional<IRParts> Parts;
 };
@@ -179,7 +181,7 @@ bool IRInput::read(Exports Policy) {
   else
     Whole = isBitcode(Source) ? parseBitcode(WholeContext)
                               : parseText(WholeContext);
-  if (!Whole || !verify(*Whole) || !admitModule(*Whole))
+  if (!Whole || !verify(*Whole) || !admitModule(*Whole, &Unfit))
     return false;
   Layout.emplace(*Whole, Policy);
   Parts.emplace(*Whole);
@@ -189,6 +191,16 @@ bool IRInput::read(Exports Policy) {
 std::unique_ptr<Module> IRInput::load(const ModulePart &Part,
                                       LLVMContext &Context,
                                       DiagnosticEngine &PartDiags) const {
+  bool IsFit = true;
+  for (const LayoutSymbol *S : Part.members())
+    if (auto Found = S->Object ? Unfit.find(S->Object->getName()) : Unfit.end();
+        Found != Unfit.end()) {
+      PartDiags.report({.File = name().str(), .Message = Found->second});
+      IsFit = false;
+    }
+  if (!IsFit)
+    return nullptr;
+
   std::unique_ptr<Module> M;
   if (Error E = Parts->copy(Part, Context).moveInto(M))
     PartDiags.report({.File = name().str(), .Message = toString(std::move(E))});

@@ -28,8 +28,8 @@ public:
   /// False if load() would give every part the same error.
   virtual bool canLoad() const { return true; }
 
-  /// NVPTX IR for \p Part, without the layout's marks. Null after reporting
-  /// errors.
+  /// NVPTX IR for \p Part, without the layout's marks. After reporting errors,
+  /// null or incomplete.
   virtual std::unique_ptr<llvm::Module> load(const ModulePart &Part,
                                              llvm::LLVMContext &Context,
                                              DiagnosticEngine &Diags) const = 0;

@@ -14,6 +14,7 @@
 #include "ptx2spv/Support/ChildProcess.h"
 #include "ptx2spv/Transforms/Intrinsics.h"
 #include "ptx2spv/Transforms/Pipeline.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/DebugInfo.h"
 
 using namespace llvm;
@@ -46,6 +47,8 @@ bool Translator::runWhole(const ModulePart &Part, Stage Last) {
     return false;
 
   if (Last == Stage::NVVM) {
+    if (Diags.errorCount())
+      return false;
     raiseToIntrinsics(*M);
   } else {
     Part.mark(*M);
@@ -128,22 +131,31 @@ std::vector<std::string> Translator::otherRoots() const {
   return Names;
 }
 
-/// The first error that \p Roots give by themselves.
-std::optional<Diagnostic> Translator::whyRefused(ArrayRef<std::string> Roots) {
+/// The distinct errors that \p Roots give by themselves.
+std::vector<Diagnostic> Translator::whyRefused(ArrayRef<std::string> Roots) {
   if (all_of(Roots,
              [&](StringRef Root) { return KnownToTranslate.contains(Root); }))
-    return std::nullopt;
+    return {};
   runPipeline(Roots, std::min(Options.Emit, Stage::SPIRV));
-  for (Diagnostic &D : Diags.take())
-    if (D.Level == Severity::Error)
-      return std::move(D);
-  return std::nullopt;
+  std::vector<Diagnostic> Reasons = Diags.take();
+  StringSet<> Seen;
+  erase_if(Reasons, [&](const Diagnostic &D) {
+    return D.Level != Severity::Error || !Seen.insert(D.Message).second;
+  });
+  return Reasons;
 }
 
-static Diagnostic asWarning(Diagnostic Why, const Twine &Skipped) {
-  Why.Level = Severity::Warning;
-  Why.Message = ("skipping " + Skipped + ": " + Why.Message).str();
-  return Why;
+static std::string inOneLine(ArrayRef<Diagnostic> Reasons) {
+  return join(map_range(Reasons, std::mem_fn(&Diagnostic::Message)), "; ");
+}
+
+static void addWarnings(std::vector<Diagnostic> &Warnings,
+                        ArrayRef<Diagnostic> Reasons, const Twine &Skipped) {
+  for (Diagnostic Why : Reasons) {
+    Why.Level = Severity::Warning;
+    Why.Message = ("skipping " + Skipped + ": " + Why.Message).str();
+    Warnings.push_back(std::move(Why));
+  }
 }
 
 /// Variables and exports are many and seldom refused, so they are tried by
@@ -151,11 +163,11 @@ static Diagnostic asWarning(Diagnostic Why, const Twine &Skipped) {
 void Translator::keepOtherRoots(ArrayRef<std::string> Roots,
                                 std::vector<std::string> &Kept,
                                 std::vector<Diagnostic> &Warnings) {
-  std::optional<Diagnostic> Why = whyRefused(Roots);
-  if (!Why)
+  std::vector<Diagnostic> Why = whyRefused(Roots);
+  if (Why.empty())
     return append_range(Kept, Roots);
   if (Roots.size() == 1)
-    return Warnings.push_back(asWarning(*Why, "'" + Roots.front() + "'"));
+    return addWarnings(Warnings, Why, "'" + Roots.front() + "'");
   keepOtherRoots(Roots.take_front(Roots.size() / 2), Kept, Warnings);
   keepOtherRoots(Roots.drop_front(Roots.size() / 2), Kept, Warnings);
 }
@@ -166,13 +178,13 @@ bool Translator::translateWhatCanBe() {
   std::vector<Diagnostic> Warnings;
   for (const LayoutSymbol *Kernel : chosenKernels()) {
     std::string Name = Kernel->Name.str();
-    std::optional<Diagnostic> Why = whyRefused(Name);
-    if (!Why) {
+    std::vector<Diagnostic> Why = whyRefused(Name);
+    if (Why.empty()) {
       Kept.push_back(std::move(Name));
       continue;
     }
-    Skipped.push_back({Name, Why->Message});
-    Warnings.push_back(asWarning(*Why, "kernel '" + Name + "'"));
+    Skipped.push_back({Name, inOneLine(Why)});
+    addWarnings(Warnings, Why, "kernel '" + Name + "'");
   }
   if (!Kept.empty() && Options.Kernels.empty())
     keepOtherRoots(otherRoots(), Kept, Warnings);
@@ -217,8 +229,7 @@ bool Translator::list() {
     return false;
   for (const LayoutSymbol *S : chosenKernels()) {
     KernelSummary Kernel = {S->Name.str(), In->parametersOf(*S)};
-    if (std::optional<Diagnostic> Why = whyRefused(Kernel.Name))
-      Kernel.Refusal = std::move(Why->Message);
+    Kernel.Refusal = inOneLine(whyRefused(Kernel.Name));
     Result.Kernels.push_back(std::move(Kernel));
   }
   Result.Output.clear();

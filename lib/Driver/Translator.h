@@ -44,7 +44,7 @@ private:
   bool runWhole(const ModulePart &Part, Stage Last);
   bool finishSPIRV();
   bool translateWhatCanBe();
-  std::optional<Diagnostic> whyRefused(llvm::ArrayRef<std::string> Roots);
+  std::vector<Diagnostic> whyRefused(llvm::ArrayRef<std::string> Roots);
   void keepOtherRoots(llvm::ArrayRef<std::string> Roots,
                       std::vector<std::string> &Kept,
                       std::vector<Diagnostic> &Warnings);

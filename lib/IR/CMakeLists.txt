@@ -1,4 +1,5 @@
 ptx2spv_add_library(IR
+  Incomplete.cpp
   Marks.cpp
   Promote.cpp
   Refusal.cpp

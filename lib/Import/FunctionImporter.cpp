@@ -91,8 +91,8 @@ void FunctionImporter::refuse(SMLoc Loc, const Twine &What,
   std::string Missing = Feature.str();
   if (is_contained(Refused, Missing))
     return;
-  Symbols.refuse(Loc,
-                 What + " is valid PTX, but " + Missing + " are not supported");
+  Symbols.omit(Loc,
+               What + " is valid PTX, but " + Missing + " are not supported");
   Refused.push_back(std::move(Missing));
 }
 

@@ -21,6 +21,7 @@
 #include "ptx2spv/Import/InlinePTX.h"
 #include "AsmStatement.h"
 #include "FunctionImporter.h"
+#include "ptx2spv/IR/Incomplete.h"
 #include "ptx2spv/Syntax/Parser.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/IR/InstIterator.h"
@@ -42,7 +43,7 @@ private:
   void importAll(const ptx::Function &Source);
   WeakTrackingVH importOne(FunctionImporter &Importer, const AsmStatement &S,
                            unsigned Begin, unsigned End);
-  bool reportErrors();
+  bool reportErrors(ErrorHandler Report);
 
   Function &F;
   ErrorHandler OnError;
@@ -74,13 +75,13 @@ std::string InlineImporter::joinStatements() {
   return Text;
 }
 
-bool InlineImporter::reportErrors() {
+bool InlineImporter::reportErrors(ErrorHandler Report) {
   bool Any = Diags.errorCount();
   for (const Diagnostic &D : Diags.take())
     if (D.Level == Severity::Error) {
       size_t After = upper_bound(FirstLines, D.Line) - FirstLines.begin();
-      OnError(*Statements[After ? After - 1 : 0].Call,
-              "in inline PTX: " + D.Message);
+      Report(*Statements[After ? After - 1 : 0].Call,
+             "in inline PTX: " + D.Message);
     }
   return Any;
 }
@@ -157,7 +158,8 @@ void InlineImporter::importAll(const ptx::Function &Source) {
         importOne(Importer, S, Markers[Number] + 1, Markers[Number + 1]));
   Symbols.defineReached();
   Importer.registers().storeLiveValues();
-  reportErrors();
+  auto GoOn = [](Instruction &I, const Twine &Why) { refuseAndGoOn(I, Why); };
+  reportErrors(Symbols.canGoOn() ? ErrorHandler(GoOn) : OnError);
 
   // One statement's result may be another's argument, so calls go last.
   for (auto [S, Result] : zip(Statements, Results)) {
@@ -187,7 +189,7 @@ bool InlineImporter::run() {
 
   std::unique_ptr<ptx::Module> Parsed =
       ptx::parse(MemoryBufferRef(joinStatements(), "<inline PTX>"), Diags);
-  if (!reportErrors())
+  if (!reportErrors(OnError))
     importAll(*cast<ptx::Function>(Parsed->Symbols.front()));
   return true;
 }

@@ -6,6 +6,7 @@
 
 #include "ModuleImporter.h"
 #include "FunctionImporter.h"
+#include "ptx2spv/IR/Incomplete.h"
 #include "ptx2spv/IR/LLVMVersion.h"
 #include "ptx2spv/IR/Marks.h"
 #include "ptx2spv/IR/NVVM.h"
@@ -17,6 +18,16 @@ using namespace llvm;
 using namespace ptx2spv;
 
 void ModuleImporter::refuse(SMLoc Loc, const Twine &Message) {
+  CanGoOn = false;
+  report(Loc, Message);
+}
+
+void ModuleImporter::omit(SMLoc Loc, const Twine &Message) {
+  markIncomplete(M);
+  report(Loc, Message);
+}
+
+void ModuleImporter::report(SMLoc Loc, const Twine &Message) {
   if (Kernel)
     Diags.error(Loc, Message + " (in kernel '" + Kernel->Name + "')");
   else
@@ -53,7 +64,7 @@ static GlobalValue::LinkageTypes linkageOf(const ptx::Symbol &S) {
 void ModuleImporter::name(GlobalValue &G, const ptx::Symbol &S,
                           bool IsDefined) {
   if (S.Name.starts_with(ReservedPrefix))
-    Diags.error(S.Loc, "names that start with '__ptx2spv_' are reserved");
+    refuse(S.Loc, "names that start with '__ptx2spv_' are reserved");
   const auto *F = dyn_cast<ptx::Function>(&S);
   if (IsDefined && !(F && F->IsKernel))
     G.setLinkage(linkageOf(S));
@@ -131,8 +142,8 @@ void ModuleImporter::define(const ptx::Function &Source, Function &F) {
   if (!isDefinedHere(Source))
     return;
   if (any_of(Source.ClusterSize, [](uint32_t Extent) { return Extent > 1; }))
-    refuse(Source.Loc, "'.reqnctapercluster' is valid PTX, but clusters of "
-                       "more than one block are not supported");
+    omit(Source.Loc, "'.reqnctapercluster' is valid PTX, but clusters of "
+                     "more than one block are not supported");
 
   SourceMgr &Sources = Diags.sources();
   unsigned Buffer = Sources.FindBufferContainingLoc(Source.Loc);
@@ -210,7 +221,7 @@ std::unique_ptr<Module> ptx2spv::importPTX(const ModulePart &Part,
   setTriple(*M, nvvm::Triple);
   M->setDataLayout(nvvm::DataLayout);
 
-  unsigned EarlierErrors = Diags.errorCount();
-  ModuleImporter(*M, Diags, Wanted, &Part).importPart();
-  return Diags.errorCount() == EarlierErrors ? std::move(M) : nullptr;
+  ModuleImporter Importer(*M, Diags, Wanted, &Part);
+  Importer.importPart();
+  return Importer.canGoOn() ? std::move(M) : nullptr;
 }

@@ -48,8 +48,13 @@ public:
 
   /// Reports an error that names the kernel being imported.
   void refuse(llvm::SMLoc Loc, const llvm::Twine &Message);
+  /// The same, for something without which the IR is still valid.
+  void omit(llvm::SMLoc Loc, const llvm::Twine &Message);
+  /// Whether nothing has been refused but by omit().
+  bool canGoOn() const { return CanGoOn; }
 
 private:
+  void report(llvm::SMLoc Loc, const llvm::Twine &Message);
   llvm::Function *declare(const ptx::Function &F);
   llvm::GlobalVariable *declare(const ptx::Variable &V);
   void define(const ptx::Function &Source, llvm::Function &F);
@@ -73,6 +78,7 @@ private:
   std::vector<std::pair<const LayoutSymbol *, llvm::GlobalVariable *>>
       Variables;
   unsigned NameSuffix = 0;
+  bool CanGoOn = true;
 };
 
 } // namespace ptx2spv

@@ -41,6 +41,19 @@ struct Piece {
 };
 } // namespace
 
+/// Whether the byte relocations from \p First on spell the low \p Count bytes
+/// of one address.
+static bool spellsAddress(const ptx::Variable &V, const ptx::Relocation &First,
+                          unsigned Count) {
+  ArrayRef<ptx::Relocation> Rest(&First, V.Relocations.end());
+  return Rest.size() >= Count && all_of(seq(Count), [&](unsigned I) {
+           const ptx::Relocation &R = Rest[I];
+           return R.Size == 1 && R.Byte == I && R.Offset == First.Offset + I &&
+                  R.Target == First.Target && R.Addend == First.Addend &&
+                  R.IsGeneric == First.IsGeneric;
+         });
+}
+
 static SmallVector<Piece> piecesOf(const ptx::Variable &V) {
   SmallVector<Piece> Pieces;
   uint64_t Offset = 0;
@@ -56,7 +69,9 @@ static SmallVector<Piece> piecesOf(const ptx::Variable &V) {
     if (R.Offset < Offset)
       continue;
     AddBytesUpTo(R.Offset);
-    uint64_t Size = R.Size == 1 ? 8 : R.Size;
+    uint64_t Size = spellsAddress(V, R, 8)   ? 8
+                    : spellsAddress(V, R, 4) ? 4
+                                             : R.Size;
     Pieces.push_back({Offset, Size, &R});
     Offset += Size;
   }
@@ -94,26 +109,10 @@ GlobalVariable *ModuleImporter::declare(const ptx::Variable &V) {
   return G;
 }
 
-/// Whether the byte relocations from \p First on spell one whole address.
-static bool isWholeAddress(const ptx::Variable &V,
-                           const ptx::Relocation &First) {
-  ArrayRef<ptx::Relocation> Rest(&First, V.Relocations.end());
-  return Rest.size() >= 8 && all_of(seq(8U), [&](unsigned I) {
-           const ptx::Relocation &R = Rest[I];
-           return R.Size == 1 && R.Byte == I && R.Offset == First.Offset + I &&
-                  R.Target == First.Target && R.Addend == First.Addend &&
-                  R.IsGeneric == First.IsGeneric;
-         });
-}
-
 Constant *ModuleImporter::addressIn(const ptx::Variable &V,
                                     const ptx::Relocation &R) {
   LLVMContext &Context = M.getContext();
   const auto *Function = dyn_cast<ptx::Function>(R.Target);
-  if (R.Size == 1 ? !isWholeAddress(V, R) : R.Size != 8 && !Function)
-    refuse(V.Loc, "the initialiser of '" + V.Name +
-                      "' holds only part of the address of '" + R.Target->Name +
-                      "', which is not supported");
   if (Function && Function->IsKernel)
     refuse(V.Loc, "the address of a kernel is valid PTX, but device-side "
                   "launches are not supported");
@@ -129,6 +128,18 @@ Constant *ModuleImporter::addressIn(const ptx::Variable &V,
   return Address;
 }
 
+/// The bytes of \p Address from \p First on, as a \p T. A constant cannot be
+/// shifted, so a byte other than the lowest is taken from a vector.
+static Constant *bytesOf(Constant *Address, unsigned First, Type *T) {
+  if (!First)
+    return ConstantExpr::getPtrToInt(Address, T);
+  Type *Whole = Type::getInt64Ty(T->getContext());
+  return ConstantExpr::getExtractElement(
+      ConstantExpr::getBitCast(ConstantExpr::getPtrToInt(Address, Whole),
+                               FixedVectorType::get(T, 8)),
+      ConstantInt::get(Whole, First));
+}
+
 void ModuleImporter::define(const ptx::Variable &V, GlobalVariable &G) {
   if (V.Link == ptx::Linkage::Extern)
     return;
@@ -140,7 +151,7 @@ void ModuleImporter::define(const ptx::Variable &V, GlobalVariable &G) {
   for (const Piece &P : piecesOf(V)) {
     Type *T = typeOf(Context, P);
     if (P.Address)
-      Parts.push_back(ConstantExpr::getPtrToInt(addressIn(V, *P.Address), T));
+      Parts.push_back(bytesOf(addressIn(V, *P.Address), P.Address->Byte, T));
     else if (P.Offset < V.Bytes.size())
       Parts.push_back(
           ConstantDataArray::get(Context, V.Bytes.slice(P.Offset, P.Size)));

@@ -96,7 +96,9 @@ Error ProgramState::initialize(const ContextInfo &Image) {
       Add(Data.Offset, toStringRef(Data.Bytes));
   for (const ContextAddress &Slot : Image.Addresses)
     if (!WrittenAddresses.contains(Slot.Offset))
-      Add(Slot.Offset, KernelArg(context() + Slot.Target).bytes());
+      Add(Slot.Offset, KernelArg(context() + Slot.Target)
+                           .bytes()
+                           .substr(Slot.FirstByte, Slot.size()));
   for (const auto &[Offset, Bytes] : Runs)
     if (Error E = Owner->write(context() + Offset, Bytes))
       return E;

@@ -87,7 +87,9 @@ static auto fieldsOf(const ContextData &) {
 
 static auto fieldsOf(const ContextAddress &) {
   return std::tuple(field("offset", &ContextAddress::Offset),
-                    field("target", &ContextAddress::Target));
+                    field("target", &ContextAddress::Target),
+                    optionalField("first_byte", &ContextAddress::FirstByte),
+                    optionalField("size", &ContextAddress::Size));
 }
 
 static auto fieldsOf(const ContextInfo &) {
@@ -277,8 +279,10 @@ static bool fitsContext(const Reflection &Info) {
                 [&](auto &V) { return V.Offset && Fits(*V.Offset, V.Size); }) &&
          all_of(Info.Context->Data,
                 [&](auto &D) { return Fits(D.Offset, D.Bytes.size()); }) &&
-         all_of(Info.Context->Addresses,
-                [&](auto &A) { return Fits(A.Offset, sizeof(uint64_t)); });
+         all_of(Info.Context->Addresses, [&](auto &A) {
+           return Fits(A.Offset, A.size()) &&
+                  SaturatingAdd(A.FirstByte, A.size()) <= sizeof(uint64_t);
+         });
 }
 
 static bool fromJSON(const json::Value &Value, ParameterInfo &Result,

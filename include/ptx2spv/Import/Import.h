@@ -23,8 +23,8 @@ enum class Locations {
   All,
 };
 
-/// Imports a part of PTX modules that are linked. Returns null after reporting
-/// errors.
+/// Imports a part of PTX modules that are linked. After reporting errors,
+/// returns null or a module that is incomplete; see IR/Incomplete.h.
 std::unique_ptr<llvm::Module>
 importPTX(const ModulePart &Part, llvm::LLVMContext &Context,
           DiagnosticEngine &Diags, Locations Wanted = Locations::ForMessages);

@@ -108,11 +108,15 @@ struct ContextData {
   bool operator==(const ContextData &) const = default;
 };
 
-/// Eight bytes of a context that start as the address of its byte Target.
+/// Bytes of a context that start as the address of its byte Target: all eight,
+/// or Size of them from FirstByte on.
 struct ContextAddress {
   uint64_t Offset = 0;
   int64_t Target = 0;
+  uint64_t FirstByte = 0;
+  std::optional<uint64_t> Size;
 
+  uint64_t size() const { return Size.value_or(sizeof(uint64_t)); }
   bool operator==(const ContextAddress &) const = default;
 };
 

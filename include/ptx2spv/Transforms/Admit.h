@@ -7,6 +7,9 @@
 #ifndef PTX2SPV_TRANSFORMS_ADMIT_H
 #define PTX2SPV_TRANSFORMS_ADMIT_H
 
+#include "llvm/ADT/StringMap.h"
+#include <string>
+
 namespace llvm {
 class Module;
 } // namespace llvm
@@ -15,7 +18,11 @@ namespace ptx2spv {
 
 /// Makes \p M, which is valid IR from anywhere, fit for passes that trust their
 /// own markers. False after a refusal, which the module's context is told of.
-bool admitModule(llvm::Module &M);
+///
+/// Given \p Unfit, a function that is at fault does not refuse the module. It
+/// is emptied instead, and listed there by its name, with the reason.
+bool admitModule(llvm::Module &M,
+                 llvm::StringMap<std::string> *Unfit = nullptr);
 
 } // namespace ptx2spv
 

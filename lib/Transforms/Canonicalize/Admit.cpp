@@ -18,6 +18,7 @@
 
 #include "ptx2spv/Transforms/Admit.h"
 #include "Sizes.h"
+#include "ptx2spv/IR/LLVMVersion.h"
 #include "ptx2spv/IR/Marks.h"
 #include "ptx2spv/IR/NVVM.h"
 #include "ptx2spv/IR/Refusal.h"
@@ -86,22 +87,58 @@ static void admitBody(Function &F) {
   }
 }
 
-static void checkExtents(Function &F, StringRef Name) {
-  if (!F.hasFnAttribute(Name))
-    return;
-  SmallVector<StringRef> Sizes(
-      split(F.getFnAttribute(Name).getValueAsString(), ','));
-  if (Sizes.empty() || Sizes.size() > 3 || any_of(Sizes, [](StringRef Text) {
-        unsigned Size;
-        return !to_integer(Text.trim(), Size, 10);
-      }))
-    refuse(F, "'" + Name + "' must be up to three sizes, as in \"16,16\"");
+static bool areExtents(StringRef List) {
+  SmallVector<StringRef> Sizes(split(List, ','));
+  return !Sizes.empty() && Sizes.size() <= 3 &&
+         all_of(Sizes, [](StringRef Text) {
+           unsigned Size;
+           return to_integer(Text.trim(), Size, 10);
+         });
 }
 
-static void admitFunction(Function &F) {
+static void noteUnfit(Function &F, const Twine &Reason,
+                      StringMap<std::string> &Unfit) {
+  if (!F.hasName())
+    F.setName("unfit$");
+  Unfit.try_emplace(F.getName(), Reason.str());
+}
+
+static void checkExtents(Function &F, StringRef Name,
+                         StringMap<std::string> *Unfit) {
+  if (!F.hasFnAttribute(Name) ||
+      areExtents(F.getFnAttribute(Name).getValueAsString()))
+    return;
+  std::string Reason =
+      ("'" + Name + "' must be up to three sizes, as in \"16,16\"").str();
+  if (!Unfit)
+    return refuse(F, Reason);
+  noteUnfit(F, "in '" + F.getName() + "', " + Reason, *Unfit);
+  F.removeFnAttr(Name);
+}
+
+/// Replaces \p F with an empty function, which has parameters only if
+/// \p KeepsSignature.
+static void discard(Function &F, bool KeepsSignature) {
+  LLVMContext &Context = F.getContext();
+  Function *Empty = Function::Create(
+      KeepsSignature ? F.getFunctionType()
+                     : FunctionType::get(Type::getVoidTy(Context), false),
+      F.getLinkage(), F.getAddressSpace());
+  insertFunction(*F.getParent(), F.getIterator(), *Empty);
+  Empty->takeName(&F);
+  Empty->setCallingConv(F.getCallingConv());
+  for (auto [Old, New] : zip(F.args(), Empty->args()))
+    New.takeName(&Old);
+  new UnreachableInst(Context, BasicBlock::Create(Context, "", Empty));
+  F.deleteBody();
+  F.replaceAllUsesWith(Empty);
+  F.eraseFromParent();
+}
+
+static void admitFunction(Function &F, StringMap<std::string> *Unfit) {
   for (auto Mark :
        {marks::MaxThreads, marks::RequiredThreads, marks::ClusterSize})
-    checkExtents(F, Mark.Name);
+    checkExtents(F, Mark.Name, Unfit);
   F.setAttributes(admitted(F.getContext(), F.getAttributes()));
   F.eraseMetadataIf(
       [](unsigned Kind, MDNode *) { return Kind != LLVMContext::MD_dbg; });
@@ -122,13 +159,17 @@ static void checkStartUp(Module &M) {
              "constructors and destructors of variables are not supported");
 }
 
-bool ptx2spv::admitModule(Module &M) {
+bool ptx2spv::admitModule(Module &M, StringMap<std::string> *Unfit) {
   if (!marks::UpstreamScopes.isOn(M))
     for (Function &F : M)
       importScopes(F);
   admitNamedMetadata(M);
   marks::UpstreamScopes.set(M);
-  if (!checkSizes(M))
+  auto Discard = [&](Function &F, const Twine &Reason, bool KeepsSignature) {
+    noteUnfit(F, Reason, *Unfit);
+    discard(F, KeepsSignature);
+  };
+  if (!(Unfit ? checkSizes(M, Discard) : checkSizes(M)))
     return false;
   checkStartUp(M);
   if (any_of(M.debug_compile_units(), [](DICompileUnit *Unit) {
@@ -136,7 +177,7 @@ bool ptx2spv::admitModule(Module &M) {
       }))
     stripNonLineTableDebugInfo(M);
   for (Function &F : M)
-    admitFunction(F);
+    admitFunction(F, Unfit);
   for (GlobalVariable &Variable : M.globals()) {
     Variable.setAttributes({});
     Variable.clearMetadata();

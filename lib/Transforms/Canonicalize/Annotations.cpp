@@ -15,6 +15,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "ptx2spv/IR/Incomplete.h"
 #include "ptx2spv/IR/Marks.h"
 #include "ptx2spv/IR/NVVM.h"
 #include "ptx2spv/Transforms/Passes.h"
@@ -36,7 +37,7 @@ static void setExtent(Function &F, Mark<Function, Dim3> Bound, char Axis,
 
 static void checkClusterExtent(Function &F, uint64_t Extent) {
   if (Extent > 1)
-    refuse(F, "clusters of more than one block are not supported");
+    refuseAndGoOn(F, "clusters of more than one block are not supported");
 }
 
 static void annotate(Function &F, StringRef Key, uint64_t Number) {

@@ -2,6 +2,7 @@ target_sources(PTX2SPVTransforms PRIVATE
   Admit.cpp
   Annotations.cpp
   Attributes.cpp
+  CompoundAccesses.cpp
   FlushToZero.cpp
   Halves.cpp
   InlinePTX.cpp
@@ -15,6 +16,7 @@ target_sources(PTX2SPVTransforms PRIVATE
   Promote.cpp
   Raise.cpp
   Scalarize.cpp
+  ShortPointers.cpp
   Sizes.cpp
   Symbols.cpp
   Target.cpp

@@ -44,6 +44,13 @@ public:
 
   void visit(Value &V);
   const std::string &problem() const { return Problem; }
+  uint64_t wholeMembers() const { return WholeMembers; }
+  /// Forgets the problem, and the members that were counted after \p Members.
+  void resume(uint64_t Members) {
+    Problem.clear();
+    Known.clear();
+    WholeMembers = Members;
+  }
 
 private:
   Extent measure(Type *Ty, unsigned Depth = 0);
@@ -185,17 +192,45 @@ void Surveyor::visit(Value &V) {
   }
 }
 
-bool ptx2spv::checkSizes(Module &M) {
+bool ptx2spv::checkSizes(
+    Module &M, function_ref<void(Function &, const Twine &, bool)> Discard) {
   Surveyor All(M.getDataLayout());
-  for (GlobalValue &Symbol : M.global_values()) {
-    All.visit(Symbol);
-    if (auto *F = dyn_cast<Function>(&Symbol))
-      for (Instruction &I : instructions(F))
-        All.visit(I);
-    if (!All.problem().empty()) {
-      refuse(M, "in '" + Symbol.getName() + "', " + All.problem());
+  auto Reason = [&](GlobalValue &Symbol) {
+    return ("in '" + Symbol.getName() + "', " + All.problem()).str();
+  };
+  for (Function &F : make_early_inc_range(M)) {
+    if (F.isDeclaration())
+      continue;
+    uint64_t Before = All.wholeMembers();
+    All.visit(F);
+    bool HasFitSignature = All.problem().empty();
+    for (Instruction &I : instructions(F))
+      All.visit(I);
+    if (All.problem().empty())
+      continue;
+    if (!Discard) {
+      refuse(M, Reason(F));
       return false;
     }
+    Discard(F, Reason(F), HasFitSignature);
+    All.resume(Before);
+  }
+
+  for (GlobalValue &Symbol : make_early_inc_range(M.global_values())) {
+    auto *F = dyn_cast<Function>(&Symbol);
+    if (F && !F->isDeclaration())
+      continue;
+    uint64_t Before = All.wholeMembers();
+    All.visit(Symbol);
+    if (All.problem().empty())
+      continue;
+    if (!Discard || !F || !F->use_empty()) {
+      refuse(M, Reason(Symbol));
+      return false;
+    }
+    // Only what has been discarded can have called it.
+    F->eraseFromParent();
+    All.resume(Before);
   }
   return true;
 }

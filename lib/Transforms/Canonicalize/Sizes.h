@@ -12,8 +12,12 @@
 namespace ptx2spv {
 
 /// False after refusing a type, a constant or a variable that is past the
-/// limits.
-bool checkSizes(llvm::Module &M);
+/// limits. If one is in a function, \p Discard may take that away instead. It
+/// gets the reason, and whether the signature is within the limits.
+bool checkSizes(
+    llvm::Module &M,
+    llvm::function_ref<void(llvm::Function &, const llvm::Twine &, bool)>
+        Discard = nullptr);
 
 } // namespace ptx2spv
 

@@ -12,6 +12,7 @@
 
 #include "ptx2spv/Transforms/Passes.h"
 #include "ptx2spv/Transforms/Utils/References.h"
+#include "ptx2spv/Transforms/Utils/Rewriting.h"
 #include "ptx2spv/Transforms/Utils/Variables.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
@@ -39,6 +40,30 @@ static void expandVariadics(Module &M, ModuleAnalysisManager &AM) {
     ExpandVariadicsPass(ExpandVariadicsMode::Lowering).run(M, AM);
 }
 
+/// On NVPTX the list is a pointer into the arguments, each of which has its
+/// natural alignment.
+static void expandNextArgument(VAArgInst &Next) {
+  IRBuilder<> B(&Next);
+  const DataLayout &DL = Next.getDataLayout();
+  Type *Ty = Next.getType();
+  Value *List = Next.getPointerOperand();
+  Value *End = B.CreateLoad(B.getPtrTy(), List);
+  Value *Padding =
+      B.CreateAnd(B.CreateNeg(B.CreatePtrToInt(End, B.getInt64Ty())),
+                  DL.getABITypeAlign(Ty).value() - 1);
+  Value *Start = B.CreatePtrAdd(End, Padding);
+  B.CreateStore(B.CreatePtrAdd(Start, B.getInt64(DL.getTypeAllocSize(Ty))),
+                List);
+  replaceInstruction(Next, B.CreateLoad(Ty, Start));
+}
+
+static void expandArgumentReads(Module &M) {
+  for (Function &F : M)
+    for (Instruction &I : make_early_inc_range(instructions(F)))
+      if (auto *Next = dyn_cast<VAArgInst>(&I); Next && I.getType()->isSized())
+        expandNextArgument(*Next);
+}
+
 bool SymbolsPass::lower(Module &M, ModuleAnalysisManager &AM) {
   for (GlobalVariable &Variable : make_early_inc_range(M.globals()))
     if (Variable.getName().starts_with("llvm.") && Variable.use_empty())
@@ -56,7 +81,12 @@ bool SymbolsPass::lower(Module &M, ModuleAnalysisManager &AM) {
       refuse(Symbol, "thread-local variables are not supported");
   }
   placeGenericVariables(M);
-  if (any_of(M, [](Function &F) { return F.isVarArg() && !F.isDeclaration(); }))
+  bool HasVariadic =
+      any_of(M, [](Function &F) { return F.isVarArg() && !F.isDeclaration(); });
+  // An exported function may be given another module's list.
+  if (HasVariadic || Options.Linkable)
+    expandArgumentReads(M);
+  if (HasVariadic)
     expandVariadics(M, AM);
   return true;
 }

@@ -5,43 +5,21 @@
 //===----------------------------------------------------------------------===//
 //
 // A module without a triple is taken to be NVPTX. Pointers into shared,
-// constant and local memory may be 32 bits wide in the input; ours are all 64,
-// which is the same unless one lies in memory.
+// constant and local memory may be 32 bits wide in the input; ours are all 64.
 //
 //===----------------------------------------------------------------------===//
 
+#include "ShortPointers.h"
 #include "ptx2spv/IR/LLVMVersion.h"
 #include "ptx2spv/IR/Marks.h"
 #include "ptx2spv/IR/NVVM.h"
 #include "ptx2spv/Support/TargetNames.h"
 #include "ptx2spv/Transforms/Passes.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/TargetParser/Triple.h"
 
 using namespace llvm;
 using namespace ptx2spv;
-
-static bool holdsShortPointer(Type *Ty, const DataLayout &DL) {
-  if (Ty->isPointerTy())
-    return DL.getPointerTypeSizeInBits(Ty) != 64;
-  return any_of(Ty->subtypes(),
-                [&](Type *Member) { return holdsShortPointer(Member, DL); });
-}
-
-static void refuseShortPointersInMemory(Module &M) {
-  for (Function &F : M)
-    for (Instruction &I : instructions(F)) {
-      Type *Ty = nullptr;
-      if (auto *GEP = dyn_cast<GetElementPtrInst>(&I))
-        Ty = GEP->getSourceElementType();
-      else if (isa<LoadInst, StoreInst>(I))
-        Ty = getLoadStoreType(&I);
-      if (Ty && holdsShortPointer(Ty, M.getDataLayout()))
-        return refuse(I, "32-bit pointers in memory are not supported; compile "
-                         "without -fcuda-short-ptr");
-    }
-}
 
 bool TargetPass::lower(Module &M, ModuleAnalysisManager &) {
   const DataLayout &DL = M.getDataLayout();
@@ -57,7 +35,7 @@ bool TargetPass::lower(Module &M, ModuleAnalysisManager &) {
   else if (!StringRef(M.getModuleInlineAsm()).trim().empty())
     refuse(M, "inline assembly outside a function is not supported");
   else if (DL.getStringRepresentation() != nvvm::DataLayout)
-    refuseShortPointersInMemory(M);
+    storeShortPointersAsIntegers(M);
   if (isRefused(M))
     return false;
   setTriple(M, nvvm::Triple);

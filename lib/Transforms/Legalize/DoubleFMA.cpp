@@ -14,6 +14,7 @@
 
 #include "LateRoutines.h"
 #include "ptx2spv/DeviceLib/DeviceLib.h"
+#include "ptx2spv/IR/Incomplete.h"
 #include "ptx2spv/Transforms/Passes.h"
 #include "ptx2spv/Transforms/Utils/Lanes.h"
 #include "ptx2spv/Transforms/Utils/Llvmpipe.h"
@@ -48,8 +49,8 @@ bool DoubleFMAPass::lower(Module &M, ModuleAnalysisManager &) {
       if (Function == "fma" || Function == "fmuladd")
         Fused.push_back(&I);
       else if (hasFMAInside(Function))
-        refuse(I, "llvmpipe crashes on its own f64 '" + Function +
-                      "'; link the kernel with an implementation of it");
+        refuseAndGoOn(I, "llvmpipe crashes on its own f64 '" + Function +
+                             "'; link the kernel with an implementation of it");
     }
   if (Fused.empty())
     return false;

@@ -8,9 +8,12 @@
 #include "ptx2spv/Transforms/Utils/Aggregates.h"
 #include "ptx2spv/Transforms/Utils/Types.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/IR/Operator.h"
+#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 using namespace ptx2spv;
 
 /// Fewer zeros than this are cheaper to spell out than to give a type.
@@ -39,6 +42,47 @@ void ByteImage::append(uint64_t Offset, const APInt &Bits) {
   append(Offset, toStringRef(Bytes));
 }
 
+void ByteImage::append(Slot S, const DataLayout &DL) {
+  // A function's address is a number by now.
+  auto *Number = dyn_cast<ConstantInt>(ConstantFoldConstant(
+      S.Address->getType()->isPointerTy()
+          ? ConstantExpr::getPtrToInt(S.Address,
+                                      DL.getIntPtrType(S.Address->getType()))
+          : S.Address,
+      DL));
+  if (!Number)
+    Slots.push_back(S);
+  APInt Bits = Number ? Number->getValue() : APInt(64, Placeholder);
+  append(S.Offset, Bits.extractBits(8 * S.Size, 8 * S.FirstByte));
+}
+
+/// \p C as some of the bytes of a 64-bit address.
+static std::optional<ByteImage::Slot> asSlot(uint64_t Offset, Constant &C,
+                                             const DataLayout &DL) {
+  if (!C.getType()->isIntOrPtrTy())
+    return std::nullopt;
+  unsigned Bits = DL.getTypeSizeInBits(C.getType());
+  if (Bits == 64)
+    return {{Offset, &C}};
+  if (Bits > 64 || Bits % 8 || !isa<ConstantExpr>(C))
+    return std::nullopt;
+  Constant *Whole = nullptr;
+  uint64_t Index = 0;
+  if (Operator::getOpcode(&C) == Instruction::ExtractElement) {
+    auto *Lane = dyn_cast<ConstantInt>(C.getOperand(1));
+    if (!Lane || !Lane->getValue().ult(64 / Bits) ||
+        !match(C.getOperand(0), m_BitCast(m_Constant(Whole))))
+      return std::nullopt;
+    Index = Lane->getZExtValue();
+  } else if (!match(&C, m_PtrToInt(m_Constant(Whole))) &&
+             !match(&C, m_Trunc(m_Constant(Whole)))) {
+    return std::nullopt;
+  }
+  if (!Whole->getType()->isPointerTy() && !Whole->getType()->isIntegerTy(64))
+    return std::nullopt;
+  return {{Offset, Whole, Bits / 8, unsigned(Index * Bits / 8)}};
+}
+
 bool ByteImage::append(uint64_t Offset, Constant &C, const DataLayout &DL) {
   Type *Ty = C.getType();
   if (C.isNullValue() || isa<UndefValue>(C))
@@ -63,9 +107,8 @@ bool ByteImage::append(uint64_t Offset, Constant &C, const DataLayout &DL) {
     append(Offset, cast<ConstantInt>(C.getOperand(0))
                        ->getValue()
                        .zextOrTrunc(DL.getTypeSizeInBits(Ty)));
-  } else if (Ty->isIntOrPtrTy() && DL.getTypeSizeInBits(Ty) == 64) {
-    Slots.push_back({Offset, &C});
-    append(Offset, APInt(64, Placeholder));
+  } else if (std::optional<Slot> S = asSlot(Offset, C, DL)) {
+    append(*S, DL);
   } else {
     return false;
   }

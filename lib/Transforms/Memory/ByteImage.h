@@ -18,10 +18,12 @@ namespace ptx2spv {
 /// The bytes of an initialiser. Long runs of zeros take no memory.
 class ByteImage {
 public:
-  /// Eight bytes that hold Placeholder, and should hold an address.
+  /// Bytes that should hold those of an address from FirstByte on, and hold the
+  /// same ones of Placeholder.
   struct Slot {
     uint64_t Offset;
     llvm::Constant *Address;
+    unsigned Size = 8, FirstByte = 0;
   };
   struct Run {
     uint64_t Offset;
@@ -35,7 +37,8 @@ public:
   /// With Quirk::SlowInitializers, longer initialisers need wide elements.
   static constexpr uint64_t MaxNarrowBytes = 1024;
 
-  /// Fails if \p C holds a part of an address, or something that has no bytes.
+  /// Fails if \p C holds something that is neither bytes nor those of an
+  /// address.
   static std::optional<ByteImage> of(llvm::Constant &C,
                                      const llvm::DataLayout &DL);
 
@@ -52,6 +55,7 @@ public:
 
 private:
   bool append(uint64_t Offset, llvm::Constant &C, const llvm::DataLayout &DL);
+  void append(Slot S, const llvm::DataLayout &DL);
   void append(uint64_t Offset, const llvm::APInt &Bits);
   void append(uint64_t Offset, llvm::StringRef Bytes);
 

@@ -57,14 +57,16 @@ static bool addInitialValue(ContextInfo &Context, GlobalVariable &Variable,
   for (const ByteImage::Run &R : Image->runs())
     Context.Data.push_back(
         {Start + R.Offset, {R.Bytes.begin(), R.Bytes.end()}});
-  for (auto [Offset, Address] : Image->slots()) {
+  for (auto [Offset, Address, Size, FirstByte] : Image->slots()) {
     auto [Base, Addend] = splitAddress(Address, DL);
     auto *Target = dyn_cast<GlobalVariable>(Base);
     std::optional<uint64_t> Place =
         Target ? marks::ContextOffset.get(*Target) : std::nullopt;
     if (!Place)
       return false;
-    Context.Addresses.push_back({Start + Offset, int64_t(*Place + Addend)});
+    Context.Addresses.push_back(
+        {Start + Offset, int64_t(*Place + Addend), FirstByte,
+         Size == 8 ? std::nullopt : std::optional<uint64_t>(Size)});
   }
   return true;
 }

@@ -28,6 +28,7 @@
 
 #include "ByteImage.h"
 #include "ContextImage.h"
+#include "ptx2spv/IR/Incomplete.h"
 #include "ptx2spv/IR/Marks.h"
 #include "ptx2spv/IR/NVVM.h"
 #include "ptx2spv/IR/Scopes.h"
@@ -65,11 +66,15 @@ static void removeUnusedVariables(Module &M) {
 static void emitRelocations(IRBuilderBase &B, const Rewritten &R) {
   // For each word, the bits in which it differs from its placeholder.
   MapVector<uint64_t, Value *> Differences;
-  for (auto [Offset, Address] : R.Image.slots()) {
+  for (auto [Offset, Address, Size, FirstByte] : R.Image.slots()) {
     Value *Difference =
         B.CreateXor(B.CreateBitOrPointerCast(Address, B.getInt64Ty()),
                     ByteImage::Placeholder);
-    for (uint64_t Word = alignDown(Offset, 4); Word < Offset + 8; Word += 4) {
+    if (Size != 8)
+      Difference = B.CreateAnd(B.CreateLShr(Difference, 8 * FirstByte),
+                               maskTrailingOnes<uint64_t>(8 * Size));
+    for (uint64_t Word = alignDown(Offset, 4); Word < Offset + Size;
+         Word += 4) {
       Value *Part = Difference;
       if (Word != Offset)
         Part = Word < Offset ? B.CreateShl(Part, 8 * (Offset - Word))
@@ -190,8 +195,11 @@ static void define(GlobalVariable *Variable, bool Linkable) {
     Variable->setLinkage(GlobalValue::InternalLinkage);
   }
   if (!Variable->hasInitializer()) {
-    if (!Linkable)
-      refuse(*Variable, "it is used, but not defined");
+    if (Linkable)
+      return;
+    refuseAndGoOn(*Variable, "it is used, but not defined");
+    Variable->replaceAllUsesWith(Constant::getNullValue(Variable->getType()));
+    Variable->eraseFromParent();
   } else if (isa<UndefValue>(Variable->getInitializer())) {
     Variable->setInitializer(Constant::getNullValue(Ty));
   }
@@ -217,7 +225,7 @@ bool InitializersPass::lower(Module &M, ModuleAnalysisManager &) {
   if (M.global_empty() && Options.ABI == KernelABI::Plain)
     return false;
   removeUnusedVariables(M);
-  for (GlobalVariable &Variable : M.globals())
+  for (GlobalVariable &Variable : make_early_inc_range(M.globals()))
     if (isModuleVariable(Variable))
       define(&Variable, Options.Linkable);
 
@@ -241,8 +249,8 @@ bool InitializersPass::lower(Module &M, ModuleAnalysisManager &) {
     if (auto Image = ByteImage::of(Initializer, M.getDataLayout()))
       Variables.push_back({&Variable, std::move(*Image)});
     else
-      refuse(Variable, "its initialiser holds part of an address, or elements "
-                       "that are not whole bytes");
+      refuse(Variable, "its initialiser holds something other than whole bytes "
+                       "and addresses");
   }
   if (isRefused(M))
     return true;

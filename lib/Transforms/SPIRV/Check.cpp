@@ -14,6 +14,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "ptx2spv/IR/Incomplete.h"
 #include "ptx2spv/IR/NVVM.h"
 #include "ptx2spv/Transforms/Passes.h"
 #include "ptx2spv/Transforms/Utils/Builtins.h"
@@ -329,5 +330,6 @@ bool CheckPass::lower(Module &M, ModuleAnalysisManager &) {
   for (const CallComponent &Component : calleesFirst(M))
     if (Component.IsRecursive)
       refuse(*Component.Functions.front(), "recursion is not supported here");
+  refuseIfIncomplete(M);
   return false;
 }

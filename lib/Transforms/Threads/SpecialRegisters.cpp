@@ -15,6 +15,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "ptx2spv/DeviceLib/Protocol.h"
+#include "ptx2spv/IR/Incomplete.h"
 #include "ptx2spv/IR/Marks.h"
 #include "ptx2spv/Import/RegisterRead.h"
 #include "ptx2spv/Transforms/Passes.h"
@@ -111,11 +112,10 @@ bool SpecialRegistersPass::lower(Module &M, ModuleAnalysisManager &AM) {
     if (!V)
       if (Value *New = valueOf(B, *Register))
         V = B.CreateZExtOrTrunc(New, Read->getType());
-    if (!V && hasEffect(*Read)) {
-      refuse(*Read, "'%" + Register->str() +
+    if (!V && hasEffect(*Read))
+      refuseAndGoOn(*Read,
+                    "'%" + Register->str() +
                         "' is valid PTX, but an OpenCL kernel cannot know it");
-      continue;
-    }
     if (Register->Register == SpecialRegister::Smid ||
         Register->Register == SpecialRegister::Nsmid)
       noteEmulation(F, "smid");

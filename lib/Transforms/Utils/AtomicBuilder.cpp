@@ -17,9 +17,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "ptx2spv/Transforms/Utils/AtomicBuilder.h"
+#include "ptx2spv/IR/Incomplete.h"
 #include "ptx2spv/IR/Marks.h"
 #include "ptx2spv/IR/NVVM.h"
-#include "ptx2spv/IR/Refusal.h"
 #include "ptx2spv/IR/Scopes.h"
 #include "ptx2spv/Import/PTXCall.h"
 #include "ptx2spv/Transforms/Utils/Variables.h"
@@ -104,8 +104,8 @@ Value *AtomicBuilder::retry(Value *Word, Type *Ty, Update Compute) {
 Value *AtomicBuilder::locked(Type *Ty, Update Compute) {
   Function &F = *B.GetInsertBlock()->getParent();
   if (Among == syncScope(B.getContext(), Scope::System))
-    refuse(*B.GetInsertPoint(),
-           "128-bit atomics at system scope are not supported");
+    refuseAndGoOn(*B.GetInsertPoint(),
+                  "128-bit atomics at system scope are not supported");
   noteEmulation(F, "128-bit-atomics");
   Constant *Lock =
       getOrCreateGlobal(*F.getParent(), LockVariable, B.getInt32Ty(), Align(4));

@@ -46,9 +46,9 @@ define ptx_kernel void @does_not() {
 ; CHECK-NEXT: store atomic i32 1, ptr addrspace(1) @__ptx2spv_relocated.holder syncscope("device") release
 
 ;--- part.ll
-; PART: variable 'low': its initialiser holds part of an address
+; PART: variable 'low': its initialiser holds something other than whole bytes and addresses
 @x = addrspace(1) global i32 0
-@low = addrspace(1) global i32 ptrtoint (ptr addrspace(1) @x to i32)
+@low = addrspace(1) global i12 ptrtoint (ptr addrspace(1) @x to i12)
 
 ;--- undefined.ll
 ; UNDEFINED: variable 'x': it is used, but not defined

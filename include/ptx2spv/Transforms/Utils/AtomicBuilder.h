@@ -21,6 +21,8 @@ namespace ptx2spv {
 class AtomicBuilder {
 public:
   using BinOp = llvm::AtomicRMWInst::BinOp;
+  /// Computes the new value from the old, without control flow.
+  using Update = llvm::function_ref<llvm::Value *(llvm::Value *Old)>;
 
   AtomicBuilder(llvm::IRBuilderBase &B, llvm::Value *Address,
                 llvm::AtomicOrdering Order, Scope Among)
@@ -34,6 +36,7 @@ public:
   llvm::Value *load(llvm::Type *Ty);
   void store(llvm::Value *New);
   llvm::Value *compareExchange(llvm::Value *Expected, llvm::Value *New);
+  llvm::Value *update(llvm::Type *Ty, Update Compute);
   llvm::Value *updateInteger(BinOp Operation, llvm::Value *Operand);
 
   /// Applies a PTX instruction, such as `min.f16x2`.
@@ -45,10 +48,6 @@ public:
                         const LoweringOptions &Options);
 
 private:
-  /// Computes the new value from the old, without control flow.
-  using Update = llvm::function_ref<llvm::Value *(llvm::Value *Old)>;
-
-  llvm::Value *update(llvm::Type *Ty, Update Compute);
   llvm::Value *retry(llvm::Value *Word, llvm::Type *Ty, Update Compute);
   llvm::Value *locked(llvm::Type *Ty, Update Compute);
   llvm::Value *addFloatInLoop(llvm::Value *Operand, bool FlushesGlobal);
