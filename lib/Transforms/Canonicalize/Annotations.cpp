@@ -15,6 +15,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "ptx2spv/IR/Incomplete.h"
 #include "ptx2spv/IR/Marks.h"
 #include "ptx2spv/IR/NVVM.h"
 #include "ptx2spv/Transforms/Passes.h"
@@ -115,7 +116,7 @@ bool AnnotationsPass::lower(Module &M, ModuleAnalysisManager &) {
     // A size of 0 leaves the shape to the launch.
     if (std::optional<Dim3> Size = marks::ClusterSize.get(F);
         Size && std::max({Size->X, Size->Y, Size->Z}) > 1)
-      refuse(F, "clusters of more than one block are not supported");
+      refuseAndGoOn(F, "clusters of more than one block are not supported");
     if (isKernel(F) && !marks::Target.get(M) && F.hasFnAttribute("target-cpu"))
       marks::Target.set(M, F.getFnAttribute("target-cpu").getValueAsString());
     if (isKernel(F) && Options.FixedBlock) {

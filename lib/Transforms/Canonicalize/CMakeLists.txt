@@ -3,6 +3,7 @@ target_sources(PTX2SPVTransforms PRIVATE
   Annotations.cpp
   Attributes.cpp
   ClusterPointers.cpp
+  CompoundAccesses.cpp
   FlushToZero.cpp
   Halves.cpp
   InlinePTX.cpp
@@ -16,6 +17,7 @@ target_sources(PTX2SPVTransforms PRIVATE
   Promote.cpp
   Raise.cpp
   Scalarize.cpp
+  ShortPointers.cpp
   Sizes.cpp
   Symbols.cpp
   Target.cpp

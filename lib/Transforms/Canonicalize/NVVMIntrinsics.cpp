@@ -72,7 +72,7 @@ static Value *rotate(IRBuilderBase &B, Intrinsic::ID Shift, Value *V,
 
 /// Gives what replaces the call, so that it is reported once.
 static Value *refuseArguments(IntrinsicInst &Call) {
-  refuse(Call, "PTX has no instruction for '" +
+  refuseAndGoOn(Call, "PTX has no instruction for '" +
                    Call.getCalledFunction()->getName() +
                    "' with these types and constants");
   return Call.use_empty()
