@@ -57,6 +57,11 @@ static Expected<LoweringOptions> parseOptions(StringRef Attributes) {
   return Options;
 }
 
+/// llc gives the module this layout in place of its own.
+static std::string layoutOfInput() {
+  return (nvvm::DataLayout + (AlignsWideIntegers ? "-i256:256" : "")).str();
+}
+
 /// Runs the passes so that -print-after-all and -time-passes see each of them.
 static bool lowerObserved(Module &M, const LoweringOptions &Options) {
   PassInstrumentationCallbacks Callbacks;
@@ -108,7 +113,7 @@ public:
   Machine(const Target &T, const Triple &, StringRef CPU, StringRef Attributes,
           const TargetOptions &Options, std::optional<Reloc::Model>,
           std::optional<CodeModel::Model>, CodeGenOptLevel Level, bool)
-      : TargetMachineBase(T, nvvm::DataLayout, Triple(nvvm::Triple), CPU,
+      : TargetMachineBase(T, layoutOfInput(), Triple(nvvm::Triple), CPU,
                           Attributes, Options, Reloc::PIC_, CodeModel::Small,
                           Level) {
     AsmInfo = std::make_unique<MCAsmInfo>();

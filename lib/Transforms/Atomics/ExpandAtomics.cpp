@@ -24,6 +24,7 @@
 #include "ptx2spv/Transforms/Utils/AtomicBuilder.h"
 #include "ptx2spv/Transforms/Utils/RareInstructions.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/LowerAtomic.h"
 
 using namespace llvm;
 using namespace ptx2spv;
@@ -58,8 +59,16 @@ static Value *updateFloat(IRBuilderBase &B, AtomicBuilder &Atomic,
   case AtomicRMWInst::FSub:
     return Atomic.addFloat(B.CreateFNeg(Operand), /*KeepsSubnormals=*/true,
                            Options);
-  default:
+  case AtomicRMWInst::FAdd:
     return Atomic.addFloat(Operand, /*KeepsSubnormals=*/false, Options);
+  default:
+    // What later releases of LLVM added, such as `fmaximum`.
+    return Atomic.update(B.getIntNTy(bitsOf(T)), [&](Value *Seen) {
+      Value *Old = B.CreateBitCast(Seen, I.getType());
+      return B.CreateBitCast(
+          buildAtomicRMWValue(I.getOperation(), B, Old, Operand),
+          Seen->getType());
+    });
   }
 }
 

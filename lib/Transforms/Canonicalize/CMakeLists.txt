@@ -9,6 +9,7 @@ target_sources(PTX2SPVTransforms PRIVATE
   InlinePTX.cpp
   IntrinsicTable.cpp
   KernelParameters.cpp
+  LaterOperations.cpp
   Layout.cpp
   Libdevice.cpp
   NVVMIntrinsics.cpp

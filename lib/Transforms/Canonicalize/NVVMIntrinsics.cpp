@@ -15,6 +15,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "IntrinsicTable.h"
+#include "ptx2spv/IR/Incomplete.h"
 #include "ptx2spv/IR/NVVM.h"
 #include "ptx2spv/Import/PTXCall.h"
 #include "ptx2spv/Import/RegisterRead.h"

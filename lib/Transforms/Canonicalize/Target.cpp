@@ -9,17 +9,51 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "LaterOperations.h"
 #include "ShortPointers.h"
 #include "ptx2spv/IR/LLVMVersion.h"
 #include "ptx2spv/IR/Marks.h"
 #include "ptx2spv/IR/NVVM.h"
 #include "ptx2spv/Support/TargetNames.h"
 #include "ptx2spv/Transforms/Passes.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/TypeFinder.h"
 #include "llvm/TargetParser/Triple.h"
 
 using namespace llvm;
 using namespace ptx2spv;
+
+static bool holdsWideInteger(Type *Ty) {
+  return (Ty->isIntegerTy() && Ty->getIntegerBitWidth() > 128) ||
+         (Ty->isAggregateType() && any_of(Ty->subtypes(), holdsWideInteger));
+}
+
+/// LLVM 22 aligns integers of more than 128 bits to 32 bytes, and we to 16.
+static void checkWideIntegers(Module &M) {
+  const DataLayout &Theirs = M.getDataLayout();
+  if (Theirs.getABIIntegerTypeAlignment(256) <= 16)
+    return;
+  DataLayout Ours(nvvm::DataLayout);
+  TypeFinder Structs;
+  Structs.run(M, /*onlyNamed=*/false);
+  auto Moves = [&](Type *Ty) {
+    if (!holdsWideInteger(Ty) || !Ty->isSized())
+      return false;
+    auto *Struct = dyn_cast<StructType>(Ty);
+    return Theirs.getTypeAllocSize(Ty) != Ours.getTypeAllocSize(Ty) ||
+           (Struct && Theirs.getStructLayout(Struct)->getMemberOffsets() !=
+                          Ours.getStructLayout(Struct)->getMemberOffsets());
+  };
+  auto Steps = [&](Instruction &I) {
+    auto *GEP = dyn_cast<GetElementPtrInst>(&I);
+    return GEP && Moves(GEP->getSourceElementType());
+  };
+  if (any_of(Structs, Moves) ||
+      any_of(M, [&](Function &F) { return any_of(instructions(F), Steps); }) ||
+      any_of(M.globals(), [&](auto &V) { return Moves(V.getValueType()); }))
+    refuse(M, "padding for integers of more than 128 bits is not supported");
+}
 
 bool TargetPass::lower(Module &M, ModuleAnalysisManager &) {
   const DataLayout &DL = M.getDataLayout();
@@ -36,8 +70,10 @@ bool TargetPass::lower(Module &M, ModuleAnalysisManager &) {
     refuse(M, "inline assembly outside a function is not supported");
   else if (DL.getStringRepresentation() != nvvm::DataLayout)
     storeShortPointersAsIntegers(M);
+  checkWideIntegers(M);
   if (isRefused(M))
     return false;
+  rewriteLaterOperations(M);
   setTriple(M, nvvm::Triple);
   M.setDataLayout(nvvm::DataLayout);
   if (Options.Device.IndependentSubGroups)

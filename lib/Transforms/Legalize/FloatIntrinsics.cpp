@@ -83,7 +83,10 @@ static Value *expandFloatIntrinsic(IRBuilderBase &B, IntrinsicInst &Call) {
   if (!V->getType()->isFloatTy() && !V->getType()->isDoubleTy() &&
       !V->getType()->isHalfTy())
     return nullptr;
-  switch (Intrinsic::ID ID = Call.getIntrinsicID()) {
+  Intrinsic::ID ID = Call.getIntrinsicID();
+  if (Intrinsic::getBaseName(ID) == "llvm.atan2")
+    return spirv::callOpenCL(B, "atan2", {V, Call.getArgOperand(1)});
+  switch (ID) {
   case Intrinsic::fmuladd:
     return B.CreateIntrinsic(Ty, Intrinsic::fma,
                              SmallVector<Value *>(Call.args()));

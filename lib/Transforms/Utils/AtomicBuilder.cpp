@@ -44,8 +44,10 @@ bool AtomicBuilder::isNative(const Type *Ty) {
 }
 
 bool AtomicBuilder::isNative(BinOp Operation) {
-  return !AtomicRMWInst::isFPOperation(Operation) && Operation != BinOp::Nand &&
-         Operation != BinOp::UIncWrap && Operation != BinOp::UDecWrap;
+  return is_contained({BinOp::Xchg, BinOp::Add, BinOp::Sub, BinOp::And,
+                       BinOp::Or, BinOp::Xor, BinOp::Min, BinOp::Max,
+                       BinOp::UMin, BinOp::UMax},
+                      Operation);
 }
 
 BasicBlock *AtomicBuilder::splitBlock() {
