@@ -29,7 +29,7 @@
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Passes/StandardInstrumentations.h"
-#include "llvm/Target/TargetMachine.h"
+#include PTX2SPV_TARGET_MACHINE_HEADER
 
 using namespace llvm;
 using namespace ptx2spv;
@@ -55,6 +55,11 @@ static Expected<LoweringOptions> parseOptions(StringRef Attributes) {
     if (Error E = applyLoweringOption(Options, Parameter))
       return E;
   return Options;
+}
+
+/// llc gives the module this layout in place of its own.
+static std::string layoutOfInput() {
+  return (nvvm::DataLayout + (AlignsWideIntegers ? "-i256:256" : "")).str();
 }
 
 /// Runs the passes so that -print-after-all and -time-passes see each of them.
@@ -108,15 +113,13 @@ public:
   Machine(const Target &T, const Triple &, StringRef CPU, StringRef Attributes,
           const TargetOptions &Options, std::optional<Reloc::Model>,
           std::optional<CodeModel::Model>, CodeGenOptLevel Level, bool)
-      : TargetMachineBase(T, nvvm::DataLayout, Triple(nvvm::Triple), CPU,
+      : TargetMachineBase(T, layoutOfInput(), Triple(nvvm::Triple), CPU,
                           Attributes, Options, Reloc::PIC_, CodeModel::Small,
                           Level) {
     AsmInfo = std::make_unique<MCAsmInfo>();
     MRI = std::make_unique<MCRegisterInfo>();
     MII = std::make_unique<MCInstrInfo>();
-    STI = std::make_unique<MCSubtargetInfo>(
-        TargetTriple, "", "", "", std::nullopt, std::nullopt, nullptr, nullptr,
-        nullptr, nullptr, nullptr, nullptr);
+    STI = makeEmptySubtarget<MCSubtargetInfo>(TargetTriple);
   }
 
   TargetLoweringObjectFile *getObjFileLowering() const override {

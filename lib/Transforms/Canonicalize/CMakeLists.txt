@@ -2,11 +2,14 @@ target_sources(PTX2SPVTransforms PRIVATE
   Admit.cpp
   Annotations.cpp
   Attributes.cpp
+  ClusterPointers.cpp
+  CompoundAccesses.cpp
   FlushToZero.cpp
   Halves.cpp
   InlinePTX.cpp
   IntrinsicTable.cpp
   KernelParameters.cpp
+  LaterOperations.cpp
   Layout.cpp
   Libdevice.cpp
   NVVMIntrinsics.cpp
@@ -15,6 +18,7 @@ target_sources(PTX2SPVTransforms PRIVATE
   Promote.cpp
   Raise.cpp
   Scalarize.cpp
+  ShortPointers.cpp
   Sizes.cpp
   Symbols.cpp
   Target.cpp

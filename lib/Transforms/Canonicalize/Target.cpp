@@ -5,11 +5,12 @@
 //===----------------------------------------------------------------------===//
 //
 // A module without a triple is taken to be NVPTX. Pointers into shared,
-// constant and local memory may be 32 bits wide in the input; ours are all 64,
-// which is the same unless one lies in memory.
+// constant and local memory may be 32 bits wide in the input; ours are all 64.
 //
 //===----------------------------------------------------------------------===//
 
+#include "LaterOperations.h"
+#include "ShortPointers.h"
 #include "ptx2spv/IR/LLVMVersion.h"
 #include "ptx2spv/IR/Marks.h"
 #include "ptx2spv/IR/NVVM.h"
@@ -17,30 +18,41 @@
 #include "ptx2spv/Transforms/Passes.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/TypeFinder.h"
 #include "llvm/TargetParser/Triple.h"
 
 using namespace llvm;
 using namespace ptx2spv;
 
-static bool holdsShortPointer(Type *Ty, const DataLayout &DL) {
-  if (Ty->isPointerTy())
-    return DL.getPointerTypeSizeInBits(Ty) != 64;
-  return any_of(Ty->subtypes(),
-                [&](Type *Member) { return holdsShortPointer(Member, DL); });
+static bool holdsWideInteger(Type *Ty) {
+  return (Ty->isIntegerTy() && Ty->getIntegerBitWidth() > 128) ||
+         (Ty->isAggregateType() && any_of(Ty->subtypes(), holdsWideInteger));
 }
 
-static void refuseShortPointersInMemory(Module &M) {
-  for (Function &F : M)
-    for (Instruction &I : instructions(F)) {
-      Type *Ty = nullptr;
-      if (auto *GEP = dyn_cast<GetElementPtrInst>(&I))
-        Ty = GEP->getSourceElementType();
-      else if (isa<LoadInst, StoreInst>(I))
-        Ty = getLoadStoreType(&I);
-      if (Ty && holdsShortPointer(Ty, M.getDataLayout()))
-        return refuse(I, "32-bit pointers in memory are not supported; compile "
-                         "without -fcuda-short-ptr");
-    }
+/// LLVM 22 aligns integers of more than 128 bits to 32 bytes, and we to 16.
+static void checkWideIntegers(Module &M) {
+  const DataLayout &Theirs = M.getDataLayout();
+  if (Theirs.getABIIntegerTypeAlignment(256) <= 16)
+    return;
+  DataLayout Ours(nvvm::DataLayout);
+  TypeFinder Structs;
+  Structs.run(M, /*onlyNamed=*/false);
+  auto Moves = [&](Type *Ty) {
+    if (!holdsWideInteger(Ty) || !Ty->isSized())
+      return false;
+    auto *Struct = dyn_cast<StructType>(Ty);
+    return Theirs.getTypeAllocSize(Ty) != Ours.getTypeAllocSize(Ty) ||
+           (Struct && Theirs.getStructLayout(Struct)->getMemberOffsets() !=
+                          Ours.getStructLayout(Struct)->getMemberOffsets());
+  };
+  auto Steps = [&](Instruction &I) {
+    auto *GEP = dyn_cast<GetElementPtrInst>(&I);
+    return GEP && Moves(GEP->getSourceElementType());
+  };
+  if (any_of(Structs, Moves) ||
+      any_of(M, [&](Function &F) { return any_of(instructions(F), Steps); }) ||
+      any_of(M.globals(), [&](auto &V) { return Moves(V.getValueType()); }))
+    refuse(M, "padding for integers of more than 128 bits is not supported");
 }
 
 bool TargetPass::lower(Module &M, ModuleAnalysisManager &) {
@@ -57,9 +69,11 @@ bool TargetPass::lower(Module &M, ModuleAnalysisManager &) {
   else if (!StringRef(M.getModuleInlineAsm()).trim().empty())
     refuse(M, "inline assembly outside a function is not supported");
   else if (DL.getStringRepresentation() != nvvm::DataLayout)
-    refuseShortPointersInMemory(M);
+    storeShortPointersAsIntegers(M);
+  checkWideIntegers(M);
   if (isRefused(M))
     return false;
+  rewriteLaterOperations(M);
   setTriple(M, nvvm::Triple);
   M.setDataLayout(nvvm::DataLayout);
   if (Options.Device.IndependentSubGroups)

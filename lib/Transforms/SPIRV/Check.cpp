@@ -14,6 +14,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "ptx2spv/IR/Incomplete.h"
 #include "ptx2spv/IR/NVVM.h"
 #include "ptx2spv/Transforms/Passes.h"
 #include "ptx2spv/Transforms/Utils/Builtins.h"
@@ -119,7 +120,7 @@ static bool isDeviceBuiltin(StringRef Name) {
     return false;
   Name = Name.take_front(Length);
   LibFunc Known;
-  return TargetLibraryInfoImpl().getLibFunc(Name, Known) ||
+  return TargetLibraryInfoImpl(Triple()).getLibFunc(Name, Known) ||
          Regex("^(get|work_group|sub_group|convert|native)_|^(barrier|"
                "mem_fence|clz|ctz|popcount|mul_hi|rsqrt|fma|isnan)$")
              .match(Name);
@@ -329,5 +330,6 @@ bool CheckPass::lower(Module &M, ModuleAnalysisManager &) {
   for (const CallComponent &Component : calleesFirst(M))
     if (Component.IsRecursive)
       refuse(*Component.Functions.front(), "recursion is not supported here");
+  refuseIfIncomplete(M);
   return false;
 }

@@ -17,9 +17,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "ptx2spv/Transforms/Utils/AtomicBuilder.h"
+#include "ptx2spv/IR/Incomplete.h"
 #include "ptx2spv/IR/Marks.h"
 #include "ptx2spv/IR/NVVM.h"
-#include "ptx2spv/IR/Refusal.h"
 #include "ptx2spv/IR/Scopes.h"
 #include "ptx2spv/Import/PTXCall.h"
 #include "ptx2spv/Transforms/Utils/Variables.h"
@@ -44,8 +44,10 @@ bool AtomicBuilder::isNative(const Type *Ty) {
 }
 
 bool AtomicBuilder::isNative(BinOp Operation) {
-  return !AtomicRMWInst::isFPOperation(Operation) && Operation != BinOp::Nand &&
-         Operation != BinOp::UIncWrap && Operation != BinOp::UDecWrap;
+  return is_contained({BinOp::Xchg, BinOp::Add, BinOp::Sub, BinOp::And,
+                       BinOp::Or, BinOp::Xor, BinOp::Min, BinOp::Max,
+                       BinOp::UMin, BinOp::UMax},
+                      Operation);
 }
 
 BasicBlock *AtomicBuilder::splitBlock() {
@@ -104,8 +106,8 @@ Value *AtomicBuilder::retry(Value *Word, Type *Ty, Update Compute) {
 Value *AtomicBuilder::locked(Type *Ty, Update Compute) {
   Function &F = *B.GetInsertBlock()->getParent();
   if (Among == syncScope(B.getContext(), Scope::System))
-    refuse(*B.GetInsertPoint(),
-           "128-bit atomics at system scope are not supported");
+    refuseAndGoOn(*B.GetInsertPoint(),
+                  "128-bit atomics at system scope are not supported");
   noteEmulation(F, "128-bit-atomics");
   Constant *Lock =
       getOrCreateGlobal(*F.getParent(), LockVariable, B.getInt32Ty(), Align(4));
