@@ -1,4 +1,4 @@
-"""Measures libdevice's inexact functions against MPFR, and fails if one is outside CUDA's bound.
+"""Measures libdevice's functions against MPFR, and fails if one is outside CUDA's bound.
 
 An error is the distance from the correctly rounded result, in units of the last place, as in the CUDA programming
 guide, from which the bounds come. Other arguments, such as --platform, go to ptx-run.
@@ -54,6 +54,14 @@ def normcdfinv(p: Real) -> Real:
 
 UNIT, ANGLES, EXPONENTS = [(-1, 1), (0.999, 1)], [(-7, 7), (-1e5, 1e5)], [(-1, 1), (-105, 90), (-746, 711)]
 FUNCTIONS = [
+    *(Function(name, (0, 0), reference=real.function("rint_" + name)) for name in ("floor", "ceil", "trunc", "round")),
+    *(Function(name, (0, 0), reference=real.function("rint_roundeven")) for name in ("rint", "nearbyint")),
+    Function("logb", (0, 0), reference=lambda x: call("rint_floor", call("log2", call("abs", x)))),
+    Function("fmod", (0, 0), operands=2),
+    Function("remainder", (0, 0), operands=2),
+    Function("fdim", (0, 0), operands=2, reference=real.function("dim")),
+    Function("fma", (0, 0), operands=3),
+    Function("sqrt", (0, 0), [(0, 4)]),
     Function("rsqrt", (2, 1), [(0, 4)], reference=lambda x: 1 / real.sqrt(x)),
     Function("cbrt", (1, 1), [(-8, 8)]),
     Function("rcbrt", (1, 1), [(-8, 8)], reference=lambda x: 1 / call("cbrt", x)),
@@ -105,7 +113,7 @@ def make_inputs(function: Function, dtype: np.dtype[Any], count: int) -> Array:
     """A row for each operand."""
     dice, limits = np.random.default_rng(1), np.finfo(dtype)
     edges = [0, 1, math.inf, math.nan, 0.5, 2, 3, limits.smallest_subnormal, limits.smallest_normal, limits.max]
-    edges = [sign * float(x) for x in edges for sign in (1, -1)][: {1: 20, 2: 20}.get(function.operands, 3)]
+    edges = [sign * float(x) for x in edges for sign in (1, -1)] if function.operands < 3 else edges[:4]
     columns = [np.array(list(itertools.product(edges, repeat=function.operands))).T]
     shape = function.operands, count // (len(function.intervals) + 2)
     columns += [dice.uniform(*interval, shape) for interval in function.intervals]

@@ -18,6 +18,7 @@
 #include "ptx2spv/Transforms/Utils/Aggregates.h"
 #include "ptx2spv/Transforms/Utils/Rewriting.h"
 #include "ptx2spv/Transforms/Utils/Variables.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Operator.h"
 
@@ -88,10 +89,12 @@ Constant *ShortPointers::withStoredOffsets(Constant *C) {
     Operands.push_back(withStoredOffsets(cast<Constant>(Operand)));
   if (isa<ConstantAggregate>(C))
     return Constants[C] = aggregateOf(C->getType(), Operands);
-  auto *GEP = dyn_cast<GEPOperator>(C);
-  return Constants[C] = cast<ConstantExpr>(C)->getWithOperands(
-             Operands, C->getType(), /*OnlyIfReduced=*/false,
-             GEP ? storedType(GEP->getSourceElementType()) : nullptr);
+  if (auto *GEP = dyn_cast<GEPOperator>(C);
+      GEP && isShort(GEP->getSourceElementType()))
+    return Constants[C] = ConstantExpr::getGetElementPtr(
+               storedType(GEP->getSourceElementType()), Operands[0],
+               ArrayRef(Operands).drop_front());
+  return Constants[C] = cast<ConstantExpr>(C)->getWithOperands(Operands);
 }
 
 Constant *ShortPointers::storedValue(Constant *C) {
@@ -115,7 +118,10 @@ Value *ShortPointers::convert(Value *V, Type *To) {
   if (V->getType() == To || !To->isAggregateType())
     return B.CreateBitOrPointerCast(V, To);
   return assemble(B, To, [&](const Leaf &L) {
-    return B.CreateBitOrPointerCast(B.CreateExtractValue(V, L.Path), L.Ty);
+    // A local address cannot be traced through an aggregate.
+    Value *Member = FindInsertedValue(V, L.Path);
+    return B.CreateBitOrPointerCast(
+        Member ? Member : B.CreateExtractValue(V, L.Path), L.Ty);
   });
 }
 

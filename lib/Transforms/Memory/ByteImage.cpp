@@ -42,18 +42,10 @@ void ByteImage::append(uint64_t Offset, const APInt &Bits) {
   append(Offset, toStringRef(Bytes));
 }
 
-void ByteImage::append(Slot S, const DataLayout &DL) {
-  // A function's address is a number by now.
-  auto *Number = dyn_cast<ConstantInt>(ConstantFoldConstant(
-      S.Address->getType()->isPointerTy()
-          ? ConstantExpr::getPtrToInt(S.Address,
-                                      DL.getIntPtrType(S.Address->getType()))
-          : S.Address,
-      DL));
-  if (!Number)
-    Slots.push_back(S);
-  APInt Bits = Number ? Number->getValue() : APInt(64, Placeholder);
-  append(S.Offset, Bits.extractBits(8 * S.Size, 8 * S.FirstByte));
+/// \p C as a number, if it is one. So is a function's address by now.
+static ConstantInt *asInteger(Constant &C, const DataLayout &DL) {
+  return dyn_cast<ConstantInt>(
+      isa<ConstantExpr>(C) ? ConstantFoldConstant(&C, DL) : &C);
 }
 
 /// \p C as some of the bytes of a 64-bit address.
@@ -89,7 +81,7 @@ bool ByteImage::append(uint64_t Offset, Constant &C, const DataLayout &DL) {
     return true;
   if (auto *Data = dyn_cast<ConstantDataSequential>(&C)) {
     append(Offset, Data->getRawDataValues());
-  } else if (auto *Integer = dyn_cast<ConstantInt>(&C)) {
+  } else if (ConstantInt *Integer = asInteger(C, DL)) {
     append(Offset, Integer->getValue());
   } else if (auto *Float = dyn_cast<ConstantFP>(&C)) {
     append(Offset, Float->getValue().bitcastToAPInt());
@@ -108,7 +100,9 @@ bool ByteImage::append(uint64_t Offset, Constant &C, const DataLayout &DL) {
                        ->getValue()
                        .zextOrTrunc(DL.getTypeSizeInBits(Ty)));
   } else if (std::optional<Slot> S = asSlot(Offset, C, DL)) {
-    append(*S, DL);
+    Slots.push_back(*S);
+    append(Offset,
+           APInt(64, Placeholder).extractBits(8 * S->Size, 8 * S->FirstByte));
   } else {
     return false;
   }

@@ -55,7 +55,6 @@ public:
 
 private:
   bool append(uint64_t Offset, llvm::Constant &C, const llvm::DataLayout &DL);
-  void append(Slot S, const llvm::DataLayout &DL);
   void append(uint64_t Offset, const llvm::APInt &Bits);
   void append(uint64_t Offset, llvm::StringRef Bytes);
 

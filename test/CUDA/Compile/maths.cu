@@ -4,8 +4,8 @@
 // RUN: ptx-cc %s -o %t
 // RUN: ptx-exec %{device} %t | FileCheck %s
 
-// CHECK:      float: 69 of 69 right
-// CHECK-NEXT: double: 69 of 69 right
+// CHECK:      float: 72 of 72 right
+// CHECK-NEXT: double: 72 of 72 right
 
 #include "Inputs/harness.cuh"
 #include <cmath>
@@ -64,7 +64,10 @@ static Wide inverseErfc(Wide Q) {
   UNARY(C, 0.5, sqrt, Y)                                                       \
   UNARY(C, 16, erf, X)                                                         \
   UNARY(C, 16, erfc, X / 2)                                                    \
-  UNARY(C, 16, tgamma, Y)                                                      \
+  UNARY(C, 5, tgamma, Y)                                                       \
+  UNARY(C, 4, lgamma, Y)                                                       \
+  C(4, erfcx(X / 2), expl(Wide(X) * X / 4) * erfcl(X / 2))                     \
+  C(6, inverseNorm(X, Y), 1 / hypotl(X, Y))                                    \
   UNARY(C, 0, floor, X)                                                        \
   UNARY(C, 0, ceil, X)                                                         \
   UNARY(C, 0, trunc, X)                                                        \
@@ -114,6 +117,14 @@ static Wide inverseErfc(Wide Q) {
 __device__ float norm3(float X, float Y, float Z) { return norm3df(X, Y, Z); }
 __device__ double norm3(double X, double Y, double Z) {
   return norm3d(X, Y, Z);
+}
+__device__ float inverseNorm(float X, float Y) {
+  const float Both[] = {X, Y};
+  return rnormf(2, Both);
+}
+__device__ double inverseNorm(double X, double Y) {
+  const double Both[] = {X, Y};
+  return rnorm(2, Both);
 }
 __device__ float rhypot(float X, float Y) { return rhypotf(X, Y); }
 
