@@ -37,7 +37,9 @@ std::optional<Obstacle> Masks::findObstacle() {
 /// The connected sets of blocks in which threads may be apart, each with the
 /// branches at which they part.
 static SmallVector<BlockSet> findParts(Function &Kernel,
-                                       const BlockDivergence &Differing) {
+                                       const BlockDivergence &Differing,
+                                       ArrayRef<BasicBlock *> Tails,
+                                       const BasicBlock *Return) {
   BlockSet All;
   for (BasicBlock &BB : make_early_inc_range(Kernel)) {
     if (Differing.controls(&BB))
@@ -46,6 +48,10 @@ static SmallVector<BlockSet> findParts(Function &Kernel,
              Differing.contains(BB.getTerminator()))
       All.insert(BB.splitBasicBlock(BB.getTerminator()));
   }
+  // All threads run the tail that is a loop's only way out, but not together.
+  for (BasicBlock *Tail : Tails)
+    All.set_union(blocksBetween(Tail, Return));
+
   SmallVector<BlockSet> Parts;
   SmallPtrSet<BasicBlock *, 32> Seen;
   for (BasicBlock *Start : All) {
@@ -113,7 +119,7 @@ void Masks::apply() {
   if (agreeOnLoads(Kernel, Known->Block, Known->PostDominators))
     Known.emplace(Kernel, Varying);
   SmallVector<Region> Regions;
-  for (const BlockSet &Part : findParts(Kernel, Known->Block))
+  for (const BlockSet &Part : findParts(Kernel, Known->Block, Copies, Return))
     if (any_of(Part, holdsMeeting))
       Regions.push_back(enclose(Part));
   linearize(Kernel, Regions, Copies, Known->Block);

@@ -38,6 +38,21 @@ KERNEL leaves_a_loop(unsigned *Out) {
   Out[threadIdx.x] = Seen;
 }
 
+// The same where no thread can skip the loop, so that all leave by one edge.
+// RUN: %{run} --kernel=only_way_out 'u32[64]' | FileCheck %s --check-prefix=LOOP
+KERNEL only_way_out(unsigned *Out) {
+  __shared__ unsigned Left[65];
+  Left[threadIdx.x] = 0;
+  unsigned Seen = 0, Turn = 0;
+#pragma unroll 1
+  do {
+    __syncthreads();
+    Seen += Left[Turn];
+  } while (Turn++ != threadIdx.x);
+  Left[threadIdx.x + 1] = 1;
+  Out[threadIdx.x] += Seen;
+}
+
 // Each thread keeps the result of its own last turn.
 // RUN: %{run} --kernel=last_result 'u32[64]' | FileCheck %s --check-prefix=LAST
 // LAST: arg0:{{( 32 24 16 8){16}$}}
