@@ -13,3 +13,10 @@ set_property(GLOBAL APPEND PROPERTY PTX2SPV_CUDA_LIBRARIES PTX2SPVLoader)
 configure_file(libcudart_static.ld ${folder}/link/libcudart_static.a COPYONLY)
 file(CREATE_LINK libcuda.so.1 ${folder}/libcuda.so SYMBOLIC)
 file(CREATE_LINK libcudart.so.13 ${folder}/libcudart.so SYMBOLIC)
+
+# nvlink warns of a script, so it is given an archive of one empty object.
+file(CONFIGURE OUTPUT Empty.cpp CONTENT "")
+add_library(PTX2SPVEmptyArchive STATIC ${CMAKE_CURRENT_BINARY_DIR}/Empty.cpp)
+set_target_properties(PTX2SPVEmptyArchive PROPERTIES OUTPUT_NAME cudart_static
+                      ARCHIVE_OUTPUT_DIRECTORY ${folder}/link/device)
+add_dependencies(PTX2SPVLoader PTX2SPVEmptyArchive)

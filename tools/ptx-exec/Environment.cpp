@@ -79,7 +79,9 @@ static void setUpBuilds(const std::string &Folder) {
   std::string Scripts = Folder + "/link";
   // With line information, a cubin carries its PTX.
   prependToVariable("NVCC_PREPEND_FLAGS",
-                    "-Xptxas=-lineinfo -L\"" + Scripts + '"', ' ');
+                    "-Xptxas=-lineinfo -L\"" + Scripts + "\" -Xnvlink=-L\"" +
+                        Scripts + "/device\"",
+                    ' ');
   prependToVariable("CMAKE_LIBRARY_PATH", Scripts, ':');
   appendToVariable("LIBRARY_PATH", Folder, ':');
 }
