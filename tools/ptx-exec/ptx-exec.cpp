@@ -8,6 +8,7 @@
 #include "Flags.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Errno.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/WithColor.h"
 #include <unistd.h>
 
@@ -72,6 +73,17 @@ static void passOnFlags() {
     appendToVariable("PTX2SPV_OPTIONS", join(Words, " "), ' ');
 }
 
+/// What was probably meant by a \p Command that cannot be run.
+static std::string adviceFor(StringRef Command) {
+  if (Command.ends_with(".cu"))
+    return "; build it first, with ptx-cc or 'ptx-exec nvcc'";
+  if (Command.ends_with(".py"))
+    return ("; try 'ptx-exec python " + Command + "'").str();
+  if (!Command.contains('/') && sys::fs::can_execute(Command))
+    return ("; try './" + Command + "'").str();
+  return "";
+}
+
 int main(int Argc, char **Argv) {
   // LLVM would take the command's @FILE for a file of our own arguments.
   std::string StandIn = "argument";
@@ -90,6 +102,7 @@ int main(int Argc, char **Argv) {
   execvp(Command[0], Command);
   int Cause = errno;
   WithColor::error(errs(), "ptx-exec")
-      << "cannot run '" << Command[0] << "': " << sys::StrError(Cause) << '\n';
+      << "cannot run '" << Command[0] << "': " << sys::StrError(Cause)
+      << adviceFor(Command[0]) << '\n';
   return Cause == ENOENT ? NotFound : NotExecutable;
 }
