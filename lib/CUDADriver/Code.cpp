@@ -5,6 +5,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Code.h"
+#include "llvm/Support/Path.h"
+#include <dlfcn.h>
 
 using namespace llvm;
 using namespace ptx2spv;
@@ -66,11 +68,19 @@ Error Code::add(MemoryBufferRef Image) {
   return Error::success();
 }
 
+/// For messages: the program or library that \p Image is compiled into, if any.
+static StringRef nameOf(StringRef Image) {
+  Dl_info Holder;
+  return image::isBinary(Image) && dladdr(Image.data(), &Holder)
+             ? sys::path::filename(Holder.dli_fname)
+             : "<module>";
+}
+
 Error Code::addAt(const void *Image) {
   if (!Image)
     return runtime::fail(runtime::ErrorCode::InvalidValue, "there is no image");
   for (StringRef Part : image::imagesAt(Image))
-    if (Error E = add({Part, "<module>"}))
+    if (Error E = add({Part, nameOf(Part)}))
       return E;
   return Error::success();
 }

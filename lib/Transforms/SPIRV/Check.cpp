@@ -23,6 +23,7 @@
 #include "ptx2spv/Transforms/Utils/Types.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/Regex.h"
@@ -182,12 +183,20 @@ std::string Checker::problemWith(Type *Ty) {
   return Problem;
 }
 
+static std::string explainUndefined(const GlobalValue &Symbol) {
+  return (Twine(isa<Function>(Symbol) ? "undefined function '"
+                                      : "undefined variable '") +
+          demangle(Symbol.getName()) +
+          "'; if another CUDA file defines it, build both with -rdc=true")
+      .str();
+}
+
 std::string Checker::problemWith(Constant &C) {
   if (isa<Function, BlockAddress>(C))
     return "the address of a function or label is not supported here";
   if (auto *Variable = dyn_cast<GlobalVariable>(&C))
     return Variable->isDeclaration() && !Options.Linkable
-               ? ("undefined variable '" + C.getName() + "'").str()
+               ? explainUndefined(*Variable)
                : "";
   if (auto *Data = dyn_cast<ConstantDataSequential>(&C);
       (Data ? Data->getNumElements() : C.getNumOperands()) > MaxOperands)
@@ -228,7 +237,7 @@ std::string Checker::problemWith(CallInst &Call) {
   if (Callee->isIntrinsic() || !spirv::builtinName(*Callee).empty())
     return "";
   if (Callee->isDeclaration() && !Options.Linkable)
-    return ("undefined function '" + Callee->getName() + "'").str();
+    return explainUndefined(*Callee);
   return Callee->isVarArg() ? "variadic functions are not supported" : "";
 }
 
