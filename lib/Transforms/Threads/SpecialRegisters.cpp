@@ -16,12 +16,14 @@
 
 #include "ptx2spv/DeviceLib/Protocol.h"
 #include "ptx2spv/IR/Marks.h"
+#include "ptx2spv/IR/NVVM.h"
 #include "ptx2spv/Import/RegisterRead.h"
 #include "ptx2spv/Transforms/Passes.h"
 #include "ptx2spv/Transforms/Utils/Block.h"
 #include "ptx2spv/Transforms/Utils/Builtins.h"
 #include "ptx2spv/Transforms/Utils/RareInstructions.h"
 #include "ptx2spv/Transforms/Utils/Rewriting.h"
+#include "ptx2spv/Transforms/Utils/Variables.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/Module.h"
 #include <map>
@@ -33,6 +35,18 @@ using namespace ptx2spv;
 static Value *laneMask(IRBuilderBase &B, uint32_t Pattern) {
   Value *Lane = B.CreateAnd(readThreadIndex(B), WarpSize - 1);
   return B.CreateShl(B.getInt32(Pattern), Lane);
+}
+
+/// Where cooperative groups keep the state of tiles of several warps. Their
+/// header counts on 288 bytes, which it initialises itself.
+static Value *reservedSharedMemory(IRBuilderBase &B) {
+  constexpr StringLiteral Name = "__ptx2spv_reserved";
+  Module &M = *B.GetInsertBlock()->getModule();
+  GlobalVariable *Memory = M.getNamedGlobal(Name);
+  if (!Memory)
+    Memory = createVariable(M, Name, ArrayType::get(B.getInt8Ty(), 288),
+                            nvvm::Shared, Align(8));
+  return B.Insert(new PtrToIntInst(Memory, B.getInt32Ty()));
 }
 
 /// Null for a register that has no meaning off NVIDIA's hardware and driver.
@@ -77,6 +91,8 @@ static Value *valueOf(IRBuilderBase &B, RegisterRead Read) {
     return B.CreateNot(laneMask(B, ~0U));
   case LanemaskLe:
     return B.CreateNot(laneMask(B, ~1U));
+  case Reserved1:
+    return reservedSharedMemory(B);
   default:
     return nullptr;
   }
@@ -108,7 +124,9 @@ bool SpecialRegistersPass::lower(Module &M, ModuleAnalysisManager &AM) {
     Function &F = *Read->getFunction();
     IRBuilder<> B(&startOf(F));
     Value *&V = Known[{&F, *Register, Read->getType()}];
-    if (!V)
+    // Most kernels that read this one do not use it, and need no memory.
+    if (!V &&
+        (Register->Register != SpecialRegister::Reserved1 || hasEffect(*Read)))
       if (Value *New = valueOf(B, *Register))
         V = B.CreateZExtOrTrunc(New, Read->getType());
     if (!V && hasEffect(*Read)) {
