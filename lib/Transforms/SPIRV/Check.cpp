@@ -26,6 +26,7 @@
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Regex.h"
 
 using namespace llvm;
@@ -184,11 +185,13 @@ std::string Checker::problemWith(Type *Ty) {
 }
 
 static std::string explainUndefined(const GlobalValue &Symbol) {
-  return (Twine(isa<Function>(Symbol) ? "undefined function '"
-                                      : "undefined variable '") +
-          demangle(Symbol.getName()) +
-          "'; if another CUDA file defines it, build both with -rdc=true")
-      .str();
+  StringRef Name = Symbol.getName();
+  return formatv(
+      "undefined {0} '{1}'; {2}",
+      isa<Function>(Symbol) ? "function" : "variable", demangle(Name),
+      Name.ltrim('_').starts_with("cuda")
+          ? "CUDA's device runtime is not supported"
+          : "if another CUDA file defines it, build both with -rdc=true");
 }
 
 std::string Checker::problemWith(Constant &C) {
