@@ -1,4 +1,5 @@
 ptx2spv_add_library(IR
+  Annotations.cpp
   Incomplete.cpp
   Marks.cpp
   Promote.cpp

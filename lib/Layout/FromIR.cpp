@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Builder.h"
+#include "ptx2spv/IR/Annotations.h"
 #include "ptx2spv/IR/NVVM.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InlineAsm.h"
@@ -30,17 +31,6 @@ static void giveEachSymbolOneName(Module &M) {
   for (GlobalObject &G : M.global_objects())
     if (!G.hasName() && G.hasLocalLinkage())
       G.setName(GivenName);
-}
-
-static DenseSet<const GlobalObject *> annotatedAs(Module &M, StringRef Key) {
-  DenseSet<const GlobalObject *> Annotated;
-  if (NamedMDNode *Annotations = M.getNamedMetadata(nvvm::Annotations))
-    for (MDNode *Node : Annotations->operands())
-      if (any_of(Node->operands(),
-                 [&](const MDOperand &O) { return O && O.equalsStr(Key); }))
-        Annotated.insert(
-            mdconst::dyn_extract_or_null<GlobalObject>(Node->getOperand(0)));
-  return Annotated;
 }
 
 /// Intrinsics, and lists such as `llvm.used`.
@@ -159,8 +149,8 @@ void IRReader::addUses(LayoutSymbol &User, const Function &F) {
 }
 
 IRReader::IRReader(Module &M, LayoutBuilder &B, Exports Policy) : B(B) {
-  DenseSet<const GlobalObject *> Kernels = annotatedAs(M, "kernel");
-  for (const Function &F : M) {
+  SetVector<GlobalObject *> Kernels = annotatedAs(M, "kernel");
+  for (Function &F : M) {
     if (isLLVMs(F))
       continue;
     bool IsKernel = Kernels.contains(&F) || isKernel(F);
@@ -171,8 +161,8 @@ IRReader::IRReader(Module &M, LayoutBuilder &B, Exports Policy) : B(B) {
                 .ParameterSizes = parameterSizes(*F.getFunctionType(),
                                                  F.getAttributes(), DL)});
   }
-  DenseSet<const GlobalObject *> Managed = annotatedAs(M, "managed");
-  for (const GlobalVariable &V : M.globals()) {
+  SetVector<GlobalObject *> Managed = annotatedAs(M, "managed");
+  for (GlobalVariable &V : M.globals()) {
     if (isLLVMs(V))
       continue;
     bool IsKept = V.isExternallyInitialized() || !V.isDiscardableIfUnused();

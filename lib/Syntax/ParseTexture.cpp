@@ -38,13 +38,10 @@ static constexpr StringRef Properties[] = {"width",
                                            "addr_mode_2"};
 
 static TextureDescriptor unbound(const Variable &V) {
-  TextureDescriptor D;
-  D.Kind = V.ElementType == Type::Surfref      ? HandleKind::Surface
-           : V.ElementType == Type::Samplerref ? HandleKind::Sampler
-                                               : HandleKind::Texture;
-  for (unsigned Axis : {0, 1, 2})
-    D.Mode.setAddressMode(Axis, AddressMode::Clamp);
-  return D;
+  return TextureDescriptor::unbound(
+      V.ElementType == Type::Surfref      ? HandleKind::Surface
+      : V.ElementType == Type::Samplerref ? HandleKind::Sampler
+                                          : HandleKind::Texture);
 }
 
 void Parser::describeTexture(Variable &V, const TextureDescriptor &D) {

@@ -35,10 +35,9 @@ define ptx_kernel void @k() {
   ret void
 }
 ;--- texture.ll
-; CHECK: error: {{.*}}'llvm.nvvm.txq.width' is not supported
+; CHECK: error: {{.*}}PTX has no instruction for 'llvm.nvvm.sust.p.1d.i8.trap'
 define ptx_kernel void @k(i64 %texture, ptr %out) {
-  %width = call i32 @llvm.nvvm.txq.width(i64 %texture)
-  store i32 %width, ptr %out
+  call void @llvm.nvvm.sust.p.1d.i8.trap(i64 %texture, i32 0, i16 0)
   ret void
 }
 ;--- quad.ll

@@ -107,8 +107,16 @@ struct TextureDescriptor {
     uint32_t Reserved = 0;
   };
 
+  /// What a variable holds until a host binds it.
+  static constexpr TextureDescriptor unbound(HandleKind Kind) {
+    TextureDescriptor D = {.Kind = Kind};
+    for (unsigned Axis = 0; Axis != 3; ++Axis)
+      D.Mode.setAddressMode(Axis, AddressMode::Clamp);
+    return D;
+  }
+
   HandleKind Kind = HandleKind::Texture;
-  TextureMode Mode;
+  TextureMode Mode = {};
   /// In texels. As in CUDA, a dimension that the texture lacks is 0.
   uint32_t Width = 0, Height = 0, Depth = 0;
   /// 0 if it is not layered. Each layer of a cube map has six faces.
@@ -119,7 +127,7 @@ struct TextureDescriptor {
   uint64_t Reserved = 0;
   /// One texel, in the texture's format.
   uint32_t Border[4] = {};
-  Image Images[MaxLevels];
+  Image Images[MaxLevels] = {};
 };
 static_assert(sizeof(TextureDescriptor) == 320);
 

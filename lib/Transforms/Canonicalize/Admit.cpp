@@ -18,6 +18,7 @@
 
 #include "ptx2spv/Transforms/Admit.h"
 #include "Sizes.h"
+#include "TextureVariables.h"
 #include "ptx2spv/IR/LLVMVersion.h"
 #include "ptx2spv/IR/Marks.h"
 #include "ptx2spv/IR/NVVM.h"
@@ -172,6 +173,7 @@ bool ptx2spv::admitModule(Module &M, StringMap<std::string> *Unfit) {
   if (!(Unfit ? checkSizes(M, Discard) : checkSizes(M)))
     return false;
   checkStartUp(M);
+  defineTextureVariables(M);
   if (any_of(M.debug_compile_units(), [](DICompileUnit *Unit) {
         return Unit->getEmissionKind() == DICompileUnit::FullDebug;
       }))

@@ -22,4 +22,5 @@ target_sources(PTX2SPVTransforms PRIVATE
   Sizes.cpp
   Symbols.cpp
   Target.cpp
+  TextureVariables.cpp
 )

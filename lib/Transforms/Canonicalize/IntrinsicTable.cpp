@@ -34,7 +34,7 @@ struct Family {
   /// and a literal, or an argument's position, and then `i` or `p` for its
   /// Carrier, `v` for its elements, or `+` for the later arguments too. Among
   /// them, `2=1` says that argument 2 must be 1, and `>1` that the result is
-  /// only member 1 of the intrinsic's.
+  /// only member 1 of the intrinsic's. `...` stands for padVectors().
   StringRef Operands = {};
   bool CanRaise = true;
 };
@@ -52,7 +52,10 @@ struct Family {
 #define ARRIVE "{arrive|arrive.drop=arrive_drop}"
 #define SCOPE ".scope.{cta|cluster}"
 #define SPACE ".space.{cta=shared|cluster=shared::cluster}"
-#define RESTRICT "{acquire|release}.sync_restrict.space.{cta|cluster}.scope.cluster"
+#define RESTRICT                                                               \
+  "{acquire|release}.sync_restrict.space.{cta|cluster}.scope.cluster"
+#define GEOMETRY "{1d|2d|3d|cube|1d.array=a1d|2d.array=a2d|cube.array=acube}"
+#define TEXEL "{v2=.v2|v4=.v4|}i{8|16|32|64}.{trap|clamp|zero}"
 #define BULK "cp.async.bulk."
 #define SIGNAL ".mbarrier::complete_tx::bytes"
 #define HINT ".L2::cache_hint"
@@ -192,6 +195,15 @@ static constexpr Family Families[] = {
   {"wmma.*.mma." LAYOUTS ".{s8|u8|s4|u4}{.satfinite|}", "wmma.mma.sync.aligned.$2.$1.s32.$3.$3.s32$4"},
   {"wmma.*.mma.{and|xor}.popc.row.col.b1", "wmma.mma.$2.popc.sync.aligned.row.col.$1.s32.b1.b1.s32"},
 
+  // Textures and surfaces.
+  {"tex{.unified|}." GEOMETRY "{.level|.grad|}.v4{f32|s32|u32}.{f32|s32}", "tex$3.$2.v4.$4.$5", "...", false},
+  {"tld4{.unified|}.{r|g|b|a}.2d.v4{f32|s32|u32}.f32", "tld4.$2.2d.v4.$3.f32", "...", false},
+  {"{suld=suld.b|sust.b|sust.p}." GEOMETRY "." TEXEL, "$1.$2$3.b$4.$5", "...", false},
+  {"{txq|suq}.{width|height|depth|array.size=array_size|num.samples=num_samples}", "$1.$2.b32", {}, false},
+  {"{txq|suq}.channel.{order|data.type=data_type}", "$1.channel_$2.b32", {}, false},
+  {"txq.num.mipmap.levels", "txq.num_mipmap_levels.b32", {}, false},
+  {"istypep.{texture=texref|sampler=samplerref|surface=surfref}", "istypep.$1", {}, false},
+
   // libNVVM's, which have modifiers as arguments.
   {"shfl.sync.i32", "shfl.sync.idx.b32", "2,3,4,0,1=0"},
   {"shfl.sync.i32", "shfl.sync.up.b32", "2,3,4,0,1=1"},
@@ -297,6 +309,22 @@ static bool parseOperands(StringRef Text, FunctionType *Signature,
   return true;
 }
 
+/// Takes the arguments in order for the operands of a texture's instruction,
+/// where a vector of three is written as four. Fails unless that uses them all.
+static bool padVectors(Equivalent &E, FunctionType *Signature) {
+  unsigned Next = 0;
+  E.Operands.clear();
+  forEachOperand(E.Op.operands(), [&](const ptx::OperandShape &S) {
+    bool IsPadded = S.Length == 4 && S.Name != Role::C &&
+                    !(S.Name == Role::Coordinates && E.Op.has(ptx::Mod::Acube));
+    Carrier As = S.ValueType == ptx::Type::B32 ? Integer : Natural;
+    for (unsigned Index : seq<unsigned>(S.IsDestination ? 0 : S.Length))
+      E.Operands.push_back(
+          {.Number = IsPadded && Index == 3 ? Next - 1 : Next++, .As = As});
+  });
+  return Next == Signature->getNumParams();
+}
+
 /// Whether carry() converts between the two, without losing an address.
 static bool canCarry(Type *From, Type *To) {
   if (From->isPointerTy() || To->isPointerTy())
@@ -340,18 +368,18 @@ static bool matchOperands(Equivalent &E, FunctionType *Signature) {
   return true;
 }
 
-static std::optional<Equivalent> instantiate(const Family &F,
-                                             const NameMatch &Match,
-                                             FunctionType *Signature) {
+static std::optional<Equivalent>
+instantiate(const Family &F, const NameMatch &Match, FunctionType *Signature) {
   std::optional<ptx::Mnemonic> Name =
       ptx::Mnemonic::parse(specialize(Match.substitute(F.Mnemonic), Signature));
   Equivalent E = {.CanRaise = F.CanRaise};
+  bool Pads = F.Operands == "...";
   if (!Name || Signature->isVarArg() ||
-      !parseOperands(Match.substitute(F.Operands), Signature, E))
+      !parseOperands(Pads ? "" : Match.substitute(F.Operands), Signature, E))
     return std::nullopt;
   for (const ptx::Operation &Op : Name->variants()) {
     E.Op = Op;
-    if (matchOperands(E, Signature))
+    if ((!Pads || padVectors(E, Signature)) && matchOperands(E, Signature))
       return E;
   }
   return std::nullopt;

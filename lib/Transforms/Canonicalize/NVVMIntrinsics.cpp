@@ -74,8 +74,8 @@ static Value *rotate(IRBuilderBase &B, Intrinsic::ID Shift, Value *V,
 /// Gives what replaces the call, so that it is reported once.
 static Value *refuseArguments(IntrinsicInst &Call) {
   refuseAndGoOn(Call, "PTX has no instruction for '" +
-                   Call.getCalledFunction()->getName() +
-                   "' with these types and constants");
+                          Call.getCalledFunction()->getName() +
+                          "' with these types and constants");
   return Call.use_empty()
              ? &Call
              : static_cast<Value *>(PoisonValue::get(Call.getType()));
@@ -114,6 +114,8 @@ static Value *expandComposite(IRBuilderBase &B, IntrinsicInst &Call) {
       Name.starts_with("ptr.") || Name == "internal.addrspace.wrap")
     return Ty->isPointerTy() ? B.CreateAddrSpaceCast(V, Ty)
                              : B.CreateBitCast(V, Ty);
+  if (Name.starts_with("texsurf.handle"))
+    return B.CreatePtrToInt(Call.getArgOperand(Call.arg_size() - 1), Ty);
   if (Name.starts_with("rotate."))
     return rotate(B, Name.contains("right") ? Intrinsic::fshr : Intrinsic::fshl,
                   V, Call.getArgOperand(1));

@@ -4,8 +4,8 @@
 // RUN: ptx-cc %s -o %t
 // RUN: ptx-exec %{device} %t | FileCheck %s
 
-// CHECK:      float: 72 of 72 right
-// CHECK-NEXT: double: 72 of 72 right
+// CHECK:      float: 73 of 73 right
+// CHECK-NEXT: double: 73 of 73 right
 
 #include "Inputs/harness.cuh"
 #include <cmath>
