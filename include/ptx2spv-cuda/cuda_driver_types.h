@@ -37,6 +37,9 @@ typedef struct CUlib_st *CUlibrary;
 typedef struct CUkern_st *CUkernel;
 typedef struct CUlinkState_st *CUlinkState;
 typedef struct CUarray_st *CUarray;
+typedef struct CUmipmappedArray_st *CUmipmappedArray;
+typedef struct CUtexref_st *CUtexref;
+typedef struct CUsurfref_st *CUsurfref;
 typedef struct CUmemPoolHandle_st *CUmemoryPool;
 typedef struct CUstream_st *CUstream;
 typedef struct CUevent_st *CUevent;
@@ -434,6 +437,208 @@ typedef struct CUmemPoolProps_st {
   unsigned short usage;
   unsigned char reserved[54];
 } CUmemPoolProps;
+
+// Arrays, textures and surfaces.
+
+typedef unsigned long long CUtexObject, CUsurfObject;
+
+#define CUDA_ARRAY3D_LAYERED 1
+#define CUDA_ARRAY3D_2DARRAY 1
+#define CUDA_ARRAY3D_SURFACE_LDST 2
+#define CUDA_ARRAY3D_CUBEMAP 4
+#define CUDA_ARRAY3D_TEXTURE_GATHER 8
+#define CUDA_ARRAY3D_DEPTH_TEXTURE 0x10
+#define CUDA_ARRAY3D_COLOR_ATTACHMENT 0x20
+#define CUDA_ARRAY3D_SPARSE 0x40
+#define CUDA_ARRAY3D_DEFERRED_MAPPING 0x80
+#define CUDA_ARRAY3D_VIDEO_ENCODE_DECODE 0x100
+
+#define CU_TRSF_READ_AS_INTEGER 1
+#define CU_TRSF_NORMALIZED_COORDINATES 2
+#define CU_TRSF_SRGB 0x10
+#define CU_TRSF_DISABLE_TRILINEAR_OPTIMIZATION 0x20
+#define CU_TRSF_SEAMLESS_CUBEMAP 0x40
+
+#define CU_TRSA_OVERRIDE_FORMAT 1
+#define CU_PARAM_TR_DEFAULT (-1)
+
+typedef enum CUarray_format_enum {
+  CU_AD_FORMAT_UNSIGNED_INT8 = 1,
+  CU_AD_FORMAT_UNSIGNED_INT16,
+  CU_AD_FORMAT_UNSIGNED_INT32,
+  CU_AD_FORMAT_SIGNED_INT8 = 8,
+  CU_AD_FORMAT_SIGNED_INT16,
+  CU_AD_FORMAT_SIGNED_INT32,
+  CU_AD_FORMAT_HALF = 0x10,
+  CU_AD_FORMAT_FLOAT = 0x20,
+  CU_AD_FORMAT_UNORM_INT_101010_2 = 0x50,
+  CU_AD_FORMAT_BC1_UNORM = 0x91,
+  CU_AD_FORMAT_BC1_UNORM_SRGB,
+  CU_AD_FORMAT_BC2_UNORM,
+  CU_AD_FORMAT_BC2_UNORM_SRGB,
+  CU_AD_FORMAT_BC3_UNORM,
+  CU_AD_FORMAT_BC3_UNORM_SRGB,
+  CU_AD_FORMAT_BC4_UNORM,
+  CU_AD_FORMAT_BC4_SNORM,
+  CU_AD_FORMAT_BC5_UNORM,
+  CU_AD_FORMAT_BC5_SNORM,
+  CU_AD_FORMAT_BC6H_UF16,
+  CU_AD_FORMAT_BC6H_SF16,
+  CU_AD_FORMAT_BC7_UNORM,
+  CU_AD_FORMAT_BC7_UNORM_SRGB,
+  CU_AD_FORMAT_P010,
+  CU_AD_FORMAT_P016 = 0xa1,
+  CU_AD_FORMAT_NV16,
+  CU_AD_FORMAT_P210,
+  CU_AD_FORMAT_P216,
+  CU_AD_FORMAT_YUY2,
+  CU_AD_FORMAT_Y210,
+  CU_AD_FORMAT_Y216,
+  CU_AD_FORMAT_AYUV,
+  CU_AD_FORMAT_Y410,
+  CU_AD_FORMAT_NV12 = 0xb0,
+  CU_AD_FORMAT_Y416,
+  CU_AD_FORMAT_Y444_PLANAR8,
+  CU_AD_FORMAT_Y444_PLANAR10,
+  CU_AD_FORMAT_YUV444_8bit_SemiPlanar,
+  CU_AD_FORMAT_YUV444_16bit_SemiPlanar,
+  CU_AD_FORMAT_UNORM_INT8X1 = 0xc0,
+  CU_AD_FORMAT_UNORM_INT8X2,
+  CU_AD_FORMAT_UNORM_INT8X4,
+  CU_AD_FORMAT_UNORM_INT16X1,
+  CU_AD_FORMAT_UNORM_INT16X2,
+  CU_AD_FORMAT_UNORM_INT16X4,
+  CU_AD_FORMAT_SNORM_INT8X1,
+  CU_AD_FORMAT_SNORM_INT8X2,
+  CU_AD_FORMAT_SNORM_INT8X4,
+  CU_AD_FORMAT_SNORM_INT16X1,
+  CU_AD_FORMAT_SNORM_INT16X2,
+  CU_AD_FORMAT_SNORM_INT16X4,
+  CU_AD_FORMAT_MAX = 0x7fffffff,
+} CUarray_format;
+
+typedef enum CUarray_cubemap_face_enum {
+  CU_CUBEMAP_FACE_POSITIVE_X = 0,
+  CU_CUBEMAP_FACE_NEGATIVE_X,
+  CU_CUBEMAP_FACE_POSITIVE_Y,
+  CU_CUBEMAP_FACE_NEGATIVE_Y,
+  CU_CUBEMAP_FACE_POSITIVE_Z,
+  CU_CUBEMAP_FACE_NEGATIVE_Z,
+} CUarray_cubemap_face;
+
+typedef enum CUaddress_mode_enum {
+  CU_TR_ADDRESS_MODE_WRAP = 0,
+  CU_TR_ADDRESS_MODE_CLAMP,
+  CU_TR_ADDRESS_MODE_MIRROR,
+  CU_TR_ADDRESS_MODE_BORDER,
+} CUaddress_mode;
+
+typedef enum CUfilter_mode_enum {
+  CU_TR_FILTER_MODE_POINT = 0,
+  CU_TR_FILTER_MODE_LINEAR,
+} CUfilter_mode;
+
+typedef enum CUresourcetype_enum {
+  CU_RESOURCE_TYPE_ARRAY = 0,
+  CU_RESOURCE_TYPE_MIPMAPPED_ARRAY,
+  CU_RESOURCE_TYPE_LINEAR,
+  CU_RESOURCE_TYPE_PITCH2D,
+} CUresourcetype;
+
+typedef enum CUresourceViewFormat_enum {
+  CU_RES_VIEW_FORMAT_NONE = 0,
+  CU_RES_VIEW_FORMAT_UINT_1X8,
+  CU_RES_VIEW_FORMAT_UINT_2X8,
+  CU_RES_VIEW_FORMAT_UINT_4X8,
+  CU_RES_VIEW_FORMAT_SINT_1X8,
+  CU_RES_VIEW_FORMAT_SINT_2X8,
+  CU_RES_VIEW_FORMAT_SINT_4X8,
+  CU_RES_VIEW_FORMAT_UINT_1X16,
+  CU_RES_VIEW_FORMAT_UINT_2X16,
+  CU_RES_VIEW_FORMAT_UINT_4X16,
+  CU_RES_VIEW_FORMAT_SINT_1X16,
+  CU_RES_VIEW_FORMAT_SINT_2X16,
+  CU_RES_VIEW_FORMAT_SINT_4X16,
+  CU_RES_VIEW_FORMAT_UINT_1X32,
+  CU_RES_VIEW_FORMAT_UINT_2X32,
+  CU_RES_VIEW_FORMAT_UINT_4X32,
+  CU_RES_VIEW_FORMAT_SINT_1X32,
+  CU_RES_VIEW_FORMAT_SINT_2X32,
+  CU_RES_VIEW_FORMAT_SINT_4X32,
+  CU_RES_VIEW_FORMAT_FLOAT_1X16,
+  CU_RES_VIEW_FORMAT_FLOAT_2X16,
+  CU_RES_VIEW_FORMAT_FLOAT_4X16,
+  CU_RES_VIEW_FORMAT_FLOAT_1X32,
+  CU_RES_VIEW_FORMAT_FLOAT_2X32,
+  CU_RES_VIEW_FORMAT_FLOAT_4X32,
+  CU_RES_VIEW_FORMAT_UNSIGNED_BC1,
+  CU_RES_VIEW_FORMAT_UNSIGNED_BC2,
+  CU_RES_VIEW_FORMAT_UNSIGNED_BC3,
+  CU_RES_VIEW_FORMAT_UNSIGNED_BC4,
+  CU_RES_VIEW_FORMAT_SIGNED_BC4,
+  CU_RES_VIEW_FORMAT_UNSIGNED_BC5,
+  CU_RES_VIEW_FORMAT_SIGNED_BC5,
+  CU_RES_VIEW_FORMAT_UNSIGNED_BC6H,
+  CU_RES_VIEW_FORMAT_SIGNED_BC6H,
+  CU_RES_VIEW_FORMAT_UNSIGNED_BC7,
+} CUresourceViewFormat;
+
+typedef struct CUDA_ARRAY_DESCRIPTOR_st {
+  size_t Width, Height;
+  CUarray_format Format;
+  unsigned NumChannels;
+} CUDA_ARRAY_DESCRIPTOR;
+
+typedef struct CUDA_ARRAY3D_DESCRIPTOR_st {
+  size_t Width, Height, Depth;
+  CUarray_format Format;
+  unsigned NumChannels, Flags;
+} CUDA_ARRAY3D_DESCRIPTOR;
+
+typedef struct CUDA_RESOURCE_DESC_st {
+  CUresourcetype resType;
+  union {
+    struct {
+      CUarray hArray;
+    } array;
+    struct {
+      CUmipmappedArray hMipmappedArray;
+    } mipmap;
+    struct {
+      CUdeviceptr devPtr;
+      CUarray_format format;
+      unsigned numChannels;
+      size_t sizeInBytes;
+    } linear;
+    struct {
+      CUdeviceptr devPtr;
+      CUarray_format format;
+      unsigned numChannels;
+      size_t width, height, pitchInBytes;
+    } pitch2D;
+    struct {
+      int reserved[32];
+    } reserved;
+  } res;
+  unsigned flags;
+} CUDA_RESOURCE_DESC;
+
+typedef struct CUDA_TEXTURE_DESC_st {
+  CUaddress_mode addressMode[3];
+  CUfilter_mode filterMode;
+  unsigned flags, maxAnisotropy;
+  CUfilter_mode mipmapFilterMode;
+  float mipmapLevelBias, minMipmapLevelClamp, maxMipmapLevelClamp;
+  float borderColor[4];
+  int reserved[12];
+} CUDA_TEXTURE_DESC;
+
+typedef struct CUDA_RESOURCE_VIEW_DESC_st {
+  CUresourceViewFormat format;
+  size_t width, height, depth;
+  unsigned firstMipmapLevel, lastMipmapLevel, firstLayer, lastLayer;
+  unsigned reserved[16];
+} CUDA_RESOURCE_VIEW_DESC;
 
 // Copies.
 

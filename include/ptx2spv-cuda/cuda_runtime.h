@@ -26,6 +26,7 @@
 #include "detail/c_library.h"
 #endif
 
+#include "channel_descriptor.h"
 #include "cuda_runtime_api.h"
 #include "vector_functions.h"
 
@@ -39,6 +40,8 @@
 #include "detail/maths.h"
 #include "detail/memory.h"
 #include "detail/registration.h"
+#include "detail/surfaces.h"
+#include "detail/textures.h"
 #include "detail/threads.h"
 #endif
 

@@ -16,6 +16,7 @@
 #define __CUDA_RUNTIME_API_H__
 
 #include "driver_types.h"
+#include "texture_types.h"
 
 #ifdef __cplusplus
 #define PTX2SPV_DEFAULT(Value) = Value
@@ -125,9 +126,6 @@ cudaError_t cudaMemRangeGetAttributes(void **Values, size_t *ValueSizes,
                                       size_t Size);
 cudaError_t cudaGetSymbolAddress(void **Pointer, const void *Symbol);
 cudaError_t cudaGetSymbolSize(size_t *Size, const void *Symbol);
-struct cudaChannelFormatDesc
-cudaCreateChannelDesc(int X, int Y, int Z, int W,
-                      enum cudaChannelFormatKind Kind);
 
 //===----------------------------------------------------------------------===//
 // Memory pools
@@ -264,6 +262,110 @@ cudaError_t cudaMemset3DAsync(struct cudaPitchedPtr To, int Byte,
                               struct cudaExtent Extent,
                               cudaStream_t Stream PTX2SPV_DEFAULT(0))
     PTX2SPV_PTSZ(cudaMemset3DAsync);
+
+//===----------------------------------------------------------------------===//
+// Arrays
+//===----------------------------------------------------------------------===//
+
+struct cudaChannelFormatDesc
+cudaCreateChannelDesc(int X, int Y, int Z, int W,
+                      enum cudaChannelFormatKind Kind);
+cudaError_t cudaMallocArray(cudaArray_t *Array,
+                            const struct cudaChannelFormatDesc *Format,
+                            size_t Width, size_t Height PTX2SPV_DEFAULT(0),
+                            unsigned Flags PTX2SPV_DEFAULT(0));
+cudaError_t cudaMalloc3DArray(cudaArray_t *Array,
+                              const struct cudaChannelFormatDesc *Format,
+                              struct cudaExtent Extent,
+                              unsigned Flags PTX2SPV_DEFAULT(0));
+cudaError_t cudaFreeArray(cudaArray_t Array);
+cudaError_t cudaArrayGetInfo(struct cudaChannelFormatDesc *Format,
+                             struct cudaExtent *Extent, unsigned *Flags,
+                             cudaArray_t Array);
+cudaError_t cudaGetChannelDesc(struct cudaChannelFormatDesc *Format,
+                               cudaArray_const_t Array);
+cudaError_t cudaMallocMipmappedArray(cudaMipmappedArray_t *Array,
+                                     const struct cudaChannelFormatDesc *Format,
+                                     struct cudaExtent Extent, unsigned Levels,
+                                     unsigned Flags PTX2SPV_DEFAULT(0));
+cudaError_t cudaGetMipmappedArrayLevel(cudaArray_t *Level,
+                                       cudaMipmappedArray_const_t Array,
+                                       unsigned Index);
+cudaError_t cudaFreeMipmappedArray(cudaMipmappedArray_t Array);
+
+// In these, X and Width count bytes.
+cudaError_t cudaMemcpy2DToArray(cudaArray_t To, size_t X, size_t Y,
+                                const void *From, size_t Pitch, size_t Width,
+                                size_t Height, enum cudaMemcpyKind Kind)
+    PTX2SPV_PTDS(cudaMemcpy2DToArray);
+cudaError_t cudaMemcpy2DToArrayAsync(cudaArray_t To, size_t X, size_t Y,
+                                     const void *From, size_t Pitch,
+                                     size_t Width, size_t Height,
+                                     enum cudaMemcpyKind Kind,
+                                     cudaStream_t Stream PTX2SPV_DEFAULT(0))
+    PTX2SPV_PTSZ(cudaMemcpy2DToArrayAsync);
+cudaError_t cudaMemcpy2DFromArray(void *To, size_t Pitch,
+                                  cudaArray_const_t From, size_t X, size_t Y,
+                                  size_t Width, size_t Height,
+                                  enum cudaMemcpyKind Kind)
+    PTX2SPV_PTDS(cudaMemcpy2DFromArray);
+cudaError_t cudaMemcpy2DFromArrayAsync(void *To, size_t Pitch,
+                                       cudaArray_const_t From, size_t X,
+                                       size_t Y, size_t Width, size_t Height,
+                                       enum cudaMemcpyKind Kind,
+                                       cudaStream_t Stream PTX2SPV_DEFAULT(0))
+    PTX2SPV_PTSZ(cudaMemcpy2DFromArrayAsync);
+cudaError_t cudaMemcpy2DArrayToArray(
+    cudaArray_t To, size_t ToX, size_t ToY, cudaArray_const_t From,
+    size_t FromX, size_t FromY, size_t Width, size_t Height,
+    enum cudaMemcpyKind Kind PTX2SPV_DEFAULT(cudaMemcpyDeviceToDevice))
+    PTX2SPV_PTDS(cudaMemcpy2DArrayToArray);
+cudaError_t cudaMemcpyToArray(cudaArray_t To, size_t X, size_t Y,
+                              const void *From, size_t Size,
+                              enum cudaMemcpyKind Kind)
+    PTX2SPV_PTDS(cudaMemcpyToArray);
+cudaError_t cudaMemcpyToArrayAsync(cudaArray_t To, size_t X, size_t Y,
+                                   const void *From, size_t Size,
+                                   enum cudaMemcpyKind Kind,
+                                   cudaStream_t Stream PTX2SPV_DEFAULT(0))
+    PTX2SPV_PTSZ(cudaMemcpyToArrayAsync);
+cudaError_t cudaMemcpyFromArray(void *To, cudaArray_const_t From, size_t X,
+                                size_t Y, size_t Size, enum cudaMemcpyKind Kind)
+    PTX2SPV_PTDS(cudaMemcpyFromArray);
+cudaError_t cudaMemcpyFromArrayAsync(void *To, cudaArray_const_t From, size_t X,
+                                     size_t Y, size_t Size,
+                                     enum cudaMemcpyKind Kind,
+                                     cudaStream_t Stream PTX2SPV_DEFAULT(0))
+    PTX2SPV_PTSZ(cudaMemcpyFromArrayAsync);
+cudaError_t cudaMemcpyArrayToArray(
+    cudaArray_t To, size_t ToX, size_t ToY, cudaArray_const_t From,
+    size_t FromX, size_t FromY, size_t Size,
+    enum cudaMemcpyKind Kind PTX2SPV_DEFAULT(cudaMemcpyDeviceToDevice))
+    PTX2SPV_PTDS(cudaMemcpyArrayToArray);
+
+//===----------------------------------------------------------------------===//
+// Textures and surfaces
+//===----------------------------------------------------------------------===//
+
+cudaError_t cudaCreateTextureObject(cudaTextureObject_t *Texture,
+                                    const struct cudaResourceDesc *Resource,
+                                    const struct cudaTextureDesc *Sampling,
+                                    const struct cudaResourceViewDesc *View);
+cudaError_t cudaDestroyTextureObject(cudaTextureObject_t Texture);
+cudaError_t cudaGetTextureObjectResourceDesc(struct cudaResourceDesc *Resource,
+                                             cudaTextureObject_t Texture);
+cudaError_t cudaGetTextureObjectTextureDesc(struct cudaTextureDesc *Sampling,
+                                            cudaTextureObject_t Texture);
+cudaError_t
+cudaGetTextureObjectResourceViewDesc(struct cudaResourceViewDesc *View,
+                                     cudaTextureObject_t Texture);
+cudaError_t cudaDeviceGetTexture1DLinearMaxWidth(
+    size_t *Width, const struct cudaChannelFormatDesc *Format, int Device);
+cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t *Surface,
+                                    const struct cudaResourceDesc *Resource);
+cudaError_t cudaDestroySurfaceObject(cudaSurfaceObject_t Surface);
+cudaError_t cudaGetSurfaceObjectResourceDesc(struct cudaResourceDesc *Resource,
+                                             cudaSurfaceObject_t Surface);
 
 //===----------------------------------------------------------------------===//
 // Streams and events
@@ -475,6 +577,8 @@ cudaError_t cudaGraphAddMemFreeNode(cudaGraphNode_t *Node, cudaGraph_t Graph,
 
 cudaError_t cudaGraphKernelNodeGetParams(cudaGraphNode_t Node,
                                          struct cudaKernelNodeParams *Params);
+cudaError_t cudaGraphKernelNodeCopyAttributes(cudaGraphNode_t To,
+                                              cudaGraphNode_t From);
 cudaError_t cudaGraphKernelNodeGetAttribute(cudaGraphNode_t Node,
                                             cudaKernelNodeAttrID Attribute,
                                             cudaKernelNodeAttrValue *Value);

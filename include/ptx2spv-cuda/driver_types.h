@@ -581,6 +581,158 @@ struct cudaMemPoolProps {
 };
 
 //===----------------------------------------------------------------------===//
+// Arrays, and other resources of textures
+//===----------------------------------------------------------------------===//
+
+typedef struct cudaArray *cudaArray_t;
+typedef const struct cudaArray *cudaArray_const_t;
+typedef struct cudaMipmappedArray *cudaMipmappedArray_t;
+typedef const struct cudaMipmappedArray *cudaMipmappedArray_const_t;
+
+#define cudaArrayDefault 0
+#define cudaArrayLayered 1
+#define cudaArraySurfaceLoadStore 2
+#define cudaArrayCubemap 4
+#define cudaArrayTextureGather 8
+#define cudaArrayColorAttachment 0x20
+#define cudaArraySparse 0x40
+#define cudaArrayDeferredMapping 0x80
+
+enum cudaChannelFormatKind {
+  cudaChannelFormatKindSigned = 0,
+  cudaChannelFormatKindUnsigned,
+  cudaChannelFormatKindFloat,
+  cudaChannelFormatKindNone,
+  cudaChannelFormatKindNV12,
+  cudaChannelFormatKindUnsignedNormalized8X1,
+  cudaChannelFormatKindUnsignedNormalized8X2,
+  cudaChannelFormatKindUnsignedNormalized8X4,
+  cudaChannelFormatKindUnsignedNormalized16X1,
+  cudaChannelFormatKindUnsignedNormalized16X2,
+  cudaChannelFormatKindUnsignedNormalized16X4,
+  cudaChannelFormatKindSignedNormalized8X1,
+  cudaChannelFormatKindSignedNormalized8X2,
+  cudaChannelFormatKindSignedNormalized8X4,
+  cudaChannelFormatKindSignedNormalized16X1,
+  cudaChannelFormatKindSignedNormalized16X2,
+  cudaChannelFormatKindSignedNormalized16X4,
+  cudaChannelFormatKindUnsignedBlockCompressed1,
+  cudaChannelFormatKindUnsignedBlockCompressed1SRGB,
+  cudaChannelFormatKindUnsignedBlockCompressed2,
+  cudaChannelFormatKindUnsignedBlockCompressed2SRGB,
+  cudaChannelFormatKindUnsignedBlockCompressed3,
+  cudaChannelFormatKindUnsignedBlockCompressed3SRGB,
+  cudaChannelFormatKindUnsignedBlockCompressed4,
+  cudaChannelFormatKindSignedBlockCompressed4,
+  cudaChannelFormatKindUnsignedBlockCompressed5,
+  cudaChannelFormatKindSignedBlockCompressed5,
+  cudaChannelFormatKindUnsignedBlockCompressed6H,
+  cudaChannelFormatKindSignedBlockCompressed6H,
+  cudaChannelFormatKindUnsignedBlockCompressed7,
+  cudaChannelFormatKindUnsignedBlockCompressed7SRGB,
+  cudaChannelFormatKindUnsignedNormalized1010102,
+};
+
+/// The bits of each channel, or 0.
+struct cudaChannelFormatDesc {
+  int x, y, z, w;
+  enum cudaChannelFormatKind f;
+};
+
+enum cudaGraphicsCubeFace {
+  cudaGraphicsCubeFacePositiveX = 0,
+  cudaGraphicsCubeFaceNegativeX,
+  cudaGraphicsCubeFacePositiveY,
+  cudaGraphicsCubeFaceNegativeY,
+  cudaGraphicsCubeFacePositiveZ,
+  cudaGraphicsCubeFaceNegativeZ,
+};
+
+enum cudaResourceType {
+  cudaResourceTypeArray = 0,
+  cudaResourceTypeMipmappedArray,
+  cudaResourceTypeLinear,
+  cudaResourceTypePitch2D,
+};
+
+struct cudaResourceDesc {
+  enum cudaResourceType resType;
+  union {
+    struct {
+      cudaArray_t array;
+    } array;
+    struct {
+      cudaMipmappedArray_t mipmap;
+    } mipmap;
+    struct {
+      void *devPtr;
+      struct cudaChannelFormatDesc desc;
+      size_t sizeInBytes;
+    } linear;
+    struct {
+      void *devPtr;
+      struct cudaChannelFormatDesc desc;
+      size_t width, height, pitchInBytes;
+    } pitch2D;
+#if CUDART_VERSION >= 13000
+    struct {
+      int reserved[32];
+    } reserved;
+#endif
+  } res;
+#if CUDART_VERSION >= 13000
+  unsigned flags;
+#endif
+};
+
+enum cudaResourceViewFormat {
+  cudaResViewFormatNone = 0,
+  cudaResViewFormatUnsignedChar1,
+  cudaResViewFormatUnsignedChar2,
+  cudaResViewFormatUnsignedChar4,
+  cudaResViewFormatSignedChar1,
+  cudaResViewFormatSignedChar2,
+  cudaResViewFormatSignedChar4,
+  cudaResViewFormatUnsignedShort1,
+  cudaResViewFormatUnsignedShort2,
+  cudaResViewFormatUnsignedShort4,
+  cudaResViewFormatSignedShort1,
+  cudaResViewFormatSignedShort2,
+  cudaResViewFormatSignedShort4,
+  cudaResViewFormatUnsignedInt1,
+  cudaResViewFormatUnsignedInt2,
+  cudaResViewFormatUnsignedInt4,
+  cudaResViewFormatSignedInt1,
+  cudaResViewFormatSignedInt2,
+  cudaResViewFormatSignedInt4,
+  cudaResViewFormatHalf1,
+  cudaResViewFormatHalf2,
+  cudaResViewFormatHalf4,
+  cudaResViewFormatFloat1,
+  cudaResViewFormatFloat2,
+  cudaResViewFormatFloat4,
+  cudaResViewFormatUnsignedBlockCompressed1,
+  cudaResViewFormatUnsignedBlockCompressed2,
+  cudaResViewFormatUnsignedBlockCompressed3,
+  cudaResViewFormatUnsignedBlockCompressed4,
+  cudaResViewFormatSignedBlockCompressed4,
+  cudaResViewFormatUnsignedBlockCompressed5,
+  cudaResViewFormatSignedBlockCompressed5,
+  cudaResViewFormatUnsignedBlockCompressed6H,
+  cudaResViewFormatSignedBlockCompressed6H,
+  cudaResViewFormatUnsignedBlockCompressed7,
+};
+
+struct cudaResourceViewDesc {
+  enum cudaResourceViewFormat format;
+  size_t width, height, depth;
+  unsigned firstMipmapLevel, lastMipmapLevel, firstLayer, lastLayer;
+#if CUDART_VERSION >= 13000
+  unsigned reserved[16];
+#endif
+};
+
+//===----------------------------------------------------------------------===//
 // Copies
 //===----------------------------------------------------------------------===//
 
@@ -592,32 +744,18 @@ enum cudaMemcpyKind {
   cudaMemcpyDefault = 4,
 };
 
-typedef struct cudaArray *cudaArray_t;
-
-enum cudaChannelFormatKind {
-  cudaChannelFormatKindSigned = 0,
-  cudaChannelFormatKindUnsigned = 1,
-  cudaChannelFormatKindFloat = 2,
-  cudaChannelFormatKindNone = 3,
-};
-
-struct cudaChannelFormatDesc {
-  int x, y, z, w;
-  enum cudaChannelFormatKind f;
-};
-
 /// Rows are `pitch` bytes apart, and a slice has `ysize` rows.
 struct cudaPitchedPtr {
   void *ptr;
   size_t pitch, xsize, ysize;
 };
 
-/// In bytes, rows and slices.
+/// In bytes, or the elements of an array; then rows and slices.
 struct cudaExtent {
   size_t width, height, depth;
 };
 
-/// In bytes, rows and slices.
+/// In the units of cudaExtent.
 struct cudaPos {
   size_t x, y, z;
 };

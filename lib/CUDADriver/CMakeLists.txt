@@ -1,5 +1,7 @@
 ptx2spv_add_cuda_library(PTX2SPVCUDADriver libcuda.so.1
   EXPORTS ${CMAKE_CURRENT_SOURCE_DIR}/Exports.map
+  Array.cpp
+  Bindings.cpp
   Capture.cpp
   Code.cpp
   Context.cpp
@@ -26,8 +28,10 @@ ptx2spv_add_cuda_library(PTX2SPVCUDADriver libcuda.so.1
   Pools.cpp
   PrivateTables.cpp
   Progress.cpp
+  Reference.cpp
   Settings.cpp
   Stream.cpp
+  Texture.cpp
   UserObject.cpp
   LINK PTX2SPVRuntime PTX2SPVImage
 )

@@ -8,6 +8,7 @@
 #include "Capture.h"
 #include "Memory.h"
 #include "Module.h"
+#include "Texture.h"
 #include <pthread.h>
 #include <thread>
 #include <unistd.h>
@@ -139,6 +140,9 @@ void Context::reset() {
   for (const std::shared_ptr<Module> &M : Module::all())
     if (M->Owner.get() == this)
       M->unload();
+  destroyReferencesOf(*this);
+  destroyTextureObjectsOf(*this);
+  destroyArraysOf(*this);
   Allocation::freeAllOf(*this);
   Set = {};
   Failure = CUDA_SUCCESS;

@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Array.h"
 #include "Capture.h"
-#include "Memory.h"
 #include "Rows.h"
 
 using namespace llvm;
@@ -45,12 +45,35 @@ static Side sideOf(const CUDA_MEMCPY3D &Box, CUmemorytype Type,
               (Box.Depth <= 1 || Box.Height <= Height)};
 }
 
+static Side sideOf(const CUDA_MEMCPY3D &Box, CUarray Handle, size_t X, size_t Y,
+                   size_t Z, size_t Level) {
+  std::shared_ptr<Array> A = Array::find(Handle);
+  if (!A)
+    return {};
+  auto Holds = [](size_t Size, size_t First, size_t Count) {
+    return SaturatingAdd(First, Count) <= std::max<size_t>(Size, 1);
+  };
+  const CUDA_ARRAY3D_DESCRIPTOR &Shape = A->Shape;
+  const TextureDescriptor::Image &Image = A->Layout.Images[0];
+  Side S = sideOf(Box, CU_MEMORYTYPE_DEVICE, nullptr, Image.Address, X, Y, Z,
+                  Image.Pitch, std::max<size_t>(Shape.Height, 1));
+  S.Fits = !Level && X % A->texelBytes() == 0 &&
+           Holds(Shape.Width * A->texelBytes(), X, Box.WidthInBytes) &&
+           Holds(Shape.Height, Y, Box.Height) &&
+           Holds(Shape.Depth, Z, Box.Depth);
+  return S;
+}
+
 static Side sourceOf(const CUDA_MEMCPY3D &B) {
+  if (B.srcMemoryType == CU_MEMORYTYPE_ARRAY)
+    return sideOf(B, B.srcArray, B.srcXInBytes, B.srcY, B.srcZ, B.srcLOD);
   return sideOf(B, B.srcMemoryType, B.srcHost, B.srcDevice, B.srcXInBytes,
                 B.srcY, B.srcZ, B.srcPitch, B.srcHeight);
 }
 
 static Side targetOf(const CUDA_MEMCPY3D &B) {
+  if (B.dstMemoryType == CU_MEMORYTYPE_ARRAY)
+    return sideOf(B, B.dstArray, B.dstXInBytes, B.dstY, B.dstZ, B.dstLOD);
   return sideOf(B, B.dstMemoryType, B.dstHost, B.dstDevice, B.dstXInBytes,
                 B.dstY, B.dstZ, B.dstPitch, B.dstHeight);
 }
@@ -60,8 +83,6 @@ static bool isEmpty(const CUDA_MEMCPY3D &Box) {
 }
 
 static CUresult checkSide(const Side &S, const CUDA_MEMCPY3D &Box) {
-  if (S.Claimed == CU_MEMORYTYPE_ARRAY)
-    return unsupported("a copy with an array");
   if (!S.Fits || !S.Claimed || S.Claimed > CU_MEMORYTYPE_UNIFIED)
     return CUDA_ERROR_INVALID_VALUE;
   if (!S.In)
@@ -168,6 +189,7 @@ static CUDA_MEMCPY3D line(CUmemorytype ToType, Address To,
 
 static constexpr CUmemorytype OnHost = CU_MEMORYTYPE_HOST,
                               OnDevice = CU_MEMORYTYPE_DEVICE,
+                              InArray = CU_MEMORYTYPE_ARRAY,
                               Anywhere = CU_MEMORYTYPE_UNIFIED;
 
 template <Timing When, CUmemorytype Type>
@@ -203,6 +225,52 @@ static CUresult copyBetweenContexts(CUdeviceptr To, Context &, CUdeviceptr From,
 EXPORT(cuMemcpyPeer, copyBetweenContexts<Timing::Sync>)
 EXPORT(cuMemcpyPeerAsync, copyBetweenContexts<Timing::Async>)
 
+/// 1 for a handle that is no array, which the copy itself then refuses.
+static size_t texelBytes(CUarray Handle) {
+  std::shared_ptr<Array> A = Array::find(Handle);
+  return A ? A->texelBytes() : 1;
+}
+
+template <Timing When, CUmemorytype Type, typename Pointer>
+static CUresult copyToArray(CUarray To, size_t X, Pointer From, size_t Bytes,
+                            Stream &S) {
+  CUDA_MEMCPY3D Box = line(InArray, 0, Type, bit_cast<Address>(From), Bytes);
+  Box.dstArray = To;
+  Box.dstXInBytes = X;
+  return submit(Box, When, S);
+}
+EXPORT(cuMemcpyDtoA_v2, copyToArray<Timing::Sync, OnDevice, CUdeviceptr>)
+EXPORT(cuMemcpyHtoA_v2, copyToArray<Timing::Sync, OnHost, const void *>)
+EXPORT(cuMemcpyHtoAAsync_v2, copyToArray<Timing::Async, OnHost, const void *>)
+
+template <Timing When, CUmemorytype Type, typename Pointer>
+static CUresult copyFromArray(Pointer To, CUarray From, size_t X, size_t Bytes,
+                              Stream &S) {
+  auto Start = bit_cast<Address>(To);
+  if (Type == OnDevice && (Start | Bytes) % texelBytes(From))
+    return CUDA_ERROR_INVALID_VALUE;
+  CUDA_MEMCPY3D Box = line(Type, Start, InArray, 0, Bytes);
+  Box.srcArray = From;
+  Box.srcXInBytes = X;
+  return submit(Box, When, S);
+}
+EXPORT(cuMemcpyAtoD_v2, copyFromArray<Timing::Sync, OnDevice, CUdeviceptr>)
+EXPORT(cuMemcpyAtoH_v2, copyFromArray<Timing::Sync, OnHost, void *>)
+EXPORT(cuMemcpyAtoHAsync_v2, copyFromArray<Timing::Async, OnHost, void *>)
+
+static CUresult copyBetweenArrays(CUarray To, size_t ToX, CUarray From,
+                                  size_t FromX, size_t Bytes, Stream &S) {
+  if (texelBytes(To) != texelBytes(From) || Bytes % texelBytes(To))
+    return CUDA_ERROR_INVALID_VALUE;
+  CUDA_MEMCPY3D Box = line(InArray, 0, InArray, 0, Bytes);
+  Box.dstArray = To;
+  Box.dstXInBytes = ToX;
+  Box.srcArray = From;
+  Box.srcXInBytes = FromX;
+  return submit(Box, Timing::Sync, S);
+}
+EXPORT(cuMemcpyAtoA_v2, copyBetweenArrays)
+
 template <Timing When>
 static CUresult copyRectangle(const CUDA_MEMCPY2D &R, Stream &S) {
   return submit({.srcXInBytes = R.srcXInBytes,
@@ -210,12 +278,14 @@ static CUresult copyRectangle(const CUDA_MEMCPY2D &R, Stream &S) {
                  .srcMemoryType = R.srcMemoryType,
                  .srcHost = R.srcHost,
                  .srcDevice = R.srcDevice,
+                 .srcArray = R.srcArray,
                  .srcPitch = R.srcPitch,
                  .dstXInBytes = R.dstXInBytes,
                  .dstY = R.dstY,
                  .dstMemoryType = R.dstMemoryType,
                  .dstHost = R.dstHost,
                  .dstDevice = R.dstDevice,
+                 .dstArray = R.dstArray,
                  .dstPitch = R.dstPitch,
                  .WidthInBytes = R.WidthInBytes,
                  .Height = R.Height,
@@ -278,28 +348,50 @@ static CUresult copyLines(CUdeviceptr *To, CUdeviceptr *From, size_t *Bytes,
 }
 EXPORT(cuMemcpyBatchAsync_v2, copyLines)
 
+/// A batch counts in the texels of its arrays, or else in bytes.
+static CUDA_MEMCPY3D boxOf(const CUDA_MEMCPY3D_BATCH_OP &Op) {
+  auto IsArray = [](const CUmemcpy3DOperand &Side) {
+    return Side.type == CU_MEMCPY_OPERAND_TYPE_ARRAY;
+  };
+  auto UnitOf = [&](const CUmemcpy3DOperand &Side) {
+    return IsArray(Side) ? texelBytes(Side.op.array.array) : 1;
+  };
+  size_t Unit = std::max(UnitOf(Op.src), UnitOf(Op.dst));
+  CUDA_MEMCPY3D B = {.WidthInBytes = SaturatingMultiply(Op.extent.width, Unit),
+                     .Height = Op.extent.height,
+                     .Depth = Op.extent.depth};
+  // A side that is left without a type makes the copy invalid.
+#define DESCRIBE(SIDE)                                                         \
+  if (!IsArray(Op.SIDE)) {                                                     \
+    const auto &[Start, Width, Height, Hint] = Op.SIDE.op.ptr;                 \
+    B.SIDE##MemoryType = Anywhere;                                             \
+    B.SIDE##Device = Start;                                                    \
+    B.SIDE##Pitch = Width ? SaturatingMultiply(Width, Unit) : B.WidthInBytes;  \
+    B.SIDE##Height = Height ? Height : B.Height;                               \
+  } else if (UnitOf(Op.SIDE) == Unit) {                                        \
+    const auto &[Handle, At] = Op.SIDE.op.array;                               \
+    B.SIDE##MemoryType = InArray;                                              \
+    B.SIDE##Array = Handle;                                                    \
+    B.SIDE##XInBytes = SaturatingMultiply(At.x, Unit);                         \
+    B.SIDE##Y = At.y;                                                          \
+    B.SIDE##Z = At.z;                                                          \
+  }
+  DESCRIBE(src)
+  DESCRIBE(dst)
+#undef DESCRIBE
+  return B;
+}
+
 static CUresult copyBoxesOrSayWhich(size_t Count,
                                     CUDA_MEMCPY3D_BATCH_OP *Copies,
                                     size_t *Failed, unsigned long long Flags,
                                     Stream &S) {
   if (!Copies || Flags)
     return CUDA_ERROR_INVALID_VALUE;
-  auto TypeOf = [](const CUmemcpy3DOperand &Side) {
-    return Side.type == CU_MEMCPY_OPERAND_TYPE_ARRAY ? CU_MEMORYTYPE_ARRAY
-                                                     : Anywhere;
-  };
   std::vector<CUDA_MEMCPY3D> Boxes;
   bool Waits = false;
   for (const CUDA_MEMCPY3D_BATCH_OP &Op : ArrayRef(Copies, Count)) {
-    const auto &To = Op.dst.op.ptr, &From = Op.src.op.ptr;
-    CUDA_MEMCPY3D &B = Boxes.emplace_back(line(
-        TypeOf(Op.dst), To.ptr, TypeOf(Op.src), From.ptr, Op.extent.width));
-    B.Height = Op.extent.height;
-    B.Depth = Op.extent.depth;
-    B.dstPitch = To.rowLength ? To.rowLength : B.WidthInBytes;
-    B.srcPitch = From.rowLength ? From.rowLength : B.WidthInBytes;
-    B.dstHeight = To.layerHeight ? To.layerHeight : B.Height;
-    B.srcHeight = From.layerHeight ? From.layerHeight : B.Height;
+    Boxes.push_back(boxOf(Op));
     Waits |= Op.srcAccessOrder == CU_MEMCPY_SRC_ACCESS_ORDER_DURING_API_CALL;
   }
   return submitBatch(Boxes, Waits, Failed, S);

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Device.h"
+#include "Array.h"
 #include "llvm/Support/MD5.h"
 #include <climits>
 
@@ -32,6 +33,7 @@ CUresult Device::resolve(CUdevice Ordinal, bool, std::shared_ptr<Device> &To) {
 
 /// A feature or a limit that is not listed is 0, as the device lacks it.
 static int valueOf(CUdevice_attribute Attribute, const Device &D) {
+  namespace texels = texture_limits;
   const runtime::DeviceInfo &Info = D.info();
   switch (Attribute) {
 #define CASE(NAME) case CU_DEVICE_ATTRIBUTE_##NAME:
@@ -63,8 +65,39 @@ static int valueOf(CUdevice_attribute Attribute, const Device &D) {
   CASE(MEMORY_CLOCK_RATE)  return 1000 * (Info.Megahertz ? Info.Megahertz : 1000);
   CASE(GLOBAL_MEMORY_BUS_WIDTH)          return 64;
   CASE(TEXTURE_ALIGNMENT)
-  CASE(SURFACE_ALIGNMENT)                return 256;
-  CASE(TEXTURE_PITCH_ALIGNMENT)          return 32;
+  CASE(SURFACE_ALIGNMENT)                return texels::AlignmentBytes;
+  CASE(TEXTURE_PITCH_ALIGNMENT)          return texels::PitchAlignmentBytes;
+#define TEXTURE(NAME) CASE(MAXIMUM_TEXTURE##NAME)
+#define BOTH(NAME) TEXTURE(NAME) CASE(MAXIMUM_SURFACE##NAME)
+  TEXTURE(1D_WIDTH)
+  TEXTURE(2D_LINEAR_WIDTH)
+  BOTH(2D_WIDTH)                         return texels::Width;
+  BOTH(2D_HEIGHT)                        return texels::Height;
+  BOTH(3D_WIDTH)
+  BOTH(3D_HEIGHT)
+  BOTH(3D_DEPTH)                         return texels::VolumeSide;
+  TEXTURE(3D_WIDTH_ALTERNATE)
+  TEXTURE(3D_HEIGHT_ALTERNATE)           return texels::LongVolumeSide;
+  TEXTURE(3D_DEPTH_ALTERNATE)            return texels::LongVolumeDepth;
+  CASE(MAXIMUM_SURFACE1D_WIDTH)
+  TEXTURE(1D_MIPMAPPED_WIDTH)
+  TEXTURE(2D_MIPMAPPED_WIDTH)
+  TEXTURE(2D_MIPMAPPED_HEIGHT)
+  TEXTURE(2D_GATHER_WIDTH)
+  TEXTURE(2D_GATHER_HEIGHT)
+  BOTH(1D_LAYERED_WIDTH)
+  BOTH(2D_LAYERED_WIDTH)
+  BOTH(2D_LAYERED_HEIGHT)
+  BOTH(CUBEMAP_WIDTH)
+  BOTH(CUBEMAP_LAYERED_WIDTH)            return texels::Side;
+  BOTH(1D_LAYERED_LAYERS)
+  BOTH(2D_LAYERED_LAYERS)                return texels::Layers;
+  BOTH(CUBEMAP_LAYERED_LAYERS)           return texels::Faces;
+  TEXTURE(1D_LINEAR_WIDTH)               return texels::LinearWidth;
+  TEXTURE(2D_LINEAR_HEIGHT)              return texels::PitchedHeight;
+  TEXTURE(2D_LINEAR_PITCH)               return texels::PitchBytes;
+#undef BOTH
+#undef TEXTURE
   CASE(SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO) return 2;
   CASE(CAN_MAP_HOST_MEMORY)
   CASE(MANAGED_MEMORY)                   return Info.SharesBuffers;

@@ -56,6 +56,8 @@ CUresult KernelLaunch::make(Function &F, const runtime::Launch &Given,
   if (CUresult R = F.load())
     return R;
   Kernel = F.shared_from_this();
+  if (std::shared_ptr<Module> M = F.Owner.lock())
+    Bound = M->Bound.bindings();
   Shape = Given;
   // This block of one thread stands for the one that the kernel requires.
   if (Shape.Block == Dim3())
@@ -90,9 +92,10 @@ CUresult KernelLaunch::run(Stream &S) const {
   if (size_t Bytes = M->Owner->Set.StackBytes;
       Bytes > Context::Settings::UsualStackBytes)
     Full.StackBytes = Bytes * StackFactor;
-  return S.enqueue([&](const runtime::Queue &Q) {
+  auto Add = [&](const runtime::Queue &Q) {
     return Q.launch(cantFail(M->Parsed.kernel(Kernel->Name)), Full, Arguments);
-  });
+  };
+  return M->Descriptors.launch(S, Bound, [&] { return S.enqueue(Add); });
 }
 
 static bool isOfNodes(CUlaunchAttributeID Id) {

@@ -14,6 +14,7 @@
 
 #include "Code.h"
 #include "Memory.h"
+#include "Reference.h"
 #include "llvm/ADT/StringMap.h"
 
 namespace ptx2spv::cuda {
@@ -87,6 +88,8 @@ public:
   /// Whether a launch or an address may have changed its variables.
   bool IsInUse = false;
   bool IsOfLibrary = false;
+  References Bound;
+  Binder Descriptors;
 
 private:
   /// Only if it may use the heap.

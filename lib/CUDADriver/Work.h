@@ -7,7 +7,7 @@
 #ifndef PTX2SPV_LIB_CUDADRIVER_WORK_H
 #define PTX2SPV_LIB_CUDADRIVER_WORK_H
 
-#include "Device.h"
+#include "Bindings.h"
 #include <variant>
 
 namespace ptx2spv::cuda {
@@ -30,6 +30,7 @@ struct KernelLaunch {
   std::shared_ptr<Function> Kernel;
   runtime::Launch Shape;
   std::vector<runtime::KernelArg> Arguments;
+  Bindings Bound;
 };
 
 struct Copy {

@@ -5,6 +5,7 @@ function(add_cuda_runtime major version)
   file(CONFIGURE OUTPUT ${exports}
        CONTENT "${soname} { global: cuda*; __cuda*; local: *; };\n")
   ptx2spv_add_cuda_library(PTX2SPVCUDARuntime${major} ${soname}
+    Arrays.cpp
     Copies.cpp
     Devices.cpp
     Errors.cpp
@@ -16,6 +17,7 @@ function(add_cuda_runtime major version)
     Properties.cpp
     Registry.cpp
     Streams.cpp
+    Textures.cpp
     Unsupported.cpp
     ${ARGN}
     EXPORTS ${exports}

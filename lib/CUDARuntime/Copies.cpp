@@ -5,9 +5,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "Copies.h"
+#include "Arrays.h"
 #include "CallDriver.h"
 #include "Calls.h"
 #include "Registry.h"
+#include <algorithm>
 #include <optional>
 
 using namespace ptx2spv::cudart;
@@ -191,59 +193,103 @@ static constexpr Direction Directions[] = {
     {CU_MEMORYTYPE_DEVICE, CU_MEMORYTYPE_DEVICE},
     {CU_MEMORYTYPE_UNIFIED, CU_MEMORYTYPE_UNIFIED}};
 
-Status ptx2spv::cudart::describeCopy(CUDA_MEMCPY3D &Result,
-                                     const cudaMemcpy3DParms *Copy) {
-  // No array can have been made, so any is invalid.
-  if (!Copy || Copy->srcArray || Copy->dstArray)
-    return cudaErrorInvalidValue;
-  if (unsigned(Copy->kind) > cudaMemcpyDefault)
+/// Describes a copy whose widths all count bytes, even in an array.
+static Status describeBytes(CUDA_MEMCPY3D &Result,
+                            const cudaMemcpy3DParms &Copy) {
+  if (unsigned(Copy.kind) > cudaMemcpyDefault)
     return cudaErrorInvalidMemcpyDirection;
-  auto [Width, Height, Depth] = Copy->extent;
+  auto [Width, Height, Depth] = Copy.extent;
   if ((Height > 1 || Depth > 1) &&
-      (Width > Copy->srcPtr.pitch || Width > Copy->dstPtr.pitch))
+      ((!Copy.srcArray && Width > Copy.srcPtr.pitch) ||
+       (!Copy.dstArray && Width > Copy.dstPtr.pitch)))
     return cudaErrorInvalidPitchValue;
 
-  // The driver reads whichever of the two addresses suits the type.
-  Result = {.srcXInBytes = Copy->srcPos.x,
-            .srcY = Copy->srcPos.y,
-            .srcZ = Copy->srcPos.z,
-            .srcMemoryType = Directions[Copy->kind].From,
-            .srcHost = Copy->srcPtr.ptr,
-            .srcDevice = toDriver<CUdeviceptr>(Copy->srcPtr.ptr),
-            .srcPitch = Copy->srcPtr.pitch,
-            .srcHeight = Copy->srcPtr.ysize,
-            .dstXInBytes = Copy->dstPos.x,
-            .dstY = Copy->dstPos.y,
-            .dstZ = Copy->dstPos.z,
-            .dstMemoryType = Directions[Copy->kind].To,
-            .dstHost = Copy->dstPtr.ptr,
-            .dstDevice = toDriver<CUdeviceptr>(Copy->dstPtr.ptr),
-            .dstPitch = Copy->dstPtr.pitch,
-            .dstHeight = Copy->dstPtr.ysize,
+  auto [From, To] = Directions[Copy.kind];
+  // The driver reads whichever of the three addresses suits the type.
+  Result = {.srcXInBytes = Copy.srcPos.x,
+            .srcY = Copy.srcPos.y,
+            .srcZ = Copy.srcPos.z,
+            .srcMemoryType = Copy.srcArray ? CU_MEMORYTYPE_ARRAY : From,
+            .srcHost = Copy.srcPtr.ptr,
+            .srcDevice = toDriver<CUdeviceptr>(Copy.srcPtr.ptr),
+            .srcArray = toDriver<CUarray>(Copy.srcArray),
+            .srcPitch = Copy.srcPtr.pitch,
+            .srcHeight = Copy.srcPtr.ysize,
+            .dstXInBytes = Copy.dstPos.x,
+            .dstY = Copy.dstPos.y,
+            .dstZ = Copy.dstPos.z,
+            .dstMemoryType = Copy.dstArray ? CU_MEMORYTYPE_ARRAY : To,
+            .dstHost = Copy.dstPtr.ptr,
+            .dstDevice = toDriver<CUdeviceptr>(Copy.dstPtr.ptr),
+            .dstArray = toDriver<CUarray>(Copy.dstArray),
+            .dstPitch = Copy.dstPtr.pitch,
+            .dstHeight = Copy.dstPtr.ysize,
             .WidthInBytes = Width,
             .Height = Height,
             .Depth = Depth};
   return cudaSuccess;
 }
 
-cudaMemcpy3DParms ptx2spv::cudart::copyOf(const CUDA_MEMCPY3D &D) {
+/// Gives \p Change each width that counts the elements of an array, and their
+/// size.
+static Status convertWidths(cudaMemcpy3DParms &Copy, auto Change) {
+  ArraySize From, To;
+  for (auto [Size, Array] :
+       {std::pair(&From, Copy.srcArray), std::pair(&To, Copy.dstArray)})
+    if (Array)
+      if (Status S = measure(*Size, Array))
+        return S;
+  if (Copy.srcArray && Copy.dstArray && From.ElementBytes != To.ElementBytes)
+    return cudaErrorInvalidValue;
+  Change(Copy.srcPos.x, From.ElementBytes);
+  Change(Copy.dstPos.x, To.ElementBytes);
+  Change(Copy.extent.width, std::max(From.ElementBytes, To.ElementBytes));
+  return cudaSuccess;
+}
+
+Status ptx2spv::cudart::describeCopy(CUDA_MEMCPY3D &Result,
+                                     const cudaMemcpy3DParms *Given) {
+  if (!Given || (Given->srcArray && Given->srcPtr.ptr) ||
+      (Given->dstArray && Given->dstPtr.ptr))
+    return cudaErrorInvalidValue;
+  cudaMemcpy3DParms Copy = *Given;
+  if (Status S = convertWidths(Copy, [](size_t &Width, size_t Bytes) {
+        Width = std::min(Width, SIZE_MAX / Bytes) * Bytes;
+      }))
+    return S;
+  return describeBytes(Result, Copy);
+}
+
+Status ptx2spv::cudart::recoverCopy(cudaMemcpy3DParms &Copy,
+                                    const CUDA_MEMCPY3D &D) {
+  Copy = {.srcPos = {D.srcXInBytes, D.srcY, D.srcZ},
+          .dstPos = {D.dstXInBytes, D.dstY, D.dstZ},
+          .extent = {D.WidthInBytes, D.Height, D.Depth},
+          .kind = cudaMemcpyDefault};
   auto AddressOf = [](CUmemorytype Type, const void *Host, CUdeviceptr Device) {
     return Type == CU_MEMORYTYPE_HOST ? const_cast<void *>(Host)
                                       : std::bit_cast<void *>(Device);
   };
-  cudaMemcpy3DParms Copy = {
-      .srcPos = {D.srcXInBytes, D.srcY, D.srcZ},
-      .srcPtr = {AddressOf(D.srcMemoryType, D.srcHost, D.srcDevice), D.srcPitch,
-                 D.WidthInBytes, D.srcHeight},
-      .dstPos = {D.dstXInBytes, D.dstY, D.dstZ},
-      .dstPtr = {AddressOf(D.dstMemoryType, D.dstHost, D.dstDevice), D.dstPitch,
-                 D.WidthInBytes, D.dstHeight},
-      .extent = {D.WidthInBytes, D.Height, D.Depth},
-      .kind = cudaMemcpyDefault};
+  CUmemorytype From = D.srcMemoryType, To = D.dstMemoryType;
+  if (From == CU_MEMORYTYPE_ARRAY) {
+    Copy.srcArray = std::bit_cast<cudaArray_t>(D.srcArray);
+    From = CU_MEMORYTYPE_DEVICE;
+  } else {
+    Copy.srcPtr = {AddressOf(From, D.srcHost, D.srcDevice), D.srcPitch,
+                   D.WidthInBytes, D.srcHeight};
+  }
+  if (To == CU_MEMORYTYPE_ARRAY) {
+    Copy.dstArray = std::bit_cast<cudaArray_t>(D.dstArray);
+    To = CU_MEMORYTYPE_DEVICE;
+  } else {
+    Copy.dstPtr = {AddressOf(To, D.dstHost, D.dstDevice), D.dstPitch,
+                   D.WidthInBytes, D.dstHeight};
+  }
   for (const Direction &Way : Directions)
-    if (Way.From == D.srcMemoryType && Way.To == D.dstMemoryType)
+    if (Way.From == From && Way.To == To)
       Copy.kind = static_cast<cudaMemcpyKind>(&Way - Directions);
-  return Copy;
+  return convertWidths(Copy,
+                       [](size_t &Width, size_t Bytes) { Width /= Bytes; });
 }
 
 static Status copy3D(const cudaMemcpy3DParms *Copy, Order In) {
@@ -307,6 +353,162 @@ Status impl::cudaMemcpy3DPeer(const cudaMemcpy3DPeerParms *Copy) {
 Status impl::cudaMemcpy3DPeerAsync(const cudaMemcpy3DPeerParms *Copy,
                                    cudaStream_t Stream) {
   return copy3DPeer(Copy, Stream);
+}
+
+// Copies with an array, which count in bytes
+
+namespace {
+/// Memory, or a place in an array.
+struct Place {
+  Place(const void *Start, size_t Pitch = 0)
+      : Memory{const_cast<void *>(Start), Pitch} {}
+  Place(cudaArray_const_t Array, size_t X, size_t Y)
+      : IsArray(true), Array(const_cast<cudaArray_t>(Array)), At{X, Y} {}
+
+  bool IsArray = false;
+  cudaArray_t Array = nullptr;
+  cudaPos At = {};
+  cudaPitchedPtr Memory = {};
+};
+
+/// A place in a copy that runs on from each row of an array to the next.
+class Cursor : public Place {
+public:
+  using Place::Place;
+
+  /// Fails unless there is room for \p Bytes.
+  Status start(size_t Bytes) {
+    if (!IsArray)
+      return cudaSuccess;
+    if (Status S = measure(Size, Array))
+      return S;
+    bool Fits = At.x < Size.RowBytes && At.y < Size.Rows &&
+                Bytes <= (Size.Rows - At.y) * Size.RowBytes - At.x;
+    return Fits ? cudaSuccess : cudaErrorInvalidValue;
+  }
+  size_t restOfRow() const { return IsArray ? Size.RowBytes - At.x : SIZE_MAX; }
+  bool hasRowsOf(size_t Bytes) const {
+    return !IsArray || Bytes == Size.RowBytes;
+  }
+  void advance(size_t Bytes) {
+    if (IsArray)
+      At = {(At.x + Bytes) % Size.RowBytes,
+            At.y + (At.x + Bytes) / Size.RowBytes};
+    else
+      Memory.ptr = static_cast<char *>(Memory.ptr) + Bytes;
+  }
+
+private:
+  ArraySize Size;
+};
+} // namespace
+
+static Status copyRows(const Place &To, const Place &From, size_t Width,
+                       size_t Height, cudaMemcpyKind Kind, Order In) {
+  if ((To.IsArray && !To.Array) || (From.IsArray && !From.Array))
+    return cudaErrorInvalidValue;
+  CUDA_MEMCPY3D Description;
+  if (Status S = describeBytes(Description, {From.Array,
+                                             From.At,
+                                             From.Memory,
+                                             To.Array,
+                                             To.At,
+                                             To.Memory,
+                                             {Width, Height, 1},
+                                             Kind}))
+    return S;
+  if ((To.IsArray && Directions[Kind].To == CU_MEMORYTYPE_HOST) ||
+      (From.IsArray && Directions[Kind].From == CU_MEMORYTYPE_HOST))
+    return cudaErrorInvalidMemcpyDirection;
+  return perform(In, cuMemcpy3D, cuMemcpy3DAsync, &Description);
+}
+
+Status impl::cudaMemcpy2DToArray(cudaArray_t To, size_t X, size_t Y,
+                                 const void *From, size_t Pitch, size_t Width,
+                                 size_t Height, cudaMemcpyKind Kind) {
+  return copyRows({To, X, Y}, {From, Pitch}, Width, Height, Kind, Blocking);
+}
+
+Status impl::cudaMemcpy2DToArrayAsync(cudaArray_t To, size_t X, size_t Y,
+                                      const void *From, size_t Pitch,
+                                      size_t Width, size_t Height,
+                                      cudaMemcpyKind Kind,
+                                      cudaStream_t Stream) {
+  return copyRows({To, X, Y}, {From, Pitch}, Width, Height, Kind, Stream);
+}
+
+Status impl::cudaMemcpy2DFromArray(void *To, size_t Pitch,
+                                   cudaArray_const_t From, size_t X, size_t Y,
+                                   size_t Width, size_t Height,
+                                   cudaMemcpyKind Kind) {
+  return copyRows({To, Pitch}, {From, X, Y}, Width, Height, Kind, Blocking);
+}
+
+Status impl::cudaMemcpy2DFromArrayAsync(void *To, size_t Pitch,
+                                        cudaArray_const_t From, size_t X,
+                                        size_t Y, size_t Width, size_t Height,
+                                        cudaMemcpyKind Kind,
+                                        cudaStream_t Stream) {
+  return copyRows({To, Pitch}, {From, X, Y}, Width, Height, Kind, Stream);
+}
+
+Status impl::cudaMemcpy2DArrayToArray(cudaArray_t To, size_t ToX, size_t ToY,
+                                      cudaArray_const_t From, size_t FromX,
+                                      size_t FromY, size_t Width, size_t Height,
+                                      cudaMemcpyKind Kind) {
+  return copyRows({To, ToX, ToY}, {From, FromX, FromY}, Width, Height, Kind,
+                  Blocking);
+}
+
+static Status copyAcrossRows(Cursor To, Cursor From, size_t Size,
+                             cudaMemcpyKind Kind, Order In) {
+  for (Cursor *Side : {&To, &From})
+    if (Status S = Size ? Side->start(Size) : cudaSuccess)
+      return S;
+  while (Size) {
+    size_t Width = std::min({Size, To.restOfRow(), From.restOfRow()});
+    size_t Rows =
+        To.hasRowsOf(Width) && From.hasRowsOf(Width) ? Size / Width : 1;
+    To.Memory.pitch = From.Memory.pitch = Width;
+    if (Status S = copyRows(To, From, Width, Rows, Kind, In))
+      return S;
+    To.advance(Rows * Width);
+    From.advance(Rows * Width);
+    Size -= Rows * Width;
+  }
+  return cudaSuccess;
+}
+
+Status impl::cudaMemcpyToArray(cudaArray_t To, size_t X, size_t Y,
+                               const void *From, size_t Size,
+                               cudaMemcpyKind Kind) {
+  return copyAcrossRows({To, X, Y}, From, Size, Kind, Blocking);
+}
+
+Status impl::cudaMemcpyToArrayAsync(cudaArray_t To, size_t X, size_t Y,
+                                    const void *From, size_t Size,
+                                    cudaMemcpyKind Kind, cudaStream_t Stream) {
+  return copyAcrossRows({To, X, Y}, From, Size, Kind, Stream);
+}
+
+Status impl::cudaMemcpyFromArray(void *To, cudaArray_const_t From, size_t X,
+                                 size_t Y, size_t Size, cudaMemcpyKind Kind) {
+  return copyAcrossRows(To, {From, X, Y}, Size, Kind, Blocking);
+}
+
+Status impl::cudaMemcpyFromArrayAsync(void *To, cudaArray_const_t From,
+                                      size_t X, size_t Y, size_t Size,
+                                      cudaMemcpyKind Kind,
+                                      cudaStream_t Stream) {
+  return copyAcrossRows(To, {From, X, Y}, Size, Kind, Stream);
+}
+
+Status impl::cudaMemcpyArrayToArray(cudaArray_t To, size_t ToX, size_t ToY,
+                                    cudaArray_const_t From, size_t FromX,
+                                    size_t FromY, size_t Size,
+                                    cudaMemcpyKind Kind) {
+  return copyAcrossRows({To, ToX, ToY}, {From, FromX, FromY}, Size, Kind,
+                        Blocking);
 }
 
 // Fills

@@ -14,7 +14,7 @@ namespace ptx2spv::cudart {
 Status describeCopy(CUDA_MEMCPY3D &Result, const cudaMemcpy3DParms *Copy);
 
 /// The inverse of describeCopy.
-cudaMemcpy3DParms copyOf(const CUDA_MEMCPY3D &Description);
+Status recoverCopy(cudaMemcpy3DParms &Copy, const CUDA_MEMCPY3D &Description);
 
 /// Finds \p Size bytes of a variable for a copy of that kind. Besides copies
 /// within the device, the kind may be \p Usual.

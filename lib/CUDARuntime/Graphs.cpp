@@ -255,8 +255,7 @@ Status impl::cudaGraphMemcpyNodeGetParams(cudaGraphNode_t Node,
   CUDA_MEMCPY3D Description;
   if (Status S = cuGraphMemcpyNodeGetParams(Node, &Description))
     return S;
-  *Params = copyOf(Description);
-  return cudaSuccess;
+  return recoverCopy(*Params, Description);
 }
 
 //===----------------------------------------------------------------------===//

@@ -114,8 +114,3 @@ Status impl::cudaPointerGetAttributes(cudaPointerAttributes *Attributes,
                    const_cast<void *>(Pointer)};
   return cudaSuccess;
 }
-
-cudaChannelFormatDesc cudaCreateChannelDesc(int X, int Y, int Z, int W,
-                                            cudaChannelFormatKind Kind) {
-  return {X, Y, Z, W, Kind};
-}

@@ -28,6 +28,8 @@ Expected<Texture> Texture::create(const Context &Owner,
   Expected<Buffer> Memory = Owner.upload(bytesOf(Description));
   if (!Memory)
     return Memory.takeError();
+  // Destroying a texture object does not wait on a GPU.
+  Memory->freeLate();
   Texture Result;
   Result.Descriptor.reset(new Buffer(*Memory), [Owner](const Buffer *Last) {
     std::unique_ptr<const Buffer> FreedAfterTheLock(Last);

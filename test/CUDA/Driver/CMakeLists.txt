@@ -5,6 +5,7 @@ add_executable(cuda-driver-tests
   ModuleTest.cpp
   ProcessTest.cpp
   StreamTest.cpp
+  TextureTest.cpp
   ThreadTest.cpp
 )
 target_link_libraries(cuda-driver-tests PRIVATE PTX2SPVCUDADriver

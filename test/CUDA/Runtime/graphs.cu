@@ -2,7 +2,9 @@
 //
 // REQUIRES: device
 // RUN: ptx-cc %s -o %t
-// RUN: ptx-exec %{device} %t
+// RUN: ptx-exec %{device} %t %t.dot
+// RUN: FileCheck %s --input-file=%t.dot
+// CHECK: KERNEL\n{{.*}}scale{{.*}}priority -3
 
 #include "Inputs/expect.h"
 #include <future>
@@ -166,7 +168,28 @@ static void testUserObjects() {
   EXPECT(Gone.wait_for(std::chrono::minutes(1)) == std::future_status::ready);
 }
 
-int main() {
+static void testAttributes(const char *DotPath) {
+  cudaGraph_t Graph;
+  cudaGraphNode_t From, To;
+  int Factor = 1;
+  void *Arguments[] = {&Data, &Factor};
+  cudaKernelNodeParams Kernel = {(void *)scale, 1, N, 0, Arguments};
+  OK(cudaGraphCreate(&Graph, 0));
+  OK(cudaGraphAddKernelNode(&From, Graph, nullptr, 0, &Kernel));
+  OK(cudaGraphAddKernelNode(&To, Graph, nullptr, 0, &Kernel));
+  cudaKernelNodeAttrValue Given = {}, Got = {};
+  Given.priority = -3;
+  OK(cudaGraphKernelNodeSetAttribute(From, cudaKernelNodeAttributePriority,
+                                     &Given));
+  OK(cudaGraphKernelNodeCopyAttributes(To, From));
+  OK(cudaGraphKernelNodeGetAttribute(To, cudaKernelNodeAttributePriority,
+                                     &Got));
+  EQUAL(Got.priority, -3);
+  OK(cudaGraphDebugDotPrint(Graph, DotPath, cudaGraphDebugDotFlagsVerbose));
+  OK(cudaCtxResetPersistingL2Cache());
+}
+
+int main(int, char **Arguments) {
   OK(cudaStreamCreate(&Stream));
   OK(cudaMalloc(&Data, Bytes));
   OK(cudaMallocHost(&Host, Bytes));
@@ -174,4 +197,5 @@ int main() {
   testByHand();
   testAnyType();
   testUserObjects();
+  testAttributes(Arguments[1]);
 }

@@ -38,6 +38,15 @@ static void testKindsAndSymbols() {
   EQUAL(attributesOf(Pinned).type, cudaMemoryTypeHost);
   EXPECT(attributesOf(Pinned).hostPointer == Pinned);
   EQUAL(attributesOf(Managed).type, cudaMemoryTypeManaged);
+  int IsReadMostly = 0, Preferred = 0;
+  void *Answer = &Preferred;
+  size_t Room = sizeof(int);
+  cudaMemRangeAttribute Asked = cudaMemRangeAttributePreferredLocation;
+  OK(cudaMemAdvise(Managed, 4, cudaMemAdviseSetReadMostly, {}));
+  OK(cudaMemRangeGetAttribute(&IsReadMostly, Room,
+                              cudaMemRangeAttributeReadMostly, Managed, 4));
+  OK(cudaMemRangeGetAttributes(&Answer, &Room, &Asked, 1, Managed, 4));
+  EXPECT(IsReadMostly == 1 && Preferred == cudaInvalidDeviceId);
   EQUAL(attributesOf(&Bias).type, cudaMemoryTypeManaged);
   EQUAL(attributesOf(Host).type, cudaMemoryTypeUnregistered);
 

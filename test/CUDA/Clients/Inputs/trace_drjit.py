@@ -1,6 +1,6 @@
 import drjit as dr
 import numpy as np
-from drjit.cuda.ad import Float, UInt
+from drjit.cuda.ad import Array2f, Float, TensorXf, Texture2f, UInt
 
 SIZE = 3000
 
@@ -30,3 +30,11 @@ dr.scatter_add(counts, 1, steps & 15)
 np.testing.assert_array_equal(counts.numpy(), np.bincount(expected % 16))
 assert dr.sum(steps)[0] == expected.sum()
 print("counted")
+
+# The weights of the GPU's filter have 8 bits, so a quarter is exact.
+image = np.arange(5 * 8 * 3, dtype=np.float32).reshape(5, 8, 3)
+texture = Texture2f(TensorXf(image), use_accel=True)
+channels = texture.eval(Array2f((dr.arange(Float, 7) + 0.75) / 8, 2.5 / 5))
+np.testing.assert_array_equal(np.array(channels).T, 0.75 * image[2, :-1] + 0.25 * image[2, 1:])
+np.testing.assert_array_equal(texture.tensor().numpy(), image)
+print("sampled")
