@@ -9,37 +9,33 @@
 using namespace ptx2spv::device;
 
 template <typename T> static T log1pOf(T X) {
-  if (!(X > -1))
-    return X == -1 ? -Infinity<T> : NaN<T>;
-  if (abs(X) < Negligible<T> || !isFinite(X))
-    return X;
-  return logarithm(Pair<T>::sum(1, X)).rounded();
+  T Result = logarithm(Pair<T>::sum(1, X)).rounded();
+  Result = choose(abs(X) < Negligible<T>, X, Result);
+  Result = choose(isFinite(X), Result, X);
+  return choose(X > -1, Result, choose(X == -1, -Infinity<T>, NaN<T>));
 }
 
 template <typename T> static T rcbrtOf(T X) {
-  if (isZero(X) || !isFinite(X))
-    return isNaN(X) ? X : negateIf(signBit(X), isZero(X) ? Infinity<T> : 0);
-  return negateIf(signBit(X),
-                  exponential(logarithm(decompose(X)) / T(-3)).rounded());
+  T Result = exponential(logarithm(decompose(X)) / T(-3)).rounded();
+  Result = choose(isZero(X), Infinity<T>, choose(isFinite(X), Result, T(0)));
+  return choose(isNaN(X), X, negateIf(signBit(X), Result));
 }
 
 UNARY_MATHS(log1p)
 UNARY_MATHS(rcbrt)
 
 DEVICE_FUNCTION(double, maths_cosh_f64)(double X) {
-  if (isNaN(X))
-    return X;
   auto [Value, Twos] = exponential<double>(abs(X));
   Pair<double> Other = powerOfTwo<double>(max(-2 * Twos, -128)) / Value;
-  return Scaled<double>{Value + Other, Twos - 1}.rounded();
+  return choose(isNaN(X), X, Scaled<double>{Value + Other, Twos - 1}.rounded());
 }
 
 /// `(X / 2^Twos)^2`, or zero if that vanishes beside 1.
 template <typename T> static Pair<T> scaledSquare(T X, int Twos) {
   auto [Value, Own] = decompose(X);
-  T Part = isZero(X) || Own - Twos < -Traits<T>::Precision
-               ? 0
-               : Value.Hi * powerOfTwo<T>(Own - Twos);
+  T Part = choose(Own - Twos < -Traits<T>::Precision, T(0),
+                  Value.Hi * powerOfTwo<T>(Own - Twos));
+  Part = choose(isZero(X), T(0), Part);
   return Pair<T>::product(Part, Part);
 }
 
@@ -48,20 +44,19 @@ static T normOf(T First, Ts... Rest) {
   auto Most = magnitudeBits(First);
   ((Most = max(Most, magnitudeBits(Rest))), ...);
   T Largest = bitCast<T>(Most);
-  if (abs(First) == Infinity<T> || ((abs(Rest) == Infinity<T>) || ...))
-    return Inverts ? 0 : Infinity<T>;
-  if (isNaN(Largest))
-    return Largest;
-  if (isZero(Largest))
-    return Inverts ? Infinity<T> : 0;
-
   int Twos = decompose(Largest).Exponent;
   Pair<T> Sum = (scaledSquare(First, Twos) + ... + scaledSquare(Rest, Twos));
   T Estimate = squareRoot(Sum.Hi);
   Pair<T> Root = Pair<T>::sumOfOrdered(
       Estimate, (fma(-Estimate, Estimate, Sum.Hi) + Sum.Lo) / (2 * Estimate));
-  return (Inverts ? Scaled<T>{T(1) / Root, -Twos} : Scaled<T>{Root, Twos})
-      .rounded();
+  T Result = (Inverts ? Scaled<T>{T(1) / Root, -Twos} : Scaled<T>{Root, Twos})
+                 .rounded();
+  Result = choose(isZero(Largest), Inverts ? Infinity<T> : 0, Result);
+  Result = choose(isNaN(Largest), Largest, Result);
+  // An infinity outweighs even a NaN.
+  int Infinities =
+      ((abs(First) == Infinity<T>)+... + (abs(Rest) == Infinity<T>));
+  return choose(Infinities, Inverts ? 0 : Infinity<T>, Result);
 }
 
 #define NORMS(T, Type)                                                         \

@@ -9,6 +9,11 @@
 // that may be subnormal comes in through decompose(), and goes out through
 // Scaled::rounded().
 //
+// They compute every case and then choose(), since branches within branches
+// keep Intel's CPU runtime from vectorising the kernel. So the helpers here
+// must be harmless for any operand, and mean something only for those that they
+// name.
+//
 //===----------------------------------------------------------------------===//
 
 #ifndef PTX2SPV_LIB_DEVICELIB_MATHS_ELEMENTARY_H
@@ -37,8 +42,19 @@ inline double squareRoot(double X) { return __builtin_sqrt(X); }
 
 template <typename T> auto magnitudeBits(T X) { return bitsOf(X) << 1 >> 1; }
 
+/// A selection, where `?:` might stay a branch.
+template <typename T> T choose(bool Condition, T IfTrue, T IfFalse) {
+  return Condition ? IfTrue : IfFalse;
+}
+template <typename T> Pair<T> choose(bool Condition, Pair<T> A, Pair<T> B) {
+  return {choose(Condition, A.Hi, B.Hi), choose(Condition, A.Lo, B.Lo)};
+}
+
 template <typename T> T negateIf(bool Condition, T X) {
   return bitCast<T>(bitsOf(X) ^ (Condition ? bitsOf(-T(0)) : 0));
+}
+template <typename T> Pair<T> negateIf(bool Condition, Pair<T> X) {
+  return {negateIf(Condition, X.Hi), negateIf(Condition, X.Lo)};
 }
 
 /// For a magnitude below `2^(Precision - 2)`. PoCL's rint is slow.
@@ -61,9 +77,8 @@ template <typename T> struct Scaled {
     Bits Digits = Nearest - (Bits(Own - 1) << Shift);
     int Dropped = min(max(1 - Biased, 0), Shift + 2);
     Digits = (Digits + (Bits(1) << Dropped >> 1)) >> Dropped;
-    return Biased > 2 * Traits<T>::Bias
-               ? Infinity<T>
-               : bitCast<T>(Digits + (Bits(max(Biased, 1) - 1) << Shift));
+    return choose(Biased > 2 * Traits<T>::Bias, Infinity<T>,
+                  bitCast<T>(Digits + (Bits(max(Biased, 1) - 1) << Shift)));
   }
 };
 
@@ -72,7 +87,7 @@ template <typename T> Scaled<T> decompose(T X) {
   constexpr int Shift = FractionBits<T>, Bias = Traits<T>::Bias;
   auto Bits = magnitudeBits(X);
   bool IsSubnormal = Bits >> Shift == 0;
-  Bits = IsSubnormal ? bitsOf(T(Bits)) : Bits;
+  Bits = choose(IsSubnormal, bitsOf(T(Bits)), Bits);
   int Exponent = int(Bits >> Shift) - Bias;
   return {bitCast<T>(Bits - (decltype(Bits)(Exponent) << Shift)),
           IsSubnormal ? Exponent - (Bias - 1 + Shift) : Exponent};
@@ -82,7 +97,7 @@ template <typename T> Scaled<T> decompose(T X) {
 template <typename T> T timesNumber(Pair<T> Factor, T X) {
   Scaled<T> Product = decompose(X);
   Product.Value = Factor * Product.Value.Hi;
-  return isZero(X) ? X : negateIf(signBit(X), Product.rounded());
+  return choose(isZero(X), X, negateIf(signBit(X), Product.rounded()));
 }
 
 /// \p X is not NaN.
@@ -90,8 +105,7 @@ template <typename T> Scaled<T> exponential(Pair<T> X) {
   constexpr Pair<T> LogTwo = Constants<T>::LogTwo;
   // Beyond this, no factor brings the result back into range.
   constexpr T Limit = 2 * Traits<T>::Bias;
-  if (abs(X.Hi) > Limit)
-    X = copySign(Limit, X.Hi);
+  X = choose(abs(X.Hi) < Limit, X, Pair<T>(copySign(Limit, X.Hi)));
   T Twos = nearestInteger(X.Hi * (1 / LogTwo.Hi));
   Pair<T> Rest =
       Pair<T>::sum(fma(-Twos, LogTwo.Hi, X.Hi), fma(-Twos, LogTwo.Lo, X.Lo));
@@ -122,9 +136,9 @@ template <typename T> struct Angle {
 
   Pair<T> sine() const {
     Pair<T> Square = Rest * Rest;
-    Pair<T> Result = Quarters & 1 ? evaluate<Constants<T>::Cos>(Square)
-                                  : Rest * evaluate<Constants<T>::Sin>(Square);
-    return Quarters & 2 ? -Result : Result;
+    return negateIf(Quarters & 2,
+                    choose(Quarters & 1, evaluate<Constants<T>::Cos>(Square),
+                           Rest * evaluate<Constants<T>::Sin>(Square)));
   }
   Pair<T> cosine() const { return Angle{Rest, Quarters + 1}.sine(); }
 };

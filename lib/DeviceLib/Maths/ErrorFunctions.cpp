@@ -20,7 +20,9 @@ template <typename T> static Pair<T> positiveErfcx(Pair<T> X) {
 }
 
 /// Far enough out that each function here has reached its limit.
-template <typename T> static T clampedSize(T X) { return min(abs(X), T(40)); }
+template <typename T> static T clampedSize(T X) {
+  return choose(abs(X) < 40, abs(X), T(40));
+}
 
 /// `erfc(X) * 2^Twos`, for a small \p X from 0 up.
 template <typename T> static T tail(Pair<T> X, int Twos = 0) {
@@ -30,40 +32,33 @@ template <typename T> static T tail(Pair<T> X, int Twos = 0) {
 }
 
 template <typename T> static T erfOf(T X) {
-  if (abs(X) < 1)
-    return timesNumber(evaluate<Constants<T>::Erf>(Pair<T>::product(X, X)), X);
-  return isNaN(X) ? X : copySign(1 - tail<T>(clampedSize(X)), X);
+  T Near = timesNumber(evaluate<Constants<T>::Erf>(Pair<T>::product(X, X)), X);
+  T Far = copySign(1 - tail<T>(clampedSize(X)), X);
+  return choose(isNaN(X), X, choose(abs(X) < 1, Near, Far));
 }
 
 template <typename T> static T erfcOf(T X) {
-  if (isNaN(X))
-    return X;
   T Tail = tail<T>(clampedSize(X));
-  return signBit(X) ? 2 - Tail : Tail;
+  return choose(isNaN(X), X, choose(signBit(X), 2 - Tail, Tail));
 }
 
 template <typename T> static T normcdfOf(T X) {
-  if (isNaN(X))
-    return X;
   T Tail = tail(Constants<T>::RootTwo * (clampedSize(X) * T(0.5)), -1);
-  return signBit(X) ? Tail : 1 - Tail;
+  return choose(isNaN(X), X, choose(signBit(X), Tail, 1 - Tail));
 }
 
 template <typename T> static T erfcxOf(T X) {
-  if (!isFinite(X))
-    return X > 0 ? 0 : abs(X);
-  if (X > 1 / Negligible<T>) {
-    auto [Value, Twos] = decompose(X);
-    return Scaled<T>{Constants<T>::InverseRootPi / Value, -Twos}.rounded();
-  }
-  T Size = X < 0 ? clampedSize(X) : X;
+  T Size = choose(X < 0, clampedSize(X), X);
   Pair<T> Positive = positiveErfcx<T>(Size);
-  if (!(X < 0))
-    return Positive.rounded();
-  auto [Value, Twos] = exponential(Pair<T>::product(Size, Size));
-  return Scaled<T>{Value - Positive * powerOfTwo<T>(max(-1 - Twos, -64)),
-                   Twos + 1}
-      .rounded();
+  Scaled<T> Growth = exponential(Pair<T>::product(Size, Size));
+  Scaled<T> Negative = {
+      Growth.Value - Positive * powerOfTwo<T>(max(-1 - Growth.Exponent, -64)),
+      Growth.Exponent + 1};
+  auto [Value, Twos] = decompose(X);
+  Scaled<T> Far = {Constants<T>::InverseRootPi / Value, -Twos};
+  T Result = choose(X < 0, Negative.rounded(), Positive.rounded());
+  Result = choose(X > 1 / Negligible<T>, Far.rounded(), Result);
+  return choose(X == Infinity<T>, T(0), Result);
 }
 
 /// `erfinv(P) / P`, for a magnitude up to a half.
@@ -84,25 +79,22 @@ template <typename T> static Pair<T> invertTail(Scaled<T> Q) {
 }
 
 template <typename T> static T erfinvOf(T P) {
-  if (abs(P) <= T(0.5))
-    return timesNumber(centralRatio(P), P);
-  if (!(abs(P) < 1))
-    return abs(P) == 1 ? copySign(Infinity<T>, P) : NaN<T>;
-  return copySign(invertTail<T>({1 - abs(P), 0}).rounded(), P);
+  T Size = choose(abs(P) < 1, invertTail<T>({1 - abs(P), 0}).rounded(),
+                  choose(abs(P) == 1, Infinity<T>, NaN<T>));
+  return choose(abs(P) <= T(0.5), timesNumber(centralRatio(P), P),
+                copySign(Size, P));
 }
 
 /// `erfcinv(X * 2^Twos) * Factor`, where \p Twos is 0 or 1.
 template <typename T> static T scaledErfcinv(T X, int Twos, Pair<T> Factor) {
   T Q = X * powerOfTwo<T>(Twos);
-  if (isZero(X) || Q == 2)
-    return Q == 2 ? -Infinity<T> : Infinity<T>;
-  if (signBit(X) || !(Q < 2))
-    return NaN<T>;
-  if (Q >= T(0.5) && Q <= T(1.5))
-    return (centralRatio(1 - Q) * Factor * (1 - Q)).rounded();
-  Scaled<T> Tail = decompose(Q > 1 ? 2 - Q : X);
-  Tail.Exponent += Q > 1 ? 0 : Twos;
-  return negateIf(Q > 1, (invertTail(Tail) * Factor).rounded());
+  Scaled<T> Tail = decompose(choose(Q > 1, 2 - Q, X));
+  Tail.Exponent += choose(Q > 1, 0, Twos);
+  Pair<T> Inverse = choose(abs(1 - Q) < T(0.5), centralRatio(1 - Q) * (1 - Q),
+                           negateIf(Q > 1, invertTail(Tail)));
+  T Result = choose(Q < 2, (Inverse * Factor).rounded(),
+                    choose(Q == 2, -Infinity<T>, NaN<T>));
+  return choose(isZero(X), Infinity<T>, choose(signBit(X), NaN<T>, Result));
 }
 
 template <typename T> static T erfcinvOf(T Q) {
@@ -110,7 +102,7 @@ template <typename T> static T erfcinvOf(T Q) {
 }
 
 template <typename T> static T normcdfinvOf(T P) {
-  return P == T(0.5) ? 0 : -scaledErfcinv(P, 1, Constants<T>::RootTwo);
+  return choose(P == T(0.5), T(0), -scaledErfcinv(P, 1, Constants<T>::RootTwo));
 }
 
 UNARY_MATHS(erf)
