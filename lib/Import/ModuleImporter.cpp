@@ -102,12 +102,12 @@ static void annotate(GlobalObject &G, const Twine &Key, unsigned Number) {
 
 /// Our passes read the attribute, and llc the annotations.
 static void addBounds(Function &F, Mark<Function, Dim3> Bound,
-                      std::array<uint32_t, 3> Sizes) {
+                      StringRef Key, std::array<uint32_t, 3> Sizes) {
   if (!Sizes[0])
     return;
   for (auto [Axis, Size] : zip("xyz", Sizes)) {
     Size = std::max(Size, 1U);
-    annotate(F, Bound.Name.split('.').second + Twine(Axis), Size);
+    annotate(F, Key + Twine(Axis), Size);
   }
   Bound.set(F, {Sizes[0], Sizes[1], Sizes[2]});
 }
@@ -127,8 +127,11 @@ Function *ModuleImporter::declare(const ptx::Function &Source) {
 
   F->setCallingConv(CallingConv::PTX_Kernel);
   annotate(*F, "kernel", 1);
-  addBounds(*F, marks::MaxThreads, Source.MaxThreads);
-  addBounds(*F, marks::RequiredThreads, Source.RequiredThreads);
+  addBounds(*F, marks::MaxThreads, "maxntid", Source.MaxThreads);
+  addBounds(*F, marks::RequiredThreads, "reqntid", Source.RequiredThreads);
+  addBounds(*F, marks::ClusterSize, "cluster_dim_", Source.ClusterSize);
+  if (Source.Tuning.contains(".blocksareclusters"))
+    marks::BlocksAreClusters.set(*F);
   if (Source.MinBlocks) {
     annotate(*F, "minctasm", Source.MinBlocks);
     marks::MinBlocks.set(*F, Source.MinBlocks);
@@ -141,9 +144,6 @@ Function *ModuleImporter::declare(const ptx::Function &Source) {
 void ModuleImporter::define(const ptx::Function &Source, Function &F) {
   if (!isDefinedHere(Source))
     return;
-  if (any_of(Source.ClusterSize, [](uint32_t Extent) { return Extent > 1; }))
-    omit(Source.Loc, "'.reqnctapercluster' is valid PTX, but clusters of "
-                     "more than one block are not supported");
 
   SourceMgr &Sources = Diags.sources();
   unsigned Buffer = Sources.FindBufferContainingLoc(Source.Loc);

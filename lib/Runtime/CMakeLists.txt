@@ -13,6 +13,7 @@ ptx2spv_add_library(Runtime
   Output.cpp
   Program.cpp
   Queue.cpp
+  ResidentGrid.cpp
   Texture.cpp
   TranslatorClient.cpp
   TranslatorProcess.cpp

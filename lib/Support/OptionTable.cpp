@@ -48,6 +48,16 @@ static Error fixBlock(TranslateOptions &Options, StringRef Text) {
   return Error::success();
 }
 
+static Error setCluster(TranslateOptions &Options, StringRef Text) {
+  Options.Cluster = Dim3::parse(Text);
+  if (!Options.Cluster || Options.Cluster->volume() == 0 ||
+      Options.Cluster->volume() > MaxClusterBlocks)
+    return createStringError("'cluster' takes X, X,Y or X,Y,Z, with 1 to " +
+                             Twine(MaxClusterBlocks) +
+                             " blocks in all, not '" + Text + "'");
+  return Error::success();
+}
+
 static Error addOverride(TranslateOptions &Options, StringRef Text) {
   auto [Target, Kind] = Text.rsplit('=');
   ParameterOverride Override;
@@ -127,6 +137,8 @@ ArrayRef<OptionInfo> ptx2spv::optionTable() {
        }},
       {"fixed-block", "x,y,z", Kernels,
        "The only shape of block that will be launched", fixBlock},
+      {"cluster", "x,y,z", Kernels,
+       "The shape of clusters, where the kernel does not fix it", setCluster},
       {"max-work-group", "work-items", Kernels,
        "The device's limit, past which a work-item runs several threads",
        [](Options &O, StringRef N) {
@@ -152,6 +164,9 @@ ArrayRef<OptionInfo> ptx2spv::optionTable() {
        set<&Options::SharedInBuffer>},
       {"private-in-buffer", "", Kernels, "Keep private memory in a buffer too",
        set<&Options::PrivateInBuffer>},
+      {"resident", "", Kernels,
+       "Keep both in buffers, where a block can wait for other blocks",
+       set<&Options::Resident>},
       {"spare-shared", "bytes", Kernels,
        "Shared memory that matrices, and loops that poll, may each take for "
        "speed",

@@ -67,6 +67,10 @@ static auto fieldsOf(const KernelInfo &) {
       optionalField("required_block", &KernelInfo::RequiredBlock),
       optionalField("work_group", &KernelInfo::WorkGroup),
       optionalField("min_blocks", &KernelInfo::MinBlocks),
+      optionalField("cluster", &KernelInfo::Cluster),
+      optionalField("waits_for", &KernelInfo::WaitsFor),
+      optionalField("needs_runtime", &KernelInfo::NeedsRuntime),
+      optionalField("resident", &KernelInfo::Resident),
       optionalField("threads", &KernelInfo::Threads),
       optionalField("threads_reason", &KernelInfo::ThreadsReason),
       field("emulated", &KernelInfo::Emulated));

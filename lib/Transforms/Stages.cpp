@@ -57,6 +57,7 @@ static LoweringStage stageOf(const ptx::Operation &Op) {
     return LoweringStage::Textures;
   case Brkpt:
     return LoweringStage::Services;
+  case Clusterlaunchcontrol:
   case Mbarrier:
   case Mapa:
   case Getctarank:

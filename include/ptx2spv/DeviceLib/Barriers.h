@@ -24,13 +24,14 @@ inline constexpr unsigned Layout = 41;
 inline constexpr unsigned Transactions = 43;
 } // namespace mbarrier
 
-/// The barrier of a cluster of one block.
+/// The barrier of a cluster, which starts as zeros. Each block has one, but only
+/// the State of the first is used.
 struct ClusterBarrier {
-  static constexpr uint32_t CountMask = (1 << 12) - 1;
-  static constexpr unsigned Pending = 0;
-  /// The threads that have not exited.
-  static constexpr unsigned Live = 12;
-  static constexpr unsigned Phase = 24;
+  static constexpr uint32_t CountMask = (1 << 15) - 1;
+  /// This includes the threads that have exited.
+  static constexpr unsigned Arrived = 0;
+  static constexpr unsigned Exited = 15;
+  static constexpr unsigned Phase = 30;
 
   uint32_t State;
   /// For each thread, the phase that begins once its last arrival is complete.

@@ -45,12 +45,29 @@ enum class MeetingKind : uint8_t {
   /// Counts at a barrier, without waiting for other warps.
   Arrive,
 
-  /// Lets the other threads run. The operand is 1 if the loop may be doing work
-  /// that ends by itself, and not waiting. The members are 1 while it surely
-  /// is: it has not come back to an address.
+  /// Lets the other threads run. The operand has the bits of `turn`. The members
+  /// are 1 while the loop is surely working: it has not come back to an address.
   Yield,
   Exit,
 };
+
+/// What is known of one turn of a loop that polls.
+namespace turn {
+/// The loop may be doing work that ends by itself, and not waiting.
+inline constexpr uint32_t MayWork = 1;
+/// The last turn changed nothing, nor will any until another thread writes.
+inline constexpr uint32_t Stalled = 2;
+/// Besides, only a thread of the same block can write what the loop reads.
+inline constexpr uint32_t Sealed = 4;
+} // namespace turn
+
+/// What may have happened in a round. The first two deny the bits of `turn`.
+namespace activity {
+inline constexpr uint32_t Moved = turn::Stalled;
+inline constexpr uint32_t Open = turn::Sealed;
+/// Anything but polling.
+inline constexpr uint32_t Progressed = 8;
+} // namespace activity
 
 /// The fields of the word that says where a thread waits, and for what.
 namespace key {
@@ -74,8 +91,8 @@ struct WarpState {
   uint32_t Live;
   /// The lanes that a barrier has counted and not yet released.
   uint32_t Waiting;
-  /// Whether anything but polling happened in this round.
-  uint32_t Progressed;
+  /// The `activity` of this round.
+  uint32_t Activity;
   /// Between these places, lanes no longer wait for one that polls.
   uint32_t FreedFrom;
   uint32_t FreedTo;
@@ -97,13 +114,23 @@ struct BarrierState {
 };
 
 /// A block is Stuck in a deadlock, or if it only polls once the status is set.
-enum class Outcome : uint32_t { Running, Finished, Stuck };
+/// One that is Parked goes on in the next pass of a resident grid.
+enum class Outcome : uint32_t { Running, Finished, Stuck, Parked };
+
+/// What the blocks of a resident grid tell the host. Each word is one more than
+/// the last pass in which that happened to any block.
+struct GridProgress {
+  uint32_t Parked;
+  uint32_t Moved;
+};
 
 /// In shared memory, this is followed by one WarpState for each warp.
 struct BlockState {
   Outcome State;
   /// The rounds since anything but polling happened.
-  uint32_t IdleRounds;
+  uint16_t IdleRounds;
+  /// Grows while it only waits, until the block is parked or found to be stuck.
+  uint16_t Waited;
   /// One bit for each barrier that some warp has arrived at.
   uint32_t Pending;
   uint32_t Warps;

@@ -20,7 +20,7 @@
 namespace ptx2spv::wire {
 
 /// Changes whenever the bytes do, so that programs of two releases notice.
-inline constexpr llvm::StringLiteral Greeting = "ptx2spv server 1";
+inline constexpr llvm::StringLiteral Greeting = "ptx2spv server 2";
 
 /// In its message, the name and the text of each source follow it.
 struct Request {
@@ -95,10 +95,10 @@ void transfer(auto &Stream, TargetEnv &Device) {
 
 void transfer(auto &Stream, LoweringOptions &Options) {
   auto &[Optimize, ABI, Device, Parameters, FastMath, FlushToZero, FixedBlock,
-         SharedInBuffer, PrivateInBuffer, ForceResumable, Linkable, LineInfo,
+         Cluster, SharedInBuffer, PrivateInBuffer, Resident, ForceResumable, Linkable, LineInfo,
          StackSize, HeapSize, RoundsAs, Textures] = Options;
   numbers(Stream, Optimize, ABI, FastMath, FlushToZero, SharedInBuffer,
-          PrivateInBuffer, ForceResumable, Linkable, LineInfo, StackSize,
+          PrivateInBuffer, Resident, ForceResumable, Linkable, LineInfo, StackSize,
           HeapSize);
   transfer(Stream, Device);
   Stream.list(Parameters, [&](ParameterOverride &P) {
@@ -108,7 +108,8 @@ void transfer(auto &Stream, LoweringOptions &Options) {
   Stream.list(Textures, [&](KnownTexture &T) {
     numbers(Stream, T.Parameter, T.Offset, T.Mode);
   });
-  Stream.optional(FixedBlock, [&](Dim3 &D) { numbers(Stream, D.X, D.Y, D.Z); });
+  for (std::optional<Dim3> *Shape : {&FixedBlock, &Cluster})
+    Stream.optional(*Shape, [&](Dim3 &D) { numbers(Stream, D.X, D.Y, D.Z); });
   Stream.optional(RoundsAs, [&](TensorCores &GPU) { Stream.number(GPU); });
 }
 

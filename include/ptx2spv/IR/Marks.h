@@ -64,6 +64,7 @@ using llvm::Module;
 inline constexpr Mark<Function, Dim3> MaxThreads{"nvvm.maxntid"};
 inline constexpr Mark<Function, Dim3> RequiredThreads{"nvvm.reqntid"};
 inline constexpr Mark<Function, Dim3> ClusterSize{"nvvm.cluster_dim"};
+inline constexpr Flag<Function> BlocksAreClusters{"nvvm.blocksareclusters"};
 inline constexpr Mark<Function, uint64_t> MinBlocks{"nvvm.minctasm"};
 
 // From admitModule().
@@ -112,6 +113,8 @@ inline constexpr Flag<Module> CanFail{"ptx2spv.can-fail"};
 inline constexpr Flag<Function> InDeviceLib{"ptx2spv-library"};
 /// On the atomics of a compare-exchange loop that waits for nobody.
 inline constexpr Flag<Instruction> Retry{"ptx2spv.retry"};
+/// On a shared variable that no other block of a cluster reaches.
+inline constexpr Flag<GlobalVariable> StaysInBlock{"ptx2spv-stays-in-block"};
 /// On a meeting, what the user wrote for it.
 inline constexpr Mark<CallBase, llvm::StringRef> WrittenAs{"ptx2spv-origin"};
 
@@ -128,6 +131,10 @@ inline constexpr Flag<Function> SharedInBuffer{"ptx2spv-shared-in-buffer"};
 inline constexpr Mark<Function, uint64_t> PrivateInBuffer{
     "ptx2spv-private-in-buffer"};
 inline constexpr Flag<Function> StoredPointers{"ptx2spv-stored-pointers"};
+inline constexpr Mark<Function, llvm::StringRef> WaitsFor{"ptx2spv-waits-for"};
+/// On a kernel whose blocks work together in clusters.
+inline constexpr Flag<Function> NeedsRuntime{"ptx2spv-needs-runtime"};
+inline constexpr Flag<Function> Resident{"ptx2spv-resident"};
 /// A bit for each HiddenArgument that the kernel takes.
 inline constexpr Mark<Function, uint64_t> HiddenArguments{"ptx2spv-hidden"};
 /// On a kernel whose work-items each run several threads.

@@ -17,6 +17,9 @@ namespace ptx2spv {
 struct Dim3 {
   uint32_t X = 1, Y = 1, Z = 1;
 
+  uint32_t operator[](unsigned Axis) const {
+    return Axis == 0 ? X : Axis == 1 ? Y : Z;
+  }
   uint64_t volume() const {
     return llvm::SaturatingMultiply<uint64_t>(uint64_t(X) * Y, Z);
   }
@@ -38,6 +41,9 @@ struct Dim3 {
   }
   auto operator<=>(const Dim3 &) const = default;
 };
+
+/// The most blocks that any GPU allows in a cluster.
+inline constexpr unsigned MaxClusterBlocks = 16;
 
 } // namespace ptx2spv
 

@@ -56,10 +56,15 @@ struct LoweringOptions {
   bool FlushToZero = false;
   /// The only shape of block that will be launched, as `.reqntid` would say.
   std::optional<Dim3> FixedBlock;
+  /// The shape of clusters, for a kernel that does not fix it.
+  std::optional<Dim3> Cluster;
   /// Keep shared memory in a buffer of the host's, and not in local memory.
   bool SharedInBuffer = false;
   /// Keep both that and each thread's private memory in buffers.
   bool PrivateInBuffer = false;
+  /// Keep both in buffers, and let a block that waits stop there, to go on in a
+  /// further launch.
+  bool Resident = false;
   /// Use the resumable form for every kernel whose threads cooperate.
   bool ForceResumable = false;
   /// Leave undefined symbols as imports, and export the visible ones.
@@ -73,6 +78,9 @@ struct LoweringOptions {
   /// Round matrix products as this GPU does, which is slower.
   std::optional<TensorCores> RoundsAs;
   std::vector<KnownTexture> Textures;
+
+  bool hasPrivateBuffer() const { return PrivateInBuffer || Resident; }
+  bool hasSharedBuffer() const { return SharedInBuffer || hasPrivateBuffer(); }
 };
 
 /// The stage whose output is wanted.

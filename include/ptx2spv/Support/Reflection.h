@@ -44,6 +44,10 @@ inline constexpr Name PrintfStrings = "printf-strings";
 /// In KernelInfo::Emulated, for a kernel that uses any texture or surface.
 inline constexpr llvm::StringLiteral EmulatedTextures = "textures";
 
+/// The values of KernelInfo::WaitsFor.
+inline constexpr llvm::StringLiteral WaitsForStartedBlocks = "started-blocks",
+                                     WaitsForAnyBlock = "any-block";
+
 enum class ParameterKind { Value, Pointer };
 
 struct ParameterInfo {
@@ -67,11 +71,21 @@ enum class HiddenArgument {
   GridX,
   GridY,
   GridZ,
-  Private
+  Private,
+  Workspace,
+  GridId,
+  Progress,
+  Pass
 };
 inline constexpr llvm::StringLiteral HiddenNames[] = {
     "context", "output", "shared_stride", "first_block",
-    "grid_x",  "grid_y", "grid_z",        "private"};
+    "grid_x",  "grid_y", "grid_z",        "private", "workspace", "grid_id", "progress", "pass"};
+
+inline bool isBuffer(HiddenArgument Argument) {
+  using enum HiddenArgument;
+  return Argument == Context || Argument == Output || Argument == Private ||
+         Argument == Workspace || Argument == Progress;
+}
 
 struct KernelInfo {
   std::string Name;
@@ -89,6 +103,12 @@ struct KernelInfo {
   std::optional<Dim3> RequiredBlock;
   std::optional<Dim3> WorkGroup;
   std::optional<uint64_t> MinBlocks;
+  std::optional<Dim3> Cluster;
+  /// Empty unless a loop polls global memory.
+  std::string WaitsFor;
+  /// Whether it runs only if it is translated to be Resident.
+  bool NeedsRuntime = false;
+  bool Resident = false;
   std::string Threads;
   std::string ThreadsReason;
   std::vector<std::string> Emulated;

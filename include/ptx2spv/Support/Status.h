@@ -24,6 +24,8 @@ enum class Status : uint32_t {
   MissingSharedSize = 7,
   OutsideSurface = 8,
   AnisotropicFetch = 9,
+  NotResident = 10,
+  GridDeadlock = 11,
 };
 
 /// The 32-bit module variable that holds the first Status other than Ok.

@@ -41,16 +41,18 @@ DEVICE_FUNCTION(uint64_t, mbarrier_update)
 
 /// An exit counts as an arrival, unless the thread has arrived in this phase.
 DEVICE_FUNCTION(void, cluster_arrive)
-(SHARED ClusterBarrier *Barrier, uint32_t Thread, bool Exits) {
+(SHARED uint32_t *Counts, SHARED uint8_t *OwnPhase, uint32_t Threads,
+ bool Exits) {
   using CB = ClusterBarrier;
-  uint8_t Awaited = Barrier->Awaited[Thread];
-  uint32_t Old = update(&Barrier->State, [&](uint32_t State) {
+  uint8_t Awaited = *OwnPhase;
+  uint32_t Old = update(Counts, [&](uint32_t State) {
     bool HasArrived = Awaited != State >> CB::Phase;
-    State -= uint32_t(!HasArrived) << CB::Pending | uint32_t(Exits) << CB::Live;
-    if (State >> CB::Pending & CB::CountMask)
+    State += uint32_t(!HasArrived) << CB::Arrived | uint32_t(Exits)
+                                                        << CB::Exited;
+    if ((State >> CB::Arrived & CB::CountMask) != Threads)
       return State;
-    return (State | (State >> CB::Live & CB::CountMask) << CB::Pending) +
-           (1U << CB::Phase);
+    uint32_t Left = Threads - (State >> CB::Exited & CB::CountMask);
+    return State - (Left << CB::Arrived) + (1U << CB::Phase);
   });
-  Barrier->Awaited[Thread] = (Old >> CB::Phase) + 1;
+  *OwnPhase = (Old + (1U << CB::Phase)) >> CB::Phase;
 }

@@ -25,6 +25,10 @@ using StatusWord = GLOBAL uint32_t;
 static constexpr uint32_t ShortPatience = 4;
 static constexpr uint32_t LongPatience = 4096;
 
+/// For how many rounds of nothing but polling a resident block keeps its turn,
+/// unless all its loops are stalled.
+static constexpr uint32_t Quantum = 64;
+
 static Warp &warpOf(Block &B, uint32_t Index) {
   return reinterpret_cast<Warp *>(&B + 1)[Index];
 }
@@ -34,6 +38,9 @@ static MeetingKind kindOf(uint32_t Key) {
 }
 
 static uint32_t placeOf(uint32_t Key) { return Key >> key::PlaceShift; }
+static uint32_t progressAt(uint32_t Key) {
+  return Key & key::Polling ? 0 : activity::Progressed;
+}
 
 /// The lanes that have the members of lane \p Like, and its key in \p Bits.
 static uint32_t lanesLike(Warp &W, uint32_t Like, uint32_t Bits) {
@@ -65,7 +72,7 @@ static void complete(Warp &W, uint32_t Lanes) {
   else if (Kind != MeetingKind::Sync)
     combine(Kind, Lanes, W.Values, W.Members);
   W.Runnable |= Lanes;
-  W.Progressed |= ~Key & key::Polling;
+  W.Activity |= progressAt(Key);
 }
 
 /// The whole warp is at a barrier: tells the block.
@@ -84,7 +91,7 @@ static void arrive(Warp &W) {
   W.Sum = Sum;
   W.Runnable = Passing;
   W.Waiting = Lanes & ~Passing;
-  W.Progressed |= ~Key & key::Polling;
+  W.Activity |= progressAt(Key);
 }
 
 static uint32_t lanesAt(Warp &W, uint32_t Place) {
@@ -106,7 +113,7 @@ static uint32_t overtaking(Warp &W, uint32_t Convergent, uint32_t Polling,
   if (!Held)
     return 0;
   bool MayBeWorking =
-      W.Keys[first(Polling & lanesAt(W, Poll))] & key::OperandMask;
+      W.Keys[first(Polling & lanesAt(W, Poll))] & turn::MayWork;
   uint32_t Beyond = Held & lanesPast(W, Poll < W.FreedFrom ? 0 : W.FreedTo);
   uint32_t Unfreed = earliestPlace(W, Beyond);
   // The warp that is held soonest after the poll gives up first. It may have
@@ -122,7 +129,7 @@ static uint32_t overtaking(Warp &W, uint32_t Convergent, uint32_t Polling,
     return Held;
   W.FreedFrom = min(W.FreedFrom, Poll);
   W.FreedTo = Unfreed;
-  W.Progressed = 1;
+  W.Activity |= activity::Progressed;
   return Held & lanesAt(W, W.FreedTo);
 }
 
@@ -142,7 +149,7 @@ __attribute__((noinline)) static void scheduleWarp(Warp &W, uint32_t Awaited,
                     });
   uint32_t Live = W.Live &= ~Exited;
   uint32_t Ran = W.Runnable;
-  W.Progressed = Exited;
+  W.Activity = Exited ? activity::Progressed : 0;
   W.Runnable = 0;
 
   uint32_t Convergent = 0;
@@ -168,6 +175,10 @@ __attribute__((noinline)) static void scheduleWarp(Warp &W, uint32_t Awaited,
       complete(W, Lanes);
   }
   W.Runnable |= Polling;
+  // Lanes at a convergent meeting go on sooner or later.
+  uint32_t Stalls = Ran != Polling || Convergent ? 0 : ~0U;
+  forEach(Stalls & Polling, [&](uint32_t L) { Stalls &= W.Keys[L]; });
+  W.Activity |= ~Stalls & (activity::Moved | activity::Open);
 
   if (Live && AtBarrier == Live &&
       !(Live & ~lanesLike(W, first(Live), key::OperandMask)))
@@ -178,7 +189,7 @@ __attribute__((noinline)) static void scheduleWarp(Warp &W, uint32_t Awaited,
   if (Polling && Ran & lanesWhere([&](uint32_t L) {
                    return !(W.Keys[L] & key::Polling);
                  })) {
-    W.Progressed = 1;
+    W.Activity |= activity::Progressed;
     IdleRounds = 0;
   }
   for (uint32_t Rest = converged(W, Convergent, Polling, IdleRounds); Rest;) {
@@ -218,12 +229,13 @@ static bool countArrival(Block &B, uint32_t Index) {
          release(B, W.Barrier);
 }
 
-__attribute__((noinline)) static void scheduleBlock(Block &B,
+/// Gives the `activity` of the round.
+__attribute__((noinline)) static uint32_t scheduleBlock(Block &B,
                                                     StatusWord *Status) {
   uint32_t Exited = 0;
   uint32_t Alive = 0;
   bool Moves = false;
-  bool Progressed = false;
+  uint32_t Activity = 0;
   for (uint32_t Index = 0; Index != B.Warps; ++Index) {
     Warp &W = warpOf(B, Index);
     if (W.Arrived)
@@ -231,8 +243,8 @@ __attribute__((noinline)) static void scheduleBlock(Block &B,
     Alive |= uint32_t(W.Live != 0) << Index;
     Exited |= uint32_t(W.Live == 0) << Index;
     Moves |= W.Runnable != 0;
-    Progressed |= W.Progressed != 0;
-    W.Progressed = 0;
+    Activity |= W.Activity;
+    W.Activity = 0;
   }
 
   forEach(B.Pending, [&](uint32_t Number) {
@@ -242,21 +254,38 @@ __attribute__((noinline)) static void scheduleBlock(Block &B,
   });
   // A count does not say which warps it means. Those that have exited are taken
   // to be among them only when no other warp can come.
+  bool MayCome = Moves && Activity & activity::Open;
   forEach(B.Pending, [&](uint32_t Number) {
     SHARED BarrierState &Barrier = B.Barriers[Number];
-    if (!Moves && Barrier.Needed &&
+    if (!MayCome && Barrier.Needed &&
         uint32_t(__builtin_popcount(Barrier.Arrived | Exited)) >=
             Barrier.Needed)
-      Moves = release(B, Number);
+      Moves |= MayCome = release(B, Number);
   });
 
-  B.IdleRounds = Progressed ? 0 : min(B.IdleRounds + 1, LongPatience);
+  B.IdleRounds = Activity & activity::Progressed
+                     ? 0
+                     : min(B.IdleRounds + 1U, LongPatience);
   if (!Moves)
     B.State = Alive ? Outcome::Stuck : Outcome::Finished;
   // A trap ends the whole grid on a GPU, so nothing may wait for its thread.
   else if (B.IdleRounds >= ShortPatience &&
            __atomic_load_n(Status, __ATOMIC_RELAXED))
     B.State = Outcome::Stuck;
+  return Activity;
+}
+
+/// Ends a round of a block that runs until it is done.
+static void endRound(Block &B, StatusWord *Status) {
+  B.Waited = scheduleBlock(B, Status) & activity::Open ? 0 : B.Waited + 1;
+  if (B.Waited == ShortPatience)
+    B.State = Outcome::Stuck;
+}
+
+/// Most calls find the word set, and then do not contend for it.
+static void announce(GLOBAL uint32_t *Word, uint64_t Pass) {
+  if (__atomic_load_n(Word, __ATOMIC_RELAXED) != uint32_t(Pass + 1))
+    __atomic_store_n(Word, uint32_t(Pass + 1), __ATOMIC_RELAXED);
 }
 
 DEVICE_FUNCTION(void, start_thread)
@@ -275,8 +304,17 @@ DEVICE_FUNCTION(void, start_thread)
   if (Thread != 0)
     return;
   B->State = Outcome::Running;
-  B->IdleRounds = B->Pending = 0;
+  B->IdleRounds = B->Waited = B->Pending = 0;
   B->Warps = (Threads + WarpSize - 1) / WarpSize;
+}
+
+/// Starts or resumes a thread of a resident grid.
+DEVICE_FUNCTION(void, start_pass)
+(Block *B, uint32_t Thread, uint32_t Threads, uint64_t Pass) {
+  if (Pass == 0)
+    __ptx2spv_start_thread(B, Thread, Threads);
+  else if (Thread == 0 && B->State == Outcome::Parked)
+    B->State = Outcome::Running;
 }
 
 DEVICE_FUNCTION(bool, is_runnable)(Block *B, uint32_t Thread) {
@@ -301,7 +339,27 @@ DEVICE_FUNCTION(void, schedule_warp)(Block *B, uint32_t Thread,
 DEVICE_FUNCTION(void, schedule_block)(Block *B, uint32_t Thread,
                                       StatusWord *Status) {
   if (Thread == 0)
-    scheduleBlock(*B, Status);
+    endRound(*B, Status);
+}
+
+/// The same in a resident grid, where a block that only polls makes way.
+DEVICE_FUNCTION(void, schedule_or_park)
+(Block *B, uint32_t Thread, StatusWord *Status, GLOBAL GridProgress *Grid,
+ uint64_t Pass) {
+  if (Thread != 0)
+    return;
+  uint32_t Activity = scheduleBlock(*B, Status);
+  bool Moved = Activity & activity::Moved;
+  if (Moved)
+    announce(&Grid->Moved, Pass);
+  B->Waited = Activity & activity::Progressed
+                  ? 0
+                  : B->Waited + (Moved ? 1 : Quantum / 2);
+  if (B->State != Outcome::Running || B->Waited < Quantum)
+    return;
+  B->Waited = 0;
+  B->State = Outcome::Parked;
+  announce(&Grid->Parked, Pass);
 }
 
 /// For one work-item that runs every thread: which is next after \p Last, in
@@ -313,7 +371,7 @@ DEVICE_FUNCTION(int32_t, next_thread)
   while (!Lanes) {
     __ptx2spv_schedule_warp(B, Index * WarpSize, Awaited);
     if (++Index == B->Warps) {
-      scheduleBlock(*B, Status);
+      endRound(*B, Status);
       if (B->State != Outcome::Running)
         return -1;
       Index = 0;

@@ -96,6 +96,10 @@ static KernelInfo reflectKernel(const Function &F, const Summary &S) {
   K.RequiredBlock = marks::RequiredThreads.get(F);
   K.WorkGroup = marks::WorkGroup.get(F);
   K.MinBlocks = marks::MinBlocks.get(F);
+  K.Cluster = marks::ClusterSize.get(F);
+  K.WaitsFor = marks::WaitsFor.get(F).value_or("");
+  K.NeedsRuntime = marks::NeedsRuntime.isOn(F);
+  K.Resident = marks::Resident.isOn(F);
   K.Threads = marks::Threads.get(F).value_or("");
   K.ThreadsReason = marks::ThreadsReason.get(F).value_or("");
   K.Emulated.assign(S.Emulated.begin(), S.Emulated.end());

@@ -11,15 +11,21 @@
 
 namespace ptx2spv {
 
-/// \p Amount, or 0 if \p Call has a multicast mask that leaves out the
-/// cluster's one block.
-llvm::Value *ifOwnBlock(llvm::IRBuilderBase &B, const PTXCall &Call,
-                        llvm::Value *Amount);
+/// What is at the place of \p Pointer in the shared memory of block \p Rank.
+llvm::Value *mapToBlock(llvm::IRBuilderBase &B, llvm::Value *Pointer,
+                        llvm::Value *Rank);
+
+using AddressMap = llvm::function_ref<llvm::Value *(llvm::Value *Pointer)>;
+
+/// Has \p Emit make what \p Call does to one block, given the way to its
+/// memory. For a multicast, that becomes the body of a loop.
+void forEachTarget(llvm::IRBuilderBase &B, const PTXCall &Call,
+                   llvm::function_ref<void(AddressMap)> Emit);
 
 /// Tells the mbarrier object of \p Call, if it has one, that \p Bytes have been
 /// written.
 void completeTransaction(llvm::IRBuilderBase &B, const PTXCall &Call,
-                         llvm::Value *Bytes);
+                         llvm::Value *Bytes, AddressMap InTarget = nullptr);
 
 } // namespace ptx2spv
 

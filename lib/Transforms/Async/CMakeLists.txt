@@ -2,4 +2,5 @@ target_sources(PTX2SPVTransforms PRIVATE
   Clusters.cpp
   Copies.cpp
   MBarriers.cpp
+  Multicast.cpp
 )

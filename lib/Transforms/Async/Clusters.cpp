@@ -1,17 +1,19 @@
-//===- Clusters.cpp - Clusters of one block -------------------------------===//
+//===- Clusters.cpp - The barrier and the addresses of a cluster ----------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 //
-// In a cluster of one block every shared address is the block's own, and every
-// rank is 0. The cluster's barrier is still not the block's: threads arrive and
-// wait separately, and may use the block's barriers in between. So it is a
-// counter in shared memory, set up at the start of each kernel that needs it:
+// Threads arrive at the cluster's barrier and wait for it separately, and may
+// use the block's barriers in between. So it is a counter in the shared memory
+// of the first block:
 //
 //   barrier.cluster.arrive   =>   cluster_arrive(@barrier, thread, false)
 //   barrier.cluster.wait     =>   while (phase(@barrier) != awaited[thread]);
 //   exit                     =>   cluster_arrive(@barrier, thread, true); exit
+//
+// `mapa` changes the byte of an address that names its block; see Grid.h. In a
+// cluster of one block it changes nothing.
 //
 //===----------------------------------------------------------------------===//
 
@@ -21,7 +23,12 @@
 #include "ptx2spv/IR/Marks.h"
 #include "ptx2spv/IR/NVVM.h"
 #include "ptx2spv/Import/PTXCall.h"
+#include "ptx2spv/Import/RegisterRead.h"
 #include "ptx2spv/Transforms/Passes.h"
+#include "ptx2spv/Transforms/Utils/Builtins.h"
+#include "ptx2spv/Transforms/Utils/Failures.h"
+#include "ptx2spv/Transforms/Utils/Grid.h"
+#include "ptx2spv/Transforms/Utils/SeparateKernels.h"
 #include "ptx2spv/Transforms/Utils/Block.h"
 #include "ptx2spv/Transforms/Utils/CallGraph.h"
 #include "ptx2spv/Transforms/Utils/RareInstructions.h"
@@ -37,13 +44,9 @@ using device::ClusterBarrier;
 using ptx::Mod;
 using ptx::Opcode;
 
-Value *ptx2spv::ifOwnBlock(IRBuilderBase &B, const PTXCall &Call,
-                           Value *Amount) {
-  Value *Blocks = Call.operand(Role::Blocks);
-  if (!Blocks)
-    return Amount;
-  return B.CreateSelect(B.CreateIsNotNull(B.CreateAnd(Blocks, 1)), Amount,
-                        B.getInt32(0));
+static Value *countsOf(IRBuilderBase &B, Value *Barrier) {
+  static_assert(offsetof(ClusterBarrier, State) == 0);
+  return mapToBlock(B, Barrier, B.getInt32(0));
 }
 
 static Value *awaitedPhase(IRBuilderBase &B, Value *Barrier) {
@@ -55,20 +58,20 @@ static Value *awaitedPhase(IRBuilderBase &B, Value *Barrier) {
 static void setUp(Function &Kernel, Value *Barrier) {
   IRBuilder<> B(&startOf(Kernel));
   B.CreateStore(B.getInt8(0), awaitedPhase(B, Barrier));
-  Value *State =
-      B.CreateMul(readBlockSize(B), B.getInt32(1 << ClusterBarrier::Pending |
-                                               1 << ClusterBarrier::Live));
   emitPTX(B,
           {Opcode::St, {Mod::Relaxed, Mod::Cta, Mod::Shared, ptx::Type::B32}},
-          {Barrier, State});
+          {Barrier, B.getInt32(0)});
   emitPTX(B, {Opcode::Bar, {Mod::Sync}}, B.getInt32(0));
-  noteEmulation(Kernel, "cluster-barrier");
 }
 
 static void arrive(Instruction &Before, Value *Barrier, bool Exits) {
   IRBuilder<> B(&Before);
+  Value *Threads =
+      B.CreateMul(readBlockSize(B),
+                  readSpecialRegister(B, {SpecialRegister::ClusterNctarank}));
   callDeviceLib(B, "cluster_arrive", B.getVoidTy(),
-                {Barrier, readThreadIndex(B), B.getInt1(Exits)});
+                {countsOf(B, Barrier), awaitedPhase(B, Barrier), Threads,
+                 B.getInt1(Exits)});
 }
 
 static void wait(Instruction &Before, Value *Barrier) {
@@ -81,7 +84,7 @@ static void wait(Instruction &Before, Value *Barrier) {
   B.SetInsertPoint(Loop);
   Value *State = emitPTX(
       B, {Opcode::Ld, {Mod::Acquire, Mod::Cta, Mod::Shared, ptx::Type::B32}},
-      Barrier);
+      countsOf(B, Barrier));
   B.CreateCondBr(
       B.CreateICmpEQ(B.CreateLShr(State, ClusterBarrier::Phase), Awaited), Rest,
       Loop);
@@ -111,14 +114,17 @@ static void lowerBarriers(Function &F, Value *Barrier) {
 }
 
 static bool lowerBarriers(Module &M, const FunctionSet &Functions,
-                          bool Linkable) {
+                          const LoweringOptions &Options) {
   if (Functions.empty())
     return false;
   Value *Barrier = createScratch(M, "cluster", sizeof(ClusterBarrier));
   for (Function *F : Functions) {
-    if (isKernel(*F))
-      setUp(*F, Barrier);
-    else if (isExported(*F, Linkable))
+    if (isKernel(*F)) {
+      noteEmulation(*F, "cluster-barrier");
+      // Another block might arrive first. The host clears the memory instead.
+      if (!Options.Resident)
+        setUp(*F, Barrier);
+    } else if (isExported(*F, Options.Linkable))
       refuse(*F, "a function that uses the cluster's barrier cannot be "
                  "exported; translate it together with its callers");
   }
@@ -131,7 +137,7 @@ static bool lowerBarriers(Module &M, const FunctionSet &Functions,
   return true;
 }
 
-static std::optional<Values> lowerAddress(IRBuilderBase &B,
+static std::optional<Values> lowerInOneBlock(IRBuilderBase &B,
                                           const PTXCall &Call) {
   if (Call.Op.opcode() == Opcode::Mapa)
     return Values{Call.operand(Role::A)};
@@ -140,9 +146,74 @@ static std::optional<Values> lowerAddress(IRBuilderBase &B,
   return std::nullopt;
 }
 
+static Value *rankOf(IRBuilderBase &B, Value *Address) {
+  Value *Owner = ownerOf(B, Address);
+  return B.CreateSelect(
+      B.CreateIsNull(Owner),
+      readSpecialRegister(B, {SpecialRegister::ClusterCtarank}),
+      B.CreateSub(Owner, B.getInt32(FirstOwner)));
+}
+
+static std::optional<Values> lowerAcrossBlocks(IRBuilderBase &B,
+                                               const PTXCall &Call) {
+  const ptx::Operation &Op = Call.Op;
+  Value *Address = Call.operand(Role::A);
+  if (Op.opcode() == Opcode::Getctarank)
+    return Values{rankOf(B, Address)};
+  if (Op.opcode() == Opcode::Mapa) {
+    Value *Owner = B.CreateAdd(Call.operand(Role::Rank), B.getInt32(FirstOwner));
+    Value *Step =
+        B.CreateShl(B.CreateSub(Owner, ownerOf(B, Address)), OwnerShift);
+    return Values{B.CreateAdd(Address, B.CreateSExt(Step, Address->getType()))};
+  }
+  if (Op.opcode() != Opcode::Isspacep || Op.space() != ptx::Space::Shared ||
+      Op.has(Mod::SharedCluster))
+    return std::nullopt;
+  Value *IsInCluster = B.Insert(Call.Call->clone());
+  if (Address->getType()->isPointerTy())
+    Address = B.CreatePtrToInt(Address, B.getInt64Ty());
+  Value *Own = readSpecialRegister(B, {SpecialRegister::ClusterCtarank});
+  return Values{
+      B.CreateAnd(IsInCluster, B.CreateICmpEQ(rankOf(B, Address), Own))};
+}
+
+static bool reachesOtherBlocks(Instruction &I) {
+  return isClusterBarrier(I) || PTXCall::is(I, Opcode::Mapa) ||
+         PTXCall::is(I, Opcode::Getctarank);
+}
+
+/// Has \p Kernel fail at once. Its body stays, for what the reflection says.
+static void failUnlessResident(Function &Kernel) {
+  BasicBlock *Body = openStart(Kernel);
+  BasicBlock *Fail = BasicBlock::Create(Kernel.getContext(), "fail", &Kernel);
+  IRBuilder<> B(&Kernel.getEntryBlock());
+  locateAtStart(B);
+  B.CreateCondBr(spirv::createOpaqueZero(B, B.getInt1Ty()), Body, Fail);
+  B.SetInsertPoint(Fail);
+  emitStatus(B, Status::NotResident);
+  B.CreateRetVoid();
+}
+
 bool ClustersPass::lower(Module &M, ModuleAnalysisManager &AM) {
   const RareInstructions &All = RareInstructions::of(M, AM);
-  FunctionSet Waiting = functionsReaching(All.select(isClusterBarrier));
-  bool Changed = replacePTXCalls(All.ptxCalls(), lowerAddress);
-  return lowerBarriers(M, Waiting, Options.Linkable) || Changed;
+  FunctionSet Reaching = functionsReaching(All.select(reachesOtherBlocks));
+  if (Reaching.empty())
+    return false;
+  lowerBarriers(M, functionsReaching(All.select(isClusterBarrier)), Options);
+
+  auto SpansBlocks = [&](Function &F) {
+    return Reaching.contains(&F) && clusterOf(F).volume() > 1;
+  };
+  for (const KernelFunctions &Own :
+       separateKernels(functionsCalleesFirst(M), SpansBlocks)) {
+    marks::NeedsRuntime.set(*Own.front());
+    if (!Options.Resident)
+      failUnlessResident(*Own.front());
+    else
+      for (Function *F : Own)
+        replacePTXCalls(findPTXCalls(*F), lowerAcrossBlocks);
+  }
+  AM.invalidate(M, PreservedAnalyses::none());
+  replacePTXCalls(RareInstructions::of(M, AM).ptxCalls(), lowerInOneBlock);
+  return true;
 }

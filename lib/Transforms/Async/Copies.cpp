@@ -40,9 +40,10 @@ static void copy(IRBuilderBase &B, const PTXCall &Call) {
     callDeviceLib(B, "copy_and_fill", B.getVoidTy(), {To, From, Whole, Taken});
 }
 
-static void copyBulk(IRBuilderBase &B, const PTXCall &Call) {
-  Value *To = Call.operand(Role::Address), *From = Call.operand(Role::Source);
-  Value *Size = ifOwnBlock(B, Call, Call.operand(Role::Size));
+static void copyBulk(IRBuilderBase &B, const PTXCall &Call,
+                     AddressMap InTarget) {
+  Value *To = InTarget(Call.operand(Role::Address));
+  Value *From = Call.operand(Role::Source), *Size = Call.operand(Role::Size);
   if (Value *Mask = Call.operand(Role::Bytes)) {
     callDeviceLib(B, "copy_masked", B.getVoidTy(),
                   {To, From, Size, B.CreateZExt(Mask, B.getInt32Ty())});
@@ -56,7 +57,23 @@ static void copyBulk(IRBuilderBase &B, const PTXCall &Call) {
   } else {
     B.CreateMemCpy(To, Align(16), From, Align(16), Size);
   }
-  completeTransaction(B, Call, Size);
+  completeTransaction(B, Call, Size, InTarget);
+}
+
+/// The answer is always that there is no cluster to take over, which is zeros.
+static Values controlLaunch(IRBuilderBase &B, const PTXCall &Call) {
+  if (Call.Op.has(Mod::TryCancel)) {
+    constexpr unsigned Bytes = 16;
+    forEachTarget(B, Call, [&](AddressMap InTarget) {
+      B.CreateMemSet(InTarget(Call.operand(Role::Address)), B.getInt8(0), Bytes,
+                     Align(Bytes));
+      completeTransaction(B, Call, B.getInt32(Bytes), InTarget);
+    });
+    return {};
+  }
+  if (Call.Op.has(Mod::IsCanceled))
+    return {B.getFalse()};
+  return Values(Call.Op.vectorWidth(), B.getInt32(0));
 }
 
 /// Adds to \p Name the first of \p Choices that \p Op has, if any.
@@ -140,6 +157,8 @@ static std::optional<Values> lowerCall(IRBuilderBase &B, const PTXCall &Call) {
   if (Op.opcode() == Opcode::Createpolicy)
     return Values{B.getInt64(0)};
 
+  if (Op.opcode() == Opcode::Clusterlaunchcontrol)
+    return controlLaunch(B, Call);
   bool IsCopy = Op.opcode() == Opcode::Cp && !Op.has(Mod::Arrive);
   bool IsStore = Op.opcode() == Opcode::St;
   if (IsCopy && (Op.support() == ptx::Support::Hint ||
@@ -148,7 +167,8 @@ static std::optional<Values> lowerCall(IRBuilderBase &B, const PTXCall &Call) {
   if (IsCopy && Op.has(Mod::Reduce))
     reduceBulk(B, Call);
   else if (IsCopy && Op.has(Mod::Bulk))
-    copyBulk(B, Call);
+    forEachTarget(B, Call,
+                  [&](AddressMap InTarget) { copyBulk(B, Call, InTarget); });
   else if (IsCopy)
     copy(B, Call);
   else if (IsStore && Op.has(Mod::Bulk))

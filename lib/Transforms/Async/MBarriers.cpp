@@ -42,24 +42,24 @@ static Value *update(IRBuilderBase &B, Value *Barrier, Value *Arrivals,
 }
 
 void ptx2spv::completeTransaction(IRBuilderBase &B, const PTXCall &Call,
-                                  Value *Bytes) {
+                                  Value *Bytes, AddressMap InTarget) {
   if (Value *Barrier = Call.operand(Role::Barrier))
-    update(B, Barrier, B.getInt32(0), B.getInt32(0), B.CreateNeg(Bytes));
-}
-
-/// The arrivals or bytes that \p Call gives, or else \p Default.
-static Value *amount(IRBuilderBase &B, const PTXCall &Call, Role R,
-                     uint32_t Default = 0) {
-  return ifOwnBlock(B, Call,
-                    Call.has(R) ? Call.operand(R) : B.getInt32(Default));
+    update(B, InTarget ? InTarget(Barrier) : Barrier, B.getInt32(0),
+           B.getInt32(0), B.CreateNeg(Bytes));
 }
 
 static Value *arrive(IRBuilderBase &B, const PTXCall &Call) {
   Value *Zero = B.getInt32(0);
-  Value *Bytes = Call.has(Role::Bytes) ? amount(B, Call, Role::Bytes) : Zero;
-  Value *Count = amount(B, Call, Role::Count, 1);
-  return update(B, Call.operand(Role::Barrier), Count,
-                Call.Op.has(Mod::ArriveDrop) ? Count : Zero, Bytes);
+  Value *Bytes = Call.has(Role::Bytes) ? Call.operand(Role::Bytes) : Zero;
+  Value *Count =
+      Call.has(Role::Count) ? Call.operand(Role::Count) : B.getInt32(1);
+  // A multicast has no result, so nothing uses this outside its loop.
+  Value *State = nullptr;
+  forEachTarget(B, Call, [&](AddressMap InTarget) {
+    State = update(B, InTarget(Call.operand(Role::Barrier)), Count,
+                   Call.Op.has(Mod::ArriveDrop) ? Count : Zero, Bytes);
+  });
+  return State;
 }
 
 /// Whether bit \p Field of the object differs from that of \p Other.
@@ -116,9 +116,13 @@ static std::optional<Values> lowerCall(IRBuilderBase &B, const PTXCall &Call) {
         Count, B.getInt64(1 << field::Pending | 1 << field::Expected));
     B.CreateStore(B.CreateOr(Counts, Layout), inShared(B, Barrier));
   } else if (Op.has(Mod::ExpectTx)) {
-    update(B, Barrier, Zero, Zero, amount(B, Call, Role::Bytes));
+    forEachTarget(B, Call, [&](AddressMap InTarget) {
+      update(B, InTarget(Barrier), Zero, Zero, Call.operand(Role::Bytes));
+    });
   } else if (Op.has(Mod::CompleteTx)) {
-    completeTransaction(B, Call, amount(B, Call, Role::Bytes));
+    forEachTarget(B, Call, [&](AddressMap InTarget) {
+      completeTransaction(B, Call, Call.operand(Role::Bytes), InTarget);
+    });
   } else if (!Op.has(Mod::Inval)) {
     return std::nullopt;
   }

@@ -41,8 +41,9 @@ static AtomicOrdering orderOf(const ptx::Operation &Op,
 static Scope scopeOf(const ptx::Operation &Op) {
   if (Op.has(Mod::Sys))
     return Scope::System;
-  // A cluster has one block. A fence between proxies orders one thread's own
-  // accesses, and OpenCL has no scope as narrow as that.
+  // ClusterAddresses.cpp widens the scopes of a cluster of several blocks. A
+  // fence between proxies orders one thread's own accesses, and OpenCL has no
+  // scope as narrow as that.
   if (Op.hasAny(Mod::Cta, Mod::Cluster) ||
       (Op.has(Mod::Proxy) && !Op.has(Mod::Gpu)))
     return Scope::Block;

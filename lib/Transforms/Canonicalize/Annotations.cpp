@@ -74,6 +74,24 @@ static void fixBlock(Function &Kernel, Dim3 Shape) {
   marks::RequiredThreads.set(Kernel, Shape);
 }
 
+/// Leaves \p Kernel the shape that its clusters will have, if any is given.
+static void settleCluster(Function &Kernel, std::optional<Dim3> OfLaunch) {
+  std::optional<Dim3> Shape = marks::ClusterSize.get(Kernel);
+  // A size of 0 leaves the shape to the launch.
+  if (!Shape || !Shape->X)
+    Shape = OfLaunch;
+  if (!Shape)
+    return marks::ClusterSize.clear(Kernel);
+  Shape = {Shape->X, std::max(Shape->Y, 1U), std::max(Shape->Z, 1U)};
+  if (Shape->volume() > MaxClusterBlocks)
+    refuse(Kernel, "a cluster has at most " + Twine(MaxClusterBlocks) +
+                       " blocks, not " + Shape->str());
+  else if (Shape->volume() > 1 && marks::BlocksAreClusters.isOn(Kernel))
+    refuseAndGoOn(Kernel, "'.blocksareclusters' is valid PTX, but a grid that "
+                          "counts clusters is not supported");
+  marks::ClusterSize.set(Kernel, *Shape);
+}
+
 static bool readAnnotations(Module &M) {
   NamedMDNode *Annotations = M.getNamedMetadata(nvvm::Annotations);
   if (!Annotations)
@@ -113,10 +131,8 @@ bool AnnotationsPass::lower(Module &M, ModuleAnalysisManager &) {
     markDeclaredShared(M);
   unsigned Limit = Options.Device.BlockLimit;
   for (Function &F : M) {
-    // A size of 0 leaves the shape to the launch.
-    if (std::optional<Dim3> Size = marks::ClusterSize.get(F);
-        Size && std::max({Size->X, Size->Y, Size->Z}) > 1)
-      refuseAndGoOn(F, "clusters of more than one block are not supported");
+    if (isKernel(F))
+      settleCluster(F, Options.Cluster);
     if (isKernel(F) && !marks::Target.get(M) && F.hasFnAttribute("target-cpu"))
       marks::Target.set(M, F.getFnAttribute("target-cpu").getValueAsString());
     if (isKernel(F) && Options.FixedBlock) {

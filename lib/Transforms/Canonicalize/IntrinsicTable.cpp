@@ -129,6 +129,7 @@ static constexpr Family Families[] = {
   {"barrier0.popc", "bar.red.popc.u32", "#0,0p"},
   {"barrier.cta.{sync|arrive|red.popc=red.popc.u32|red.and=red.and.pred|red.or=red.or.pred}.aligned.{all|count}", "bar.$1"},
   {"barrier.cta.{sync|arrive|red.popc=red.popc.u32|red.and=red.and.pred|red.or=red.or.pred}{.aligned|}.{all|count}", "barrier.$1$2"},
+  {"clusterlaunchcontrol.try_cancel.async{.multicast=.multicast::cluster::all|}.shared", "clusterlaunchcontrol.try_cancel.async.shared::cta" SIGNAL "$1.b128"},
   {"barrier.cluster.{arrive|arrive.relaxed|wait}{.aligned|}", "barrier.cluster.$1$2"},
   {"{bar.warp.sync|exit}", "$1"},
   {"nanosleep", "nanosleep.u32"},

@@ -104,6 +104,11 @@ static Value *readLaterRegister(IRBuilderBase &B, IntrinsicInst &Call) {
 
 /// The intrinsics that are no one instruction.
 static Value *expandComposite(IRBuilderBase &B, IntrinsicInst &Call) {
+  // No launch is ever cancelled.
+  if (Call.getType()->isIntegerTy() &&
+      Call.getCalledFunction()->getName().starts_with(
+          "llvm.nvvm.clusterlaunchcontrol.query_cancel."))
+    return Constant::getNullValue(Call.getType());
   if (Call.getIntrinsicID() == Intrinsic::not_intrinsic)
     return readLaterRegister(B, Call);
   Type *Ty = Call.getType();

@@ -50,10 +50,10 @@ static Value *semanticsOf(IRBuilderBase &B, AtomicOrdering Order) {
   }
 }
 
-static spirv::Scope scopeOf(const Instruction &I, const Value *Pointer) {
-  // A cluster has one block, and OpenCL has no narrower scope for atomics.
-  if (scopeOf(I) <= Scope::Cluster ||
-      (Pointer && Pointer->getType()->getPointerAddressSpace() == spirv::Local))
+static spirv::Scope scopeOf(const Instruction &I, bool IsInLocalMemory) {
+  // ClusterAddresses.cpp has widened the scopes of a cluster of several blocks,
+  // and OpenCL has no narrower scope for atomics.
+  if (scopeOf(I) <= Scope::Cluster || IsInLocalMemory)
     return spirv::Workgroup;
   return scopeOf(I) == Scope::System ? spirv::CrossDevice : spirv::Device;
 }
@@ -109,11 +109,11 @@ static void lowerExchange(IRBuilderBase &B, AtomicCmpXchgInst &I,
   replaceResults(I, {Old, B.CreateICmpEQ(Old, Expected)});
 }
 
-static void lowerAtomic(Instruction &I) {
+static void lowerAtomic(Instruction &I, const LoweringOptions &Options) {
   IRBuilder<> B(&I);
   if (auto *Fence = dyn_cast<FenceInst>(&I)) {
     spirv::callBuiltin(B, "MemoryBarrier", nullptr,
-                       {B.getInt32(scopeOf(I, nullptr)),
+                       {B.getInt32(scopeOf(I, /*IsInLocalMemory=*/false)),
                         semanticsOf(B, Fence->getOrdering())});
     I.eraseFromParent();
     return;
@@ -129,7 +129,10 @@ static void lowerAtomic(Instruction &I) {
       (Update && builtinFor(Update->getOperation()).empty()))
     return refuse(I, "SPIR-V has no such atomic operation");
 
-  Value *Scope = B.getInt32(scopeOf(I, Pointer));
+  // Other blocks may reach the shared memory of a resident one.
+  Value *Scope = B.getInt32(
+      scopeOf(I, Pointer->getType()->getPointerAddressSpace() == spirv::Local &&
+                     !Options.Resident));
   if (Update)
     I.replaceAllUsesWith(spirv::callBuiltin(
         B, builtinFor(Update->getOperation()), Ty,
@@ -168,7 +171,7 @@ bool AtomicBuiltinsPass::lower(Module &M, ModuleAnalysisManager &AM) {
   if (Atomics.empty())
     return false;
   for (Instruction *I : Atomics)
-    lowerAtomic(*I);
+    lowerAtomic(*I, Options);
   if (Options.Device.has(Quirk::OldAtomics))
     declareOpenCLCxx(M);
   return true;

@@ -7,7 +7,8 @@
 // A block's shared memory, and its threads' private memory, can be in buffers
 // if the device has too little. Those have room for only so many blocks, so the
 // host launches a grid in parts, each a row of work-groups, and says which
-// block is the first and what the whole grid is.
+// block is the first and what the whole grid is. Where the blocks of a cluster
+// work together they are numbered in a row, so that their memory is too.
 //
 //===----------------------------------------------------------------------===//
 
@@ -20,8 +21,11 @@
 #include "ptx2spv/Transforms/Utils/Builtins.h"
 #include "ptx2spv/Transforms/Utils/CallGraph.h"
 #include "ptx2spv/Transforms/Utils/Frames.h"
+#include "ptx2spv/Transforms/Utils/Grid.h"
 #include "ptx2spv/Transforms/Utils/Rewriting.h"
+#include "ptx2spv/Transforms/Utils/SeparateKernels.h"
 #include "ptx2spv/Transforms/Utils/Signatures.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
@@ -30,56 +34,78 @@ using namespace ptx2spv;
 /// What a host aligns its buffers to.
 static constexpr Align FrameAlignment = Align::Constant<128>();
 
-static SmallVector<CallInst *> callsOfBuiltin(Module &M, StringRef Builtin) {
-  SmallVector<CallInst *> Reads;
-  for (Function &F : M)
-    if (spirv::builtinName(F) == Builtin)
-      append_range(Reads, callsOf(F));
-  return Reads;
-}
-
 static unsigned dimensionOf(const CallInst &Read) {
   return cast<ConstantInt>(Read.getArgOperand(0))->getZExtValue();
 }
 
 /// Gives each work-group its own stretch of the buffer.
 static void offsetSharedBuffers(Module &M) {
-  auto Kernels = [&] { return make_filter_range(M, isKernel); };
-  SmallVector<Function *> Sharing;
-  for (Function &F : Kernels()) {
+  for (Function &F : make_filter_range(M, isKernel)) {
     marks::SharedInBuffer.set(F);
-    if (marks::DynamicShared.isOn(F))
-      Sharing.push_back(&F);
-  }
-  passDown(HiddenArgument::SharedStride, Type::getInt64Ty(M.getContext()),
-           functionsReaching(Sharing));
-  for (Function &F : Kernels()) {
     if (!marks::DynamicShared.isOn(F))
       continue;
-    Argument *Buffer =
-        F.getArg(F.arg_size() - popcount(*marks::HiddenArguments.get(F)) - 1);
+    unsigned Hidden = popcount(marks::HiddenArguments.get(F).value_or(0));
+    Argument *Buffer = F.getArg(F.arg_size() - Hidden - 1);
     IRBuilder<> B(&startOf(F));
+    Value *Stride = readHiddenArgument(B, HiddenArgument::SharedStride);
     Value *Own = B.CreatePtrAdd(
-        Buffer, B.CreateMul(spirv::readBuiltin(B, "WorkgroupId", 0U),
-                            &lastParameter(F)));
+        Buffer, B.CreateMul(spirv::readBuiltin(B, "WorkgroupId", 0U), Stride));
     Buffer->replaceUsesWithIf(Own, [&](Use &U) { return U.getUser() != Own; });
   }
+  passToReaders(M, HiddenArgument::SharedStride);
+}
+
+/// The reads of a block's id, each with the shape of the groups of blocks that
+/// are numbered in a row.
+using BlockIdReads = MapVector<CallInst *, Dim3>;
+
+static BlockIdReads findBlockIds(Module &M) {
+  constexpr StringLiteral Builtin = "BuiltInWorkgroupId";
+  DenseMap<Function *, Dim3> Shapes;
+  for (const KernelFunctions &Own : separateKernels(
+           functionsReaching(callsOfBuiltin(M, Builtin)).getArrayRef(),
+           [](Function &F) { return marks::NeedsRuntime.isOn(F); }))
+    for (Function *F : Own)
+      Shapes[F] = clusterOf(*Own.front());
+  BlockIdReads Reads;
+  for (CallInst *Read : callsOfBuiltin(M, Builtin))
+    Reads[Read] = Shapes.lookup(Read->getFunction());
+  return Reads;
+}
+
+/// One coordinate of the element \p Index of a box, with x changing fastest.
+static Value *coordinate(IRBuilderBase &B, Value *Index, unsigned Dimension,
+                         function_ref<Value *(unsigned)> Extent) {
+  for (unsigned Lower : seq(Dimension))
+    Index = B.CreateUDiv(Index, Extent(Lower));
+  return B.CreateURem(Index, Extent(Dimension));
+}
+
+static Value *blockId(IRBuilderBase &B, Value *Number, unsigned Dimension,
+                      Dim3 Cluster) {
+  auto InGrid = [&](unsigned D) {
+    return spirv::readBuiltin(B, "NumWorkgroups", D);
+  };
+  if (Cluster.volume() == 1)
+    return coordinate(B, Number, Dimension, InGrid);
+  auto InCluster = [&](unsigned D) { return B.getInt64(Cluster[D]); };
+  Value *ClusterId = coordinate(
+      B, B.CreateUDiv(Number, B.getInt64(Cluster.volume())), Dimension,
+      [&](unsigned D) { return B.CreateUDiv(InGrid(D), InCluster(D)); });
+  Value *First = B.CreateMul(ClusterId, InCluster(Dimension));
+  return B.CreateAdd(First, coordinate(B, Number, Dimension, InCluster));
 }
 
 /// \p BlockIds are the reads that mean a block, and not a work-group.
-static void takeGridFromHost(Module &M, ArrayRef<CallInst *> BlockIds) {
+static void takeGridFromHost(Module &M, const BlockIdReads &BlockIds) {
   Type *Number = Type::getInt64Ty(M.getContext());
-  passDown(HiddenArgument::FirstBlock, Number, functionsReaching(BlockIds));
-  for (CallInst *Read : BlockIds) {
+  passDown(HiddenArgument::FirstBlock, Number,
+           functionsReaching(make_first_range(BlockIds)));
+  for (auto [Read, Cluster] : BlockIds) {
     IRBuilder<> B(Read);
     Value *Id = B.CreateAdd(spirv::readBuiltin(B, "WorkgroupId", 0U),
                             &lastParameter(*Read->getFunction()));
-    unsigned Dimension = dimensionOf(*Read);
-    for (unsigned Lower : seq(Dimension))
-      Id = B.CreateUDiv(Id, spirv::readBuiltin(B, "NumWorkgroups", Lower));
-    replaceInstruction(
-        *Read,
-        B.CreateURem(Id, spirv::readBuiltin(B, "NumWorkgroups", Dimension)));
+    replaceInstruction(*Read, blockId(B, Id, dimensionOf(*Read), Cluster));
   }
   for (unsigned Dimension : seq(3U)) {
     SmallVector<CallInst *> Reads = callsOfBuiltin(M, "BuiltInNumWorkgroups");
@@ -96,14 +122,7 @@ static void copyByValueParameters(Function &F) {
   for (Argument &Parameter : F.args()) {
     if (!Parameter.hasByValAttr())
       continue;
-    Type *Ty = Parameter.getParamByValType();
-    IRBuilder<> B(&F.front().front());
-    AllocaInst *Copy = B.CreateAlloca(Ty);
-    Copy->setAlignment(Parameter.getParamAlign().valueOrOne());
-    Parameter.replaceAllUsesWith(Copy);
-    B.SetInsertPoint(&startOf(F));
-    B.CreateMemCpy(Copy, Copy->getAlign(), &Parameter, Copy->getAlign(),
-                   F.getDataLayout().getTypeAllocSize(Ty));
+    copyToVariable(Parameter);
     if (isKernel(F))
       continue;
     Parameter.removeAttr(Attribute::ByVal);
@@ -182,7 +201,7 @@ void ptx2spv::moveBlocksToBuffers(Module &M, bool WithPrivate) {
                ? spirv::Global
                : Space;
   });
-  SmallVector<CallInst *> BlockIds = callsOfBuiltin(M, "BuiltInWorkgroupId");
+  BlockIdReads BlockIds = findBlockIds(M);
   fenceBuffers(M);
   offsetSharedBuffers(M);
   takeGridFromHost(M, BlockIds);

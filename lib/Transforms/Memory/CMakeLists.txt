@@ -4,6 +4,7 @@ target_sources(PTX2SPVTransforms PRIVATE
   AtomicBuiltins.cpp
   BlockBuffers.cpp
   ByteImage.cpp
+  ClusterAddresses.cpp
   CoherentAccesses.cpp
   ConstantSpace.cpp
   ContextImage.cpp

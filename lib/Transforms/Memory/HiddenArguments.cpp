@@ -16,7 +16,9 @@
 #include "ptx2spv/IR/NVVM.h"
 #include "ptx2spv/Support/Reflection.h"
 #include "ptx2spv/Transforms/Passes.h"
+#include "ptx2spv/Transforms/Utils/Builtins.h"
 #include "ptx2spv/Transforms/Utils/CallGraph.h"
+#include "ptx2spv/Transforms/Utils/Grid.h"
 #include "ptx2spv/Transforms/Utils/Rewriting.h"
 #include "ptx2spv/Transforms/Utils/Signatures.h"
 #include "ptx2spv/Transforms/Utils/Variables.h"
@@ -43,6 +45,34 @@ void ptx2spv::passDown(HiddenArgument Argument, Type *Ty,
   }
 }
 
+SmallVector<CallInst *> ptx2spv::callsOfBuiltin(Module &M, StringRef Builtin) {
+  SmallVector<CallInst *> Reads;
+  for (Function &F : M)
+    if (spirv::builtinName(F) == Builtin)
+      append_range(Reads, callsOf(F));
+  return Reads;
+}
+
+void ptx2spv::passToReaders(Module &M, HiddenArgument Argument) {
+  SmallVector<CallInst *> Reads = callsOfBuiltin(M, builtinFor(Argument));
+  if (Reads.empty())
+    return;
+  Function *Placeholder = Reads.front()->getCalledFunction();
+  Type *Pointer = PointerType::get(M.getContext(), spirv::Global);
+  passDown(Argument, isBuffer(Argument) ? Pointer : Reads.front()->getType(),
+           functionsReaching(Reads));
+  for (CallInst *Read : Reads) {
+    Value *Given = &lastParameter(*Read->getFunction());
+    // With plain buffers, a pointer that has been a number may reach nothing.
+    for (User *U : make_early_inc_range(Read->users()))
+      if (isa<IntToPtrInst>(U) && U->getType() == Given->getType())
+        replaceInstruction(*cast<Instruction>(U), Given);
+    replaceInstruction(
+        *Read, IRBuilder<>(Read).CreateBitOrPointerCast(Given, Read->getType()));
+  }
+  Placeholder->eraseFromParent();
+}
+
 static void moveInto(HiddenArgument Buffer,
                      ArrayRef<GlobalVariable *> Variables) {
   if (Variables.empty())
@@ -66,20 +96,26 @@ static void moveInto(HiddenArgument Buffer,
 
 bool HiddenArgumentsPass::lower(Module &M, ModuleAnalysisManager &) {
   if (Options.ABI != KernelABI::Context) {
-    if (Options.SharedInBuffer || Options.PrivateInBuffer)
+    if (Options.hasSharedBuffer())
       refuse(M, "shared or private memory in a buffer needs --abi=context");
     return false;
   }
-  SmallVector<GlobalVariable *> InContext, Output;
+  SmallVector<GlobalVariable *> InContext, InOutput;
   for (GlobalVariable &Variable : M.globals())
     if (marks::ContextOffset.get(Variable))
       InContext.push_back(&Variable);
     else if (Variable.getName() == OutputVariable)
-      Output.push_back(&Variable);
+      InOutput.push_back(&Variable);
   moveInto(HiddenArgument::Context, InContext);
-  moveInto(HiddenArgument::Output, Output);
+  moveInto(HiddenArgument::Output, InOutput);
 
-  if (Options.SharedInBuffer || Options.PrivateInBuffer)
-    moveBlocksToBuffers(M, Options.PrivateInBuffer);
+  if (Options.hasSharedBuffer())
+    moveBlocksToBuffers(M, Options.hasPrivateBuffer());
+  using enum HiddenArgument;
+  for (HiddenArgument Argument : {Workspace, GridId, Progress, Pass})
+    passToReaders(M, Argument);
+  if (Options.Resident)
+    for (Function &F : make_filter_range(M, isKernel))
+      marks::Resident.set(F);
   return true;
 }

@@ -21,6 +21,12 @@ void markHidden(llvm::Function &Kernel, HiddenArgument Argument);
 void passDown(HiddenArgument Argument, llvm::Type *Ty,
               const FunctionSet &Reaching);
 
+/// Gives \p Argument to the functions that call readHiddenArgument() for it.
+void passToReaders(llvm::Module &M, HiddenArgument Argument);
+
+llvm::SmallVector<llvm::CallInst *> callsOfBuiltin(llvm::Module &M,
+                                                   llvm::StringRef Builtin);
+
 /// Moves shared memory to a buffer, and private memory too if \p WithPrivate.
 void moveBlocksToBuffers(llvm::Module &M, bool WithPrivate);
 

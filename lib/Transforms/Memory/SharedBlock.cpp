@@ -94,8 +94,10 @@ static Value *defineBlock(Function &Kernel, SharedLayout::Block Block) {
     Start = createVariable(*Kernel.getParent(), Kernel.getName() + ".shared",
                            Ty, nvvm::Shared, Align(16));
   }
-  return Block.needsRealignment() ? realign(Kernel, Start, Block.Alignment)
-                                  : Start;
+  // The blocks of a cluster must stay one stride apart.
+  return Block.needsRealignment() && !marks::NeedsRuntime.isOn(Kernel)
+             ? realign(Kernel, Start, Block.Alignment)
+             : Start;
 }
 
 namespace {
@@ -153,7 +155,7 @@ bool SharedBlockPass::lower(Module &M, ModuleAnalysisManager &AM) {
 
   DenseMap<Function *, Value *> Bases;
   for (Client &C : Clients) {
-    C.Block.IsDynamic |= Options.SharedInBuffer || Options.PrivateInBuffer;
+    C.Block.IsDynamic |= Options.hasSharedBuffer();
     if (!isKernel(*C.F) || C.Block.IsDynamic)
       C.F = &appendParameter(
           *C.F, PointerType::get(M.getContext(), nvvm::Shared), "shared");

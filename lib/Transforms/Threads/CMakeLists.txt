@@ -34,4 +34,5 @@ target_sources(PTX2SPVTransforms PRIVATE
   TrapVotes.cpp
   Turns.cpp
   Uniformity.cpp
+  Waits.cpp
 )

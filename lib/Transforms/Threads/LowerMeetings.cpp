@@ -82,11 +82,12 @@ static void lowerIndependentWarps(Function &Kernel, const TargetEnv &Device) {
 }
 
 static void lowerKernel(Function &Kernel, const Choice &C,
-                        const FunctionSet &Varying, const TargetEnv &Device) {
+                        const FunctionSet &Varying, const TargetEnv &Device,
+                        bool Parks) {
   if (C.Chosen == Strategy::None)
     return;
   if (C.Chosen == Strategy::Resumable)
-    return lowerResumable(Kernel, Device);
+    return lowerResumable(Kernel, Device, Parks);
   if (C.WarpsDiverge)
     return lowerIndependentWarps(Kernel, Device);
   SmallVector<Meeting> Meetings = findMeetings(Kernel);
@@ -136,8 +137,13 @@ bool LowerMeetingsPass::lower(Module &M, ModuleAnalysisManager &AM) {
     SmallVector<Meeting> Meetings;
     if (Meet.contains(Kernel))
       Meetings = findMeetings(*Kernel);
+    const Meeting *Poll =
+        find_if(Meetings, [](const Meeting &M) { return isYield(*M.Call); });
+    bool Parks = Options.Resident && Poll != Meetings.end();
     Choice C;
-    if (!Meetings.empty())
+    if (Parks)
+      C = {Strategy::Resumable, {*Poll, "may wait for another block"}};
+    else if (!Meetings.empty())
       C = Options.ForceResumable
               ? Choice(Strategy::Resumable,
                        {Meetings.front(), "is made resumable on request"})
@@ -150,7 +156,7 @@ bool LowerMeetingsPass::lower(Module &M, ModuleAnalysisManager &AM) {
         ((Device.has(Quirk::RepeatedLoads) && C.Chosen != Strategy::None &&
           (!C.Resumed.empty() || mayLoseValuesAtBarriers(*Kernel))) ||
          mayGetFalseBarriers(*Kernel, Looping, Varying));
-    lowerKernel(*Kernel, C, Varying, Device);
+    lowerKernel(*Kernel, C, Varying, Device, Parks);
     if (IsAtRisk && C.Chosen == Strategy::None)
       feignEarlyReturn(*Kernel);
     else if (IsAtRisk)

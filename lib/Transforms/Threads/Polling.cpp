@@ -24,15 +24,20 @@
 // lockstep code after a long search. So where the watched address can change,
 // the loop finds out as it runs whether it has come back to one.
 //
+// A loop that polls global memory may wait for a block that has not started.
+// Its kernel is marked, so that the host can make the grid resident.
+//
 //===----------------------------------------------------------------------===//
 
 #include "Dependence.h"
 #include "Meeting.h"
 #include "Origin.h"
+#include "Waits.h"
 #include "ptx2spv/DeviceLib/Protocol.h"
 #include "ptx2spv/IR/Marks.h"
 #include "ptx2spv/IR/NVVM.h"
 #include "ptx2spv/Import/PTXCall.h"
+#include "ptx2spv/Support/Reflection.h"
 #include "ptx2spv/Transforms/Passes.h"
 #include "ptx2spv/Transforms/Utils/Addresses.h"
 #include "ptx2spv/Transforms/Utils/CallGraph.h"
@@ -84,6 +89,18 @@ static bool counts(Instruction &I) {
          !match(Update->getValOperand(), m_Zero());
 }
 
+/// Whether \p I can see what another block writes, and does not just count.
+static bool watchesOtherBlocks(Instruction &I) {
+  Value *Address = addressOf(I);
+  // The amount that a function is given to add may be 0.
+  auto *Update = dyn_cast<AtomicRMWInst>(&I);
+  bool MayOnlyRead = Update && isa<Argument>(Update->getValOperand()) &&
+                     !isKernel(*I.getFunction());
+  return Address && !I.use_empty() && (MayOnlyRead || !counts(I)) &&
+         originOf(Address).In >= Memory::Global &&
+         !marks::InDeviceLib.isOn(*I.getFunction());
+}
+
 /// Whether \p I is a sure sign of a loop that waits.
 static bool locksOrSleeps(Instruction &I) {
   if (isa<AtomicCmpXchgInst, AtomicRMWInst>(I))
@@ -119,7 +136,7 @@ private:
 };
 
 struct Activities {
-  Activity Watching, Refreshing, Loading, Waiting;
+  Activity Watching, Refreshing, Loading, Waiting, WatchingOtherBlocks;
 };
 } // namespace
 
@@ -191,14 +208,14 @@ static bool waitsForBlock(Instruction &I) {
   return M && M->isBlockBarrier();
 }
 
-/// Whether \p Loop can go round with neither a retry nor a barrier, which would
-/// let the other threads run.
-static bool canSpin(const Cycle &Loop) {
+/// Whether \p Loop can go round without a retry. Unless it is \p ForGrid, it
+/// must pass no barrier either, which would let the block's other threads run.
+static bool canSpin(const Cycle &Loop, bool ForGrid) {
   SmallSetVector<BasicBlock *, 16> Reached;
   Reached.insert(Loop.getHeader());
   for (size_t I = 0; I != Reached.size(); ++I) {
     BasicBlock *BB = Reached[I];
-    if (any_of(*BB, waitsForBlock))
+    if (!ForGrid && any_of(*BB, waitsForBlock))
       continue;
     for (BasicBlock *Next : successors(BB)) {
       if (!Loop.contains(Next) || isRetry(*BB, *Next, Loop))
@@ -432,18 +449,82 @@ static void trackSearch(const Meeting &Yield, const Cycle &Loop,
   // A search that has moved and then looks twice may still end by itself.
   B.SetInsertPoint(Yield.Call);
   Value *HasMoved = B.CreateICmpUGT(Turns, B.getInt32(1));
+  static_assert(turn::MayWork == 1);
   Yield.setOperand(
       B.CreateOr(Yield.operand(), B.CreateZExt(HasMoved, B.getInt32Ty())));
   Yield.setMembers(B.CreateZExt(Searching, B.getInt32Ty()));
 }
 
-static void addYields(Function &F, const Activities &Known) {
+/// Whether \p Watcher walks down an array in \p Loop or one around it, as the
+/// look-back of a scan does over the results of earlier blocks.
+static bool looksBack(Instruction &Watcher, const Cycle *Loop) {
+  for (Value *Address = addressOf(Watcher); Address && Loop;
+       Loop = Loop->getParentCycle())
+    if (int32_t(stepOf(Address, *Loop).value_or(0)) < 0)
+      return true;
+  return false;
+}
+
+namespace {
+/// Which other blocks the loops of one function may wait for.
+struct BlockWaits {
+  void add(const Cycle &Loop, const PostDominatorTree &PostDominators,
+           SmallVector<Instruction *> Watchers, const Activities &Known);
+
+  bool ForStarted = false, ForAny = false, LooksBack = false;
+};
+} // namespace
+
+void BlockWaits::add(const Cycle &Loop, const PostDominatorTree &PostDominators,
+                     SmallVector<Instruction *> Watchers,
+                     const Activities &Known) {
+  erase_if(Watchers, [&](Instruction *I) {
+    if (isa<CallInst>(I))
+      return Known.Watching.isIn(*I) && !Known.WatchingOtherBlocks.isIn(*I);
+    return !watchesOtherBlocks(*I);
+  });
+  if (Watchers.empty() || !findPoll(Loop, PostDominators, Watchers))
+    return;
+  ForStarted = true;
+  LooksBack |=
+      any_of(Watchers, [&](Instruction *I) { return looksBack(*I, &Loop); });
+  erase_if(Watchers, [&](Instruction *I) {
+    return isOnLock(*I, Loop) || isSearch(*I, Loop);
+  });
+  ForAny |= !Watchers.empty() && findPoll(Loop, PostDominators, Watchers);
+}
+
+/// The bits of `turn` for the yield at the top of \p Loop.
+static Value *describeTurn(const Cycle &Loop, ArrayRef<Instruction *> Watchers,
+                           const Activities &Known, bool Resident) {
+  BasicBlock *Header = Loop.getHeader();
+  IRBuilder<> B(Header, Header->begin());
+  uint32_t First =
+      carriesState(Loop) && !Known.Waiting.isIn(Loop) ? turn::MayWork : 0;
+  if (!onlyWaits(Loop))
+    return B.getInt32(First);
+  bool IsSealed = !Resident && all_of(Watchers, [](Instruction *I) {
+    return addressOf(*I) && originOf(addressOf(*I)).In == Memory::Shared;
+  });
+  // Only the host of a resident grid can tell that other blocks never write.
+  if (!IsSealed && !Resident)
+    return B.getInt32(First);
+  uint32_t Later = First | turn::Stalled | (IsSealed ? turn::Sealed : 0);
+  PHINode *Turn = B.CreatePHI(B.getInt32Ty(), 2, "turn");
+  for (BasicBlock *From : predecessors(Header))
+    Turn->addIncoming(B.getInt32(Loop.contains(From) ? Later : First), From);
+  return Turn;
+}
+
+static BlockWaits addYields(Function &F, const Activities &Known,
+                            bool Resident) {
+  BlockWaits Waits;
   EliminateUnreachableBlocks(F);
   CycleInfo Loops;
   Loops.compute(F);
   SmallVector<const Cycle *> Worklist(Loops.toplevel_cycles());
   if (Worklist.empty())
-    return;
+    return Waits;
   DominatorTree Dominators(F);
   PostDominatorTree PostDominators(F);
   while (!Worklist.empty()) {
@@ -451,16 +532,26 @@ static void addYields(Function &F, const Activities &Known) {
     append_range(Worklist, Loop.children());
     SmallVector<Instruction *> Watchers = findWatchers(Loop, Known);
     Instruction *Poll = findPoll(Loop, PostDominators, Watchers);
-    if (!Poll || !canSpin(Loop))
+    if (!Poll || !canSpin(Loop, /*ForGrid=*/true))
       continue;
+    Waits.add(Loop, PostDominators, Watchers, Known);
+    if (!canSpin(Loop, /*ForGrid=*/Resident))
+      continue;
+    Value *Turn = describeTurn(Loop, Watchers, Known, Resident);
     IRBuilder<> B(Loop.getHeader(), Loop.getHeader()->getFirstInsertionPt());
     B.SetCurrentDebugLocation(Poll->getDebugLoc());
-    bool MayBeWorking = carriesState(Loop) && !Known.Waiting.isIn(Loop);
     CallInst *Yield =
         emitMeeting(B, MeetingKind::Yield, "the loop that polls memory",
-                    nullptr, nullptr, B.getInt32(MayBeWorking));
+                    nullptr, nullptr, Turn);
     trackSearch({Yield, MeetingKind::Yield}, Loop, Watchers, Dominators);
   }
+  return Waits;
+}
+
+static void markKernelsReaching(ArrayRef<Function *> Waiting, StringRef For) {
+  for (Function *F : functionsReaching(Waiting))
+    if (isKernel(*F))
+      marks::WaitsFor.set(*F, For);
 }
 
 /// The loads that a call can run. RareInstructions leaves out plain ones.
@@ -486,15 +577,21 @@ bool PollingPass::lower(Module &M, ModuleAnalysisManager &AM) {
   if (!Refreshing.functions().empty())
     Loads = findLoadsInCallees(M);
   Activities Known = {Watching, Refreshing, Activity(loadsFromOthers, Loads),
-                      Activity(locksOrSleeps, Rare)};
+                      Activity(locksOrSleeps, Rare),
+                      Activity(watchesOtherBlocks, Rare)};
+  SmallVector<Function *> ForStarted, ForAny;
   for (Function *F : Candidates) {
     // The device library is lock-free.
     if (!marks::InDeviceLib.isOn(*F))
-      addYields(*F, Known);
+      if (BlockWaits Waits = addYields(*F, Known, Options.Resident);
+          Waits.ForStarted)
+        (Waits.ForAny && !Waits.LooksBack ? ForAny : ForStarted).push_back(F);
     // A sleep may last no time at all.
     for (Instruction &I : make_early_inc_range(instructions(*F)))
       if (isSleep(I))
         I.eraseFromParent();
   }
+  markKernelsReaching(ForStarted, WaitsForStartedBlocks);
+  markKernelsReaching(ForAny, WaitsForAnyBlock);
   return true;
 }

@@ -23,7 +23,9 @@
 #include "ptx2spv/IR/NVVM.h"
 #include "ptx2spv/IR/Refusal.h"
 #include "ptx2spv/Import/RegisterRead.h"
+#include "ptx2spv/Transforms/Utils/Addresses.h"
 #include "ptx2spv/Transforms/Utils/Builtins.h"
+#include "ptx2spv/Transforms/Utils/Rewriting.h"
 #include "ptx2spv/Transforms/Utils/CallGraph.h"
 #include "ptx2spv/Transforms/Utils/Frames.h"
 #include "ptx2spv/Transforms/Utils/Signatures.h"
@@ -115,7 +117,7 @@ static SmallPtrSet<CallInst *, 8> addTurnMeetings(Function &F) {
   for (const Meeting &M : findMeetings(F))
     if (M.Kind == MeetingKind::Yield &&
         Done.contains(Loops.getCycle(M.Call->getParent())))
-      M.setOperand(ConstantInt::get(M.operand()->getType(), 1));
+      M.setOperand(ConstantInt::get(M.operand()->getType(), turn::MayWork));
   return Turns;
 }
 
@@ -253,9 +255,15 @@ static void keepScalar(Function &Kernel, const TargetEnv &Device) {
     spirv::preventVectorization(Kernel);
 }
 
-void ptx2spv::lowerResumable(Function &Kernel, const TargetEnv &Device) {
+void ptx2spv::lowerResumable(Function &Kernel, const TargetEnv &Device,
+                             bool Parks) {
   keepScalar(Kernel, Device);
-  emitKernelRounds(makeResumable({outline(Kernel)}));
+  // Each launch passes the parameters anew.
+  if (Parks)
+    for (Argument &Parameter : Kernel.args())
+      if (Parameter.hasByValAttr() && mayBeWritten(Parameter))
+        copyToVariable(Parameter);
+  emitKernelRounds(makeResumable({outline(Kernel)}), Parks);
 }
 
 void ptx2spv::lowerRegions(ArrayRef<Outlined> Regions,

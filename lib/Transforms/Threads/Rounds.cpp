@@ -17,6 +17,9 @@
 // of a region that polls have anything to do. So there the first thread resumes
 // all of them, with no barrier, from records in shared memory.
 //
+// In a resident grid, shared and private memory outlast a launch. So a block is
+// parked by leaving the loop, and the next launch simply enters it again.
+//
 //===----------------------------------------------------------------------===//
 
 #include "Rounds.h"
@@ -29,7 +32,10 @@
 #include "ptx2spv/Transforms/Utils/Block.h"
 #include "ptx2spv/Transforms/Utils/Builtins.h"
 #include "ptx2spv/Transforms/Utils/CallGraph.h"
+#include "ptx2spv/IR/Marks.h"
+#include "ptx2spv/IR/NVVM.h"
 #include "ptx2spv/Transforms/Utils/Failures.h"
+#include "ptx2spv/Transforms/Utils/Grid.h"
 #include "ptx2spv/Transforms/Utils/Frames.h"
 #include "ptx2spv/Transforms/Utils/Rewriting.h"
 #include "llvm/Analysis/CaptureTracking.h"
@@ -53,7 +59,7 @@ struct Record {
 /// Replaces one call.
 class RoundsBuilder : IRBuilder<> {
 public:
-  RoundsBuilder(const Resumption &R, Value *State);
+  RoundsBuilder(const Resumption &R, Value *State, bool Parks = false);
   ~RoundsBuilder() { R.Call->eraseFromParent(); }
 
   void emitForEachThread();
@@ -66,13 +72,17 @@ private:
   Value *allocate(const FrameLayout &Layout, const Twine &Name);
   Value *hasOutcome(Outcome O);
   Value *status() { return getOrCreateStatus(*Kernel.getParent()); }
+  Value *pass() { return readHiddenArgument(*this, HiddenArgument::Pass); }
   void start();
+  /// Gives whether that was the last round.
+  Value *endRound();
   void resume(SmallVector<Value *> Arguments, Value *Index);
   void endIfStuck(BasicBlock *Otherwise);
 
   const Resumption &R;
   Function &Kernel;
   Value *State, *Thread;
+  bool Parks;
   BasicBlock *Done;
 };
 } // namespace
@@ -91,9 +101,9 @@ Record::Record(const Resumption &R) : Whole(R.Frame) {
   Whole.add(0, Whole.Alignment);
 }
 
-RoundsBuilder::RoundsBuilder(const Resumption &R, Value *State)
+RoundsBuilder::RoundsBuilder(const Resumption &R, Value *State, bool Parks)
     : IRBuilder(R.Call->getContext()), R(R), Kernel(*R.Call->getFunction()),
-      State(State) {
+      State(State), Parks(Parks) {
   BasicBlock *Start = R.Call->getParent();
   Done = Start->splitBasicBlock(R.Call, "done");
   Start->getTerminator()->eraseFromParent();
@@ -116,9 +126,29 @@ Value *RoundsBuilder::hasOutcome(Outcome O) {
 }
 
 void RoundsBuilder::start() {
-  callDeviceLib(*this, "start_thread", getVoidTy(),
-                {State, Thread, readBlockSize(*this)});
+  Value *Threads = readBlockSize(*this);
+  if (Parks)
+    callDeviceLib(*this, "start_pass", getVoidTy(),
+                  {State, Thread, Threads, pass()});
+  else
+    callDeviceLib(*this, "start_thread", getVoidTy(), {State, Thread, Threads});
   emitBlockBarrier(*this);
+}
+
+Value *RoundsBuilder::endRound() {
+  if (!Parks) {
+    callDeviceLib(*this, "schedule_block", getVoidTy(),
+                  {State, Thread, status()});
+    emitBlockBarrier(*this);
+    return hasOutcome(Outcome::Finished);
+  }
+  Value *Grid =
+      CreateIntToPtr(readHiddenArgument(*this, HiddenArgument::Progress),
+                     getPtrTy(nvvm::Global));
+  callDeviceLib(*this, "schedule_or_park", getVoidTy(),
+                {State, Thread, status(), Grid, pass()});
+  emitBlockBarrier(*this);
+  return CreateOr({hasOutcome(Outcome::Finished), hasOutcome(Outcome::Parked)});
 }
 
 void RoundsBuilder::resume(SmallVector<Value *> Arguments, Value *Index) {
@@ -162,10 +192,7 @@ void RoundsBuilder::emitForEachThread() {
   callDeviceLib(*this, "schedule_warp", getVoidTy(),
                 {State, Thread, R.GoesOn ? readBlockSize(*this) : getInt32(0)});
   emitBlockBarrier(*this);
-  callDeviceLib(*this, "schedule_block", getVoidTy(),
-                {State, Thread, status()});
-  emitBlockBarrier(*this);
-  CreateCondBr(hasOutcome(Outcome::Finished), Done, Round);
+  CreateCondBr(endRound(), Done, Round);
 }
 
 void RoundsBuilder::emitForFirstThread(const Record &Own, Value *Records) {
@@ -247,15 +274,17 @@ static bool canRunOnOneThread(const Resumption &R, const FunctionSet &Varying) {
                  [&](Instruction &I) { return knowsItsThread(I, Varying); });
 }
 
-static Value *createState(Function &Kernel) {
+static GlobalVariable *createState(Function &Kernel) {
   return createScratch(*Kernel.getParent(), "scheduler",
                        sizeof(BlockState) +
                            (maxWarps(Kernel) * sizeof(WarpState)));
 }
 
-void ptx2spv::emitKernelRounds(const Resumption &Body) {
-  RoundsBuilder(Body, createState(*Body.Call->getFunction()))
-      .emitForEachThread();
+void ptx2spv::emitKernelRounds(const Resumption &Body, bool Parks) {
+  GlobalVariable *State = createState(*Body.Call->getFunction());
+  if (Parks)
+    marks::StaysInBlock.set(*State);
+  RoundsBuilder(Body, State, Parks).emitForEachThread();
 }
 
 void ptx2spv::emitRegionRounds(ArrayRef<Resumption> Regions,

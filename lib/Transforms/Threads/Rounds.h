@@ -21,8 +21,9 @@ struct Resumption : Outlined {
   FrameLayout Frame, Locals;
 };
 
-/// Replaces the call with a loop that resumes the threads until all return.
-void emitKernelRounds(const Resumption &Body);
+/// Replaces the call with a loop that resumes the threads until all return, or
+/// if it \p Parks, until they only poll.
+void emitKernelRounds(const Resumption &Body, bool Parks);
 /// The same, for all the regions of one kernel.
 void emitRegionRounds(llvm::ArrayRef<Resumption> Regions,
                       const FunctionSet &Varying, const TargetEnv &Device);

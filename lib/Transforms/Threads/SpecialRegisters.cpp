@@ -9,8 +9,7 @@
 //   %laneid   =>   ((tid.z * ntid.y + tid.y) * ntid.x + tid.x) & 31
 //
 // A warp is 32 consecutive linear thread indices, whatever the device's
-// sub-groups are. The device is shown as one multiprocessor, and every cluster
-// holds one block.
+// sub-groups are. The device is shown as one multiprocessor.
 //
 //===----------------------------------------------------------------------===//
 
@@ -22,8 +21,11 @@
 #include "ptx2spv/Transforms/Passes.h"
 #include "ptx2spv/Transforms/Utils/Block.h"
 #include "ptx2spv/Transforms/Utils/Builtins.h"
+#include "ptx2spv/Transforms/Utils/CallGraph.h"
+#include "ptx2spv/Transforms/Utils/Grid.h"
 #include "ptx2spv/Transforms/Utils/RareInstructions.h"
 #include "ptx2spv/Transforms/Utils/Rewriting.h"
+#include "ptx2spv/Transforms/Utils/SeparateKernels.h"
 #include "ptx2spv/Transforms/Utils/Variables.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/Module.h"
@@ -50,9 +52,56 @@ static Value *reservedSharedMemory(IRBuilderBase &B) {
   return B.Insert(new PtrToIntInst(Memory, B.getInt32Ty()));
 }
 
+/// Null unless \p Read is about the cluster, which has the \p Given shape or
+/// else one block.
+static Value *clusterValueOf(IRBuilderBase &B, RegisterRead Read,
+                             std::optional<Dim3> Given) {
+  Dim3 Shape = Given.value_or(Dim3());
+  auto InClusters = [&](StringRef Builtin) {
+    Value *Blocks = spirv::readBuiltin(B, Builtin, Read.Component);
+    unsigned Each = Shape[Read.Component];
+    return Each == 1 ? Blocks : B.CreateUDiv(Blocks, B.getInt64(Each));
+  };
+  switch (Read.Register) {
+    using enum SpecialRegister;
+  case Clusterid:
+    return InClusters("WorkgroupId");
+  case Nclusterid:
+    return InClusters("NumWorkgroups");
+  case ClusterCtaid:
+    return readPlaceInCluster(B, Shape, Read.Component);
+  case ClusterNctaid:
+    return B.getInt32(Shape[Read.Component]);
+  case ClusterCtarank:
+    return readClusterRank(B, Shape);
+  case ClusterNctarank:
+    return B.getInt32(Shape.volume());
+  case IsExplicitCluster:
+    return B.getInt1(Given.has_value());
+  default:
+    return nullptr;
+  }
+}
+
+/// Cooperative groups find the workspace of a cooperative launch in these two,
+/// and take an address of 0 for an ordinary launch.
+static bool holdsWorkspace(SpecialRegister Register) {
+  return Register == SpecialRegister::Envreg1 ||
+         Register == SpecialRegister::Envreg2;
+}
+
 /// Null for a register that has no meaning off NVIDIA's hardware and driver.
-static Value *valueOf(IRBuilderBase &B, RegisterRead Read) {
+static Value *valueOf(IRBuilderBase &B, RegisterRead Read,
+                      std::optional<Dim3> Cluster, KernelABI ABI) {
   if (Read.Component == RegisterRead::W)
+    return B.getInt32(0);
+  if (holdsWorkspace(Read.Register) && ABI == KernelABI::Context) {
+    Value *Address = readHiddenArgument(B, HiddenArgument::Workspace);
+    return Read.Register == SpecialRegister::Envreg1 ? B.CreateLShr(Address, 32)
+                                                     : Address;
+  }
+  if (Read.Register >= SpecialRegister::Envreg0 &&
+      Read.Register <= SpecialRegister::Envreg31)
     return B.getInt32(0);
   switch (Read.Register) {
     using enum SpecialRegister;
@@ -61,19 +110,16 @@ static Value *valueOf(IRBuilderBase &B, RegisterRead Read) {
   case Ntid:
     return spirv::readBuiltin(B, "WorkgroupSize", Read.Component);
   case Ctaid:
-  case Clusterid:
     return spirv::readBuiltin(B, "WorkgroupId", Read.Component);
   case Nctaid:
-  case Nclusterid:
     return spirv::readBuiltin(B, "NumWorkgroups", Read.Component);
-  case ClusterCtaid:
-  case ClusterCtarank:
-  case IsExplicitCluster:
+  case Gridid:
+    return ABI == KernelABI::Context
+               ? readHiddenArgument(B, HiddenArgument::GridId)
+               : nullptr;
   case Smid:
   case CurrentGraphExec:
     return B.getInt32(0);
-  case ClusterNctaid:
-  case ClusterNctarank:
   case Nsmid:
     return B.getInt32(1);
   case Nwarpid:
@@ -95,7 +141,7 @@ static Value *valueOf(IRBuilderBase &B, RegisterRead Read) {
   case Reserved1:
     return reservedSharedMemory(B);
   default:
-    return nullptr;
+    return clusterValueOf(B, Read, Cluster);
   }
 }
 
@@ -114,7 +160,33 @@ static bool hasEffect(Instruction &Read) {
   return false;
 }
 
+/// Whether a kernel needs memory or an argument for \p Register.
+static bool isCostly(SpecialRegister Register) {
+  return Register == SpecialRegister::Reserved1 ||
+         Register == SpecialRegister::Gridid || holdsWorkspace(Register);
+}
+
+/// Gives each kernel that has a cluster its own functions that read registers.
+static DenseMap<Function *, std::optional<Dim3>>
+separateClusters(Module &M, ModuleAnalysisManager &AM) {
+  auto HasCluster = [](Function &F) {
+    return marks::ClusterSize.get(F).has_value();
+  };
+  DenseMap<Function *, std::optional<Dim3>> Shapes;
+  if (none_of(M, HasCluster))
+    return Shapes;
+  FunctionSet Reading = functionsReaching(RareInstructions::of(M, AM).select(
+      [](Instruction &I) { return matchSpecialRegister(I).has_value(); }));
+  for (const KernelFunctions &Own :
+       separateKernels(Reading.getArrayRef(), HasCluster))
+    for (Function *F : Own)
+      Shapes[F] = clusterOf(*Own.front());
+  AM.invalidate(M, PreservedAnalyses::none());
+  return Shapes;
+}
+
 bool SpecialRegistersPass::lower(Module &M, ModuleAnalysisManager &AM) {
+  DenseMap<Function *, std::optional<Dim3>> Clusters = separateClusters(M, AM);
   bool Changed = false;
   // No register changes, so a function reads each once, at its entry.
   std::map<std::tuple<Function *, RegisterRead, Type *>, Value *> Known;
@@ -125,15 +197,15 @@ bool SpecialRegistersPass::lower(Module &M, ModuleAnalysisManager &AM) {
     Function &F = *Read->getFunction();
     IRBuilder<> B(&startOf(F));
     Value *&V = Known[{&F, *Register, Read->getType()}];
-    // Most kernels that read this one do not use it, and need no memory.
-    if (!V &&
-        (Register->Register != SpecialRegister::Reserved1 || hasEffect(*Read)))
-      if (Value *New = valueOf(B, *Register))
+    if (!V && (!isCostly(Register->Register) || hasEffect(*Read)))
+      if (Value *New = valueOf(B, *Register, Clusters.lookup(&F), Options.ABI))
         V = B.CreateZExtOrTrunc(New, Read->getType());
     if (!V && hasEffect(*Read))
       refuseAndGoOn(*Read,
-                    "'%" + Register->str() +
-                        "' is valid PTX, but an OpenCL kernel cannot know it");
+                    "'%" + Register->str() + "' is valid PTX, but " +
+                        (Register->Register == SpecialRegister::Gridid
+                             ? "it needs --abi=context"
+                             : "an OpenCL kernel cannot know it"));
     if (Register->Register == SpecialRegister::Smid ||
         Register->Register == SpecialRegister::Nsmid)
       noteEmulation(F, "smid");

@@ -30,8 +30,10 @@ void lowerToSubGroups(llvm::Function &Kernel, llvm::Value *Guard);
 /// `%ntid.x` must also be a multiple of the warp size.
 llvm::Value *emitSubGroupGuard(llvm::IRBuilderBase &B, bool WholeRows);
 
-/// Lowers every meeting, wherever it is, by making the kernel resumable.
-void lowerResumable(llvm::Function &Kernel, const TargetEnv &Device);
+/// Lowers every meeting, wherever it is, by making the kernel resumable. One
+/// that \p Parks must be resident.
+void lowerResumable(llvm::Function &Kernel, const TargetEnv &Device,
+                    bool Parks = false);
 
 /// Makes resumable only these \p Regions of one kernel.
 void lowerRegions(llvm::ArrayRef<Outlined> Regions, const FunctionSet &Varying,

@@ -10,6 +10,7 @@ target_sources(PTX2SPVTransforms PRIVATE
   DeadInstructions.cpp
   Failures.cpp
   Frames.cpp
+  Grid.cpp
   Hints.cpp
   Lanes.cpp
   MemoryTypes.cpp

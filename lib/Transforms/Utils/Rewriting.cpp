@@ -59,6 +59,18 @@ BasicBlock *ptx2spv::openStart(Function &F) {
   return Body;
 }
 
+void ptx2spv::copyToVariable(Argument &Parameter) {
+  Function &F = *Parameter.getParent();
+  Type *Ty = Parameter.getParamByValType();
+  IRBuilder<> B(&F.front().front());
+  AllocaInst *Copy = B.CreateAlloca(Ty);
+  Copy->setAlignment(Parameter.getParamAlign().valueOrOne());
+  B.SetInsertPoint(&startOf(F));
+  Parameter.replaceAllUsesWith(B.CreateAddrSpaceCast(Copy, Parameter.getType()));
+  B.CreateMemCpy(Copy, Copy->getAlign(), &Parameter, Copy->getAlign(),
+                 F.getDataLayout().getTypeAllocSize(Ty));
+}
+
 void ptx2spv::locateAtStart(IRBuilderBase &B) {
   if (DISubprogram *Scope = B.GetInsertBlock()->getParent()->getSubprogram())
     B.SetCurrentDebugLocation(

@@ -40,6 +40,9 @@ llvm::Instruction &runCopyIf(llvm::Value *Condition, llvm::Instruction &I);
 /// with no terminator. Returns the block at which that code starts.
 llvm::BasicBlock *openStart(llvm::Function &F);
 
+/// Leaves no use of the by-value \p Parameter but a copy to a variable.
+void copyToVariable(llvm::Argument &Parameter);
+
 /// Puts what \p B makes on the first line of its function.
 void locateAtStart(llvm::IRBuilderBase &B);
 

@@ -36,7 +36,6 @@ setmaxnreg.inc|dec.sync.aligned.u32  #count=24..256%8
 
 = Cluster launch control
 needs 8.6 sm_100
-refused "cancellations of cluster launches"
 
 clusterlaunchcontrol.try_cancel.async{.shared::cta}
     .mbarrier::complete_tx::bytes{.multicast::cluster::all}.b128  [at], [mbar]
