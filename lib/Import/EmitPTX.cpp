@@ -123,6 +123,8 @@ Values ptx2spv::createPTXCall(IRBuilderBase &B, const ptx::Operation &Op,
                  : ResultCount ? Writer.Results[0]
                                : B.getVoidTy();
   Writer.Outputs += Writer.Inputs;
+  for (unsigned Tied : seq(accumulates(Op) ? ResultCount : 0))
+    Writer.Outputs += utostr(Tied) + ',';
   CallInst *Call = createAsmCall(B, Op, Result, Args, Writer.Text,
                                  Writer.Outputs.str().rtrim(','));
   Values Parts;
@@ -142,6 +144,8 @@ resultsFor(const ptx::Operation &Op, Arguments Sources) {
     else
       ArePredicates.append(S.Length, S.ValueType == ptx::Type::Pred);
   });
+  if (accumulates(Op))
+    ArePredicates.append(Results.size(), false);
   auto IsPredicate = [](Value *V) { return V->getType()->isIntegerTy(1); };
   if (!equal(ArePredicates, map_range(Sources, IsPredicate)))
     return std::nullopt;

@@ -95,6 +95,12 @@ llvm::CallInst *createAsmCall(llvm::IRBuilderBase &B, const ptx::Operation &Op,
                               llvm::StringRef Operands,
                               llvm::StringRef Constraints);
 
+/// Whether \p Op reads its destination too. Its call then takes those values as
+/// last arguments, in the role C, which are tied to the results.
+inline bool accumulates(const ptx::Operation &Op) {
+  return Op.has(ptx::Mod::MmaAsync);
+}
+
 /// The instruction of a canonical call, without its semicolon.
 llvm::StringRef textOf(const llvm::CallInst &Call);
 

@@ -256,6 +256,8 @@ void FunctionImporter::importByTable(const ptx::Instruction &I,
       Args.push_back(pointerTo(O, Source.IsKernel || Op.has(Mod::ParamEntry)));
     else if (!O.IsDestination)
       readAll(O, Args);
+  if (accumulates(Op))
+    readAll(I.Operands.front(), Args);
 
   if (!expand(B, Op, Args, Results)) {
     locate();

@@ -41,6 +41,8 @@ PTXCall::PTXCall(CallInst &Call, const ptx::Operation &Op)
     Spans.push_back({S.Name, S.IsDestination, Next, uint16_t(S.Length)});
     Next += S.Length;
   });
+  if (accumulates(Op))
+    Spans.push_back({Role::C, /*IsResult=*/false, Arguments, Results});
 }
 
 std::optional<PTXCall> PTXCall::match(Value &V) {

@@ -43,6 +43,11 @@ static StringRef explain(Status Failure) {
   case Status::AnisotropicFetch:
     return "the kernel sampled by gradients with an anisotropy above 1, which "
            "is not supported";
+  case Status::UnsupportedDescriptor:
+    return "a tensor map or a descriptor of tcgen05 is invalid, or asks for a "
+           "layout that is not supported";
+  case Status::NoTensorMemory:
+    return "tcgen05.alloc asked for more columns than were free";
   case Status::MissingSharedSize:
     return "the launch did not give the size of dynamic shared memory";
   }

@@ -61,9 +61,12 @@ static LoweringStage stageOf(const ptx::Operation &Op) {
   case Mbarrier:
   case Mapa:
   case Getctarank:
+  case Tensormap:
+  case Tcgen05:
     return LoweringStage::Async;
   case Mma:
   case Wmma:
+  case Wgmma:
   case Ldmatrix:
   case Stmatrix:
   case Movmatrix:

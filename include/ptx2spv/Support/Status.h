@@ -26,6 +26,8 @@ enum class Status : uint32_t {
   AnisotropicFetch = 9,
   NotResident = 10,
   GridDeadlock = 11,
+  UnsupportedDescriptor = 12,
+  NoTensorMemory = 13,
 };
 
 /// The 32-bit module variable that holds the first Status other than Ok.

@@ -3,75 +3,27 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
-//
-// The three steps for one block of terms; Matrix/TensorCores.cpp has the rules.
-// All are in integers, so a device's treatment of subnormals does not matter.
-//
-//===----------------------------------------------------------------------===//
 
-#include "Float.h"
+#include "TensorCores.h"
 
-using namespace ptx2spv;
-using namespace ptx2spv::device;
+using namespace ptx2spv::device::tensor;
 
-// In place of a block's exponent, once it has a term that is not finite.
-static constexpr int32_t NotFinite = 1 << 16;
-static constexpr int32_t PlusInfinity = NotFinite | 1;
-static constexpr int32_t MinusInfinity = NotFinite | 2;
-static constexpr int32_t NotANumber = PlusInfinity | MinusInfinity;
-
-static constexpr int Precision = Traits<float>::Precision;
-static constexpr int Bias = Traits<float>::Bias;
-
-/// Raises \p Top to the exponent of X * Y. Each factor counts as having at
-/// least the exponent that follows it.
 DEVICE_FUNCTION(int32_t, tensor_align)
 (int32_t Top, float X, int32_t LeastOfX, float Y, int32_t LeastOfY) {
-  Unpacked A = unpack(X), B = unpack(Y);
-  bool HasZero = !A.Significand || !B.Significand;
-  if (isNaN(X) || isNaN(Y))
-    return NotANumber;
-  if (!isFinite(X) || !isFinite(Y))
-    return max(Top, NotFinite) | (HasZero                    ? NotANumber
-                                  : signBit(X) == signBit(Y) ? PlusInfinity
-                                                             : MinusInfinity);
-  if (HasZero)
-    return Top;
-  return max(Top, max(A.Exponent - Bias, LeastOfX) +
-                      max(B.Exponent - Bias, LeastOfY));
+  return alignTerm(Top, X, LeastOfX, Y, LeastOfY);
 }
 
-/// Adds X * Y to \p Sum, in whole units of two to the \p Unit.
 DEVICE_FUNCTION(int64_t, tensor_add)
 (int64_t Sum, float X, float Y, int32_t Unit) {
-  Unpacked A = unpack(X), B = unpack(Y);
-  int Last = A.Exponent + B.Exponent - (2 * (Bias + Precision - 1));
-  int64_t Term =
-      int64_t(A.Significand) * B.Significand >> min(max(Unit - Last, 0), 63);
-  return signBit(X) == signBit(Y) ? Sum + Term : Sum - Term;
+  return addTerm(Sum, X, Y, Unit);
 }
 
-/// \p Sum as a number of \p Digits significant bits, rounded towards zero or,
-/// for a further rounding, \p ToOdd.
 DEVICE_FUNCTION(float, tensor_total)
 (int64_t Sum, int32_t Top, int32_t Unit, int32_t Digits, bool ToOdd) {
-  constexpr float Infinity = __builtin_inff();
-  if (Top == NotANumber)
-    return bitCast<float>(0x7fffffff);
-  if (Top > NotFinite)
-    return Top == PlusInfinity ? Infinity : -Infinity;
-  if (Sum == 0)
-    return 0;
-  uint64_t Size = Sum < 0 ? -Sum : Sum;
-  int Exponent = max(Unit + 63 - __builtin_clzll(Size), 1 - Bias);
-  if (Exponent > Bias)
-    return Sum < 0 ? -Infinity : Infinity;
+  return total(Sum, Top, Unit, Digits, ToOdd);
+}
 
-  int Dropped = min(Exponent - (Digits - 1) - Unit, 63);
-  uint32_t Kept = Dropped < 0 ? Size << -Dropped : Size >> Dropped;
-  if (ToOdd && Dropped > 0)
-    Kept |= uint64_t(Kept) << Dropped != Size;
-  uint32_t Bits = ((Exponent + Bias - 1) << (Precision - 1)) +
-                  (Kept << (Precision - Digits));
-  return bitCast<float>(Bits | uint32_t(Sum < 0 && Bits) << 31);
+DEVICE_FUNCTION(float, tensor_scale)
+(float Sum, uint32_t A, uint32_t B, bool AreE4M3) {
+  return scale(Sum, A, B, AreE4M3);
 }

@@ -1,1 +1,2 @@
-ptx2spv_add_device_sources(Barriers.cpp Copies.cpp)
+ptx2spv_add_device_sources(Barriers.cpp Copies.cpp Descriptors.cpp
+  TensorCopies.cpp TensorMemory.cpp TensorProducts.cpp)

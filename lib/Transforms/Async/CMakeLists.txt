@@ -3,4 +3,6 @@ target_sources(PTX2SPVTransforms PRIVATE
   Copies.cpp
   MBarriers.cpp
   Multicast.cpp
+  TensorMaps.cpp
+  TensorMemory.cpp
 )

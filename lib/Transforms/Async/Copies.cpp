@@ -14,6 +14,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Async.h"
+#include "Tensors.h"
 #include "ptx2spv/IR/LLVMVersion.h"
 #include "ptx2spv/DeviceLib/DeviceLib.h"
 #include "ptx2spv/Import/PTXCall.h"
@@ -153,6 +154,8 @@ static void write(IRBuilderBase &B, const PTXCall &Call) {
 
 static std::optional<Values> lowerCall(IRBuilderBase &B, const PTXCall &Call) {
   const ptx::Operation &Op = Call.Op;
+  if (std::optional<Values> Results = lowerTensorMapCall(B, Call))
+    return Results;
   // A policy is only ever used as a hint.
   if (Op.opcode() == Opcode::Createpolicy)
     return Values{B.getInt64(0)};
@@ -182,5 +185,7 @@ static std::optional<Values> lowerCall(IRBuilderBase &B, const PTXCall &Call) {
 }
 
 bool AsyncCopiesPass::lower(Module &M, ModuleAnalysisManager &AM) {
-  return replacePTXCalls(RareInstructions::of(M, AM).ptxCalls(), lowerCall);
+  bool Changed = lowerTensorMemory(M, AM, Options);
+  return replacePTXCalls(RareInstructions::of(M, AM).ptxCalls(), lowerCall) ||
+         Changed;
 }

@@ -6,7 +6,7 @@
 
 #include "Async.h"
 #include "ptx2spv/IR/LLVMVersion.h"
-#include "ptx2spv/IR/NVVM.h"
+#include "ptx2spv/Transforms/Utils/SharedMemory.h"
 #include "ptx2spv/Import/RegisterRead.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
@@ -15,13 +15,9 @@ using namespace ptx2spv;
 using ptx::Mod;
 
 Value *ptx2spv::mapToBlock(IRBuilderBase &B, Value *Pointer, Value *Rank) {
-  Type *Shared = B.getPtrTy(nvvm::Shared);
-  Value *Address =
-      B.CreatePtrToInt(B.CreateAddrSpaceCast(Pointer, Shared), B.getInt64Ty());
-  return B.CreateIntToPtr(
-      emitPTX(B, {ptx::Opcode::Mapa, {Mod::SharedCluster, ptx::Type::U64}},
-              {Address, Rank}),
-      Shared);
+  return sharedPointer(
+      B, emitPTX(B, {ptx::Opcode::Mapa, {Mod::SharedCluster, ptx::Type::U32}},
+                 {sharedAddress(B, Pointer), Rank}));
 }
 
 void ptx2spv::forEachTarget(IRBuilderBase &B, const PTXCall &Call,

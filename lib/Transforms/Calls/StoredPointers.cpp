@@ -12,9 +12,11 @@
 
 #include "ptx2spv/IR/Marks.h"
 #include "ptx2spv/IR/NVVM.h"
+#include "ptx2spv/Import/PTXCall.h"
 #include "ptx2spv/Transforms/Passes.h"
 #include "ptx2spv/Transforms/Utils/Addresses.h"
 #include "ptx2spv/Transforms/Utils/CallGraph.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Operator.h"
@@ -146,6 +148,11 @@ static bool accessesThrough(const Use &U) {
           Call->isByValArgument(U.getOperandNo()));
 }
 
+/// A tensor map holds the address of its tensor.
+static bool copiesTensor(Instruction &I) {
+  return PTXCall::is(I, ptx::Opcode::Cp) && PTXCall::match(I)->has(Role::Map);
+}
+
 static bool usesStoredPointers(Function &Kernel) {
   FunctionSet Reached;
   Reached.insert(&Kernel);
@@ -155,6 +162,8 @@ static bool usesStoredPointers(Function &Kernel) {
       for (const Use &U : I.operands())
         if (auto *Callee = dyn_cast<Function>(U))
           Reached.insert(Callee);
+        else if (isa<InlineAsm>(U) && copiesTensor(I))
+          return true;
         else if (U->getType()->isPointerTy() && accessesThrough(U))
           Addresses.push_back(&U);
   ForeignValues Foreign(Reached);

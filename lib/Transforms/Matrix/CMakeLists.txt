@@ -10,4 +10,5 @@ target_sources(PTX2SPVTransforms PRIVATE
   Syncs.cpp
   TensorCores.cpp
   Transfers.cpp
+  Warpgroups.cpp
 )

@@ -18,7 +18,7 @@ namespace ptx2spv::matrix {
 struct LaneView {
   llvm::Value *Lane = nullptr;
   /// For each of Collective::Posted, the address of all 32 lanes' fragments.
-  llvm::SmallVector<llvm::Value *, 4> Fragments;
+  llvm::SmallDenseMap<Role, llvm::Value *> Fragments;
   /// The lane's own operands, but for those in Collective::Posted.
   llvm::SmallDenseMap<Role, Values> Operands;
 };
@@ -44,7 +44,8 @@ struct Collective {
   std::function<Values(llvm::IRBuilderBase &, const LaneView &)> Compute;
 };
 
-/// `mma`, `mma.sp` and `wmma.mma`, rounded as by \p GPU if there is one.
+/// `mma`, `wmma.mma` and what splitWarpgroups() leaves of `wgmma`, rounded as by
+/// \p GPU if there is one.
 Collective describeProduct(const PTXCall &Call, std::optional<TensorCores> GPU);
 /// `ldmatrix`, `stmatrix`, `movmatrix`, `wmma.load` and `wmma.store`.
 Collective describeTransfer(const PTXCall &Call);

@@ -6,7 +6,11 @@
 //
 // The four lanes of a quad post one register each, side by side, and those 16
 // bytes are a run of one row of A, or of one column of B. So a lane multiplies
-// whole runs, and adds up the elements of four such vectors at once.
+// whole runs, and adds up the elements of four such vectors at once. A swizzle
+// keeps such runs together too.
+//
+// The runs of a transposed B are parts of its rows. There a lane computes all
+// eight columns of a run, which is faster than picking out its own two first.
 //
 //===----------------------------------------------------------------------===//
 
@@ -27,17 +31,19 @@ bool matrix::hasDotProducts(const Product &P) {
                       P.MatrixA.Type);
 }
 
-static Value *cellAddress(IRBuilderBase &B, const Operand &O, Value *Origin,
-                          Position At) {
-  return B.CreateGEP(B.getIntNTy(bitsOf(O.Type)), Origin, O.Cells.cell(B, At));
-}
-
-/// The run of \p O that starts at \p At from \p Origin, as floats.
-static Value *loadRun(IRBuilderBase &B, const Operand &O, Value *Origin,
-                      Position At) {
+/// The run of \p O that starts \p Further than \p First, as floats.
+static Value *loadRun(IRBuilderBase &B, const LaneView &View, const Operand &O,
+                      Position First, Position Further) {
   unsigned Bits = bitsOf(O.Type), Count = RunBits / Bits;
   auto VectorOf = [&](Type *Ty) { return FixedVectorType::get(Ty, Count); };
-  Value *Start = cellAddress(B, O, Origin, At);
+  // In a fragment the further part is a constant, so the device sees few
+  // different addresses.
+  Value *Start =
+      O.InShared ? O.address(B, View,
+                             {B.CreateOr(First.Row, Further.Row),
+                              B.CreateOr(First.Column, Further.Column)})
+                 : B.CreateGEP(B.getIntNTy(Bits), O.address(B, View, First),
+                               O.Cells.cell(B, Further));
   // Every device has this, even one without arithmetic on halves.
   if (O.Type == ptx::Type::F16)
     return spirv::callBuiltin(B, "ocl_vloada_halfn", VectorOf(B.getFloatTy()),
@@ -81,31 +87,100 @@ static Value *canonicalizeNaNs(IRBuilderBase &B, Value *V) {
                          V->getType());
 }
 
-Values matrix::sumAsDotProducts(IRBuilderBase &B, const LaneView &View,
-                                const Product &P) {
+/// As many elements of a row of A as a run has, from column \p K on.
+static Value *loadFromA(IRBuilderBase &B, const LaneView &View,
+                        const Product &P, Value *Row, Value *Down, unsigned K) {
+  if (!P.MatrixA.Transposed)
+    return loadRun(B, View, P.MatrixA, {Row, B.getInt32(0)},
+                   {Down, B.getInt32(K)});
+  Values Elements;
+  for (unsigned I : seq(RunBits / bitsOf(P.MatrixA.Type)))
+    Elements.push_back(
+        P.MatrixA.fetch(B, View, {B.CreateOr(Row, Down), B.getInt32(K + I)}));
+  return pack(B, Elements);
+}
+
+static Value *addProduct(IRBuilderBase &B, Value *X, Value *Y, Value *Sum) {
+  return Sum ? spirv::callOpenCL(B, "fma", {X, Y, Sum}) : B.CreateFMul(X, Y);
+}
+
+/// The lane's elements of A * B, in vectors of four.
+static Values sumAlongRuns(IRBuilderBase &B, const LaneView &View,
+                           const Product &P) {
   const Layout &D = P.MatrixD.Cells;
   Value *Zero = B.getInt32(0);
   auto [Row, Column] = D.position(B, View.Lane, 0);
-  Value *InA = cellAddress(B, P.MatrixA, View.Fragments[0], {Row, Zero});
-  Value *InB = cellAddress(B, P.MatrixB, View.Fragments[1], {Zero, Column});
-  Values Partial(D.elements());
+  Values Partial(D.elements()), Sums;
   for (unsigned K = 0; K != P.Terms; K += RunBits / bitsOf(P.MatrixA.Type)) {
     SmallDenseMap<Value *, Value *> Rows, Columns;
     for (auto [I, Sum] : enumerate(Partial)) {
       auto [Down, Across] = D.position(B, Zero, I);
       Value *&X = Rows[Down], *&Y = Columns[Across];
       if (!X)
-        X = loadRun(B, P.MatrixA, InA, {Down, B.getInt32(K)});
+        X = loadFromA(B, View, P, Row, Down, K);
       if (!Y)
-        Y = loadRun(B, P.MatrixB, InB, {B.getInt32(K), Across});
-      Sum = Sum ? spirv::callOpenCL(B, "fma", {X, Y, Sum}) : B.CreateFMul(X, Y);
+        Y = loadRun(B, View, P.MatrixB, {Zero, Column},
+                    {B.getInt32(K), Across});
+      Sum = addProduct(B, X, Y, Sum);
     }
   }
+  for (unsigned I = 0; I != Partial.size(); I += 4)
+    Sums.push_back(sumEach(B, ArrayRef(Partial).slice(I, 4)));
+  return Sums;
+}
 
+/// Of eight columns in two rows, the two that \p Lane holds in each.
+static Value *ownColumns(IRBuilderBase &B, Value *Lane, Value *Upper,
+                         Value *Lower) {
+  auto Pair = [&](int First) {
+    return B.CreateShuffleVector(Upper, Lower,
+                                 {First, First + 1, First + 8, First + 9});
+  };
+  Value *Own = Pair(0), *InQuad = B.CreateAnd(Lane, 3);
+  for (int Other : {1, 2, 3}) {
+    Value *IsOther = B.CreateICmpEQ(InQuad, B.getInt32(Other));
+    Own = B.CreateSelect(IsOther, Pair(2 * Other), Own);
+  }
+  return Own;
+}
+
+/// The same for a transposed B, whose elements have 16 bits.
+static Values sumAcrossRuns(IRBuilderBase &B, const LaneView &View,
+                            const Product &P) {
+  constexpr unsigned Width = RunBits / 16;
+  Value *Zero = B.getInt32(0);
+  Value *Row = P.MatrixD.Cells.position(B, View.Lane, 0).Row;
+  // For each run of columns, those of the lane's two rows.
+  SmallVector<std::array<Value *, 2>> Partial(P.Size.N / Width);
+  std::array<Value *, 2> Runs, X;
+  for (unsigned K : seq(P.Terms)) {
+    for (unsigned Half : {0, 1}) {
+      if (K % Width == 0)
+        Runs[Half] = loadFromA(B, View, P, Row, B.getInt32(8 * Half), K);
+      X[Half] =
+          B.CreateShuffleVector(Runs[Half], SmallVector<int>(Width, K % Width));
+    }
+    for (auto [Index, Both] : enumerate(Partial)) {
+      Value *Y = loadRun(B, View, P.MatrixB, {Zero, Zero},
+                         {B.getInt32(K), B.getInt32(Index * Width)});
+      for (unsigned Half : {0, 1})
+        Both[Half] = addProduct(B, X[Half], Y, Both[Half]);
+    }
+  }
+  Values Sums;
+  for (auto [Upper, Lower] : Partial)
+    Sums.push_back(ownColumns(B, View.Lane, Upper, Lower));
+  return Sums;
+}
+
+Values matrix::sumAsDotProducts(IRBuilderBase &B, const LaneView &View,
+                                const Product &P) {
+  Values Fours = P.MatrixB.Transposed ? sumAcrossRuns(B, View, P)
+                                      : sumAlongRuns(B, View, P);
   Values Addends = P.readC(B, View), Elements;
-  for (unsigned I = 0; I != Partial.size(); I += 4) {
-    Value *Sums = sumEach(B, ArrayRef(Partial).slice(I, 4));
-    Sums = B.CreateFAdd(Sums, pack(B, ArrayRef(Addends).slice(I, 4)));
+  for (auto [Index, Four] : enumerate(Fours)) {
+    Value *C = pack(B, ArrayRef(Addends).slice(4 * Index, 4));
+    Value *Sums = P.Negated ? B.CreateFSub(C, Four) : B.CreateFAdd(Four, C);
     Elements.append(unpack(B, canonicalizeNaNs(B, Sums)));
   }
   return Elements;

@@ -21,20 +21,25 @@ using namespace ptx2spv::matrix;
 static constexpr unsigned MaxInlinedCalls = 32;
 
 Helpers::Kind &Helpers::kindOf(const PTXCall &Call) {
-  return Kinds[{Call.Op.str(), Call.Call->getFunctionType()}];
+  std::string Name = Call.Op.str();
+  for (Role R :
+       {Role::NegateA, Role::NegateB, Role::TransposeA, Role::TransposeB})
+    if (Value *Literal = Call.operand(R))
+      Name += cast<ConstantInt>(Literal)->isOne() ? '1' : '0';
+  return Kinds[{Name, Call.Call->getFunctionType()}];
 }
 
 const Collective *Helpers::describe(const PTXCall &Call) {
   using ptx::Opcode;
   const ptx::Operation &Op = Call.Op;
-  if (!is_contained({Opcode::Mma, Opcode::Wmma, Opcode::Ldmatrix,
+  if (!is_contained({Opcode::Mma, Opcode::Wmma, Opcode::Wgmma, Opcode::Ldmatrix,
                      Opcode::Stmatrix, Opcode::Movmatrix},
                     Op.opcode()) ||
       Op.support() != ptx::Support::Translated)
     return nullptr;
   Collective &Steps = kindOf(Call).Steps;
   if (!Steps.Compute)
-    Steps = Op.opcode() == Opcode::Mma || Op.has(ptx::Mod::Mma)
+    Steps = Op.opcode() == Opcode::Mma || Op.hasAny(ptx::Mod::Mma, ptx::Mod::MmaAsync)
                 ? describeProduct(Call, GPU)
                 : describeTransfer(Call);
   return &Steps;
@@ -106,8 +111,8 @@ static void defineCompute(Function &F, const Collective &Steps,
   LaneView View;
   View.Lane = Next++;
   Value *Scratch = Steps.Posted.empty() ? nullptr : Next++;
-  while (View.Fragments.size() != Steps.Posted.size())
-    View.Fragments.push_back(B.CreatePtrAdd(Scratch, Next++));
+  for (Collective::Fragment Posted : Steps.Posted)
+    View.Fragments[Posted.Operand] = B.CreatePtrAdd(Scratch, Next++);
   for (PTXCall::Span S : Own)
     View.Operands[S.Name] = unpack(B, Next++);
 
@@ -143,7 +148,8 @@ CallInst *Helpers::replace(const PTXCall &Call, WarpPlace At,
     defineCompute(*K.Compute, K.Steps, Own);
   }
   CallInst *Computed = B.CreateCall(K.Compute, Arguments);
-  if (++K.Calls == MaxInlinedCalls + 1)
+  // Those of wgmma are long, and have no loads in common.
+  if (++K.Calls > MaxInlinedCalls || Call.Op.opcode() == ptx::Opcode::Wgmma)
     K.Compute->addFnAttr(Attribute::NoInline);
   Values Results = unpack(B, Computed);
   while (Results.size() < Call.span(Role::D).Count)

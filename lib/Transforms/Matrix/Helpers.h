@@ -53,7 +53,7 @@ private:
 
   llvm::Module &M;
   std::optional<TensorCores> GPU;
-  /// By mnemonic and operand types.
+  /// By mnemonic, the literals that change the code, and operand types.
   std::map<std::pair<std::string, llvm::FunctionType *>, Kind> Kinds;
   llvm::DenseMap<llvm::FunctionType *, llvm::Function *> Posters;
 };

@@ -20,6 +20,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Batch.h"
+#include "Warpgroups.h"
 #include "ptx2spv/DeviceLib/Protocol.h"
 #include "ptx2spv/IR/Marks.h"
 #include "ptx2spv/IR/NVVM.h"
@@ -95,6 +96,7 @@ static void lowerWithOneScratch(ArrayRef<Function *> Functions,
 }
 
 bool MatricesPass::lower(Module &M, ModuleAnalysisManager &AM) {
+  bool Changed = splitWarpgroups(M, AM, Options.Linkable);
   Helpers Library(M, Options.RoundsAs);
   SmallVector<Instruction *> Calls, InVectors;
   for (const PTXCall &Call : RareInstructions::of(M, AM).ptxCalls())
@@ -104,7 +106,7 @@ bool MatricesPass::lower(Module &M, ModuleAnalysisManager &AM) {
         InVectors.push_back(Call.Call);
     }
   if (Calls.empty() || isRefused(M))
-    return false;
+    return Changed;
   if (Options.Device.has(Quirk::SlowGathers))
     for (Function *F : functionsReaching(InVectors))
       if (isKernel(*F))

@@ -12,20 +12,41 @@
 
 namespace ptx2spv::matrix {
 
-/// One of the four matrices of a product.
+/// A matrix in the lanes' registers, or one that `wgmma` has a descriptor of.
 struct Operand {
+  Operand(Role Name, ptx::Type Type, Pattern Order, Layout Cells)
+      : Name(Name), Type(Type), Order(Order), Cells(std::move(Cells)) {}
+  /// A or B of the product \p Call.
+  static Operand multiplicand(const PTXCall &Call, Role Name);
+
+  /// The address of the element at \p At, which has 8 bits or more.
+  llvm::Value *address(llvm::IRBuilderBase &B, const LaneView &View,
+                       Position At) const;
+  /// The element at \p At, as widen() gives it.
+  llvm::Value *fetch(llvm::IRBuilderBase &B, const LaneView &View,
+                     Position At) const;
+  /// A descriptor for the part of the matrix that starts at \p At.
+  llvm::Value *partFrom(llvm::IRBuilderBase &B, llvm::Value *Descriptor,
+                        Position At) const;
+
+  Role Name;
   ptx::Type Type;
   Pattern Order;
   Layout Cells;
+  bool InShared = false;
+  /// In shared memory, whether elements that are neighbours have the same k.
+  bool Transposed = false;
 
-  Operand(ptx::Type Type, Pattern Order, unsigned Rows, unsigned Columns)
-      : Type(Type), Order(Order), Cells(Order, Rows, Columns, bitsOf(Type)) {}
+private:
+  Values locate(llvm::IRBuilderBase &B, llvm::Value *Descriptor,
+                Position At) const;
 };
 
 /// D = A * B + C. A sparse A is a dense matrix of half the columns, and its
-/// metadata says which row of B each of those meets.
+/// metadata says which row of B each of those meets. Of `wgmma`, this is one
+/// warp's share.
 struct Product {
-  explicit Product(const ptx::Operation &Op);
+  explicit Product(const PTXCall &Call);
 
   /// Whether each pair of quads has matrices of its own.
   bool isQuad() const;
@@ -50,11 +71,11 @@ struct Product {
   /// The columns of A as it is stored.
   unsigned Terms;
   Operand MatrixA, MatrixB, MatrixC, MatrixD;
+  /// Whether it is really C - A * B.
+  bool Negated;
 
 private:
-  ptx::Type typeOf(unsigned Index) const;
-  Operand multiplicand(bool IsA) const;
-  Operand accumulator(unsigned TypeIndex) const;
+  Operand accumulator(Role Name) const;
   llvm::Value *rowOfB(llvm::IRBuilderBase &B, const LaneView &View,
                       Position InA) const;
 };
@@ -65,10 +86,14 @@ llvm::Value *widen(llvm::IRBuilderBase &B, ptx::Type Type, llvm::Value *Bits);
 /// The bits of the f16 that is nearest to the f32 \p V.
 llvm::Value *roundToHalf(llvm::IRBuilderBase &B, llvm::Value *V);
 
-// Two ways to the lane's elements of D, as f32, that only some products have.
+// Three ways to the lane's elements of D, as f32, that only some products have.
 bool hasDotProducts(const Product &P);
 Values sumAsDotProducts(llvm::IRBuilderBase &B, const LaneView &View,
                         const Product &P);
+
+/// For a product with `.block_scale`.
+Values sumWithScales(llvm::IRBuilderBase &B, const LaneView &View,
+                     const Product &P);
 
 /// Whether \p GPU has tensor cores for the floats of \p P.
 bool hasTensorCores(const Product &P, TensorCores GPU);

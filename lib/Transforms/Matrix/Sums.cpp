@@ -13,6 +13,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Product.h"
+#include "ptx2spv/DeviceLib/DeviceLib.h"
 #include "ptx2spv/IR/Refusal.h"
 #include "ptx2spv/Import/PTXCall.h"
 
@@ -64,6 +65,43 @@ static Values integerResults(IRBuilderBase &B, const LaneView &View,
   return Totals;
 }
 
+/// Each row of A and column of B is cut into blocks, with a byte to scale each.
+/// A quad has those of its two rows in two neighbouring lanes, and those of its
+/// column in one. Operands say which lanes, and which of their bytes.
+Values matrix::sumWithScales(IRBuilderBase &B, const LaneView &View,
+                             const Product &P) {
+  auto Fetch = [&](Role Scales, Role Ids, Value *Index, unsigned Block) {
+    auto Id = [&](unsigned Which) {
+      return B.CreateZExt(View.Operands.at(Ids)[Which], B.getInt32Ty());
+    };
+    Value *Lane = B.CreateShl(B.CreateAnd(Index, 7), 2);
+    Lane = B.CreateOr(Lane, B.CreateShl(Id(1), Scales == Role::ScaleA));
+    Lane = B.CreateOr(Lane, B.CreateLShr(Index, 3));
+    Value *Byte = B.CreateOr(B.CreateShl(Lane, 2), Id(0));
+    Value *At = B.CreatePtrAdd(View.Fragments.at(Scales),
+                               B.CreateAdd(Byte, B.getInt32(Block)));
+    return B.CreateZExt(B.CreateLoad(B.getInt8Ty(), At), B.getInt32Ty());
+  };
+  unsigned Blocks = P.Op.has(Mod::KindMxf8f6f4) ? 1
+                    : P.Op.has(Mod::ScaleVec4X) ? 4
+                                                : 2;
+  unsigned Length = P.Terms / Blocks;
+  Values Totals = P.readC(B, View);
+  Values Zeros(Totals.size(), ConstantFP::getZero(B.getFloatTy()));
+  for (unsigned Block : seq(Blocks))
+    for (auto [I, Sum] : enumerate(sumInOrder(B, View, P, Block * Length,
+                                              (Block + 1) * Length, Zeros))) {
+      auto [Row, Column] = P.MatrixD.Cells.position(B, View.Lane, I);
+      Value *Scaled =
+          callDeviceLib(B, "tensor_scale", B.getFloatTy(),
+                        {Sum, Fetch(Role::ScaleA, Role::IdsA, Row, Block),
+                         Fetch(Role::ScaleB, Role::IdsB, Column, Block),
+                         B.getInt1(P.Op.type(4) == ptx::Type::Ue4m3)});
+      Totals[I] = B.CreateFAdd(Totals[I], Scaled);
+    }
+  return Totals;
+}
+
 /// `.satfinite` makes an infinity the largest number, and a NaN +0.
 static Value *makeFinite(IRBuilderBase &B, Value *Sum, bool IsHalf) {
   Type *Ty = Sum->getType();
@@ -77,7 +115,8 @@ static Value *makeFinite(IRBuilderBase &B, Value *Sum, bool IsHalf) {
 
 static Values floatResults(IRBuilderBase &B, const LaneView &View,
                            const Product &P, std::optional<TensorCores> GPU) {
-  Values Sums = GPU ? sumAsTensorCores(B, View, P, *GPU)
+  Values Sums = P.Op.has(Mod::BlockScale) ? sumWithScales(B, View, P)
+                : GPU ? sumAsTensorCores(B, View, P, *GPU)
                 : hasDotProducts(P)
                     ? sumAsDotProducts(B, View, P)
                     : sumInOrder(B, View, P, 0, P.Terms, P.readC(B, View));
@@ -91,21 +130,36 @@ static Values floatResults(IRBuilderBase &B, const LaneView &View,
   return Sums;
 }
 
+static std::string missingProducts(const Product &P) {
+  if (P.Op.opcode() == Opcode::Wgmma)
+    return "wgmma";
+  if (P.Op.has(Mod::BlockScale))
+    return "mma with .block_scale";
+  bool AIsF8 = is_contained({ptx::Type::E4m3, ptx::Type::E5m2}, P.MatrixA.Type);
+  const Operand &Lacked =
+      AIsF8 && P.Op.has(Mod::KindF8f6f4) ? P.MatrixB : P.MatrixA;
+  return ("products of ." + spelling(Lacked.Type)).str();
+}
+
 Collective matrix::describeProduct(const PTXCall &Call,
                                    std::optional<TensorCores> GPU) {
-  Product P(Call.Op);
+  Product P(Call);
   ptx::Type Result = P.MatrixD.Type;
   // Every GPU gives these the same results.
   if (!isFloat(Result) || Result == ptx::Type::F64)
     GPU.reset();
   if (GPU && !hasTensorCores(P, *GPU))
-    refuse(*Call.Call,
-           "the GPU that --tensor-cores names has no products of ." +
-               spelling(P.MatrixA.Type));
+    refuse(*Call.Call, "the GPU that --tensor-cores names has no " +
+                           missingProducts(P));
 
   Collective Steps;
-  Steps.Posted = {{Role::A, P.MatrixA.Cells.registers()},
-                  {Role::B, P.MatrixB.Cells.registers()}};
+  for (const Operand *O : {&P.MatrixA, &P.MatrixB})
+    if (O->InShared)
+      Steps.Memory = Collective::Access::Read;
+    else
+      Steps.Posted.push_back({O->Name, O->Cells.registers()});
+  if (P.Op.has(Mod::BlockScale))
+    Steps.Posted.append({{Role::ScaleA}, {Role::ScaleB}});
   if (P.Sparse)
     Steps.Posted.push_back({Role::Metadata});
   else if (P.MatrixC.Order != P.MatrixD.Order)

@@ -6,6 +6,7 @@
 
 #include "Syncs.h"
 #include "ptx2spv/Import/PTXCall.h"
+#include "ptx2spv/Transforms/Utils/SharedMemory.h"
 
 using namespace llvm;
 using namespace ptx2spv;
@@ -50,8 +51,7 @@ static bool isBlockBarrier(Instruction &I) {
 }
 
 void Syncs::add(IRBuilderBase &B) {
-  emitPTX(B, {ptx::Opcode::Bar, {ptx::Mod::Warp, ptx::Mod::Sync}},
-          B.getInt32(~0U));
+  syncWarp(B);
   Added.insert(B.GetInsertPoint()->getPrevNode());
 }
 

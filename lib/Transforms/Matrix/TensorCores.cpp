@@ -67,6 +67,7 @@ static constexpr Core Volta = {4, 23, NoFloor, NoFloor};
 static constexpr Core Ampere = {8, 24, -132, -20};
 static constexpr Core AdaFP8 = {8, 13, -132, -20, /*Digits=*/14};
 static constexpr Core Hopper = {16, 25, -133, -21};
+static constexpr Core WarpgroupFP8 = {16, 13, -133, -21, /*Digits=*/14};
 
 /// The exponent that the subnormal numbers of \p T count as having.
 static int leastExponent(ptx::Type T) {
@@ -178,6 +179,14 @@ static Values sumWithoutCores(IRBuilderBase &B, const LaneView &View,
 }
 
 bool matrix::hasTensorCores(const Product &P, TensorCores GPU) {
+  if (P.Op.opcode() == ptx::Opcode::Wgmma)
+    return GPU == TensorCores::SM90;
+  // Only sm_120 has these.
+  for (ptx::Type Type : P.Op.types())
+    if (is_contained({ptx::Type::E3m2, ptx::Type::E2m3, ptx::Type::E2m1,
+                      ptx::Type::Ue8m0},
+                     Type))
+      return false;
   ptx::Type Type = P.MatrixA.Type;
   return Type == ptx::Type::F16 ||
          GPU >= (bitsOf(Type) == 8 ? TensorCores::SM89 : TensorCores::SM80);
@@ -192,6 +201,8 @@ Values matrix::sumAsTensorCores(IRBuilderBase &B, const LaneView &View,
   bool IsFP8 = bitsOf(P.MatrixA.Type) == 8;
   if (GPU < TensorCores::SM90)
     return BlockSum(B, View, P, IsFP8 ? AdaFP8 : Ampere).fromC();
+  if (IsFP8 && P.Op.opcode() == ptx::Opcode::Wgmma)
+    return BlockSum(B, View, P, WarpgroupFP8).fromC();
   BlockSum Sum(B, View, P, Hopper);
   return IsFP8 ? Sum.asHalves() : Sum.fromC();
 }

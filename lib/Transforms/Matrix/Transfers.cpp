@@ -11,8 +11,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Collective.h"
-#include "ptx2spv/IR/NVVM.h"
 #include "ptx2spv/Import/PTXCall.h"
+#include "ptx2spv/Transforms/Utils/SharedMemory.h"
 
 using namespace llvm;
 using namespace ptx2spv;
@@ -141,13 +141,11 @@ static Collective describeRows(const PTXCall &Call) {
     };
     Type *Word = B.getInt32Ty(), *Half = B.getInt16Ty();
     Position First = Transpose(L.position(B, View.Lane, 0));
-    Value *Rows = B.CreateGEP(Word, View.Fragments[0], First.Row);
+    Value *Rows = B.CreateGEP(Word, View.Fragments.at(Role::Address), First.Row);
     auto AddressOf = [&](Position At) {
       At = Transpose(At);
       Value *Start = B.CreateLoad(Word, B.CreateGEP(Word, Rows, At.Row));
-      Start = B.CreateIntToPtr(B.CreateZExt(Start, B.getInt64Ty()),
-                               B.getPtrTy(nvvm::Shared));
-      return B.CreateGEP(Half, Start, First.Column);
+      return B.CreateGEP(Half, sharedPointer(B, Start), First.Column);
     };
     Storage Matrix{L, /*Contiguous=*/!Transposed, AddressOf};
     if (!IsStore)
@@ -162,12 +160,58 @@ static Collective describeRows(const PTXCall &Call) {
           .Compute = Compute};
 }
 
+/// Matrices whose rows are 16 elements in 16 bytes. Each element gets a byte of
+/// a register, even if in memory it has fewer bits and the row is padded.
+static Collective describeByteRows(const PTXCall &Call) {
+  const ptx::Operation &Op = Call.Op;
+  bool IsStore = Op.opcode() == ptx::Opcode::Stmatrix;
+  bool Transposed = Op.has(Mod::Trans);
+  unsigned Count = Call.span(IsStore ? Role::B : Role::D).Count;
+  unsigned Bits = Op.has(Mod::B4x16P64) ? 4 : Op.has(Mod::B6x16P32) ? 6 : 8;
+  Pattern Order = IsStore ? Pattern::Accumulator : Pattern::A;
+  Layout L = Transposed ? Layout(Order, 16, 8 * Count, 8)
+                        : Layout(Order, 8 * Count, 16, 8);
+
+  auto Compute = [=](IRBuilderBase &B, const LaneView &View) {
+    Type *Word = B.getInt32Ty(), *Byte = B.getInt8Ty();
+    Values Elements, Registers;
+    for (unsigned I : seq(L.elements())) {
+      auto [Row, Column] = L.position(B, View.Lane, I);
+      if (Transposed)
+        std::swap(Row, Column);
+      Value *Start = B.CreateLoad(
+          Word, B.CreateGEP(Word, View.Fragments.at(Role::Address), Row));
+      Value *Bit = B.CreateMul(Column, B.getInt32(Bits));
+      Value *At = B.CreatePtrAdd(sharedPointer(B, Start), B.CreateLShr(Bit, 3));
+      if (IsStore) {
+        B.CreateStore(unpackElement(B, L, View.Operands.at(Role::B), I), At);
+        continue;
+      }
+      Value *Element = B.CreateZExt(B.CreateLoad(Byte, At), Word);
+      if (Bits == 6) {
+        Value *Next = B.CreateLoad(Byte, B.CreateConstGEP1_32(Byte, At, 1));
+        Element = B.CreateOr(Element, B.CreateShl(B.CreateZExt(Next, Word), 8));
+      }
+      Elements.push_back(B.CreateAnd(B.CreateLShr(Element, B.CreateAnd(Bit, 7)),
+                                     maskTrailingOnes<uint32_t>(Bits)));
+      if (Elements.size() == L.elementsPerRegister())
+        Registers.push_back(packRegister(B, std::exchange(Elements, {})));
+    }
+    return Registers;
+  };
+  return {.Posted = {{Role::Address}},
+          .Memory =
+              IsStore ? Collective::Access::Write : Collective::Access::Read,
+          .Results = IsStore ? 0 : Count,
+          .Compute = Compute};
+}
+
 static Values transpose(IRBuilderBase &B, const LaneView &View) {
   Layout L(Pattern::A, 8, 8, 16);
   Values Elements;
   for (unsigned I : seq(L.elements())) {
     auto [Row, Column] = L.position(B, View.Lane, I);
-    Elements.push_back(L.fetch(B, View.Fragments[0], {Column, Row}, View.Lane));
+    Elements.push_back(L.fetch(B, View.Fragments.at(Role::A), {Column, Row}, View.Lane));
   }
   return {packRegister(B, Elements)};
 }
@@ -179,6 +223,6 @@ Collective matrix::describeTransfer(const PTXCall &Call) {
   case ptx::Opcode::Movmatrix:
     return {.Posted = {{Role::A}}, .Results = 1, .Compute = transpose};
   default:
-    return describeRows(Call);
+    return Call.Op.has(Mod::M8n8) ? describeRows(Call) : describeByteRows(Call);
   }
 }

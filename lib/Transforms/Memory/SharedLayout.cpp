@@ -5,9 +5,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "SharedLayout.h"
+#include "ptx2spv/IR/Marks.h"
 #include "ptx2spv/IR/NVVM.h"
 #include "ptx2spv/Transforms/Utils/CallGraph.h"
 #include "ptx2spv/Transforms/Utils/SeparateKernels.h"
+#include "ptx2spv/Transforms/Utils/SharedMemory.h"
 #include "ptx2spv/Transforms/Utils/Variables.h"
 
 using namespace llvm;
@@ -32,12 +34,34 @@ SharedLayout::SharedLayout(ArrayRef<GlobalVariable *> Variables) {
     for (Function *F : Own)
       KernelOf[F] = Own.front();
 
+  placeBeforeOrigin(Variables);
   for (bool Dynamic : {false, true})
     for (GlobalVariable *Variable : Variables)
       if (isDynamic(*Variable) == Dynamic)
         for (Function *F : functionsReaching({Variable}))
-          if (isKernel(*F))
+          if (isKernel(*F) && !StaticOffsets.contains({Variable, F}))
             place(*Variable, *F);
+}
+
+void SharedLayout::placeBeforeOrigin(ArrayRef<GlobalVariable *> Variables) {
+  const auto *Origin = find_if(Variables, [](GlobalVariable *Variable) {
+    return Variable->getName() == SharedOriginSymbol;
+  });
+  if (Origin == Variables.end())
+    return;
+  FunctionSet Kernels = functionsReaching({*Origin});
+  Kernels.remove_if([](Function *F) { return !isKernel(*F); });
+  for (GlobalVariable *Variable : Variables)
+    if (Variable != *Origin && !isDynamic(*Variable) &&
+        Variable->getName().starts_with(ReservedPrefix))
+      for (Function *F : functionsReaching({Variable}))
+        if (Kernels.contains(F))
+          place(*Variable, *F);
+  for (Function *Kernel : Kernels) {
+    uint64_t &Size = Blocks[Kernel].Size;
+    StaticOffsets[{*Origin, Kernel}] = Size =
+        alignTo(Size, SharedOriginAlignment);
+  }
 }
 
 void SharedLayout::place(const GlobalVariable &Variable,

@@ -43,6 +43,7 @@ public:
                     const llvm::Function &User) const;
 
 private:
+  void placeBeforeOrigin(llvm::ArrayRef<llvm::GlobalVariable *> Variables);
   void place(const llvm::GlobalVariable &Variable,
              const llvm::Function &Kernel);
 

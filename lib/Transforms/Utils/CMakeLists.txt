@@ -19,6 +19,7 @@ target_sources(PTX2SPVTransforms PRIVATE
   References.cpp
   Rewriting.cpp
   SeparateKernels.cpp
+  SharedMemory.cpp
   Signatures.cpp
   Subnormals.cpp
   TurnVariables.cpp

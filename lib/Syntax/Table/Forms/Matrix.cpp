@@ -19,7 +19,6 @@ movmatrix.sync.aligned.m8n8.trans.b16  d:b32, a:b32
   needs 7.8 sm_75
 
 needs 8.6 sm_100f sm_110f sm_120f
-refused "matrix loads and stores of 8-bit elements"
 
 ldmatrix.sync.aligned.m16n16.x1|x2.trans{.ownShared}.b8  d:b32*matrices, [at]
 ldmatrix.sync.aligned.m16n16.x1|x2.trans{.ownShared}.b8x16.packedSource
@@ -28,6 +27,7 @@ ldmatrix.sync.aligned.m8n16.count{.ownShared}.b8x16.packedSource
     d:b32*matrices, [at]
 ldmatrix.sync.aligned.m8n16.count{.ownShared}.s8.s4  d:b32*matrices, [at]
   needs 9.4
+  refused "matrix loads that extend signs"
 stmatrix.sync.aligned.m16n8.count.trans{.ownShared}.b8  [at], b:b32*matrices
 
 = Matrix products with wmma
@@ -155,7 +155,6 @@ needs 8.6 sm_100f sm_110f sm_120f
 needs 8.7 sm_120f with .e3m2|e2m3|e2m1|block_scale
 needs 8.7 sm_120f with .sparse.f16
 needs 8.7 with .f16
-refused "matrix products with .kind"
 
 mma.sync.aligned.m16n8k32.row.col.kind::f8f6f4
     .accumulator.f8f6f4.f8f6f4.accumulator  $product

@@ -10,7 +10,6 @@ constexpr llvm::StringLiteral ptx2spv::ptx::TensorCoreText = R"(
 = Warpgroup matrix products
 needs 8.0 sm_90a
 needs 8.2 with .sp
-refused "warpgroup matrix products"
 
 wgmma.fence|commit_group.sync.aligned
 wgmma.wait_group.sync.aligned  #pending
@@ -61,7 +60,9 @@ needs 8.6 sm_100f sm_110f
 needs 9.4 with .exclusive
 never with .16x128b|16x256b.x128
 never with .16x256b.x64
-refused "tensor-memory instructions"
+refused "shifts in tensor memory" with .shift|ashift|4x256b
+refused "additions of PTX 9.4 to tensor memory"
+  with .exclusive|spcompress|kind::ti16|decompress::lut::b
 
 tcgen05.alloc{.exclusive}.ctaGroup.sync.aligned{.shared::cta}.b32
     [at], columns:u32

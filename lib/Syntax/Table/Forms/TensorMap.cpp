@@ -9,7 +9,6 @@
 constexpr llvm::StringLiteral ptx2spv::ptx::TensorMapText = R"(
 = Tensor maps
 needs 8.3 sm_90
-refused "tensor maps"
 
 fence.proxy.tensormap::generic.release.scope
 fence.proxy.tensormap::generic.acquire.scope  [at], #size=128
@@ -50,7 +49,11 @@ needs 8.6 sm_100 with .tile::gather4|im2col::w
 needs 8.6 sm_100f sm_110f with .tile::gather4|im2col::w without .shared::cta
 needs 8.6 sm_100f sm_110f with .tile::scatter4|im2col::w::128|ctaGroup
 needs 9.4 sm_107f with .newAddress|report|im2col_no_offs::w|evictL2
-refused "tensor maps"
+refused "wide im2col copies"
+  with .im2col::w|im2col::w::128|im2col_no_offs::w without .prefetch|L2::evict_normal
+refused "overrides of tensor maps"
+  with .newAddress without .prefetch|L2::evict_normal
+refused "bulk copies with reports" with .report
 
 cp.async.bulk.tensor.dim.shared::cta|shared::cluster.global{.loadMode}
     .mbarrier::complete_tx::bytes{.report}{.multicast}{.ctaGroup}
@@ -70,9 +73,11 @@ cp.async.bulk.prefetch.tensor.dim.L2.global{.loadMode}
     {.L2::cache_hint|L2::evict_last}{.newAddress}{.newSizes}
     $map{, offsets:u16*im2col with .withOffsets}
     {, policy:b64 with .L2::cache_hint}
+  hint
 applypriority.async.bulk.tensor.dim{.global}.bulk_group{.loadMode}
     .L2::evict_normal{.newAddress}{.newSizes}
     $map{, offsets:u16*im2col with .withOffsets}
+  hint
 
 $overrides = {, sizes:b8*rank+ with .newSizes}
   {, low:b32*strides with .newStrides}{, high:b16 with .newStrides}
