@@ -4,8 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Blocks, and groups within one warp. A grid gives its ranks and sizes, but
-// has no barrier.
+// Grids, blocks, and groups within one warp.
 //
 //===----------------------------------------------------------------------===//
 
@@ -121,8 +120,32 @@ public:
   static __PTX2SPV_MEMBER _Count thread_rank() {
     return block_rank() * thread_block::size() + thread_block::thread_rank();
   }
-  __device__ void sync() const
-      __attribute__((unavailable("ptx-cc has no barrier across a grid")));
+  /// Whether the launch was cooperative.
+  static __PTX2SPV_MEMBER bool is_valid() { return __workspace(); }
+  /// The arrivals of all blocks add up to a change of the counter's top bit.
+  static __PTX2SPV_MEMBER void sync() {
+    if (!is_valid())
+      __trap();
+    thread_block::sync();
+    if (thread_block::thread_rank() == 0) {
+      volatile unsigned *__counter = (unsigned *)__workspace() + 1;
+      unsigned __share = block_rank() ? 1 : 0x80000001u - num_blocks();
+      __threadfence();
+      unsigned __before = atomicAdd((unsigned *)__counter, __share);
+      while (int(*__counter ^ __before) >= 0)
+        ;
+      __threadfence();
+    }
+    thread_block::sync();
+  }
+
+private:
+  static __PTX2SPV_MEMBER _Count __workspace() {
+    unsigned __high, __low;
+    asm("mov.u32 %0, %%envreg1; mov.u32 %1, %%envreg2;"
+        : "=r"(__high), "=r"(__low));
+    return _Count(__high) << 32 | __low;
+  }
 };
 
 __PTX2SPV_MEMBER grid_group this_grid() { return {}; }

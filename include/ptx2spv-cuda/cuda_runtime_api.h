@@ -486,6 +486,11 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *Blocks,
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
     int *Blocks, const void *Kernel, int BlockSize, size_t SharedSize,
     unsigned Flags);
+cudaError_t cudaOccupancyMaxActiveClusters(int *Clusters, const void *Kernel,
+                                           const cudaLaunchConfig_t *Config);
+cudaError_t
+cudaOccupancyMaxPotentialClusterSize(int *Blocks, const void *Kernel,
+                                     const cudaLaunchConfig_t *Config);
 cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t *SharedSize,
                                                       const void *Kernel,
                                                       int Blocks,

@@ -339,6 +339,21 @@ cudaOccupancyAvailableDynamicSMemPerBlock(size_t *SharedSize, T *Kernel,
       SharedSize, (const void *)Kernel, Blocks, BlockSize);
 }
 
+template <class T>
+static inline cudaError_t
+cudaOccupancyMaxActiveClusters(int *Clusters, T *Kernel,
+                               const cudaLaunchConfig_t *Config) {
+  return cudaOccupancyMaxActiveClusters(Clusters, (const void *)Kernel, Config);
+}
+
+template <class T>
+static inline cudaError_t
+cudaOccupancyMaxPotentialClusterSize(int *Blocks, T *Kernel,
+                                     const cudaLaunchConfig_t *Config) {
+  return cudaOccupancyMaxPotentialClusterSize(Blocks, (const void *)Kernel,
+                                              Config);
+}
+
 /// Finds the block size that keeps the most threads resident, preferring large
 /// blocks, and how many such blocks fill the device.
 template <class SharedSizeFn, class T>

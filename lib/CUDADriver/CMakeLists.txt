@@ -31,6 +31,7 @@ ptx2spv_add_cuda_library(PTX2SPVCUDADriver libcuda.so.1
   Reference.cpp
   Settings.cpp
   Stream.cpp
+  TensorMap.cpp
   Texture.cpp
   UserObject.cpp
   LINK PTX2SPVRuntime PTX2SPVImage

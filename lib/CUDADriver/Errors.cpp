@@ -29,6 +29,7 @@ static CUresult codeOfFailure(Status Failure) {
   case Status::Assertion:
     return CUDA_ERROR_ASSERT;
   case Status::Deadlock:
+  case Status::GridDeadlock:
     return CUDA_ERROR_LAUNCH_TIMEOUT;
   case Status::StackOverflow:
     return CUDA_ERROR_HARDWARE_STACK_ERROR;

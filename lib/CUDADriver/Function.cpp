@@ -74,6 +74,34 @@ int Function::maxDynamicSharedBytes() const {
           std::max(Architecture::DefaultSharedBytes - staticSharedBytes(), 0));
 }
 
+std::optional<Dim3> Function::requiredCluster() const {
+  auto Side = [&](CUfunction_attribute Attribute) -> uint32_t {
+    return chosen(Attribute).value_or(0);
+  };
+  Dim3 Chosen = {Side(CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH),
+                 Side(CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_HEIGHT),
+                 Side(CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_DEPTH)};
+  return Info->Cluster || Chosen == Dim3{0, 0, 0} ? Info->Cluster : Chosen;
+}
+
+unsigned Function::maxClusterBlocks() const {
+  constexpr unsigned Portable = 8;
+  return chosen(CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED).value_or(0)
+             ? MaxClusterBlocks
+             : Portable;
+}
+
+CUresult Function::settleCluster(runtime::Launch &Shape) const {
+  std::optional<Dim3> Required = requiredCluster();
+  if (!Shape.Cluster)
+    Shape.Cluster = Required;
+  Dim3 Cluster = Shape.Cluster.value_or(Dim3());
+  return Required.value_or(Cluster) == Cluster && Cluster.volume() &&
+                 Cluster.volume() <= maxClusterBlocks()
+             ? CUDA_SUCCESS
+             : CUDA_ERROR_INVALID_CLUSTER_SIZE;
+}
+
 static CUresult getAttribute(int &Value, CUfunction_attribute Attribute,
                              Function &F) {
   if (Attribute >= CU_FUNC_ATTRIBUTE_MAX)
@@ -100,6 +128,13 @@ static CUresult getAttribute(int &Value, CUfunction_attribute Attribute,
   case CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT:
     return give(Value,
                 F.chosen(Attribute).value_or(CU_SHAREDMEM_CARVEOUT_DEFAULT));
+  case CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH:
+  case CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_HEIGHT:
+  case CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_DEPTH:
+    return give(
+        Value,
+        F.requiredCluster().value_or(Dim3{
+            0, 0, 0})[Attribute - CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH]);
   default:
     return give(Value, F.chosen(Attribute).value_or(0));
   }
@@ -120,8 +155,9 @@ static CUresult checkAttribute(Function &F, CUfunction_attribute Attribute,
   case CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH:
   case CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_HEIGHT:
   case CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_DEPTH:
-    return Value > 1 ? unsupported("a cluster of several blocks")
-                     : require(Value >= 0);
+    if (CUresult R = F.load())
+      return R;
+    return F.Info->Cluster ? CUDA_ERROR_NOT_PERMITTED : require(Value >= 0);
   case CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED:
   case CU_FUNC_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE:
     return CUDA_SUCCESS;

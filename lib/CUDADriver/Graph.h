@@ -21,8 +21,8 @@ public:
   /// The nodes that it depends on.
   std::vector<Node *> After;
   bool IsEnabled = true;
-  /// A kernel's hints to a GPU, which are only kept to be read back.
-  std::map<CUlaunchAttributeID, CUlaunchAttributeValue> Attributes;
+  /// They stay when a kernel's parameters are replaced.
+  LaunchAttributes Attributes;
   /// The program is lent these, which point at a kernel's arguments.
   std::vector<void *> Lent;
 };

@@ -17,13 +17,43 @@ using namespace ptx2spv::cuda;
 static constexpr unsigned StackFactor = 4;
 
 static CUresult checkShape(const Function &F, const runtime::Launch &Shape) {
-  const auto &[Grid, Block, SharedBytes, StackBytes] = Shape;
+  const Dim3 &Grid = Shape.Grid, &Block = Shape.Block;
   return require(Grid.volume() && isUInt<31>(Grid.X) &&
                  isUInt<16>(Grid.Y | Grid.Z) && Block.volume() &&
                  Block.volume() <= uint64_t(F.maxThreads()) &&
                  Block.Z <= Architecture::BlockDepth &&
                  F.Info->RequiredBlock.value_or(Block) == Block &&
-                 SharedBytes <= unsigned(F.maxDynamicSharedBytes()));
+                 Shape.SharedBytes <= unsigned(F.maxDynamicSharedBytes()));
+}
+
+void cuda::applyAttribute(runtime::Launch &Shape,
+                          const CUlaunchAttribute &Attribute) {
+  const CUlaunchAttributeValue &Value = Attribute.value;
+  if (Attribute.id == CU_LAUNCH_ATTRIBUTE_COOPERATIVE)
+    Shape.Cooperative = Value.cooperative;
+  if (Attribute.id != CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION)
+    return;
+  Dim3 Given = {Value.clusterDim.x, Value.clusterDim.y, Value.clusterDim.z};
+  Shape.Cluster = Given == Dim3{0, 0, 0} ? std::nullopt : std::optional(Given);
+}
+
+CUresult KernelLaunch::reshape(runtime::Launch New) {
+  if (CUresult R = checkShape(*Kernel, New))
+    return R;
+  if (CUresult R = Kernel->settleCluster(New))
+    return R;
+  if (!New.Grid.isMultipleOf(New.Cluster.value_or(Dim3())))
+    return CUDA_ERROR_INVALID_CLUSTER_SIZE;
+  if (New.Cooperative && New.Grid.volume() > Kernel->residentBlocks(New))
+    return CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE;
+  return give(Shape, New);
+}
+
+CUresult KernelLaunch::apply(const LaunchAttributes &Attributes) {
+  runtime::Launch New = Shape;
+  for (const auto &[Id, Value] : Attributes)
+    applyAttribute(New, {.id = Id, .value = Value});
+  return reshape(New);
 }
 
 static CUresult findPacked(void **Extra, StringRef &Packed) {
@@ -62,7 +92,7 @@ CUresult KernelLaunch::make(Function &F, const runtime::Launch &Given,
   // This block of one thread stands for the one that the kernel requires.
   if (Shape.Block == Dim3())
     Shape.Block = F.Info->RequiredBlock.value_or(Dim3());
-  if (CUresult R = checkShape(F, Shape))
+  if (CUresult R = reshape(Shape))
     return R;
   StringRef Packed;
   if (Extra)
@@ -129,37 +159,46 @@ static CUresult submit(Function &F, const runtime::Launch &Shape, Stream &S,
     return R;
   if (Node *New = lastCaptured(S)) {
     New->Attributes = S.Attributes;
+    New->Attributes[CU_LAUNCH_ATTRIBUTE_COOPERATIVE].cooperative =
+        Shape.Cooperative;
     return CUDA_SUCCESS;
   }
   return device().WaitsForLaunches ? S.finish() : CUDA_SUCCESS;
 }
 
-static CUresult launch(CUfunction Handle, unsigned GridX, unsigned GridY,
-                       unsigned GridZ, unsigned X, unsigned Y, unsigned Z,
-                       unsigned SharedBytes, Stream &S, void **Separate,
-                       void **Extra) {
+static CUresult submit(CUfunction Handle, const runtime::Launch &Shape,
+                       Stream &S, void **Separate, void **Extra) {
   std::shared_ptr<Function> F;
   if (CUresult R = Function::resolveIn(S.Owner->handle(), Handle, F))
     return R;
-  return submit(*F, {{GridX, GridY, GridZ}, {X, Y, Z}, SharedBytes}, S,
-                Separate, Extra);
+  return submit(*F, Shape, S, Separate, Extra);
+}
+
+static CUresult launch(CUfunction F, unsigned GridX, unsigned GridY,
+                       unsigned GridZ, unsigned X, unsigned Y, unsigned Z,
+                       unsigned SharedBytes, Stream &S, void **Separate,
+                       void **Extra) {
+  return submit(F, {{GridX, GridY, GridZ}, {X, Y, Z}, SharedBytes}, S, Separate,
+                Extra);
 }
 EXPORT(cuLaunchKernel, launch)
 
-/// Adds to \p After the events that it records. The other attributes are hints,
-/// or let kernels overlap, which they need not.
+static CUresult launchTogether(CUfunction F, unsigned GridX, unsigned GridY,
+                               unsigned GridZ, unsigned X, unsigned Y,
+                               unsigned Z, unsigned SharedBytes, Stream &S,
+                               void **Separate) {
+  runtime::Launch Shape = {{GridX, GridY, GridZ}, {X, Y, Z}, SharedBytes};
+  Shape.Cooperative = true;
+  return submit(F, Shape, S, Separate, /*Extra=*/nullptr);
+}
+EXPORT(cuLaunchCooperativeKernel, launchTogether)
+
+/// Adds to \p After the events that it records. The other attributes are for
+/// applyAttribute(), or are hints, or let kernels overlap, which they need not.
 static CUresult readAttribute(const CUlaunchAttribute &Attribute,
                               SmallVectorImpl<CUevent> &After) {
   const CUlaunchAttributeValue &Value = Attribute.value;
   switch (Attribute.id) {
-  case CU_LAUNCH_ATTRIBUTE_COOPERATIVE:
-    return Value.cooperative ? unsupported("a cooperative launch")
-                             : CUDA_SUCCESS;
-  case CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION:
-    return std::max(
-               {Value.clusterDim.x, Value.clusterDim.y, Value.clusterDim.z}) > 1
-               ? unsupported("a cluster of several blocks")
-               : CUDA_SUCCESS;
   case CU_LAUNCH_ATTRIBUTE_DEVICE_UPDATABLE_KERNEL_NODE:
     return Value.deviceUpdatableKernelNode.deviceUpdatable
                ? unsupported("a node that the device updates")
@@ -196,14 +235,17 @@ static CUresult launchWithAttributes(Configuration &Config, CUfunction F,
                                      void **Separate, void **Extra) {
   const CUlaunchConfig &C = Config.Given;
   SmallVector<CUevent> After;
-  for (const CUlaunchAttribute &Attribute : ArrayRef(C.attrs, C.numAttrs))
+  runtime::Launch Shape = {{C.gridDimX, C.gridDimY, C.gridDimZ},
+                           {C.blockDimX, C.blockDimY, C.blockDimZ},
+                           C.sharedMemBytes};
+  for (const CUlaunchAttribute &Attribute : ArrayRef(C.attrs, C.numAttrs)) {
     if (CUresult R = readAttribute(Attribute, After))
       return R;
+    applyAttribute(Shape, Attribute);
+  }
   if (!all_of(After, Event::find))
     return CUDA_ERROR_INVALID_HANDLE;
-  if (CUresult R = launch(F, C.gridDimX, C.gridDimY, C.gridDimZ, C.blockDimX,
-                          C.blockDimY, C.blockDimZ, C.sharedMemBytes,
-                          *Config.In, Separate, Extra))
+  if (CUresult R = submit(F, Shape, *Config.In, Separate, Extra))
     return R;
   if (Node *New = lastCaptured(*Config.In))
     for (const CUlaunchAttribute &Attribute : ArrayRef(C.attrs, C.numAttrs))
@@ -238,13 +280,22 @@ static CUresult setAttribute(Node &N, CUlaunchAttributeID Id,
   SmallVector<CUevent> NoEvents;
   if (CUresult R = readAttribute({.id = Id, .value = Value}, NoEvents))
     return R;
+  if (CUresult R = std::get<KernelLaunch>(N.Does).apply({{Id, Value}}))
+    return R;
   return give(N.Attributes[Id], Value);
 }
 EXPORT(cuGraphKernelNodeSetAttribute, setAttribute)
 
 static CUresult copyAttributes(Node &To, Node &From) {
-  return isLaunch(To) && isLaunch(From) ? give(To.Attributes, From.Attributes)
-                                        : CUDA_ERROR_INVALID_VALUE;
+  if (!isLaunch(To) || !isLaunch(From))
+    return CUDA_ERROR_INVALID_VALUE;
+  LaunchAttributes All = From.Attributes;
+  // An attribute that is absent is all zeros.
+  for (CUlaunchAttributeID Id : make_first_range(To.Attributes))
+    All.try_emplace(Id);
+  if (CUresult R = std::get<KernelLaunch>(To.Does).apply(All))
+    return R;
+  return give(To.Attributes, All);
 }
 EXPORT(cuGraphKernelNodeCopyAttributes, copyAttributes)
 

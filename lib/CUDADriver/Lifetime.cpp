@@ -70,9 +70,15 @@ static CUresult openDevice() {
       !SM.empty() && (!to_integer(SM, D.SM, 10) || !Architecture::of(D.SM)))
     return explain(CUDA_ERROR_INVALID_VALUE,
                    "PTX2SPV_SM is '" + SM + "', not a number from 50, like 89");
+  unsigned Patience = runtime::ContextOptions().DeadlockSeconds;
+  if (std::string Text = setting("PTX2SPV_DEADLOCK_AFTER");
+      !Text.empty() && !to_integer(Text, Patience, 10))
+    return explain(CUDA_ERROR_INVALID_VALUE, "PTX2SPV_DEADLOCK_AFTER is '" +
+                                                 Text + "', not whole seconds");
   if (Error E = runtime::Context::open({.Platform = setting("PTX2SPV_PLATFORM"),
                                         .Device = setting("PTX2SPV_DEVICE"),
                                         .Translator = Translator,
+                                        .DeadlockSeconds = Patience,
                                         .PrintAssertions = printToError,
                                         .Warn = warnOnce,
                                         .Compiling = progressReporter()})

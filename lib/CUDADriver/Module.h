@@ -54,6 +54,13 @@ public:
     return Info->DeclaredSharedBytes.value_or(0);
   }
   int maxDynamicSharedBytes() const;
+  /// The shape of clusters that its code or its attributes fix.
+  std::optional<Dim3> requiredCluster() const;
+  unsigned maxClusterBlocks() const;
+  /// Gives \p Shape that cluster if it has none, and checks the one it has.
+  CUresult settleCluster(runtime::Launch &Shape) const;
+  /// How many blocks of a launch the device promises to run together.
+  uint64_t residentBlocks(const runtime::Launch &Shape) const;
   std::optional<int> chosen(CUfunction_attribute Attribute) const;
 
   const std::weak_ptr<Module> Owner;
@@ -100,6 +107,9 @@ private:
 };
 
 /// The function of \p K in \p C.
+/// Takes from \p Attribute what it says of how blocks work together.
+void applyAttribute(runtime::Launch &Shape, const CUlaunchAttribute &Attribute);
+
 CUresult functionOf(Kernel &K, Context &C, std::shared_ptr<Function> &To);
 
 } // namespace ptx2spv::cuda

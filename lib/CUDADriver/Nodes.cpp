@@ -147,6 +147,9 @@ static CUresult replace(Node &N, Work New, bool IsInExecutable) {
       Old && IsInExecutable &&
       Old->Child->compare(*std::get<ChildGraph>(New).Child).result)
     return CUDA_ERROR_INVALID_VALUE;
+  if (auto *Launch = std::get_if<KernelLaunch>(&New))
+    if (CUresult R = Launch->apply(N.Attributes))
+      return R;
   return give(N.Does, std::move(New));
 }
 

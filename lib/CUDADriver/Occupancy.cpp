@@ -5,13 +5,14 @@
 //===----------------------------------------------------------------------===//
 //
 // Programs choose their launches by these figures, so they are those of the GPU
-// that the device passes for.
+// that the device passes for. The runtime can keep any such grid resident.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Module.h"
 
 using namespace llvm;
+using namespace ptx2spv;
 using namespace ptx2spv::cuda;
 
 static int blocksOf(const Function &F, int Threads, size_t DynamicBytes) {
@@ -24,6 +25,14 @@ static int blocksOf(const Function &F, int Threads, size_t DynamicBytes) {
   return std::min<size_t>({size_t(GPU.Blocks),
                            GPU.Threads / alignTo(Threads, GPU.WarpSize),
                            GPU.SharedBytes / std::max<size_t>(Shared, 1)});
+}
+
+/// A CPU may have fewer cores than a cluster needs multiprocessors.
+uint64_t cuda::Function::residentBlocks(const runtime::Launch &Shape) const {
+  uint64_t Blocks = uint64_t(device().info().ComputeUnits) *
+                    blocksOf(*this, Shape.Block.volume(), Shape.SharedBytes);
+  uint64_t Cluster = Shape.Cluster.value_or(Dim3()).volume();
+  return Blocks ? std::max(alignDown(Blocks, Cluster), Cluster) : 0;
 }
 
 static CUresult countWithFlags(int &Blocks, Function &F, int Threads,
@@ -86,3 +95,40 @@ static CUresult getAvailableBytes(size_t &Bytes, Function &F, int Blocks,
                               F.maxDynamicSharedBytes()));
 }
 EXPORT(cuOccupancyAvailableDynamicSMemPerBlock, getAvailableBytes)
+
+static CUresult readShape(runtime::Launch &Shape, Function &F,
+                          const CUlaunchConfig &C) {
+  Shape = {{}, {C.blockDimX, C.blockDimY, C.blockDimZ}, C.sharedMemBytes};
+  if ((C.numAttrs && !C.attrs) || !Shape.Block.volume() ||
+      !isUInt<31>(Shape.Block.volume()))
+    return CUDA_ERROR_INVALID_VALUE;
+  for (const CUlaunchAttribute &Attribute : ArrayRef(C.attrs, C.numAttrs))
+    applyAttribute(Shape, Attribute);
+  return F.load();
+}
+
+static CUresult countClusters(int &Clusters, Function &F,
+                              const CUlaunchConfig &Config) {
+  runtime::Launch Shape;
+  if (CUresult R = readShape(Shape, F, Config))
+    return R;
+  if (CUresult R = F.settleCluster(Shape))
+    return R;
+  return Shape.Cluster
+             ? give(Clusters, F.residentBlocks(Shape) / Shape.Cluster->volume())
+             : CUDA_ERROR_INVALID_CLUSTER_SIZE;
+}
+EXPORT(cuOccupancyMaxActiveClusters, countClusters)
+
+static CUresult chooseCluster(int &Blocks, Function &F,
+                              const CUlaunchConfig &Config) {
+  runtime::Launch Shape;
+  if (CUresult R = readShape(Shape, F, Config))
+    return R;
+  Shape.Cluster.reset();
+  std::optional<Dim3> Required = F.requiredCluster();
+  return give(Blocks, !F.residentBlocks(Shape) ? 0
+                      : Required               ? Required->volume()
+                                               : F.maxClusterBlocks());
+}
+EXPORT(cuOccupancyMaxPotentialClusterSize, chooseCluster)

@@ -20,11 +20,16 @@ class Stream;
 
 // Each `make` checks what the program gave, and copies it.
 
+using LaunchAttributes = std::map<CUlaunchAttributeID, CUlaunchAttributeValue>;
+
 struct KernelLaunch {
   static constexpr auto Type = CU_GRAPH_NODE_TYPE_KERNEL;
   /// The arguments are in \p Separate, or packed in \p Extra.
   CUresult make(Function &F, const runtime::Launch &Given, void **Separate,
                 void **Extra);
+  /// Checks \p New, and makes it the shape.
+  CUresult reshape(runtime::Launch New);
+  CUresult apply(const LaunchAttributes &Attributes);
   CUresult run(Stream &S) const;
 
   std::shared_ptr<Function> Kernel;

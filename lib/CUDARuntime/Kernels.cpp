@@ -50,7 +50,6 @@ Status impl::cudaFuncGetAttributes(cudaFuncAttributes *Attributes,
       Result = cuFuncGetAttribute(&Value, Attribute, Function);
     Field = Value;
   };
-  // The fields for clusters stay 0, since the device has none.
   cudaFuncAttributes &A = *Attributes = {};
   Read(A.sharedSizeBytes, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
   Read(A.constSizeBytes, CU_FUNC_ATTRIBUTE_CONST_SIZE_BYTES);
@@ -64,6 +63,13 @@ Status impl::cudaFuncGetAttributes(cudaFuncAttributes *Attributes,
        CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES);
   Read(A.preferredShmemCarveout,
        CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT);
+  Read(A.requiredClusterWidth, CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH);
+  Read(A.requiredClusterHeight, CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_HEIGHT);
+  Read(A.requiredClusterDepth, CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_DEPTH);
+  Read(A.clusterSchedulingPolicyPreference,
+       CU_FUNC_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE);
+  Read(A.nonPortableClusterSizeAllowed,
+       CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED);
   return Result;
 }
 

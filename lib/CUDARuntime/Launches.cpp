@@ -35,26 +35,29 @@ static bool fitsDevice(dim3 Grid, dim3 Block) {
          Fits(Block.x * Block.y * Block.z, cudaDevAttrMaxThreadsPerBlock);
 }
 
+static CUlaunchConfig forDriver(const cudaLaunchConfig_t &Config) {
+  dim3 Grid = Config.gridDim, Block = Config.blockDim;
+  return {Grid.x,
+          Grid.y,
+          Grid.z,
+          Block.x,
+          Block.y,
+          Block.z,
+          unsigned(std::min<size_t>(Config.dynamicSmemBytes, UINT_MAX)),
+          orDefault(Config.stream),
+          toDriver<CUlaunchAttribute *>(Config.attrs),
+          Config.numAttrs};
+}
+
 static Status launch(const cudaLaunchConfig_t &Config, const void *Kernel,
                      void **Arguments, void **Extra = nullptr) {
   CUfunction Function;
   if (Status S = findFunction(Function, Kernel))
     return S;
-  if (Config.dynamicSmemBytes > UINT_MAX)
-    return cudaErrorInvalidValue;
-  dim3 Grid = Config.gridDim, Block = Config.blockDim;
-  CUlaunchConfig Launch = {Grid.x,
-                           Grid.y,
-                           Grid.z,
-                           Block.x,
-                           Block.y,
-                           Block.z,
-                           unsigned(Config.dynamicSmemBytes),
-                           orDefault(Config.stream),
-                           toDriver<CUlaunchAttribute *>(Config.attrs),
-                           Config.numAttrs};
+  CUlaunchConfig Launch = forDriver(Config);
   Status Result = cuLaunchKernelEx(&Launch, Function, Arguments, Extra);
-  if (Result.code() == cudaErrorInvalidValue && !fitsDevice(Grid, Block))
+  if (Result.code() == cudaErrorInvalidValue &&
+      !fitsDevice(Config.gridDim, Config.blockDim))
     return cudaErrorInvalidConfiguration;
   return Result;
 }
@@ -68,6 +71,40 @@ Status impl::cudaLaunchKernel(const void *Kernel, dim3 Grid, dim3 Block,
 Status impl::cudaLaunchKernelExC(const cudaLaunchConfig_t *Config,
                                  const void *Kernel, void **Arguments) {
   return Config ? launch(*Config, Kernel, Arguments) : cudaErrorInvalidValue;
+}
+
+Status impl::cudaLaunchCooperativeKernel(const void *Kernel, dim3 Grid,
+                                         dim3 Block, void **Arguments,
+                                         size_t SharedSize,
+                                         cudaStream_t Stream) {
+  cudaLaunchAttribute Together = {.id = cudaLaunchAttributeCooperative};
+  Together.val.cooperative = 1;
+  return launch({Grid, Block, SharedSize, Stream, &Together, 1}, Kernel,
+                Arguments);
+}
+
+static Status askOfClusters(decltype(cuOccupancyMaxActiveClusters) *Ask,
+                            int *Answer, const void *Kernel,
+                            const cudaLaunchConfig_t *Config) {
+  if (!Config)
+    return cudaErrorInvalidValue;
+  CUfunction Function;
+  if (Status S = findFunction(Function, Kernel))
+    return S;
+  CUlaunchConfig Launch = forDriver(*Config);
+  return Ask(Answer, Function, &Launch);
+}
+
+Status impl::cudaOccupancyMaxActiveClusters(int *Clusters, const void *Kernel,
+                                            const cudaLaunchConfig_t *Config) {
+  return askOfClusters(cuOccupancyMaxActiveClusters, Clusters, Kernel, Config);
+}
+
+Status
+impl::cudaOccupancyMaxPotentialClusterSize(int *Blocks, const void *Kernel,
+                                           const cudaLaunchConfig_t *Config) {
+  return askOfClusters(cuOccupancyMaxPotentialClusterSize, Blocks, Kernel,
+                       Config);
 }
 
 /// nvcc's stubs call this once, drop the error, and give the handle only to

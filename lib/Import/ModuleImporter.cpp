@@ -101,8 +101,8 @@ static void annotate(GlobalObject &G, const Twine &Key, unsigned Number) {
 }
 
 /// Our passes read the attribute, and llc the annotations.
-static void addBounds(Function &F, Mark<Function, Dim3> Bound,
-                      StringRef Key, std::array<uint32_t, 3> Sizes) {
+static void addBounds(Function &F, Mark<Function, Dim3> Bound, StringRef Key,
+                      std::array<uint32_t, 3> Sizes) {
   if (!Sizes[0])
     return;
   for (auto [Axis, Size] : zip("xyz", Sizes)) {

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "ContextState.h"
+#include "ResidentGrid.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -49,6 +50,7 @@ std::vector<CommandQueue> ContextState::queues() {
 }
 
 void ContextState::finishAll() {
+  HostWait Waiting;
   for (const CommandQueue &Q : queues())
     clFinish(Q.get());
 }

@@ -60,6 +60,7 @@ struct ContextState {
   const DiskCache Cache;
   TranslatorClient Translator;
   std::atomic<unsigned> Builds = 0;
+  std::atomic<uint64_t> Launches = 0;
   std::mutex TexturesMutex;
   /// The mode of each Texture, by its handle.
   std::map<Address, uint32_t> Textures;

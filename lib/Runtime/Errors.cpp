@@ -43,6 +43,12 @@ static StringRef explain(Status Failure) {
   case Status::AnisotropicFetch:
     return "the kernel sampled by gradients with an anisotropy above 1, which "
            "is not supported";
+  case Status::NotResident:
+    return "the blocks of a cluster work together, which needs a translation "
+           "with --resident";
+  case Status::GridDeadlock:
+    return "deadlock: every block that is left waits for memory that no thread "
+           "will write";
   case Status::UnsupportedDescriptor:
     return "a tensor map or a descriptor of tcgen05 is invalid, or asks for a "
            "layout that is not supported";

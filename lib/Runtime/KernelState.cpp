@@ -38,6 +38,15 @@ static Error checkShape(const KernelInfo &Kernel, const Launch &Shape) {
   if (!isUInt<31>(Shape.Grid.X) || !isUInt<16>(Shape.Grid.Y) ||
       !isUInt<16>(Shape.Grid.Z))
     return Refuse("a grid is at most 2147483647,65535,65535");
+  Dim3 Cluster = Shape.Cluster.value_or(Kernel.Cluster.value_or(Dim3()));
+  if (Kernel.Cluster.value_or(Cluster) != Cluster)
+    return Refuse("'" + Kernel.Name + "' requires a cluster of " +
+                  Kernel.Cluster->str() + ", not " + Cluster.str());
+  if (!Cluster.volume() || Cluster.volume() > MaxClusterBlocks)
+    return Refuse("a cluster has 1 to " + Twine(MaxClusterBlocks) + " blocks");
+  if (!Shape.Grid.isMultipleOf(Cluster))
+    return Refuse("a grid of " + Shape.Grid.str() +
+                  " is not made of whole clusters of " + Cluster.str());
   // Shared addresses have 32 bits, and may be taken for signed.
   if (!isUInt<31>(
           SaturatingAdd<uint64_t>(Kernel.SharedBytes, Shape.SharedBytes)))
@@ -118,6 +127,8 @@ Expected<Variant &> KernelState::variant(const Adaptation &How) {
   append_range(Options.Textures, How.Textures);
   if (How.Block)
     Options.FixedBlock = How.Block;
+  if (How.Cluster)
+    Options.Cluster = How.Cluster;
   if (How.WorkGroupLimit)
     Options.Device.WorkGroupLimit = How.WorkGroupLimit;
   if (How.StackBytes)
@@ -126,6 +137,7 @@ Expected<Variant &> KernelState::variant(const Adaptation &How) {
     Options.Device.SpareSharedBytes = 0;
   Options.SharedInBuffer |= How.SharedInBuffer;
   Options.PrivateInBuffer |= How.PrivateInBuffer;
+  Options.Resident |= How.Resident;
 
   auto Progress = Program.Owner->compiling(Name);
   Expected<std::shared_ptr<Executable>> Code = Program.codeOf(Name, Options);
@@ -187,8 +199,31 @@ Expected<Variant &> KernelState::fitBlock(Adaptation How, const Launch &Shape) {
   }
 }
 
+/// Whether blocks of this launch may wait for others that have not started.
+static bool mustBeResident(const KernelInfo &Kernel, const Launch &Shape) {
+  return Kernel.NeedsRuntime || Kernel.WaitsFor == WaitsForAnyBlock ||
+         (Shape.Cooperative && !Kernel.WaitsFor.empty());
+}
+
+/// A kernel that merely may wait is left to try.
+static Error checkResident(const KernelInfo &Kernel, const Launch &Shape) {
+  if (Kernel.Resident || !(Kernel.NeedsRuntime || Shape.Cooperative) ||
+      !mustBeResident(Kernel, Shape))
+    return Error::success();
+  return fail(ErrorCode::Unsupported,
+              "the blocks of '" + Kernel.Name +
+                  "' work together, so it must be translated with "
+                  "--abi=context --resident");
+}
+
 /// The limits that only another translation could get around.
 static Error checkFixed(Variant &V, const Launch &Shape) {
+  if (Shape.Cluster && Shape.Cluster != V.Info.Cluster)
+    return fail(ErrorCode::Unsupported,
+                "'" + V.Info.Name + "' was not translated with --cluster=" +
+                    Shape.Cluster->str());
+  if (Error E = checkResident(V.Info, Shape))
+    return E;
   if (!fitsPrivateMemory(V, Shape))
     return fail(ErrorCode::Unsupported,
                 "a block's threads have " + Twine(V.Info.PrivateBytes) +
@@ -249,9 +284,16 @@ Expected<Variant &> KernelState::prepare(const Launch &Shape,
                     findTextures(V->Code->Owner, V->Info, Arguments)};
   if (Shape.StackBytes > Program.options().StackSize)
     How.StackBytes = Shape.StackBytes;
+  if (!V->Info.Cluster)
+    How.Cluster = Shape.Cluster;
   // What is refused is not built first.
   if (!(V = variant(How)))
     return V;
+  How.Resident = V->Code->Info.Context && mustBeResident(V->Info, Shape);
+  if (!(V = variant(How)))
+    return V;
+  if (Error E = checkResident(V->Info, Shape))
+    return E;
   if (Error E = checkAddresses(*V))
     return E;
   return fitBlock(std::move(How), Shape);

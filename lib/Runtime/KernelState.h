@@ -16,13 +16,14 @@ struct Adaptation {
   /// The parameters that are pointers there and numbers here, or the reverse.
   std::vector<unsigned> Flipped;
   std::vector<KnownTexture> Textures;
-  std::optional<Dim3> Block;
+  std::optional<Dim3> Block, Cluster;
   /// 0 leaves these two as they are.
   uint32_t WorkGroupLimit = 0;
   uint32_t StackBytes = 0;
   bool WithoutSpare = false;
   bool SharedInBuffer = false;
   bool PrivateInBuffer = false;
+  bool Resident = false;
 
   auto operator<=>(const Adaptation &) const = default;
 };

@@ -7,6 +7,7 @@
 #include "HostCalls.h"
 #include "Output.h"
 #include "ProgramState.h"
+#include "ResidentGrid.h"
 #include "ptx2spv/DeviceLib/Output.h"
 
 using namespace llvm;
@@ -15,6 +16,10 @@ using namespace ptx2spv::runtime;
 
 /// A grid whose blocks are in buffers runs in parts that take this much.
 static constexpr uint64_t PartBytes = 128 << 20;
+/// No GPU holds more threads or blocks than this at once.
+static constexpr uint64_t ResidentThreads = 1 << 19, ResidentBlocks = 1 << 13;
+/// Cooperative groups keep their barrier there.
+static constexpr size_t WorkspaceBytes = 256;
 
 class runtime::QueueState {
 public:
@@ -31,6 +36,7 @@ public:
   Error wait() const;
   Error synchronize();
   Error poll();
+  Error mark(cl_event *Point) const;
 
   /// Queues a copy or a fill, of which \p At is one side.
   Error enqueue(Address At, size_t Bytes,
@@ -54,10 +60,19 @@ private:
   Error emptyOutput();
   Error printOutput();
   void suspect(const std::shared_ptr<KernelState> &Kernel);
+  Error reserve(Buffer &Kept, uint64_t Bytes);
+  Error clear(Address Start, size_t Bytes) const;
+  Expected<uint64_t> placeBlocks(const Variant &V, const Launch &Shape,
+                                 LaunchExtras &Extras);
+  Error enqueuePart(Variant &V, const Launch &Shape,
+                    ArrayRef<KernelArg> Arguments, const LaunchExtras &Extras,
+                    cl_event *Done);
 
   /// This is held while waiting for the device, which the next never is.
   std::mutex Launching;
-  Buffer Output, Blocks;
+  Buffer Output, Blocks, Workspace;
+  /// It is made for the first resident grid.
+  std::unique_ptr<GridRunner> Runner;
 
   std::mutex Reporting;
   /// The last launch that may print or fail.
@@ -112,6 +127,77 @@ void QueueState::suspect(const std::shared_ptr<KernelState> &Kernel) {
     Suspects.push_back({Kernel, Kernel->Program.Failures});
 }
 
+Error QueueState::reserve(Buffer &Kept, uint64_t Bytes) {
+  if (Kept.size() >= Bytes)
+    return Error::success();
+  if (Error E = Owner.allocate(Bytes).moveInto(Kept))
+    return E;
+  Kept.freeLate();
+  return Error::success();
+}
+
+Error QueueState::clear(Address Start, size_t Bytes) const {
+  return enqueue(Start, Bytes, [&](const Place &P) {
+    return Owner->Driver->fill(CL.get(), P, StringRef("\0\0\0\0", 4), Bytes);
+  });
+}
+
+Error QueueState::mark(cl_event *Point) const {
+  return submit(clEnqueueMarkerWithWaitList(CL.get(), 0, nullptr, Point),
+                "recording an event");
+}
+
+/// Gives how many blocks run at once.
+Expected<uint64_t> QueueState::placeBlocks(const Variant &V,
+                                           const Launch &Shape,
+                                           LaunchExtras &Extras) {
+  uint64_t Total = Shape.Grid.volume();
+  if (!V.Info.SharedInBuffer)
+    return Total;
+  uint64_t Shared = V.sharedBytes(Shape);
+  uint64_t Private =
+      V.takes(HiddenArgument::Private) ? V.privateBytes(Shape) : 0;
+  uint64_t AtOnce =
+      PartBytes / std::max<uint64_t>(SaturatingAdd(Shared, Private), 1);
+  if (V.Info.Resident && Shape.Cooperative)
+    AtOnce = Total;
+  else if (V.Info.Resident && V.Info.WaitsFor == WaitsForAnyBlock)
+    AtOnce = std::max(AtOnce, std::min(ResidentThreads / Shape.Block.volume(),
+                                       ResidentBlocks));
+  uint64_t Cluster = V.Info.Cluster.value_or(Dim3()).volume();
+  AtOnce = alignTo(std::clamp<uint64_t>(AtOnce, 1, Total), Cluster);
+
+  // The private memory starts where plain buffers can be cut.
+  uint64_t Cut = alignTo(SaturatingMultiply(AtOnce, Shared), 1 << 16);
+  if (Error E = reserve(Blocks, SaturatingMultiplyAdd(AtOnce, Private, Cut)))
+    return E;
+  Extras.Shared = Blocks.address();
+  Extras.Private = Blocks.address() + Cut;
+  return AtOnce;
+}
+
+Error QueueState::enqueuePart(Variant &V, const Launch &Shape,
+                              ArrayRef<KernelArg> Arguments,
+                              const LaunchExtras &Extras, cl_event *Done) {
+  // A cluster's barrier starts as zeros.
+  if (V.Info.Resident)
+    if (Error E = clear(Extras.Shared, Extras.Blocks * V.sharedBytes(Shape)))
+      return E;
+  if (!V.takes(HiddenArgument::Progress))
+    return V.enqueue(CL.get(), Shape, Arguments, Extras, Done);
+
+  if (!Runner)
+    if (Error E = GridRunner::create(Owner).moveInto(Runner))
+      return E;
+  // A later launch may replace the buffer. A suspect keeps the kernel alive.
+  auto Run = [Runner = Runner.get(), &V, Shape, Arguments = Arguments.vec(),
+              Extras,
+              Kept = Blocks] { Runner->run(V, Shape, Arguments, Extras); };
+  if (Error E = Calls.add(Owner->CL.get(), CL.get(), std::move(Run)))
+    return E;
+  return mark(Done);
+}
+
 Error QueueState::launch(const std::shared_ptr<KernelState> &Kernel,
                          const Launch &Shape, ArrayRef<KernelArg> Arguments,
                          SmallVectorImpl<EventObject> *Parts) {
@@ -126,43 +212,40 @@ Error QueueState::launch(const std::shared_ptr<KernelState> &Kernel,
   bool Prints = V->takes(HiddenArgument::Output);
   if (Prints && !Output.size()) {
     size_t Bytes = alignDown(Owner->Options.OutputBytes, 4);
-    if (Error E = Owner.allocate(sizeof(device::OutputHeader) + Bytes)
-                      .moveInto(Output))
+    if (Error E = reserve(Output, sizeof(device::OutputHeader) + Bytes))
       return E;
-    Output.freeLate();
     if (Error E = emptyOutput())
       return E;
   }
 
   LaunchExtras Extras = {Program.context(), Output.address()};
-  uint64_t Total = Shape.Grid.volume(), AtOnce = Total;
-  if (V->Info.SharedInBuffer) {
-    uint64_t Shared = V->sharedBytes(Shape);
-    uint64_t Each = SaturatingAdd(
-        Shared, V->takes(HiddenArgument::Private) ? V->privateBytes(Shape) : 0);
-    AtOnce =
-        std::clamp<uint64_t>(PartBytes / std::max<uint64_t>(Each, 1), 1, Total);
-    // The private memory starts where plain buffers can be cut.
-    uint64_t Cut = alignTo(AtOnce * Shared, 1 << 16);
-    if (uint64_t Bytes = SaturatingAdd(Cut, AtOnce * (Each - Shared));
-        Blocks.size() < Bytes) {
-      if (Error E = Owner.allocate(Bytes).moveInto(Blocks))
-        return E;
-      Blocks.freeLate();
-    }
-    Extras.Shared = Blocks.address();
-    Extras.Private = Blocks.address() + Cut;
+  Extras.GridId = ++Owner->Launches;
+  uint64_t Total = Shape.Grid.volume(), AtOnce = 0;
+  if (Error E = placeBlocks(*V, Shape, Extras).moveInto(AtOnce))
+    return E;
+  if (Shape.Cooperative && V->takes(HiddenArgument::Workspace)) {
+    if (Error E = reserve(Workspace, WorkspaceBytes))
+      return E;
+    Extras.Workspace = Workspace.address();
+    if (Error E = clear(Extras.Workspace, WorkspaceBytes))
+      return E;
+  }
+  if (Parts && V->Info.Resident) {
+    cl_event Start = nullptr;
+    if (Error E = mark(&Start))
+      return E;
+    Parts->emplace_back(Start);
   }
 
   std::scoped_lock Reports(Reporting);
-  bool MayReport = Prints || V->CanFail;
-  if (V->CanFail)
+  bool MayFail = V->CanFail || V->Info.Resident, MayReport = Prints || MayFail;
+  if (MayFail)
     suspect(Kernel);
   for (; Extras.FirstBlock < Total; Extras.FirstBlock += AtOnce) {
     Extras.Blocks = std::min(AtOnce, Total - Extras.FirstBlock);
     cl_event Done = nullptr;
-    if (Error E = V->enqueue(CL.get(), Shape, Arguments, Extras,
-                             Parts || MayReport ? &Done : nullptr))
+    if (Error E = enqueuePart(*V, Shape, Arguments, Extras,
+                              Parts || MayReport ? &Done : nullptr))
       return E;
     if (Parts && MayReport)
       clRetainEvent(Done);
@@ -188,6 +271,7 @@ static Expected<bool> isComplete(cl_event Command) {
 }
 
 Error QueueState::wait() const {
+  HostWait Waiting;
   if (Error E = check(clFinish(CL.get()), "running the queue"))
     return E;
   Owner->Late.freeWhatIsDue();
@@ -229,8 +313,11 @@ Error QueueState::poll() {
     Reporter.reset();
     NeedsPolling = false;
   }
+  // A thread's failure is the cause of any deadlock that follows it.
+  Error OfGrid = *IsDone && Runner ? Runner->takeError() : Error::success();
   if (Failure == Status::Ok)
-    return Error::success();
+    return OfGrid;
+  consumeError(std::move(OfGrid));
   return make_error<RuntimeError>(Failure);
 }
 
@@ -291,9 +378,7 @@ Error Queue::call(unique_function<void()> Work) const {
 
 Expected<Event> Queue::record() const {
   cl_event Marker = nullptr;
-  if (Error E = State->submit(
-          clEnqueueMarkerWithWaitList(State->CL.get(), 0, nullptr, &Marker),
-          "recording an event"))
+  if (Error E = State->mark(&Marker))
     return E;
   Event Result;
   Result.CL.reset(Marker, clReleaseEvent);
@@ -337,6 +422,7 @@ Expected<double> Queue::run(const Kernel &K, const Launch &Shape,
 Expected<bool> Event::isReached() const { return isComplete(CL.get()); }
 
 Error Event::wait() const {
+  HostWait Waiting;
   cl_event Marker = CL.get();
   return check(clWaitForEvents(1, &Marker), "waiting for an event");
 }

@@ -77,13 +77,13 @@ Error Variant::passExtras(const Launch &Shape, const LaunchExtras &Extras,
                               "sizing shared memory"))
       return E;
   const uint64_t Values[] = {
-      Extras.Context, Extras.Output, sharedBytes(Shape), Extras.FirstBlock,
-      Shape.Grid.X,   Shape.Grid.Y,  Shape.Grid.Z,       Extras.Private};
+      Extras.Context,   Extras.Output, sharedBytes(Shape), Extras.FirstBlock,
+      Shape.Grid.X,     Shape.Grid.Y,  Shape.Grid.Z,       Extras.Private,
+      Extras.Workspace, Extras.GridId, Extras.Progress,    Extras.Pass};
   static_assert(std::size(Values) == std::size(HiddenNames));
   for (HiddenArgument Argument : Info.Hidden) {
     uint64_t Value = Values[size_t(Argument)];
-    if (Error E = Argument <= HiddenArgument::Output ||
-                          Argument == HiddenArgument::Private
+    if (Error E = isBuffer(Argument)
                       ? passPointer(Index++, Value, Kept)
                       : passValue(Index++, KernelArg(Value).bytes()))
       return E;

@@ -22,6 +22,11 @@ struct LaunchExtras {
   Address Private = 0;
   uint64_t FirstBlock = 0;
   uint64_t Blocks = 0;
+  Address Workspace = 0;
+  uint64_t GridId = 0;
+  /// For a resident grid.
+  Address Progress = 0;
+  uint64_t Pass = 0;
 };
 
 /// The number in the first eight bytes of an argument.

@@ -53,8 +53,8 @@ static Error setCluster(TranslateOptions &Options, StringRef Text) {
   if (!Options.Cluster || Options.Cluster->volume() == 0 ||
       Options.Cluster->volume() > MaxClusterBlocks)
     return createStringError("'cluster' takes X, X,Y or X,Y,Z, with 1 to " +
-                             Twine(MaxClusterBlocks) +
-                             " blocks in all, not '" + Text + "'");
+                             Twine(MaxClusterBlocks) + " blocks in all, not '" +
+                             Text + "'");
   return Error::success();
 }
 

@@ -43,6 +43,9 @@ static cl::opt<std::string>
 static cl::opt<std::string>
     SMText("sm", cl::value_desc("NN"), cl::cat(ExecFlags),
            cl::desc("The compute capability to report (default 89)"));
+static cl::opt<std::string> DeadlockText(
+    "deadlock-after", cl::value_desc("SECONDS"), cl::cat(ExecFlags),
+    cl::desc("How long a grid may only wait before it fails (default 10)"));
 
 /// As `env` has them, so that they stand out from the command's own.
 enum ExitStatus { NotSetUp = 125, NotExecutable = 126, NotFound = 127 };
@@ -56,6 +59,10 @@ static Error checkFlags() {
     return createStringError("--sm takes a number from 50 to 129, such as 80 "
                              "for sm_80, not '" +
                              SMText + "'");
+  if (unsigned Seconds = 0; DeadlockText.getNumOccurrences() &&
+                            !to_integer(DeadlockText, Seconds, 10))
+    return createStringError("--deadlock-after takes whole seconds, not '" +
+                             DeadlockText + "'");
   TranslateOptions Unused;
   return applyFlags(Unused);
 }
@@ -69,6 +76,7 @@ static void passOnFlags() {
   PassOn(PlatformText, "PTX2SPV_PLATFORM");
   PassOn(DeviceText, "PTX2SPV_DEVICE");
   PassOn(SMText, "PTX2SPV_SM");
+  PassOn(DeadlockText, "PTX2SPV_DEADLOCK_AFTER");
   if (std::vector<std::string> Words = flagsAsWords(); !Words.empty())
     appendToVariable("PTX2SPV_OPTIONS", join(Words, " "), ' ');
 }

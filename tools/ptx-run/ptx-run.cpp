@@ -81,6 +81,9 @@ static cl::opt<uint32_t>
 static cl::opt<bool> ShowStatistics(
     "compiled", cl::cat(RunFlags),
     cl::desc("Report how much was compiled, and not found in the cache"));
+static cl::opt<bool> Cooperative(
+    "cooperative", cl::cat(RunFlags),
+    cl::desc("Run all blocks together, so that a grid can synchronise"));
 static cl::opt<bool> BuildOnly(
     "build-only", cl::cat(RunFlags),
     cl::desc("Have the device build the kernel for this launch, and stop"));
@@ -176,7 +179,9 @@ static void raiseDefaultStack() {
 static Context openDevice() {
   ContextOptions Options = {.Platform = PlatformText,
                             .Device = DeviceText,
-                            .OutputBytes = OutputBytes};
+                            .OutputBytes = OutputBytes,
+                            // Nothing but the kernel writes to its memory.
+                            .DeadlockSeconds = 0};
   if (MemoryName.getNumOccurrences())
     Options.Memory = ExitOnErr(lookUp(MemoryNames, "memory kind", MemoryName));
   // A kernel may be translated more than once, with the same warnings.
@@ -357,6 +362,8 @@ static int run() {
   TranslateOptions Asked;
   Asked.ABI = KernelABI::Context;
   ExitOnErr(applyFlags(Asked));
+  Shape.Cluster = Asked.Cluster;
+  Shape.Cooperative = Cooperative;
   if (isSPIRV(Input) || Asked.ABI == KernelABI::Plain)
     raiseDefaultStack();
   Context C = openDevice();

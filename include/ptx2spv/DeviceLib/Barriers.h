@@ -24,8 +24,8 @@ inline constexpr unsigned Layout = 41;
 inline constexpr unsigned Transactions = 43;
 } // namespace mbarrier
 
-/// The barrier of a cluster, which starts as zeros. Each block has one, but only
-/// the State of the first is used.
+/// The barrier of a cluster, which starts as zeros. Each block has one, but
+/// only the State of the first is used.
 struct ClusterBarrier {
   static constexpr uint32_t CountMask = (1 << 15) - 1;
   /// This includes the threads that have exited.

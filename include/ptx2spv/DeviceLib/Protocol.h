@@ -45,8 +45,10 @@ enum class MeetingKind : uint8_t {
   /// Counts at a barrier, without waiting for other warps.
   Arrive,
 
-  /// Lets the other threads run. The operand has the bits of `turn`. The members
-  /// are 1 while the loop is surely working: it has not come back to an address.
+  /// Lets the other threads run. The operand has the bits of `turn`. The
+  /// members
+  /// are 1 while the loop is surely working: it has not come back to an
+  /// address.
   Yield,
   Exit,
 };

@@ -95,11 +95,11 @@ void transfer(auto &Stream, TargetEnv &Device) {
 
 void transfer(auto &Stream, LoweringOptions &Options) {
   auto &[Optimize, ABI, Device, Parameters, FastMath, FlushToZero, FixedBlock,
-         Cluster, SharedInBuffer, PrivateInBuffer, Resident, ForceResumable, Linkable, LineInfo,
-         StackSize, HeapSize, RoundsAs, Textures] = Options;
+         Cluster, SharedInBuffer, PrivateInBuffer, Resident, ForceResumable,
+         Linkable, LineInfo, StackSize, HeapSize, RoundsAs, Textures] = Options;
   numbers(Stream, Optimize, ABI, FastMath, FlushToZero, SharedInBuffer,
-          PrivateInBuffer, Resident, ForceResumable, Linkable, LineInfo, StackSize,
-          HeapSize);
+          PrivateInBuffer, Resident, ForceResumable, Linkable, LineInfo,
+          StackSize, HeapSize);
   transfer(Stream, Device);
   Stream.list(Parameters, [&](ParameterOverride &P) {
     Stream.text(P.Kernel);

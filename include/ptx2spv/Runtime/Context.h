@@ -52,6 +52,10 @@ struct ContextOptions {
   /// The room that each queue has for what kernels print, until it is next
   /// synchronised.
   uint32_t OutputBytes = 64 << 20;
+  /// A grid whose threads all wait fails after this long, in which the host or
+  /// another queue may still release it. Only time in which a thread of the
+  /// host waits for the device counts.
+  unsigned DeadlockSeconds = 10;
   /// Takes what kernels print; by default it goes to standard output.
   std::function<void(llvm::StringRef)> Print;
   /// Takes the messages of failed assertions, which otherwise go to Print.

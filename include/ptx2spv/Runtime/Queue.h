@@ -42,6 +42,10 @@ struct Launch {
   /// Each thread's stack, if that should be more than the program's options
   /// say.
   uint32_t StackBytes = 0;
+  /// For a kernel that does not fix it. The grid still counts blocks.
+  std::optional<Dim3> Cluster;
+  /// All blocks run together, and cooperative groups can synchronise them.
+  bool Cooperative = false;
 };
 
 /// A point in a queue.

@@ -20,6 +20,9 @@ struct Dim3 {
   uint32_t operator[](unsigned Axis) const {
     return Axis == 0 ? X : Axis == 1 ? Y : Z;
   }
+  bool isMultipleOf(Dim3 Part) const {
+    return X % Part.X == 0 && Y % Part.Y == 0 && Z % Part.Z == 0;
+  }
   uint64_t volume() const {
     return llvm::SaturatingMultiply<uint64_t>(uint64_t(X) * Y, Z);
   }

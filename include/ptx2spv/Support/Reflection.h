@@ -78,8 +78,8 @@ enum class HiddenArgument {
   Pass
 };
 inline constexpr llvm::StringLiteral HiddenNames[] = {
-    "context", "output", "shared_stride", "first_block",
-    "grid_x",  "grid_y", "grid_z",        "private", "workspace", "grid_id", "progress", "pass"};
+    "context", "output",  "shared_stride", "first_block", "grid_x",   "grid_y",
+    "grid_z",  "private", "workspace",     "grid_id",     "progress", "pass"};
 
 inline bool isBuffer(HiddenArgument Argument) {
   using enum HiddenArgument;

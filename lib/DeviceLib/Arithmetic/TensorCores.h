@@ -27,7 +27,8 @@ inline constexpr int Bias = Traits<float>::Bias;
 
 /// Raises \p Top to the exponent of X * Y. Each factor counts as having at
 /// least the exponent that follows it.
-inline int32_t alignTerm(int32_t Top, float X, int32_t LeastOfX, float Y, int32_t LeastOfY) {
+inline int32_t alignTerm(int32_t Top, float X, int32_t LeastOfX, float Y,
+                         int32_t LeastOfY) {
   Unpacked A = unpack(X), B = unpack(Y);
   bool HasZero = !A.Significand || !B.Significand;
   if (isNaN(X) || isNaN(Y))
@@ -53,7 +54,8 @@ inline int64_t addTerm(int64_t Sum, float X, float Y, int32_t Unit) {
 
 /// \p Sum as a number of \p Digits significant bits, rounded towards zero or,
 /// for a further rounding, \p ToOdd.
-inline float total(int64_t Sum, int32_t Top, int32_t Unit, int32_t Digits, bool ToOdd) {
+inline float total(int64_t Sum, int32_t Top, int32_t Unit, int32_t Digits,
+                   bool ToOdd) {
   constexpr float Infinity = __builtin_inff();
   if (Top == NotANumber)
     return bitCast<float>(0x7fffffff);

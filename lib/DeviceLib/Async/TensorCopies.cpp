@@ -132,11 +132,10 @@ INLINE uint64_t Box::addressOf(uint32_t Row) const {
   for (unsigned D = 1; D != MaxRank; ++D) {
     if (D >= Rank)
       continue;
-    int32_t Coordinate =
-        Mode == TensorMode::Tile     ? tileCoordinate(D, Row)
-        : Mode == TensorMode::Im2col ? pixelCoordinate(D, Row)
-        : Row < 2                    ? (Row == 0 ? At[1] : At[2])
-                                     : (Row == 2 ? At[3] : At[4]);
+    int32_t Coordinate = Mode == TensorMode::Tile     ? tileCoordinate(D, Row)
+                         : Mode == TensorMode::Im2col ? pixelCoordinate(D, Row)
+                         : Row < 2 ? (Row == 0 ? At[1] : At[2])
+                                   : (Row == 2 ? At[3] : At[4]);
     IsInside &= Coordinate >= 0 && uint32_t(Coordinate) < Map.Sizes[D];
     Address += uint32_t(Coordinate) * Map.Strides[D - 1];
   }
@@ -172,10 +171,10 @@ INLINE uint32_t Box::forEachChunk(SHARED uint8_t *Shared, uint32_t Phase,
       auto Clamp = [&](int64_t Byte) -> uint32_t {
         return Address ? min(max(Byte - From, int64_t(0)), Bytes) : 0;
       };
-      Visit((SHARED Words *)(Shared + int32_t(Order.apply(Next) - Phase)),
-            Stretch{(GLOBAL uint8_t *)(Address + From), Clamp(0),
-                    Clamp(Length)},
-            Flips && Next >> Swizzle::LineLog & 1);
+      Visit(
+          (SHARED Words *)(Shared + int32_t(Order.apply(Next) - Phase)),
+          Stretch{(GLOBAL uint8_t *)(Address + From), Clamp(0), Clamp(Length)},
+          Flips && Next >> Swizzle::LineLog & 1);
     }
   }
   return Rows * Chunks * Bytes;
@@ -193,22 +192,22 @@ DEVICE_FUNCTION([[gnu::noinline]] uint32_t, tensor_load)
   bool Rounds =
       B.Map.Element == Type::TF32 || B.Map.Element == Type::TF32Flushed;
   Words Fill = B.Map.FillsWithNaN ? NaNs : 0;
-  return B.forEachChunk(
-      To, Phase, [&](SHARED Words *Chunk, Stretch From, bool IsFlipped) {
-        if (From.isWholeVector()) {
-          *Chunk = *(GLOBAL Words *)From.Start;
-        } else {
-          *Chunk = Fill;
-          for (uint32_t I = From.Begin; I < From.End; ++I)
-            ((SHARED uint8_t *)Chunk)[I] = From.Start[I];
-        }
-        if (Rounds)
-          for (uint32_t I = 0; I != 4; ++I)
-            ((SHARED uint32_t *)Chunk)[I] =
-                roundToTF32(((SHARED uint32_t *)Chunk)[I]);
-        if (IsFlipped)
-          *Chunk = Chunk->zwxy;
-      });
+  return B.forEachChunk(To, Phase,
+                        [&](SHARED Words *Chunk, Stretch From, bool IsFlipped) {
+                          if (From.isWholeVector()) {
+                            *Chunk = *(GLOBAL Words *)From.Start;
+                          } else {
+                            *Chunk = Fill;
+                            for (uint32_t I = From.Begin; I < From.End; ++I)
+                              ((SHARED uint8_t *)Chunk)[I] = From.Start[I];
+                          }
+                          if (Rounds)
+                            for (uint32_t I = 0; I != 4; ++I)
+                              ((SHARED uint32_t *)Chunk)[I] =
+                                  roundToTF32(((SHARED uint32_t *)Chunk)[I]);
+                          if (IsFlipped)
+                            *Chunk = Chunk->zwxy;
+                        });
 }
 
 /// Byte \p Index of the 12 that the low six bits of 16 \p Elements make up.

@@ -83,7 +83,9 @@ private:
   bool transposesA() const { return field(15, 1); }
   bool transposesB() const { return field(16, 1); }
   uint32_t n() const { return 8 * field(17, 6); }
-  uint32_t m() const { return IsScaled ? 128 * field(27, 2) : 16 * field(24, 5); }
+  uint32_t m() const {
+    return IsScaled ? 128 * field(27, 2) : 16 * field(24, 5);
+  }
   bool scalesAreE4M3() const { return !field(23, 1); }
   uint32_t firstScaleOfA() const { return field(29, 2); }
   uint32_t firstScaleOfB() const { return field(4, 2); }
@@ -125,8 +127,8 @@ private:
 
 METHOD() Product(const Operands &Given) : Operands(Given) {
   Rows = Flags & ForPair ? m() / 2 : m();
-  IsHalfHeight =
-      Rows == 64 && (Flags & ForPair ? Flags & Sparse : ~Flags & WeightStationary);
+  IsHalfHeight = Rows == 64 &&
+                 (Flags & ForPair ? Flags & Sparse : ~Flags & WeightStationary);
   Parts = IsHalfHeight || Rows == Lanes ? 1 : Rows == 64 ? 2 : 4;
   ScaleOfD = powerOfTwo<float>(-int(ShiftOfD));
 }
@@ -220,7 +222,8 @@ METHOD(uint32_t) rowOfB(uint32_t Lane, uint32_t Term) const {
 /// Each 32 lanes have all the scale factors, 32 to a column.
 METHOD(uint32_t)
 scaleAt(uint32_t Address, uint32_t Lane, uint32_t Index, uint32_t Byte) const {
-  uint32_t Word = cell(Memory, Address, (Lane & ~31U) + (Index % 32), Index / 32);
+  uint32_t Word =
+      cell(Memory, Address, (Lane & ~31U) + (Index % 32), Index / 32);
   return uint8_t(Word >> 8 * (Byte % 4));
 }
 
@@ -315,7 +318,8 @@ METHOD(void) run() const {
       for (uint32_t Column = 0; Column != n() / Parts; ++Column) {
         readB(Part, Column, Y);
         for (uint32_t Row = 0; Row != Count; Row += Group)
-          addGroup({X + Row, Y, laneOf(Part, First + Row), First + Row, Column});
+          addGroup(
+              {X + Row, Y, laneOf(Part, First + Row), First + Row, Column});
       }
     }
 }
@@ -323,7 +327,7 @@ METHOD(void) run() const {
 /// Returns false if a descriptor is invalid, or is for a later GPU.
 #define PRODUCT(Name, ...)                                                     \
   DEVICE_FUNCTION([[gnu::noinline]] bool, tensor_product_##Name)               \
-  (SHARED uint32_t * Memory, const SHARED uint8_t *Own,                        \
+  (SHARED uint32_t *Memory, const SHARED uint8_t *Own,                         \
    const SHARED uint8_t *Even, const SHARED uint8_t *Odd, uint32_t Origin,     \
    uint32_t Flags, uint32_t Instruction, uint32_t D, uint32_t Metadata,        \
    uint32_t ScaleA, uint32_t ScaleB, uint64_t A, uint64_t B,                   \

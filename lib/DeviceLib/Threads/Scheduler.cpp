@@ -112,8 +112,7 @@ static uint32_t overtaking(Warp &W, uint32_t Convergent, uint32_t Polling,
   uint32_t Held = Convergent & lanesPast(W, Poll);
   if (!Held)
     return 0;
-  bool MayBeWorking =
-      W.Keys[first(Polling & lanesAt(W, Poll))] & turn::MayWork;
+  bool MayBeWorking = W.Keys[first(Polling & lanesAt(W, Poll))] & turn::MayWork;
   uint32_t Beyond = Held & lanesPast(W, Poll < W.FreedFrom ? 0 : W.FreedTo);
   uint32_t Unfreed = earliestPlace(W, Beyond);
   // The warp that is held soonest after the poll gives up first. It may have
@@ -231,7 +230,7 @@ static bool countArrival(Block &B, uint32_t Index) {
 
 /// Gives the `activity` of the round.
 __attribute__((noinline)) static uint32_t scheduleBlock(Block &B,
-                                                    StatusWord *Status) {
+                                                        StatusWord *Status) {
   uint32_t Exited = 0;
   uint32_t Alive = 0;
   bool Moves = false;

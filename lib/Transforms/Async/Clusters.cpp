@@ -25,15 +25,15 @@
 #include "ptx2spv/Import/PTXCall.h"
 #include "ptx2spv/Import/RegisterRead.h"
 #include "ptx2spv/Transforms/Passes.h"
+#include "ptx2spv/Transforms/Utils/Block.h"
 #include "ptx2spv/Transforms/Utils/Builtins.h"
+#include "ptx2spv/Transforms/Utils/CallGraph.h"
 #include "ptx2spv/Transforms/Utils/Failures.h"
 #include "ptx2spv/Transforms/Utils/Grid.h"
-#include "ptx2spv/Transforms/Utils/SeparateKernels.h"
-#include "ptx2spv/Transforms/Utils/Block.h"
-#include "ptx2spv/Transforms/Utils/CallGraph.h"
 #include "ptx2spv/Transforms/Utils/RareInstructions.h"
 #include "ptx2spv/Transforms/Utils/References.h"
 #include "ptx2spv/Transforms/Utils/Rewriting.h"
+#include "ptx2spv/Transforms/Utils/SeparateKernels.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -78,16 +78,13 @@ static void wait(Instruction &Before, Value *Barrier) {
   IRBuilder<> B(&Before);
   Value *Awaited = B.CreateZExt(
       B.CreateLoad(B.getInt8Ty(), awaitedPhase(B, Barrier)), B.getInt32Ty());
-  BasicBlock *Loop = SplitBlock(Before.getParent(), &Before);
-  BasicBlock *Rest = SplitBlock(Loop, &Before);
-  Loop->getTerminator()->eraseFromParent();
-  B.SetInsertPoint(Loop);
-  Value *State = emitPTX(
-      B, {Opcode::Ld, {Mod::Acquire, Mod::Cta, Mod::Shared, ptx::Type::B32}},
-      countsOf(B, Barrier));
-  B.CreateCondBr(
-      B.CreateICmpEQ(B.CreateLShr(State, ClusterBarrier::Phase), Awaited), Rest,
-      Loop);
+  Value *Counts = countsOf(B, Barrier);
+  emitWaitLoop(Before, [&](IRBuilderBase &B) {
+    Value *State = emitPTX(
+        B, {Opcode::Ld, {Mod::Acquire, Mod::Cta, Mod::Shared, ptx::Type::B32}},
+        Counts);
+    return B.CreateICmpEQ(B.CreateLShr(State, ClusterBarrier::Phase), Awaited);
+  });
 }
 
 static bool isClusterBarrier(Instruction &I) {
@@ -138,7 +135,7 @@ static bool lowerBarriers(Module &M, const FunctionSet &Functions,
 }
 
 static std::optional<Values> lowerInOneBlock(IRBuilderBase &B,
-                                          const PTXCall &Call) {
+                                             const PTXCall &Call) {
   if (Call.Op.opcode() == Opcode::Mapa)
     return Values{Call.operand(Role::A)};
   if (Call.Op.opcode() == Opcode::Getctarank)
@@ -161,7 +158,8 @@ static std::optional<Values> lowerAcrossBlocks(IRBuilderBase &B,
   if (Op.opcode() == Opcode::Getctarank)
     return Values{rankOf(B, Address)};
   if (Op.opcode() == Opcode::Mapa) {
-    Value *Owner = B.CreateAdd(Call.operand(Role::Rank), B.getInt32(FirstOwner));
+    Value *Owner =
+        B.CreateAdd(Call.operand(Role::Rank), B.getInt32(FirstOwner));
     Value *Step =
         B.CreateShl(B.CreateSub(Owner, ownerOf(B, Address)), OwnerShift);
     return Values{B.CreateAdd(Address, B.CreateSExt(Step, Address->getType()))};

@@ -15,8 +15,8 @@
 
 #include "Async.h"
 #include "Tensors.h"
-#include "ptx2spv/IR/LLVMVersion.h"
 #include "ptx2spv/DeviceLib/DeviceLib.h"
+#include "ptx2spv/IR/LLVMVersion.h"
 #include "ptx2spv/Import/PTXCall.h"
 #include "ptx2spv/Transforms/Passes.h"
 #include "ptx2spv/Transforms/Utils/RareInstructions.h"

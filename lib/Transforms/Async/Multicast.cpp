@@ -6,8 +6,8 @@
 
 #include "Async.h"
 #include "ptx2spv/IR/LLVMVersion.h"
-#include "ptx2spv/Transforms/Utils/SharedMemory.h"
 #include "ptx2spv/Import/RegisterRead.h"
+#include "ptx2spv/Transforms/Utils/SharedMemory.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;

@@ -49,13 +49,17 @@ struct Field {
 #define FIELD(NAME, MEMBER)                                                    \
   {Mod::NAME, offsetof(TensorMap, MEMBER),                                     \
    sizeof(std::remove_extent_t<decltype(TensorMap::MEMBER)>)}
-static constexpr Field Fields[] = {
-    FIELD(GlobalAddress, Address),       FIELD(Rank, LastDimension),
-    FIELD(BoxDim, Box),                  FIELD(GlobalDim, Sizes),
-    FIELD(GlobalStride, Strides),        FIELD(ElementStride, Steps),
-    FIELD(Elemtype, Element),            FIELD(InterleaveLayout, Interleave),
-    FIELD(SwizzleMode, Swizzling),       FIELD(SwizzleAtomicity, Atomicity),
-    FIELD(FillMode, FillsWithNaN)};
+static constexpr Field Fields[] = {FIELD(GlobalAddress, Address),
+                                   FIELD(Rank, LastDimension),
+                                   FIELD(BoxDim, Box),
+                                   FIELD(GlobalDim, Sizes),
+                                   FIELD(GlobalStride, Strides),
+                                   FIELD(ElementStride, Steps),
+                                   FIELD(Elemtype, Element),
+                                   FIELD(InterleaveLayout, Interleave),
+                                   FIELD(SwizzleMode, Swizzling),
+                                   FIELD(SwizzleAtomicity, Atomicity),
+                                   FIELD(FillMode, FillsWithNaN)};
 #undef FIELD
 
 static void replaceField(IRBuilderBase &B, const PTXCall &Call) {
@@ -64,8 +68,9 @@ static void replaceField(IRBuilderBase &B, const PTXCall &Call) {
   if (Value *Dimension = Call.operand(Role::Dimension))
     Offset += Bytes * cast<ConstantInt>(Dimension)->getZExtValue();
   Value *New = Call.operand(Call.has(Role::B) ? Role::B : Role::Value);
-  B.CreateStore(B.CreateZExtOrTrunc(New, B.getIntNTy(8 * Bytes)),
-                B.CreatePtrAdd(Call.operand(Role::Address), B.getInt64(Offset)));
+  B.CreateStore(
+      B.CreateZExtOrTrunc(New, B.getIntNTy(8 * Bytes)),
+      B.CreatePtrAdd(Call.operand(Role::Address), B.getInt64(Offset)));
 }
 
 /// Any lane may have written the map, and any may use the copy. Each writes the
@@ -131,7 +136,8 @@ static void load(IRBuilderBase &B, const PTXCall &Call) {
     Value *Bytes = transfer(B, Call, "tensor_load", To);
     Value *Signalled;
     if (Call.Op.has(Mod::CtaGroup2) && Call.has(Role::Blocks)) {
-      // Of each pair, the block that is told is even or odd as the named one is.
+      // Of each pair, the block that is told is even or odd as the named one
+      // is.
       Value *Pair = B.CreateAnd(rankOf(B, To), ~1U);
       Value *Side = B.CreateAnd(rankOf(B, Barrier), 1);
       Signalled = mapToBlock(B, Barrier, B.CreateOr(Pair, Side));

@@ -45,7 +45,8 @@ namespace tmem = device::tmem;
 
 namespace {
 /// Which cells `tcgen05.ld` and `tcgen05.st` give each thread. Each bit of a
-/// thread's number, and then of a register's, moves by so many lanes or columns.
+/// thread's number, and then of a register's, moves by so many lanes or
+/// columns.
 struct Fragment {
   struct Move {
     uint8_t Lanes, Columns;
@@ -150,11 +151,12 @@ Values TensorMemory::cellsOf(IRBuilderBase &B, const PTXCall &Call,
   // A warp reaches only its own 32 lanes, whichever the address names.
   Value *Thread = readThreadIndex(B);
   Value *Address = addressIn(B, Call, Role::Address);
-  Value *Lane =
-      B.CreateOr(B.CreateAnd(Thread, tmem::Lanes - WarpSize),
-                 B.CreateAnd(B.CreateLShr(Address, tmem::LaneShift), WarpSize - 1));
+  Value *Lane = B.CreateOr(
+      B.CreateAnd(Thread, tmem::Lanes - WarpSize),
+      B.CreateAnd(B.CreateLShr(Address, tmem::LaneShift), WarpSize - 1));
   Value *Column = B.CreateAnd(Address, tmem::ColumnMask);
-  Value *Index = B.CreateAdd(B.CreateMul(Column, B.getInt32(tmem::Lanes)), Lane);
+  Value *Index =
+      B.CreateAdd(B.CreateMul(Column, B.getInt32(tmem::Lanes)), Lane);
   for (auto [Bit, By] : enumerate(F.OfThread)) {
     uint64_t Step = Distance(By);
     if (!Step)
@@ -234,8 +236,7 @@ TensorMemory::blocksOf(IRBuilderBase &B, const PTXCall &Call) const {
   checkDescriptor(B, HasPeer);
   SmallVector<Block, 2> Blocks;
   for (Value *Rank : {Even, B.CreateSelect(HasPeer, Odd, Even)})
-    Blocks.push_back(
-        {mapToBlock(B, Cells, Rank), mapToBlock(B, Shared, Rank)});
+    Blocks.push_back({mapToBlock(B, Cells, Rank), mapToBlock(B, Shared, Rank)});
   return Blocks;
 }
 
@@ -302,19 +303,20 @@ void TensorMemory::multiply(IRBuilderBase &B, const PTXCall &Call) const {
     Value *Mask =
         Constant::getNullValue(FixedVectorType::get(B.getInt32Ty(), 4));
     for (unsigned I : seq(Disabled.empty() ? 0U : 4U))
-      Mask = B.CreateInsertElement(Mask, Disabled[(4 * Side) + I], B.getInt32(I));
+      Mask =
+          B.CreateInsertElement(Mask, Disabled[(4 * Side) + I], B.getInt32(I));
     checkDescriptor(
-        B, callDeviceLib(
-               B, Routine, B.getInt1Ty(),
-               {Each.Cells, Each.Shared, Blocks.front().Shared,
-                Blocks.back().Shared, readSharedOrigin(B), B.getInt32(Flags),
-                Call.operand(Role::Instruction), addressIn(B, Call, Role::D),
-                addressIn(B, Call, Role::Metadata),
-                addressIn(B, Call, Role::ScaleA),
-                addressIn(B, Call, Role::ScaleB), A, Call.operand(Role::B),
-                OrZero(Role::ZeroColumns, B.getInt64Ty()), Mask,
-                Call.operand(Role::AddD),
-                OrZero(Role::ScaleD, B.getInt32Ty())}));
+        B,
+        callDeviceLib(
+            B, Routine, B.getInt1Ty(),
+            {Each.Cells, Each.Shared, Blocks.front().Shared,
+             Blocks.back().Shared, readSharedOrigin(B), B.getInt32(Flags),
+             Call.operand(Role::Instruction), addressIn(B, Call, Role::D),
+             addressIn(B, Call, Role::Metadata),
+             addressIn(B, Call, Role::ScaleA), addressIn(B, Call, Role::ScaleB),
+             A, Call.operand(Role::B),
+             OrZero(Role::ZeroColumns, B.getInt64Ty()), Mask,
+             Call.operand(Role::AddD), OrZero(Role::ScaleD, B.getInt32Ty())}));
   }
   noteEmulation(*Call.Call->getFunction(), "matrices");
 }

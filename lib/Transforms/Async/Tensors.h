@@ -20,8 +20,8 @@ std::optional<Values> lowerTensorMapCall(llvm::IRBuilderBase &B,
 bool lowerTensorMemory(llvm::Module &M, llvm::ModuleAnalysisManager &AM,
                        const LoweringOptions &Options);
 
-/// Sets the status unless a descriptor \p IsSupported. The thread goes on, since
-/// an exit would slow the kernels that never fail.
+/// Sets the status unless a descriptor \p IsSupported. The thread goes on,
+/// since an exit would slow the kernels that never fail.
 void checkDescriptor(llvm::IRBuilderBase &B, llvm::Value *IsSupported);
 
 } // namespace ptx2spv

@@ -34,9 +34,14 @@ using namespace llvm;
 using namespace ptx2spv;
 
 static constexpr StringLiteral StringAttributes[] = {
-    "target-cpu",           "denormal-fp-math",          "denormal-fp-math-f32",
-    marks::MaxThreads.Name, marks::RequiredThreads.Name, marks::MinBlocks.Name,
-    marks::ClusterSize.Name, marks::BlocksAreClusters.Name};
+    "target-cpu",
+    "denormal-fp-math",
+    "denormal-fp-math-f32",
+    marks::MaxThreads.Name,
+    marks::RequiredThreads.Name,
+    marks::MinBlocks.Name,
+    marks::ClusterSize.Name,
+    marks::BlocksAreClusters.Name};
 static constexpr StringLiteral NamedMetadata[] = {
     "llvm.dbg.cu", "llvm.module.flags", nvvm::Annotations};
 static constexpr StringLiteral ModuleFlags[] = {"Debug Info Version",

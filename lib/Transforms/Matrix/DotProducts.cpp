@@ -38,12 +38,12 @@ static Value *loadRun(IRBuilderBase &B, const LaneView &View, const Operand &O,
   auto VectorOf = [&](Type *Ty) { return FixedVectorType::get(Ty, Count); };
   // In a fragment the further part is a constant, so the device sees few
   // different addresses.
-  Value *Start =
-      O.InShared ? O.address(B, View,
-                             {B.CreateOr(First.Row, Further.Row),
-                              B.CreateOr(First.Column, Further.Column)})
-                 : B.CreateGEP(B.getIntNTy(Bits), O.address(B, View, First),
-                               O.Cells.cell(B, Further));
+  Value *Start = O.InShared
+                     ? O.address(B, View,
+                                 {B.CreateOr(First.Row, Further.Row),
+                                  B.CreateOr(First.Column, Further.Column)})
+                     : B.CreateGEP(B.getIntNTy(Bits), O.address(B, View, First),
+                                   O.Cells.cell(B, Further));
   // Every device has this, even one without arithmetic on halves.
   if (O.Type == ptx::Type::F16)
     return spirv::callBuiltin(B, "ocl_vloada_halfn", VectorOf(B.getFloatTy()),

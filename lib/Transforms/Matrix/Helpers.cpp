@@ -39,7 +39,8 @@ const Collective *Helpers::describe(const PTXCall &Call) {
     return nullptr;
   Collective &Steps = kindOf(Call).Steps;
   if (!Steps.Compute)
-    Steps = Op.opcode() == Opcode::Mma || Op.hasAny(ptx::Mod::Mma, ptx::Mod::MmaAsync)
+    Steps = Op.opcode() == Opcode::Mma ||
+                    Op.hasAny(ptx::Mod::Mma, ptx::Mod::MmaAsync)
                 ? describeProduct(Call, GPU)
                 : describeTransfer(Call);
   return &Steps;

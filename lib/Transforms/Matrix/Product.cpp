@@ -210,7 +210,8 @@ Value *Product::rowOfB(IRBuilderBase &B, const LaneView &View,
 
   Value *Bit = B.CreateMul(InA.Column, B.getInt32(Bits));
   Value *Stored = B.CreateLShr(Bit, Log2_32(UnitBits));
-  Value *Unit = Metadata.fetch(B, View.Fragments.at(Role::Metadata), {InA.Row, Stored}, Holder);
+  Value *Unit = Metadata.fetch(B, View.Fragments.at(Role::Metadata),
+                               {InA.Row, Stored}, Holder);
   Unit = B.CreateOr(Unit, B.CreateShl(B.CreateLShr(Stored, 1), 2));
   Bit = B.CreateAnd(Bit, UnitBits - 1);
   Bit = B.CreateOr(Bit, B.CreateShl(Unit, Log2_32(UnitBits)));

@@ -116,7 +116,7 @@ static Value *makeFinite(IRBuilderBase &B, Value *Sum, bool IsHalf) {
 static Values floatResults(IRBuilderBase &B, const LaneView &View,
                            const Product &P, std::optional<TensorCores> GPU) {
   Values Sums = P.Op.has(Mod::BlockScale) ? sumWithScales(B, View, P)
-                : GPU ? sumAsTensorCores(B, View, P, *GPU)
+                : GPU                     ? sumAsTensorCores(B, View, P, *GPU)
                 : hasDotProducts(P)
                     ? sumAsDotProducts(B, View, P)
                     : sumInOrder(B, View, P, 0, P.Terms, P.readC(B, View));
@@ -149,8 +149,8 @@ Collective matrix::describeProduct(const PTXCall &Call,
   if (!isFloat(Result) || Result == ptx::Type::F64)
     GPU.reset();
   if (GPU && !hasTensorCores(P, *GPU))
-    refuse(*Call.Call, "the GPU that --tensor-cores names has no " +
-                           missingProducts(P));
+    refuse(*Call.Call,
+           "the GPU that --tensor-cores names has no " + missingProducts(P));
 
   Collective Steps;
   for (const Operand *O : {&P.MatrixA, &P.MatrixB})

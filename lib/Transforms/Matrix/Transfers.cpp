@@ -141,7 +141,8 @@ static Collective describeRows(const PTXCall &Call) {
     };
     Type *Word = B.getInt32Ty(), *Half = B.getInt16Ty();
     Position First = Transpose(L.position(B, View.Lane, 0));
-    Value *Rows = B.CreateGEP(Word, View.Fragments.at(Role::Address), First.Row);
+    Value *Rows =
+        B.CreateGEP(Word, View.Fragments.at(Role::Address), First.Row);
     auto AddressOf = [&](Position At) {
       At = Transpose(At);
       Value *Start = B.CreateLoad(Word, B.CreateGEP(Word, Rows, At.Row));
@@ -211,7 +212,8 @@ static Values transpose(IRBuilderBase &B, const LaneView &View) {
   Values Elements;
   for (unsigned I : seq(L.elements())) {
     auto [Row, Column] = L.position(B, View.Lane, I);
-    Elements.push_back(L.fetch(B, View.Fragments.at(Role::A), {Column, Row}, View.Lane));
+    Elements.push_back(
+        L.fetch(B, View.Fragments.at(Role::A), {Column, Row}, View.Lane));
   }
   return {packRegister(B, Elements)};
 }

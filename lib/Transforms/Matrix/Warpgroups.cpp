@@ -29,7 +29,6 @@
 #include "ptx2spv/Transforms/Utils/Rewriting.h"
 #include "ptx2spv/Transforms/Utils/SharedMemory.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
 using namespace ptx2spv;
@@ -133,21 +132,18 @@ static void meet(Instruction &Wait, Value *Counters) {
   IRBuilder<> B(&Wait);
   Value *Own = B.CreateLShr(readThreadIndex(B), Log2_32(WarpgroupSize));
   Value *Counter = B.CreateGEP(B.getInt32Ty(), Counters, Own);
-  Value *Ticket = emitPTX(
-      B,
-      {Opcode::Atom,
-       {Mod::Release, Mod::Cta, Mod::Shared, Mod::Add, ptx::Type::U32}},
-      {Counter, B.getInt32(1)});
-  BasicBlock *Loop = SplitBlock(Wait.getParent(), &Wait);
-  BasicBlock *Rest = SplitBlock(Loop, &Wait);
-  Loop->getTerminator()->eraseFromParent();
-  B.SetInsertPoint(Loop);
-  Value *Drawn = emitPTX(
-      B, {Opcode::Ld, {Mod::Acquire, Mod::Cta, Mod::Shared, ptx::Type::B32}},
-      Counter);
-  B.CreateCondBr(
-      B.CreateICmpULT(B.CreateXor(Drawn, Ticket), B.getInt32(WarpgroupSize)),
-      Loop, Rest);
+  Value *Ticket =
+      emitPTX(B,
+              {Opcode::Atom,
+               {Mod::Release, Mod::Cta, Mod::Shared, Mod::Add, ptx::Type::U32}},
+              {Counter, B.getInt32(1)});
+  emitWaitLoop(Wait, [&](IRBuilderBase &B) {
+    Value *Drawn = emitPTX(
+        B, {Opcode::Ld, {Mod::Acquire, Mod::Cta, Mod::Shared, ptx::Type::B32}},
+        Counter);
+    return B.CreateICmpUGE(B.CreateXor(Drawn, Ticket),
+                           B.getInt32(WarpgroupSize));
+  });
 }
 
 bool matrix::splitWarpgroups(Module &M, ModuleAnalysisManager &AM,

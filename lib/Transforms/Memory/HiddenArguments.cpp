@@ -67,8 +67,8 @@ void ptx2spv::passToReaders(Module &M, HiddenArgument Argument) {
     for (User *U : make_early_inc_range(Read->users()))
       if (isa<IntToPtrInst>(U) && U->getType() == Given->getType())
         replaceInstruction(*cast<Instruction>(U), Given);
-    replaceInstruction(
-        *Read, IRBuilder<>(Read).CreateBitOrPointerCast(Given, Read->getType()));
+    replaceInstruction(*Read, IRBuilder<>(Read).CreateBitOrPointerCast(
+                                  Given, Read->getType()));
   }
   Placeholder->eraseFromParent();
 }

@@ -1,5 +1,6 @@
 target_sources(PTX2SPVTransforms PRIVATE
   Clocks.cpp
+  GridBarrier.cpp
   Heap.cpp
   HostPrinter.cpp
   Literals.cpp

@@ -7,6 +7,7 @@
 #include "Textures.h"
 #include "ptx2spv/DeviceLib/DeviceLib.h"
 #include "ptx2spv/IR/Refusal.h"
+#include "ptx2spv/Transforms/Utils/Failures.h"
 #include "llvm/ADT/SmallBitVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Module.h"

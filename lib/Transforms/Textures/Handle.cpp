@@ -6,9 +6,7 @@
 
 #include "Handle.h"
 #include "ptx2spv/IR/NVVM.h"
-#include "ptx2spv/Transforms/Utils/Failures.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
 using namespace ptx2spv;
@@ -81,14 +79,4 @@ Values Coordinates::pad(Values Vector, Type *Ty) const {
   Vector.truncate(std::min<size_t>(Vector.size(), Dimensions));
   Vector.resize(3, Constant::getNullValue(Ty));
   return Vector;
-}
-
-void ptx2spv::stopIf(IRBuilderBase &B, Value *Condition, Status Why) {
-  if (Condition == B.getFalse())
-    return;
-  Instruction *Next = &*B.GetInsertPoint();
-  B.SetInsertPoint(
-      SplitBlockAndInsertIfThen(Condition, Next, /*Unreachable=*/true));
-  emitStop(B, Why);
-  B.SetInsertPoint(Next);
 }

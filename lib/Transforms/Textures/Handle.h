@@ -45,9 +45,6 @@ struct Coordinates {
   llvm::Value *Layer;
 };
 
-/// Stops the thread if \p Condition holds. \p B stays at its instruction.
-void stopIf(llvm::IRBuilderBase &B, llvm::Value *Condition, Status Why);
-
 } // namespace ptx2spv
 
 #endif // PTX2SPV_LIB_TRANSFORMS_TEXTURES_HANDLE_H

@@ -15,6 +15,7 @@
 #include "Textures.h"
 #include "ptx2spv/DeviceLib/DeviceLib.h"
 #include "ptx2spv/IR/NVVM.h"
+#include "ptx2spv/Transforms/Utils/Failures.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;

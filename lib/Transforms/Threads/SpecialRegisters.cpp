@@ -201,11 +201,10 @@ bool SpecialRegistersPass::lower(Module &M, ModuleAnalysisManager &AM) {
       if (Value *New = valueOf(B, *Register, Clusters.lookup(&F), Options.ABI))
         V = B.CreateZExtOrTrunc(New, Read->getType());
     if (!V && hasEffect(*Read))
-      refuseAndGoOn(*Read,
-                    "'%" + Register->str() + "' is valid PTX, but " +
-                        (Register->Register == SpecialRegister::Gridid
-                             ? "it needs --abi=context"
-                             : "an OpenCL kernel cannot know it"));
+      refuseAndGoOn(*Read, "'%" + Register->str() + "' is valid PTX, but " +
+                               (Register->Register == SpecialRegister::Gridid
+                                    ? "it needs --abi=context"
+                                    : "an OpenCL kernel cannot know it"));
     if (Register->Register == SpecialRegister::Smid ||
         Register->Register == SpecialRegister::Nsmid)
       noteEmulation(F, "smid");

@@ -55,8 +55,8 @@ static bool mayStay(PHINode &Phi, const Cycle &Loop) {
       Next.insert(U);
   for (size_t I = 0; I != Next.size(); ++I) {
     Value *V = Next[I], *Step = nullptr;
-    if (V == &Phi ||
-        (match(V, m_c_Add(m_Specific(&Phi), m_Value(Step))) && isIn(Step, Loop)))
+    if (V == &Phi || (match(V, m_c_Add(m_Specific(&Phi), m_Value(Step))) &&
+                      isIn(Step, Loop)))
       return true;
     if (isa<PHINode, SelectInst>(V) && isIn(V, Loop))
       Next.insert(cast<User>(V)->value_op_begin(),

@@ -9,6 +9,7 @@
 #include "ptx2spv/Import/PTXCall.h"
 #include "ptx2spv/Support/Status.h"
 #include "ptx2spv/Transforms/Utils/Variables.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
 using namespace ptx2spv;
@@ -32,4 +33,14 @@ void ptx2spv::emitStatus(IRBuilderBase &B, Status Why) {
 void ptx2spv::emitStop(IRBuilderBase &B, Status Why) {
   emitStatus(B, Why);
   emitPTX(B, {ptx::Opcode::Exit});
+}
+
+void ptx2spv::stopIf(IRBuilderBase &B, Value *Condition, Status Why) {
+  if (Condition == B.getFalse())
+    return;
+  Instruction *Next = &*B.GetInsertPoint();
+  B.SetInsertPoint(
+      SplitBlockAndInsertIfThen(Condition, Next, /*Unreachable=*/true));
+  emitStop(B, Why);
+  B.SetInsertPoint(Next);
 }

@@ -59,6 +59,16 @@ BasicBlock *ptx2spv::openStart(Function &F) {
   return Body;
 }
 
+void ptx2spv::emitWaitLoop(Instruction &Next,
+                           function_ref<Value *(IRBuilderBase &)> IsOver) {
+  IRBuilder<> B(&Next);
+  BasicBlock *Loop = SplitBlock(Next.getParent(), &Next);
+  BasicBlock *Rest = SplitBlock(Loop, &Next);
+  Loop->getTerminator()->eraseFromParent();
+  B.SetInsertPoint(Loop);
+  B.CreateCondBr(IsOver(B), Rest, Loop);
+}
+
 void ptx2spv::copyToVariable(Argument &Parameter) {
   Function &F = *Parameter.getParent();
   Type *Ty = Parameter.getParamByValType();
@@ -66,7 +76,8 @@ void ptx2spv::copyToVariable(Argument &Parameter) {
   AllocaInst *Copy = B.CreateAlloca(Ty);
   Copy->setAlignment(Parameter.getParamAlign().valueOrOne());
   B.SetInsertPoint(&startOf(F));
-  Parameter.replaceAllUsesWith(B.CreateAddrSpaceCast(Copy, Parameter.getType()));
+  Parameter.replaceAllUsesWith(
+      B.CreateAddrSpaceCast(Copy, Parameter.getType()));
   B.CreateMemCpy(Copy, Copy->getAlign(), &Parameter, Copy->getAlign(),
                  F.getDataLayout().getTypeAllocSize(Ty));
 }

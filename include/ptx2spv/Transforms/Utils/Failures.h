@@ -19,6 +19,8 @@ void emitStatus(llvm::IRBuilderBase &B, Status Why);
 
 /// Sets the status and exits. The caller ends the block with `unreachable`.
 void emitStop(llvm::IRBuilderBase &B, Status Why);
+/// Stops the thread if \p Condition holds. \p B stays at its instruction.
+void stopIf(llvm::IRBuilderBase &B, llvm::Value *Condition, Status Why);
 
 } // namespace ptx2spv
 

@@ -40,6 +40,12 @@ llvm::Instruction &runCopyIf(llvm::Value *Condition, llvm::Instruction &I);
 /// with no terminator. Returns the block at which that code starts.
 llvm::BasicBlock *openStart(llvm::Function &F);
 
+/// Puts before \p Next a loop that runs what \p IsOver emits, until that is
+/// true.
+void emitWaitLoop(
+    llvm::Instruction &Next,
+    llvm::function_ref<llvm::Value *(llvm::IRBuilderBase &)> IsOver);
+
 /// Leaves no use of the by-value \p Parameter but a copy to a variable.
 void copyToVariable(llvm::Argument &Parameter);
 
