@@ -40,14 +40,16 @@ static Value *laneMask(IRBuilderBase &B, uint32_t Pattern) {
   return B.CreateShl(B.getInt32(Pattern), Lane);
 }
 
-/// Where cooperative groups keep the state of tiles of several warps. Their
-/// header counts on 288 bytes, which it initialises itself.
+/// Cooperative groups keep the state of tiles of several warps at offset 1.
+/// Their header counts on 288 bytes, which it initialises itself.
+static constexpr unsigned ReservedForTiles = 288, ReservedBytes = 320;
+
 static Value *reservedSharedMemory(IRBuilderBase &B) {
   constexpr StringLiteral Name = "__ptx2spv_reserved";
   Module &M = *B.GetInsertBlock()->getModule();
   GlobalVariable *Memory = M.getNamedGlobal(Name);
   if (!Memory)
-    Memory = createVariable(M, Name, ArrayType::get(B.getInt8Ty(), 288),
+    Memory = createVariable(M, Name, ArrayType::get(B.getInt8Ty(), ReservedBytes),
                             nvvm::Shared, Align(8));
   return B.Insert(new PtrToIntInst(Memory, B.getInt32Ty()));
 }
@@ -138,8 +140,15 @@ static Value *valueOf(IRBuilderBase &B, RegisterRead Read,
     return B.CreateNot(laneMask(B, ~0U));
   case LanemaskLe:
     return B.CreateNot(laneMask(B, ~1U));
+  case ReservedBegin:
   case Reserved1:
     return reservedSharedMemory(B);
+  case Reserved0:
+    return B.CreateAdd(reservedSharedMemory(B), B.getInt32(ReservedForTiles));
+  case ReservedEnd:
+    return B.CreateAdd(reservedSharedMemory(B), B.getInt32(ReservedBytes));
+  case ReservedCap:
+    return B.getInt32(ReservedBytes);
   default:
     return clusterValueOf(B, Read, Cluster);
   }
@@ -162,8 +171,10 @@ static bool hasEffect(Instruction &Read) {
 
 /// Whether a kernel needs memory or an argument for \p Register.
 static bool isCostly(SpecialRegister Register) {
-  return Register == SpecialRegister::Reserved1 ||
-         Register == SpecialRegister::Gridid || holdsWorkspace(Register);
+  using enum SpecialRegister;
+  return holdsWorkspace(Register) ||
+         is_contained({ReservedBegin, ReservedEnd, Reserved0, Reserved1, Gridid},
+                      Register);
 }
 
 /// Gives each kernel that has a cluster its own functions that read registers.
