@@ -60,9 +60,10 @@ inline cudaChannelFormatDesc cudaCreateChannelDesc() {
   static_assert(_Kind <= cudaChannelFormatKindSignedNormalized16X4 &&
                     _Kind != cudaChannelFormatKindNV12,
                 "compressed, video and 10-bit formats are not supported");
-  return __index < 0 ? cudaCreateChannelDesc<void>()
-                     : __ptx2spv::__channels < 1 << (__index + 6) % 3,
-         __index / 3 % 2 ? 16 : 8, _Kind > ::__format();
+  constexpr int __count = 1 << (__index + 6) % 3;
+  using _Channels =
+      __ptx2spv::__channels<__count, __index / 3 % 2 ? 16 : 8, _Kind>;
+  return __index < 0 ? cudaCreateChannelDesc<void>() : _Channels::__format();
 }
 
 #define __PTX2SPV_HALVES(Suffix, T)                                            \

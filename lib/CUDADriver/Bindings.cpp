@@ -5,13 +5,34 @@
 //===----------------------------------------------------------------------===//
 
 #include "Bindings.h"
+#include "Memory.h"
 #include "Stream.h"
 
 using namespace llvm;
 using namespace ptx2spv;
 using namespace ptx2spv::cuda;
 
+static bool isOver(const runtime::Event &E) {
+  return expectedToOptional(E.isReached()).value_or(true);
+}
+
+CUresult Binder::writeAtOnce(const Bindings &Changed) {
+  for (const auto &[At, Bytes] : Changed) {
+    std::shared_ptr<Allocation> Variable = Allocation::find(At);
+    if (!Variable)
+      return CUDA_ERROR_INVALID_HANDLE;
+    if (CUresult R = codeOf(
+            Locked::without([&] { return Variable->Storage.write(Bytes); })))
+      return R;
+    Written[At] = Bytes;
+  }
+  return CUDA_SUCCESS;
+}
+
 CUresult Binder::write(Stream &S, const Bindings &Wanted) {
+  std::erase_if(Readers, [](const auto &Each) { return isOver(Each.second); });
+  if (Change && isOver(*Change))
+    Change.reset();
   if (Change)
     if (CUresult R = S.waitFor(*Change))
       return R;
@@ -20,6 +41,9 @@ CUresult Binder::write(Stream &S, const Bindings &Wanted) {
                               std::inserter(*Changed, Changed->end()));
   if (Changed->empty())
     return CUDA_SUCCESS;
+  // Other streams then need not wait for this one.
+  if (!Change && Readers.empty())
+    return writeAtOnce(*Changed);
 
   for (const auto &[Handle, End] : Readers)
     if (CUresult R = S.waitFor(End))
@@ -51,8 +75,5 @@ CUresult Binder::launch(Stream &S, const Bindings &Wanted,
     return R;
   if (CUresult R = Launch())
     return R;
-  std::erase_if(Readers, [](const auto &Reader) {
-    return expectedToOptional(Reader.second.isReached()).value_or(true);
-  });
   return S.end(Readers[S.handle()]);
 }

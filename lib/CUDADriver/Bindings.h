@@ -6,8 +6,9 @@
 //
 // A `.texref` or `.surfref` variable is its own descriptor, so all launches of
 // a module share it. Yet each must see the bindings that there were when it was
-// made. So a launch copies them, and has its stream write those that differ
-// from the last launch's, once the launches that still read them are done.
+// made. So a launch copies them, and writes those that differ from the last
+// launch's. If launches still read them, its stream does that once they are
+// done.
 //
 //===----------------------------------------------------------------------===//
 
@@ -31,6 +32,7 @@ public:
 
 private:
   CUresult write(Stream &S, const Bindings &Wanted);
+  CUresult writeAtOnce(const Bindings &Changed);
 
   /// What the variables hold from the point Change on.
   Bindings Written;

@@ -32,6 +32,7 @@ ptx2spv_add_cuda_library(PTX2SPVCUDADriver libcuda.so.1
   Settings.cpp
   Stream.cpp
   Texture.cpp
+  TextureObject.cpp
   UserObject.cpp
   LINK PTX2SPVRuntime PTX2SPVImage
 )

@@ -56,8 +56,10 @@ CUresult KernelLaunch::make(Function &F, const runtime::Launch &Given,
   if (CUresult R = F.load())
     return R;
   Kernel = F.shared_from_this();
-  if (std::shared_ptr<Module> M = F.Owner.lock())
-    Bound = M->Bound.bindings();
+  if (std::shared_ptr<Module> M = F.Owner.lock();
+      M && is_contained(F.Info->Emulated, EmulatedTextures))
+    if (CUresult R = M->Referenced.describe(Descriptors))
+      return R;
   Shape = Given;
   // This block of one thread stands for the one that the kernel requires.
   if (Shape.Block == Dim3())
@@ -95,7 +97,7 @@ CUresult KernelLaunch::run(Stream &S) const {
   auto Add = [&](const runtime::Queue &Q) {
     return Q.launch(cantFail(M->Parsed.kernel(Kernel->Name)), Full, Arguments);
   };
-  return M->Descriptors.launch(S, Bound, [&] { return S.enqueue(Add); });
+  return M->Binding.launch(S, Descriptors, [&] { return S.enqueue(Add); });
 }
 
 static bool isOfNodes(CUlaunchAttributeID Id) {

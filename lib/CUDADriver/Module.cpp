@@ -67,7 +67,7 @@ void Module::unload() {
     Entry.second->close();
   Functions.clear();
   Variables.clear();
-  Bound = {};
+  Referenced = {};
   close();
 }
 

@@ -88,8 +88,8 @@ public:
   /// Whether a launch or an address may have changed its variables.
   bool IsInUse = false;
   bool IsOfLibrary = false;
-  References Bound;
-  Binder Descriptors;
+  References Referenced;
+  Binder Binding;
 
 private:
   /// Only if it may use the heap.

@@ -31,25 +31,41 @@ TextureReference::TextureReference(const TextureDescriptor &Declared)
   Sampling.maxMipmapLevelClamp = Declared.MaxLevel;
 }
 
-TextureDescriptor TextureReference::describe() const {
-  TextureDescriptor D = Layout;
+static bool isBoundTo(const TextureReference &T, CUresourcetype Type) {
+  return T.Resource && T.Resource->resType == Type;
+}
+
+CUresult TextureReference::describe(TextureDescriptor &D) const {
+  if (isBoundTo(*this, CU_RESOURCE_TYPE_MIPMAPPED_ARRAY) &&
+      !(Sampling.flags & CU_TRSF_NORMALIZED_COORDINATES))
+    return unsupported("a reference to a mipmapped array without "
+                       "CU_TRSF_NORMALIZED_COORDINATES");
+  TextureMode Asked;
+  if (CUresult R = setFormat(Asked, Format, Channels))
+    return R;
+  if (Resource && Layout.Width &&
+      Asked.texelBytes() != Layout.Mode.texelBytes())
+    return unsupported("a reference whose format has another size than the "
+                       "texels that it is bound to");
+  D = Layout;
   setSampling(D, Resource ? Resource->resType : CU_RESOURCE_TYPE_ARRAY,
               Sampling);
   for (auto [Axis, Clamps] : enumerate(ClampsAsOpenGL))
     if (Clamps)
       D.Mode.setAddressMode(Axis, AddressMode::ClampOpenGL);
-  return D;
+  return CUDA_SUCCESS;
 }
 
-Bindings References::bindings() const {
-  Bindings Result;
-  auto Add = [&](const auto &Kind) {
-    for (const auto &[At, Reference] : Kind)
-      Result[At] = runtime::bytesOf(Reference->describe());
-  };
-  Add(Textures);
-  Add(Surfaces);
-  return Result;
+CUresult References::describe(Bindings &Result) const {
+  for (const auto &[At, Texture] : Textures) {
+    TextureDescriptor D;
+    if (CUresult R = Texture->describe(D))
+      return R;
+    Result[At] = runtime::bytesOf(D);
+  }
+  for (const auto &[At, Surface] : Surfaces)
+    Result[At] = runtime::bytesOf(Surface->Layout);
+  return CUDA_SUCCESS;
 }
 
 // Making and finding references
@@ -63,7 +79,7 @@ static CUresult getReference(typename Reference::Handle &Result, Module &M,
     return R;
   if (Variable->Size != sizeof(TextureDescriptor))
     return CUDA_ERROR_NOT_FOUND;
-  auto &Others = M.Bound.*Known;
+  auto &Others = M.Referenced.*Known;
   if (!Others.contains(Variable->Start)) {
     auto Declared = Locked::without(
         [&] { return Variable->Storage.read<TextureDescriptor>(); });
@@ -114,14 +130,16 @@ EXPORT(cuParamSetTexRef, offer)
 // Binding
 
 static CUresult bindAs(TextureReference &T, const CUDA_RESOURCE_DESC &Resource,
-                       CUarray_format Format, unsigned Channels) {
+                       CUarray_format Format, unsigned Channels,
+                       size_t Skipped = 0) {
   TextureDescriptor New;
-  if (CUresult R = describeTexels(New, Resource))
+  if (CUresult R = describeTexels(New, Resource, Skipped))
     return R;
   if (CUresult R = codeOf(runtime::checkTexture(device().Runtime, New)))
     return R;
   T.Layout = New;
   T.Resource = Resource;
+  T.Skipped = Skipped;
   T.Format = Format;
   return give(T.Channels, Channels);
 }
@@ -159,7 +177,7 @@ static CUresult bindLine(size_t *Offset, TextureReference &T, CUdeviceptr Start,
                 {CU_RESOURCE_TYPE_LINEAR,
                  {.linear = {Start - Skipped, T.Format, T.Channels,
                              SaturatingAdd(Bytes, Skipped)}}},
-                T.Format, T.Channels);
+                T.Format, T.Channels, Skipped);
 }
 EXPORT(cuTexRefSetAddress_v2, bindLine)
 
@@ -173,12 +191,8 @@ static CUresult bindRows(TextureReference &T, const CUDA_ARRAY_DESCRIPTOR &A,
 }
 EXPORT(cuTexRefSetAddress2D_v3, bindRows)
 
-static bool isBoundTo(const TextureReference &T, CUresourcetype Type) {
-  return T.Resource && T.Resource->resType == Type;
-}
-
-/// The format may be meant for the next binding, so the present one is never a
-/// reason to fail. Rows keep their own format if its size is another.
+/// The format may be meant for the next binding, so the present one is no
+/// reason to fail until a launch.
 static CUresult setTexelFormat(TextureReference &T, CUarray_format Format,
                                int Channels) {
   TextureMode Mode = T.Layout.Mode;
@@ -190,7 +204,7 @@ static CUresult setTexelFormat(TextureReference &T, CUarray_format Format,
     size_t Most = size_t(texture_limits::LinearWidth) * Mode.texelBytes();
     Line = {Line.devPtr, Format, Mode.channels(),
             std::min(Line.sizeInBytes, Most)};
-    if (describeTexels(T.Layout, Again))
+    if (describeTexels(T.Layout, Again, T.Skipped))
       T.Layout = {};
   } else if (Mode.texelBytes() == T.Layout.Mode.texelBytes()) {
     T.Layout.Mode = Mode;

@@ -20,11 +20,14 @@ public:
   /// It starts with the properties that its variable was \p Declared with.
   explicit TextureReference(const TextureDescriptor &Declared);
 
-  TextureDescriptor describe() const;
+  /// Fails if its properties do not suit what it is bound to.
+  CUresult describe(TextureDescriptor &D) const;
 
   /// Only one that the program has made itself has this. No kernel can use it.
   CUcontext Owner = nullptr;
   std::optional<CUDA_RESOURCE_DESC> Resource;
+  /// How far the start of a line was moved back to align it.
+  size_t Skipped = 0;
   CUarray_format Format = CU_AD_FORMAT_FLOAT;
   unsigned Channels = 1;
   CUDA_TEXTURE_DESC Sampling = {};
@@ -40,15 +43,13 @@ public:
   explicit SurfaceReference(const TextureDescriptor &Declared)
       : Layout(Declared) {}
 
-  TextureDescriptor describe() const { return Layout; }
-
   CUarray Bound = nullptr;
   TextureDescriptor Layout;
 };
 
 /// The references of a module that the program has asked for, by address.
 struct References {
-  Bindings bindings() const;
+  CUresult describe(Bindings &Result) const;
 
   std::map<Address, std::shared_ptr<TextureReference>> Textures;
   std::map<Address, std::shared_ptr<SurfaceReference>> Surfaces;

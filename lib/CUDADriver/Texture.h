@@ -28,9 +28,10 @@ inline constexpr AddressMode AddressModes[] = {
     AddressMode::Border};
 
 /// Checks \p Resource, and gives the place, size and format of its texels. As
-/// on a GPU, that does not keep them from being freed.
+/// on a GPU, that does not keep them from being freed. The first \p Skipped
+/// bytes of a line are only there to align it, and may be another allocation's.
 CUresult describeTexels(TextureDescriptor &D,
-                        const CUDA_RESOURCE_DESC &Resource);
+                        const CUDA_RESOURCE_DESC &Resource, size_t Skipped = 0);
 
 /// Completes the descriptor of a resource of that \p Type.
 void setSampling(TextureDescriptor &D, CUresourcetype Type,

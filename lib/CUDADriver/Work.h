@@ -30,7 +30,7 @@ struct KernelLaunch {
   std::shared_ptr<Function> Kernel;
   runtime::Launch Shape;
   std::vector<runtime::KernelArg> Arguments;
-  Bindings Bound;
+  Bindings Descriptors;
 };
 
 struct Copy {

@@ -333,7 +333,6 @@ Status impl::cudaMemcpy3DAsync(const cudaMemcpy3DParms *Copy,
   return copy3D(Copy, Stream);
 }
 
-//===----------------------------------------------------------------------===//
 static Status copy3DPeer(const cudaMemcpy3DPeerParms *Peers, Order In) {
   if (!Peers)
     return cudaErrorInvalidValue;
@@ -355,7 +354,9 @@ Status impl::cudaMemcpy3DPeerAsync(const cudaMemcpy3DPeerParms *Copy,
   return copy3DPeer(Copy, Stream);
 }
 
+//===----------------------------------------------------------------------===//
 // Copies with an array, which count in bytes
+//===----------------------------------------------------------------------===//
 
 namespace {
 /// Memory, or a place in an array.
@@ -511,6 +512,7 @@ Status impl::cudaMemcpyArrayToArray(cudaArray_t To, size_t ToX, size_t ToY,
                         Blocking);
 }
 
+//===----------------------------------------------------------------------===//
 // Fills
 //===----------------------------------------------------------------------===//
 

@@ -111,6 +111,10 @@ bool Translator::checkKernelNames() {
   for (const ParameterOverride &Override : Options.Parameters)
     if (!Override.Kernel.empty())
       Check(Override.Kernel);
+  if (!Diags.errorCount() && !Options.Textures.empty() &&
+      chosenKernels().size() > 1)
+    fail("a texture's mode is promised for one kernel; choose it with "
+         "'--kernel'");
   return !Diags.errorCount();
 }
 

@@ -115,7 +115,7 @@ Expected<Variant &> KernelState::variant(const Adaptation &How) {
     Options.Parameters.push_back(
         {.Index = Index,
          .IsPointer = !Variants.at({}).Info.Parameters[Index].isPointer()});
-  append_range(Options.Textures, How.Textures);
+  Options.Textures = How.Textures;
   if (How.Block)
     Options.FixedBlock = How.Block;
   if (How.WorkGroupLimit)
@@ -249,6 +249,11 @@ Expected<Variant &> KernelState::prepare(const Launch &Shape,
                     findTextures(V->Code->Owner, V->Info, Arguments)};
   if (Shape.StackBytes > Program.options().StackSize)
     How.StackBytes = Shape.StackBytes;
+  // The modes of several handles have more combinations than are worth
+  // building.
+  constexpr unsigned MostVariants = 64;
+  if (Variants.size() >= MostVariants && !Variants.contains(How))
+    How.Textures.clear();
   // What is refused is not built first.
   if (!(V = variant(How)))
     return V;

@@ -6,6 +6,7 @@
 
 #include "ptx2spv/Support/OptionTable.h"
 #include "ptx2spv/Support/TargetNames.h"
+#include "ptx2spv/Support/TextureDescriptor.h"
 
 using namespace llvm;
 using namespace ptx2spv;
@@ -65,6 +66,15 @@ static Error addOverride(TranslateOptions &Options, StringRef Text) {
   return Error::success();
 }
 
+static bool isValid(TextureMode Mode) {
+  auto IsSize = [](uint32_t N) { return is_contained({1U, 2U, 4U}, N); };
+  return IsSize(Mode.channels()) && IsSize(Mode.channelBytes()) &&
+         Mode.encoding() <= Encoding::SRGB &&
+         all_of(seq(3U), [&](unsigned Axis) {
+           return Mode.addressMode(Axis) <= AddressMode::Border;
+         });
+}
+
 static Error addTexture(TranslateOptions &Options, StringRef Text) {
   auto [Place, Mode] = Text.split('=');
   auto [Index, Offset] = Place.split('+');
@@ -74,6 +84,8 @@ static Error addTexture(TranslateOptions &Options, StringRef Text) {
       Mode.getAsInteger(0, Known.Mode))
     return createStringError("'" + Text +
                              "' is not INDEX=MODE or INDEX+OFFSET=MODE");
+  if (!isValid({Known.Mode}))
+    return createStringError("'" + Mode + "' is not the mode of a texture");
   Options.Textures.push_back(Known);
   return Error::success();
 }
@@ -160,7 +172,7 @@ ArrayRef<OptionInfo> ptx2spv::optionTable() {
        }},
       {"param", "[kernel:]index=pointer|integer", Kernels,
        "Decide whether a 64-bit kernel parameter is a pointer", addOverride},
-      {"texture-mode", "index[+offset]=mode", Kernels,
+      {"texture-mode", "index[+offset]=mode", Translation,
        "The only mode that the handle in a parameter will have, for speed",
        addTexture},
       {"fast-math", "", Kernels,

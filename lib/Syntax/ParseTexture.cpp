@@ -1,5 +1,4 @@
-//===- ParseTexture.cpp - Variables that are textures, samplers or surfaces
-//===//
+//===- ParseTexture.cpp - Textures, samplers and surfaces -----------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //

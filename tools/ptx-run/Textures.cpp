@@ -51,7 +51,7 @@ static constexpr Named<AddressMode> AddressNames[] = {
     {"border", AddressMode::Border}};
 
 /// CUDA's widest 2D texture, and its largest over linear memory.
-static constexpr uint64_t LongestSide = 1 << 17, LongestLine = 1 << 27;
+static constexpr uint64_t LongestSide = 1 << 17, LongestLine = 1 << 28;
 
 Error Request::add(StringRef Text) {
   auto [Name, Value] = Text.split('=');
@@ -114,9 +114,10 @@ static Error setShape(TextureDescriptor &D, ArrayRef<uint64_t> Shape,
                                Twine(R.Channels) + " channels");
     Shape = Shape.drop_back();
   }
-  uint64_t Longest = Shape.size() == 1 && !R.has(Word::Linear) //
-                         ? LongestLine
-                         : LongestSide;
+  bool IsLine = Shape.size() == 1 && !R.has(Word::Linear) &&
+                R.Addressing.front() == AddressMode::Clamp;
+  D.Mode.set(TextureMode::LinearMemory, IsLine && Shape[0] > LongestSide);
+  uint64_t Longest = IsLine ? LongestLine : LongestSide;
   if (any_of(Shape, [&](uint64_t Size) { return !Size || Size > Longest; }))
     return createStringError("each dimension must be from 1 to " +
                              Twine(Longest));
@@ -171,6 +172,8 @@ Expected<TextureDescriptor> ptx2spv::describeTexture(StringRef Words,
   TextureDescriptor D;
   if (Words.starts_with("surface"))
     D.Kind = HandleKind::Surface;
+  if (D.Kind == HandleKind::Surface && R.has(Word::SRGB))
+    return createStringError("a surface cannot be 'srgb'");
   D.Mode.setFormat(R.Channels, Texels.Type.Bytes, *Meaning);
   R.Addressing.resize(3, R.Addressing.back());
   for (auto [Axis, Mode] : enumerate(R.Addressing))

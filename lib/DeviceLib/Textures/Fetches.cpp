@@ -72,6 +72,16 @@ INLINE static Neighbours locateClamped(float X, int Size) {
   return {{Place >> 8, (Place + 255) >> 8}, Place & 255, /*MayLeave=*/false};
 }
 
+/// Only a line of linear memory can be too long for 512ths of a texel. It is
+/// clamped, and not filtered.
+INLINE static int locateInLongLine(const Request &R, uint32_t Size) {
+  float X = usable(R.Coordinates[0]);
+  if (R.Mode.has(TextureMode::NormalizedCoordinates))
+    X *= float(Size);
+  int Index = int(floor(clamp(X, -16.0f, 0x1p30f))) + offsetAlong(R.Offsets, 0);
+  return clamp(Index, 0, int(Size - 1));
+}
+
 INLINE static Neighbours locate(const Request &R, int Axis, uint32_t Extent,
                                 Filter How) {
   using enum AddressMode;
@@ -109,6 +119,9 @@ INLINE static Neighbours locate(const Request &R, int Axis, uint32_t Extent,
     UNROLL for (int &I : N.Index) I =
         clamp(I, -int(N.MayLeave), Size - 1 + N.MayLeave);
   }
+  if (Axis == 0 && How == Filter::Point &&
+      R.Mode.has(TextureMode::LinearMemory) && Extent > uint32_t(Size))
+    N.Index[0] = locateInLongLine(R, Extent);
   return N;
 }
 

@@ -6,7 +6,7 @@
 
 #include "Textures.h"
 #include "ptx2spv/DeviceLib/DeviceLib.h"
-#include "ptx2spv/IR/Refusal.h"
+#include "ptx2spv/IR/Incomplete.h"
 #include "llvm/ADT/SmallBitVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Module.h"
@@ -123,9 +123,10 @@ Values FetchLowering::lower(IRBuilderBase &B, const PTXCall &Call) {
   const ptx::Operation &Op = Call.Op;
   // Neither PTX nor CUDA has a way to say which comparison is meant.
   if (Call.has(Role::Depth))
-    refuse(*Call.Call, "'" + Op.str() +
-                           "' with a depth to compare is valid PTX, but depth "
-                           "textures are not supported");
+    refuseAndGoOn(*Call.Call,
+                  "'" + Op.str() +
+                      "' with a depth to compare is valid PTX, but depth "
+                      "textures are not supported");
 
   Handle Image(B, Call.operand(Role::Texture), Options);
   bool HasSampler = Call.has(Role::Sampler);

@@ -19,12 +19,14 @@ static Value *isOfType(IRBuilderBase &B, const PTXCall &Call,
                         ? HandleKind::Surface
                         : HandleKind::Sampler;
   Value *Address = Call.operand(Role::A);
+  // No memory is in the first pages, so a small number is no handle.
+  Value *IsHigh = B.CreateICmpUGE(Address, B.getInt64(1 << 16));
   Value *IsAligned =
       B.CreateIsNull(B.CreateAnd(Address, TextureDescriptor::Alignment - 1));
   BasicBlock *Skipped = B.GetInsertBlock();
-  B.SetInsertPoint(SplitBlockAndInsertIfThen(
-      B.CreateAnd(B.CreateIsNotNull(Address), IsAligned), Call.Call,
-      /*Unreachable=*/false));
+  B.SetInsertPoint(SplitBlockAndInsertIfThen(B.CreateAnd(IsHigh, IsAligned),
+                                             Call.Call,
+                                             /*Unreachable=*/false));
   Value *Matches = B.CreateICmpEQ(
       Handle(B, Address, Options).field(offsetof(TextureDescriptor, Kind)),
       B.getInt32(uint32_t(Kind)));

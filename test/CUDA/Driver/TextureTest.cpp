@@ -375,8 +375,9 @@ TEST_F(TextureTest, GivesEachLaunchItsOwnBinding) {
     Gate Late(Held);
     Bind(In[0]);
     OK(referenced(Out[0], Held));
-    // This needs a write that is held up, and the next must not overtake it.
     OK(referenced(Out[1], Free));
+    OK(cuStreamSynchronize(Free));
+    // This needs a write that is held up, and the next must not overtake it.
     Bind(In[1]);
     OK(referenced(Out[2], Third));
     OK(cuGraphLaunch(Graph, Third));
@@ -399,6 +400,34 @@ TEST_F(TextureTest, GivesEachLaunchItsOwnBinding) {
   OK(cuCtxSynchronize());
   EXPECT_EQ(read(Out[0]), counting(Threads, 100));
   EXPECT_EQ(read(Out[1]), counting(Threads, 200));
+}
+
+TEST_F(TextureTest, BindsAVariableThatIsNotAligned) {
+  CUtexref Line = reference("line");
+  CUdeviceptr Variable;
+  size_t Size, Offset;
+  OK(cuModuleGetGlobal(&Variable, &Size, Module, "ordinary"));
+  OK(cuMemcpyHtoD(Variable, counting(Size / 4, 1).data(), Size));
+  OK(cuTexRefSetAddress(&Offset, Line, Variable, Size));
+  OK(cuTexRefSetFormat(Line, Word, 1));
+  ASSERT_NE(Offset, 0U);
+  CUdeviceptr Out = upload(Words(128));
+  void *Arguments[] = {&Out};
+  OK(launch(function("referenced"), 128, nullptr, Arguments));
+  EXPECT_EQ(read(Out + Offset, 64), counting(64, 1));
+}
+
+TEST_F(TextureTest, RefusesAReferenceThatDoesNotSuitItsTexels) {
+  CUtexref Image = reference("image");
+  CUmipmappedArray Chain;
+  Shape Floats = {4, 4, 0, CU_AD_FORMAT_FLOAT, 1};
+  OK(cuMipmappedArrayCreate(&Chain, &Floats, 2));
+  OK(cuTexRefSetMipmappedArray(Image, Chain, CU_TRSA_OVERRIDE_FORMAT));
+  FAILS(referenced(Data), NOT_SUPPORTED);
+  OK(cuTexRefSetFlags(Image, CU_TRSF_NORMALIZED_COORDINATES));
+  OK(referenced(Data));
+  OK(cuTexRefSetFormat(Image, CU_AD_FORMAT_FLOAT, 2));
+  FAILS(referenced(Data), NOT_SUPPORTED);
 }
 
 TEST_F(TextureTest, BindsReferences) {

@@ -37,8 +37,8 @@ static void transfer(cudaArray_t Array, std::vector<T> &Texels, bool In) {
   Size = {Size.width, atLeastOne(Size.height), atLeastOne(Size.depth)};
   Texels.resize(Size.width * Size.height * Size.depth);
   (In ? Copy.dstArray : Copy.srcArray) = Array;
-  (In ? Copy.srcPtr : Copy.dstPtr) = {Texels.data(), Size.width * sizeof(T),
-                                      Size.width, Size.height};
+  (In ? Copy.srcPtr : Copy.dstPtr) = make_cudaPitchedPtr(
+      Texels.data(), Size.width * sizeof(T), Size.width, Size.height);
   // The side of the array is corrected.
   Copy.kind = cudaMemcpyHostToHost;
   OK(cudaMemcpy3D(&Copy));
