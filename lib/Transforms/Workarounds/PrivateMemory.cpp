@@ -18,6 +18,9 @@
 // Intel's CPU runtime interleaves the threads' copies of an array, and then
 // gets addresses wrong that come from a choice, or out of a loop. It leaves
 // alone an array that has a volatile access, so there every function starts so.
+// When it vectorises a loop over a part of an array, it may take that part to be
+// as aligned as the whole. Adding the same zero to the array's address hides how
+// aligned that is.
 //
 //===----------------------------------------------------------------------===//
 
@@ -79,6 +82,16 @@ static void touchVariables(Function &F) {
                     /*isVolatile=*/true);
 }
 
+static void hideAlignment(AllocaInst &Variable) {
+  IRBuilder<> B(&startOf(*Variable.getFunction()));
+  Value *Hidden =
+      B.CreatePtrAdd(&Variable, spirv::createOpaqueZero(B, B.getInt64Ty()));
+  Variable.replaceUsesWithIf(Hidden, [&](Use &U) {
+    return U.getUser() != Hidden &&
+           !cast<Instruction>(U.getUser())->isLifetimeStartOrEnd();
+  });
+}
+
 bool PrivateMemoryPass::lower(Module &M, ModuleAnalysisManager &AM) {
   SmallVector<Instruction *> InMemory =
       RareInstructions::of(M, AM).select(staysInMemory);
@@ -92,5 +105,12 @@ bool PrivateMemoryPass::lower(Module &M, ModuleAnalysisManager &AM) {
         AtRisk.insert(F);
   for (Function *F : AtRisk)
     touchVariables(*F);
-  return !AtRisk.empty();
+  bool Changed = !AtRisk.empty();
+  if (Options.Device.has(Quirk::AlignedLocals))
+    for (Instruction *I : InMemory)
+      if (auto *Variable = cast<AllocaInst>(I); Variable->getAlign() >= 16) {
+        hideAlignment(*Variable);
+        Changed = true;
+      }
+  return Changed;
 }
