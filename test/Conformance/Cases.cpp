@@ -30,7 +30,9 @@ static bool isScalar(Opcode Code) {
        Isspacep,   Ldmatrix, Mapa,         Match,      Mbarrier,
        Membar,     Mma,      Movmatrix,    Nanosleep,  Redux,
        Ret,        Shfl,     Stackrestore, Stacksave,  Stmatrix,
-       Trap,       Vote,     Wmma},
+       Trap,       Vote,     Wmma,         Istypep,    Suld,
+       Suq,        Sured,    Sust,         Tex,        Tld4,
+       Txq},
       Code);
 }
 

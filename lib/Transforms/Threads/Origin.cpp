@@ -141,7 +141,10 @@ std::optional<Origin> Tracer::trace(const Value *V) {
 Origin ptx2spv::originOf(const Value *Address) {
   Tracer Search;
   std::optional<Origin> Found = Search.trace(Address);
-  return Found && !Search.mayHaveStrayed() ? *Found : Origin{memoryOf(Address)};
+  if (Found && !Search.mayHaveStrayed())
+    return *Found;
+  return Address->getType()->isPointerTy() ? Origin{memoryOf(Address)}
+                                           : Origin();
 }
 
 bool ptx2spv::isComputedAlike(Value *A, Value *B) {
