@@ -13,4 +13,5 @@ dependencies:
   - sysroot_linux-64=2.34
   # The translator asks for libllvm22 22.1.8, for which there is no llvmdev. All
   # of 22.1 has one binary interface, so utils/dev installs it afterwards.
+  # It has no headers, so cmake/Translator.cmake must list this version.
   - libllvmspirv22=22.1.6 # without its dependencies

@@ -27,11 +27,12 @@
 #ifdef PTX2SPV_HAS_TRANSLATOR_HEADERS
 #include "LLVMSPIRVLib.h"
 #else
-// conda-forge's package of the translator has no headers.
+// conda-forge's package of the translator has no headers. Translator.cmake lets
+// only the versions that are known to match these declarations do without.
 namespace SPIRV {
 enum class ExtensionID : uint32_t { SPV_EXT_shader_atomic_float_add = 2 };
 
-/// The layout and the defaults that the options have in releases 21 and 22.
+/// The layout and the defaults that the options have in version 22.1.6.
 struct TranslatorOpts {
   uint32_t MaxVersion = 0x10600;
   std::map<ExtensionID, std::optional<bool>> Extensions;

@@ -22,6 +22,7 @@ endif()
 find_library(PTX2SPV_TRANSLATOR
              NAMES libLLVMSPIRVLib.so.${LLVM_VERSION_MAJOR}.1 LLVMSPIRVLib
              HINTS ${LLVM_LIBRARY_DIR} REQUIRED)
+include(${CMAKE_CURRENT_LIST_DIR}/Translator.cmake)
 # ptx2spv_find_llvm_program(VARIABLE NAME...)
 # Prefers what lies beside LLVM to another release's in CMAKE_PREFIX_PATH.
 function(ptx2spv_find_llvm_program variable)
