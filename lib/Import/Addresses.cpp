@@ -22,7 +22,7 @@ Value *FunctionImporter::storageOf(const ptx::Symbol &S, SMLoc Use) {
   if (!V) {
     if (!cast<ptx::Function>(S).IsKernel)
       return Symbols.get(S);
-    refuse(Use, "the address of a kernel", "device-side launches");
+    omit(Use, "the address of a kernel", "device-side launches");
     return Constant::getNullValue(B.getPtrTy());
   }
 
@@ -95,8 +95,8 @@ Value *FunctionImporter::pointerTo(const ptx::Operand &Address,
       (!IsKernelParameter || IsNarrow))
     Space = nvvm::Local;
   if (IsNarrow && (Space == nvvm::Generic || Space == nvvm::Global))
-    refuse(Base.Loc, "a 32-bit address register",
-           "32-bit global and generic addresses");
+    omit(Base.Loc, "a 32-bit address register",
+         "32-bit global and generic addresses");
   // Compilers let a 32-bit base wrap below zero when the offset brings it back.
   Number = reinterpret(B, Number, B.getInt64Ty(), /*IsSigned=*/true);
   return offset(B.CreateIntToPtr(Number, B.getPtrTy(Space)), Address);
@@ -104,7 +104,7 @@ Value *FunctionImporter::pointerTo(const ptx::Operand &Address,
 
 void FunctionImporter::importCvta(const ptx::Instruction &I) {
   if (bitsOf(I.Op.type()) < 64)
-    return refuse(I.Loc, "'" + I.Op.str() + "'", "32-bit generic addresses");
+    return omit(I.Loc, "'" + I.Op.str() + "'", "32-bit generic addresses");
 
   const ptx::Operand &From = I.Operands[1];
   Type *Specific = B.getPtrTy(addressSpaceOf(I.Op.space()));

@@ -126,7 +126,7 @@ void FunctionImporter::takeResult(const ptx::Operand &O, Value *V) {
     return write(O, V);
   unsigned Count = countValues(O);
   if (Count != V->getType()->getArrayNumElements())
-    return refuse(O.Loc, "this result", "arrays returned into registers");
+    return omit(O.Loc, "this result", "arrays returned into registers");
   for (unsigned I : seq(Count))
     if (O.OperandKind == Kind::Vector)
       write(O.Elements[I], B.CreateExtractValue(V, I));
@@ -182,7 +182,7 @@ Value *FunctionImporter::readResult(const ptx::Variable &V) {
 
 void FunctionImporter::importReturn(SMLoc Loc) {
   if (!Line.Start && F.getCallingConv() != CallingConv::PTX_Kernel)
-    return refuse(Loc, "'ret'", "returns from a device function's inline PTX");
+    return omit(Loc, "'ret'", "returns from a device function's inline PTX");
 
   SmallVector<Value *> Results;
   for (const ptx::Variable *V : Source.Results)

@@ -36,13 +36,13 @@ BasicBlock *FunctionImporter::blockOf(const ptx::Operand &Label) {
   unsigned Position = Source.Labels[Label.Index].Position;
   if (Position >= RangeBegin && Position <= RangeEnd)
     return BlockAt[Position];
-  refuse(Label.Loc, "this branch", "branches between asm statements");
+  omit(Label.Loc, "this branch", "branches between asm statements");
   return B.GetInsertBlock();
 }
 
 void FunctionImporter::importBranch(const ptx::Instruction &I) {
   if (I.Operands[0].OperandKind != ptx::Operand::Kind::Label)
-    return refuse(I.Loc, "'bra' to a register", "computed branches");
+    return omit(I.Loc, "'bra' to a register", "computed branches");
   BasicBlock *Target = blockOf(I.Operands[0]);
   if (!I.Guard) {
     B.CreateBr(Target);

@@ -86,8 +86,8 @@ void FunctionImporter::importRange(unsigned Begin, unsigned End) {
   }
 }
 
-void FunctionImporter::refuse(SMLoc Loc, const Twine &What,
-                              const Twine &Feature) {
+void FunctionImporter::omit(SMLoc Loc, const Twine &What,
+                            const Twine &Feature) {
   std::string Missing = Feature.str();
   if (is_contained(Refused, Missing))
     return;
@@ -105,7 +105,7 @@ bool FunctionImporter::checkSupported(const ptx::Instruction &I) {
     Feature = "f64 instructions under 'map_f64_to_f32'";
   else
     return true;
-  refuse(I.Loc, "'" + I.Op.str() + "'", Feature);
+  omit(I.Loc, "'" + I.Op.str() + "'", Feature);
   return false;
 }
 

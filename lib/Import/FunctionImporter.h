@@ -44,9 +44,10 @@ private:
   void importByTable(const ptx::Instruction &I, const ptx::Operation &Op);
   void importStoreWithGaps(const ptx::Instruction &I);
   bool checkSupported(const ptx::Instruction &I);
-  /// Reports that \p What is valid, but that \p Feature are not supported.
-  void refuse(llvm::SMLoc Loc, const llvm::Twine &What,
-              const llvm::Twine &Feature);
+  /// Reports that \p What is valid, but that \p Feature are not supported. The
+  /// caller leaves it out, and the import goes on.
+  void omit(llvm::SMLoc Loc, const llvm::Twine &What,
+            const llvm::Twine &Feature);
 
   // Operands.cpp
   llvm::Type *typeOf(const ptx::Operand &O);

@@ -91,7 +91,7 @@ Value *FunctionImporter::read(const ptx::Operand &O, Type *T,
     V = B.CreatePtrToInt(takeAddress(O), B.getInt64Ty());
     break;
   default:
-    refuse(O.Loc, "this operand", "labels and '_' as values");
+    omit(O.Loc, "this operand", "labels and '_' as values");
     return Constant::getNullValue(T);
   }
   V = reinterpret(B, V, T);
