@@ -63,12 +63,7 @@ static Value *updateFloat(IRBuilderBase &B, AtomicBuilder &Atomic,
     return Atomic.addFloat(Operand, /*KeepsSubnormals=*/false, Options);
   default:
     // What later releases of LLVM added, such as `fmaximum`.
-    return Atomic.update(B.getIntNTy(bitsOf(T)), [&](Value *Seen) {
-      Value *Old = B.CreateBitCast(Seen, I.getType());
-      return B.CreateBitCast(
-          buildAtomicRMWValue(I.getOperation(), B, Old, Operand),
-          Seen->getType());
-    });
+    return Atomic.updateInLoop(I.getOperation(), Operand);
   }
 }
 

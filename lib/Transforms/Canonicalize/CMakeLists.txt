@@ -1,6 +1,7 @@
 target_sources(PTX2SPVTransforms PRIVATE
   Admit.cpp
   Annotations.cpp
+  AsmOperands.cpp
   Attributes.cpp
   ClusterPointers.cpp
   CompoundAccesses.cpp

@@ -3,8 +3,14 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
+//
+// Each masked load, store, gather and scatter becomes a guarded access for each
+// lane. An atomic update of a vector or a 16-bit float that PTX lacks becomes a
+// loop, while its arithmetic can still be lowered like the input's own.
+//
+//===----------------------------------------------------------------------===//
 
-#include "CompoundAccesses.h"
+#include "ptx2spv/Transforms/Passes.h"
 #include "ptx2spv/Transforms/Utils/AtomicBuilder.h"
 #include "ptx2spv/Transforms/Utils/RareInstructions.h"
 #include "ptx2spv/Transforms/Utils/Rewriting.h"
@@ -12,7 +18,6 @@
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/PassInstrumentation.h"
 #include "llvm/Transforms/Scalar/ScalarizeMaskedMemIntrin.h"
-#include "llvm/Transforms/Utils/LowerAtomic.h"
 
 using namespace llvm;
 using namespace ptx2spv;
@@ -48,20 +53,14 @@ static bool needsLoop(Instruction &I) {
 /// LLVM updates a vector as a whole, where PTX takes each element by itself.
 static void expandToLoop(AtomicRMWInst &Update) {
   IRBuilder<> B(&Update);
-  Type *Ty = Update.getType();
-  Type *Bits = B.getIntNTy(Ty->getPrimitiveSizeInBits());
   AtomicBuilder Atomic(B, Update.getPointerOperand(), Update.getOrdering(),
                        scopeOf(Update));
-  Value *Old = Atomic.update(Bits, [&](Value *Seen) {
-    return B.CreateBitCast(buildAtomicRMWValue(Update.getOperation(), B,
-                                               B.CreateBitCast(Seen, Ty),
-                                               Update.getValOperand()),
-                           Bits);
-  });
-  replaceInstruction(Update, B.CreateBitCast(Old, Ty));
+  replaceInstruction(Update, Atomic.updateInLoop(Update.getOperation(),
+                                                 Update.getValOperand()));
 }
 
-bool ptx2spv::expandCompoundAccesses(const RareInstructions &All) {
+bool CompoundAccessesPass::lower(Module &M, ModuleAnalysisManager &AM) {
+  const RareInstructions &All = RareInstructions::of(M, AM);
   SetVector<Function *> Masking;
   for (Instruction *Access : All.select(isMaskedAccess))
     Masking.insert(Access->getFunction());

@@ -4,13 +4,15 @@
 //
 //===----------------------------------------------------------------------===//
 //
+// Such operations are rewritten with those of LLVM 19, which the passes know.
 // They are matched by their names, since not every build has their numbers.
 //
 //===----------------------------------------------------------------------===//
 
-#include "LaterOperations.h"
 #include "ptx2spv/IR/LLVMVersion.h"
+#include "ptx2spv/Transforms/Passes.h"
 #include "ptx2spv/Transforms/Utils/Aggregates.h"
+#include "ptx2spv/Transforms/Utils/Legalize.h"
 #include "ptx2spv/Transforms/Utils/Rewriting.h"
 #include "llvm/IR/InstIterator.h"
 
@@ -25,15 +27,6 @@ static Value *extremeNumber(IRBuilderBase &B, Intrinsic::ID Extreme, Value *X,
                                  B.CreateSelect(B.CreateFCmpUNO(Y, Y), X, Y));
 }
 
-static Value *splitFraction(IRBuilderBase &B, Value *X, Type *Pair) {
-  Value *Whole = B.CreateUnaryIntrinsic(Intrinsic::trunc, X);
-  // An infinity has no fraction.
-  Value *IsWhole = B.CreateFCmpOEQ(X, Whole);
-  Value *Fraction = B.CreateSelect(IsWhole, ConstantFP::getZero(X->getType()),
-                                   B.CreateFSub(X, Whole));
-  return createStruct(B, Pair, {B.CreateCopySign(Fraction, X), Whole});
-}
-
 static Value *rewriteIntrinsic(IRBuilderBase &B, IntrinsicInst &Call) {
   StringRef Name = Intrinsic::getBaseName(Call.getIntrinsicID());
   Value *X = Call.arg_empty() ? nullptr : Call.getArgOperand(0);
@@ -41,8 +34,10 @@ static Value *rewriteIntrinsic(IRBuilderBase &B, IntrinsicInst &Call) {
     return extremeNumber(B, Intrinsic::minimum, X, Call.getArgOperand(1));
   if (Name == "llvm.maximumnum")
     return extremeNumber(B, Intrinsic::maximum, X, Call.getArgOperand(1));
-  if (Name == "llvm.modf")
-    return splitFraction(B, X, Call.getType());
+  if (Name == "llvm.modf") {
+    auto [Fraction, Whole] = splitFraction(B, X);
+    return createStruct(B, Call.getType(), {Fraction, Whole});
+  }
   if (Name == "llvm.sincos")
     return createStruct(B, Call.getType(),
                         {B.CreateUnaryIntrinsic(Intrinsic::sin, X),
@@ -50,13 +45,16 @@ static Value *rewriteIntrinsic(IRBuilderBase &B, IntrinsicInst &Call) {
   return Name == "llvm.fake.use" ? &Call : nullptr;
 }
 
-void ptx2spv::rewriteLaterOperations(Module &M) {
+bool LaterOperationsPass::lower(Module &M, ModuleAnalysisManager &) {
   if (LLVMRelease < 20)
-    return;
-  expandIntrinsics(M, rewriteIntrinsic);
+    return false;
+  bool Changed = expandIntrinsics(M, rewriteIntrinsic);
   for (Function &F : M)
     for (Instruction &I : make_early_inc_range(instructions(F)))
-      if (I.isCast() && StringRef(I.getOpcodeName()) == "ptrtoaddr")
+      if (I.isCast() && StringRef(I.getOpcodeName()) == "ptrtoaddr") {
         replaceInstruction(
             I, IRBuilder<>(&I).CreatePtrToInt(I.getOperand(0), I.getType()));
+        Changed = true;
+      }
+  return Changed;
 }

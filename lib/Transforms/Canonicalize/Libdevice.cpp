@@ -24,6 +24,7 @@
 #include "ptx2spv/Import/PTXCall.h"
 #include "ptx2spv/Transforms/Passes.h"
 #include "ptx2spv/Transforms/Utils/Builtins.h"
+#include "ptx2spv/Transforms/Utils/Legalize.h"
 #include "ptx2spv/Transforms/Utils/Rewriting.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -162,14 +163,10 @@ static Value *splitExponent(const Site &S) {
   return S.B.CreateExtractValue(Pair, 0);
 }
 
-static Value *splitFraction(const Site &S) {
-  Value *Whole = S.B.CreateUnaryIntrinsic(Intrinsic::trunc, S.Args[0]);
+static Value *fractionAndWhole(const Site &S) {
+  auto [Fraction, Whole] = splitFraction(S.B, S.Args[0]);
   S.B.CreateStore(Whole, S.Args[1]);
-  Value *Fraction = S.B.CreateFSub(S.Args[0], Whole);
-  return S.B.CreateCopySign(
-      S.B.CreateSelect(S.B.CreateFCmpOEQ(S.Args[0], Whole), S.number(0),
-                       Fraction),
-      S.Args[0]);
+  return Fraction;
 }
 
 static Value *sineAndCosine(const Site &S) {
@@ -251,7 +248,7 @@ static constexpr Routine Routines[] = {
   {"saturatef", "f32 f32", instruction, "cvt.sat.f32.f32"},
   {"ilogb" REAL, "s32 $1", exponent},
   {"frexp" REAL, "$1 $1 ptr", splitExponent},
-  {"modf" REAL, "$1 $1 ptr", splitFraction},
+  {"modf" REAL, "$1 $1 ptr", fractionAndWhole},
   {"llrint" REAL, "s64 $1", instruction, "cvt.rni.s64.$1"},
   {"llround" REAL, "s64 $1", roundAwayToInteger, "cvt.rzi.s64.$1"},
   {"{is|}{nan|inf|finite}{f=f32|d=f64}", "s32 $3", classify, "$2"},

@@ -9,84 +9,18 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "CompoundAccesses.h"
 #include "ptx2spv/Transforms/Passes.h"
-#include "ptx2spv/Transforms/Utils/Aggregates.h"
 #include "ptx2spv/Transforms/Utils/Legalize.h"
 #include "ptx2spv/Transforms/Utils/RareInstructions.h"
-#include "ptx2spv/Transforms/Utils/Rewriting.h"
-#include "ptx2spv/Transforms/Utils/Types.h"
-#include "llvm/IR/InlineAsm.h"
 
 using namespace llvm;
 using namespace ptx2spv;
 
-/// \p Ty with each one-element vector replaced by its element.
-static Type *withoutSingletons(Type *Ty) {
-  if (auto *Struct = dyn_cast<StructType>(Ty))
-    return StructType::get(
-        Ty->getContext(),
-        to_vector(map_range(Struct->elements(), withoutSingletons)),
-        Struct->isPacked());
-  auto *Vector = dyn_cast<FixedVectorType>(Ty);
-  return Vector && Vector->getNumElements() == 1 ? Ty->getScalarType() : Ty;
-}
-
-static bool isAssemblyWithSingletons(Instruction &I) {
-  auto *Call = dyn_cast<CallInst>(&I);
-  return Call && Call->isInlineAsm() &&
-         any_of(Call->getFunctionType()->subtypes(), [](Type *Ty) {
-           return isOddVector(Ty) || any_of(Ty->subtypes(), isOddVector);
-         });
-}
-
-/// Triton and XLA give inline PTX a `<1 x i16>` for one register.
-static bool unwrapSingletons(const RareInstructions &All) {
-  SmallVector<Instruction *> Calls = All.select(isAssemblyWithSingletons);
-  for (Instruction *I : Calls) {
-    auto *Call = cast<CallInst>(I);
-    IRBuilder<> B(Call);
-    SmallVector<Value *> Arguments(Call->args());
-    SmallVector<Type *> Types;
-    for (Value *&V : Arguments) {
-      if (V->getType()->isVectorTy() &&
-          withoutSingletons(V->getType()) != V->getType())
-        V = B.CreateExtractElement(V, uint64_t(0));
-      Types.push_back(V->getType());
-    }
-    auto *Old = cast<InlineAsm>(Call->getCalledOperand());
-    auto *Ty = FunctionType::get(withoutSingletons(Call->getType()), Types,
-                                 /*isVarArg=*/false);
-    Value *Result = B.CreateCall(InlineAsm::get(Ty, Old->getAsmString(),
-                                                Old->getConstraintString(),
-                                                Old->hasSideEffects()),
-                                 Arguments);
-    if (Result->getType() != Call->getType())
-      Result = assemble(B, Call->getType(), [&](const Leaf &L) {
-        Value *V =
-            L.Path.empty() ? Result : B.CreateExtractValue(Result, L.Path);
-        return V->getType() == L.Ty
-                   ? V
-                   : B.CreateInsertElement(L.Ty, V, uint64_t(0));
-      });
-    replaceInstruction(*Call, Result);
-  }
-  return !Calls.empty();
-}
-
 bool ScalarizePass::lower(Module &M, ModuleAnalysisManager &AM) {
-  bool Changed = false;
-  auto Run = [&](auto Step) {
-    if (!Step(RareInstructions::of(M, AM)))
-      return;
-    Changed = true;
+  bool Flattened = flattenMemoryTypes(M, RareInstructions::of(M, AM));
+  if (Flattened)
     AM.invalidate(M, PreservedAnalyses::none());
-  };
-  Run(expandCompoundAccesses);
-  Run(unwrapSingletons);
-  Run([&](auto &All) { return flattenMemoryTypes(M, All); });
-  Run([&](auto &All) {
-    return scalarizeVectors(M, All, Scalarize::AllArithmetic);
-  });
-  return Changed;
+  return scalarizeVectors(M, RareInstructions::of(M, AM),
+                          Scalarize::AllArithmetic) ||
+         Flattened;
 }

@@ -73,7 +73,6 @@ bool TargetPass::lower(Module &M, ModuleAnalysisManager &) {
   checkWideIntegers(M);
   if (isRefused(M))
     return false;
-  rewriteLaterOperations(M);
   setTriple(M, nvvm::Triple);
   M.setDataLayout(nvvm::DataLayout);
   if (Options.Device.IndependentSubGroups)

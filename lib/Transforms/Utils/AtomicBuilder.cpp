@@ -205,9 +205,18 @@ Value *AtomicBuilder::compareExchange(Value *Expected, Value *New) {
 Value *AtomicBuilder::updateInteger(BinOp Operation, Value *Operand) {
   if (isNative(Operand->getType()) && isNative(Operation))
     return emitUpdate(Operation, Operand);
-  return update(Operand->getType(), [&](Value *Old) {
-    return buildAtomicRMWValue(Operation, B, Old, Operand);
+  return updateInLoop(Operation, Operand);
+}
+
+Value *AtomicBuilder::updateInLoop(BinOp Operation, Value *Operand) {
+  Type *Ty = Operand->getType();
+  Type *Bits = B.getIntNTy(Ty->getPrimitiveSizeInBits());
+  Value *Old = update(Bits, [&](Value *Seen) {
+    return B.CreateBitCast(
+        buildAtomicRMWValue(Operation, B, B.CreateBitCast(Seen, Ty), Operand),
+        Bits);
   });
+  return B.CreateBitCast(Old, Ty);
 }
 
 Value *AtomicBuilder::updateWith(const ptx::Mnemonic &Name, Value *Operand) {

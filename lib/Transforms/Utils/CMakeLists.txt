@@ -9,6 +9,7 @@ target_sources(PTX2SPVTransforms PRIVATE
   Contract.cpp
   DeadInstructions.cpp
   Failures.cpp
+  Fraction.cpp
   Frames.cpp
   Hints.cpp
   Lanes.cpp

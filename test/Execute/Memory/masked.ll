@@ -1,7 +1,7 @@
 ; Each thread takes the bits of its number as the mask. A lane that is off is not touched, even at a null address.
 ; RUN: %{each-device} ptx-run %s --block=8 'u32[3]:1,2,3' 'u32[8]' 'u32[8]' 'u32[8]' 'u8[32]' 'u8[32]' 'u8[32]' \
 ; RUN:   | FileCheck %s
-; RUN: %opt -passes=ptx2spv-scalarize -S %s | not grep 'call.*llvm.masked'
+; RUN: %opt -passes=ptx2spv-compound-accesses -S %s | not grep 'call.*llvm.masked'
 ; CHECK: arg1: 999 991 929 921 399 391 329 321{{$}}
 ; CHECK: arg2: 999 993 929 923 199 193 129 123{{$}}
 ; CHECK: arg3: 999 991 919 921 199 291 219 321{{$}}

@@ -39,6 +39,9 @@ public:
   llvm::Value *update(llvm::Type *Ty, Update Compute);
   llvm::Value *updateInteger(BinOp Operation, llvm::Value *Operand);
 
+  /// Applies LLVM's own arithmetic, to floats and vectors too.
+  llvm::Value *updateInLoop(BinOp Operation, llvm::Value *Operand);
+
   /// Applies a PTX instruction, such as `min.f16x2`.
   llvm::Value *updateWith(const ptx::Mnemonic &Name, llvm::Value *Operand);
 

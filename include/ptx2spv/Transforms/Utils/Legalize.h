@@ -36,6 +36,10 @@ bool isLaneWise(llvm::IntrinsicInst &Call);
 /// Expands a call of `llvm.is.fpclass` on a scalar to tests on its bits.
 llvm::Value *expandClassTest(llvm::IRBuilderBase &B, llvm::IntrinsicInst &Call);
 
+/// The fraction of \p X and its whole part, as `modf` gives them.
+std::pair<llvm::Value *, llvm::Value *> splitFraction(llvm::IRBuilderBase &B,
+                                                      llvm::Value *X);
+
 /// Makes \p Sum an `fma`, if it and a product that it adds allow contraction.
 bool fuseWithProduct(llvm::Instruction &Sum);
 
