@@ -20,7 +20,7 @@ namespace ptx2spv {
 /// own markers. False after a refusal, which the module's context is told of.
 ///
 /// Given \p Unfit, a function that is at fault does not refuse the module. It
-/// is emptied instead, and listed there by its name, with the reason.
+/// is listed there by its name, with the reason, and may be emptied.
 bool admitModule(llvm::Module &M,
                  llvm::StringMap<std::string> *Unfit = nullptr);
 

@@ -12,7 +12,8 @@
 //     ->   define ptx_kernel void @k() "target-cpu"="sm_80"
 //
 // A PTX call loses its marker too, and is then checked as users' inline PTX is.
-// Only line tables remain of the debug information.
+// Only line tables remain of the debug information. Short pointers leave memory
+// here, since the module's layout is computed before any pass runs.
 //
 //===----------------------------------------------------------------------===//
 
@@ -24,6 +25,7 @@
 #include "ptx2spv/IR/NVVM.h"
 #include "ptx2spv/IR/Refusal.h"
 #include "ptx2spv/IR/Scopes.h"
+#include "ptx2spv/Transforms/ShortPointers.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/AttributeMask.h"
 #include "llvm/IR/DebugInfo.h"
@@ -104,16 +106,20 @@ static void noteUnfit(Function &F, const Twine &Reason,
   Unfit.try_emplace(F.getName(), Reason.str());
 }
 
+static void reject(Function &F, const Twine &Reason,
+                   StringMap<std::string> *Unfit) {
+  if (Unfit)
+    noteUnfit(F, "in '" + F.getName() + "', " + Reason, *Unfit);
+  else
+    refuse(F, Reason);
+}
+
 static void checkExtents(Function &F, StringRef Name,
                          StringMap<std::string> *Unfit) {
   if (!F.hasFnAttribute(Name) ||
       areExtents(F.getFnAttribute(Name).getValueAsString()))
     return;
-  std::string Reason =
-      ("'" + Name + "' must be up to three sizes, as in \"16,16\"").str();
-  if (!Unfit)
-    return refuse(F, Reason);
-  noteUnfit(F, "in '" + F.getName() + "', " + Reason, *Unfit);
+  reject(F, "'" + Name + "' must be up to three sizes, as in \"16,16\"", Unfit);
   F.removeFnAttr(Name);
 }
 
@@ -180,6 +186,9 @@ bool ptx2spv::admitModule(Module &M, StringMap<std::string> *Unfit) {
     stripNonLineTableDebugInfo(M);
   for (Function &F : M)
     admitFunction(F, Unfit);
+  storeShortPointersAsIntegers(
+      M, M.getDataLayout(),
+      [&](Function &F, const Twine &Reason) { reject(F, Reason, Unfit); });
   for (GlobalVariable &Variable : M.globals()) {
     Variable.setAttributes({});
     Variable.clearMetadata();

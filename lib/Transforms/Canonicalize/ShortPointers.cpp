@@ -13,8 +13,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "ShortPointers.h"
-#include "ptx2spv/IR/Refusal.h"
+#include "ptx2spv/Transforms/ShortPointers.h"
+#include "ptx2spv/IR/Annotations.h"
+#include "ptx2spv/IR/NVVM.h"
+#include "ptx2spv/Transforms/Utils/Addresses.h"
 #include "ptx2spv/Transforms/Utils/Aggregates.h"
 #include "ptx2spv/Transforms/Utils/Rewriting.h"
 #include "ptx2spv/Transforms/Utils/Variables.h"
@@ -25,12 +27,14 @@
 using namespace llvm;
 using namespace ptx2spv;
 
+using Rejecter = function_ref<void(Function &, const Twine &)>;
+
 namespace {
 class ShortPointers {
 public:
-  explicit ShortPointers(Module &M)
-      : M(M), DL(M.getDataLayout()), B(M.getContext()) {}
-  void run();
+  ShortPointers(Module &M, const DataLayout &DL, Rejecter Reject)
+      : M(M), DL(DL), Reject(Reject), B(M.getContext()) {}
+  bool run();
 
 private:
   Type *storedType(Type *Ty);
@@ -41,21 +45,26 @@ private:
   void storeOperand(Use &U) { U = convert(U, storedType(U->getType())); }
   void loadResult(Instruction &I);
   AttributeList withStoredCopies(AttributeList Attributes, unsigned Count);
+  template <typename AccessT> void limitAlignment(Instruction &I);
   void visit(CallBase &Call);
   void visit(Instruction &I);
-  void visit(Function &F);
+  void visit(Function &F, bool IsKernel);
 
   Module &M;
   const DataLayout &DL;
+  Rejecter Reject;
   IRBuilder<> B;
   DenseMap<Type *, Type *> Types;
   DenseMap<Constant *, Constant *> Constants;
+  bool FoundAny = false;
 };
 } // namespace
 
 Type *ShortPointers::storedType(Type *Ty) {
-  if (Ty->isPtrOrPtrVectorTy())
-    return DL.getPointerTypeSizeInBits(Ty) == 64 ? Ty : DL.getIntPtrType(Ty);
+  if (Ty->isPtrOrPtrVectorTy() && DL.getPointerTypeSizeInBits(Ty) != 64) {
+    FoundAny = true;
+    return DL.getIntPtrType(Ty);
+  }
   if (!Ty->isAggregateType())
     return Ty;
   if (Type *Known = Types.lookup(Ty))
@@ -144,6 +153,13 @@ AttributeList ShortPointers::withStoredCopies(AttributeList Attributes,
   return Attributes;
 }
 
+/// Where the text gives no alignment, llc's parser takes that of long pointers.
+template <typename AccessT> void ShortPointers::limitAlignment(Instruction &I) {
+  auto *Access = dyn_cast<AccessT>(&I);
+  if (Type *Ty = Access ? accessedType(I) : nullptr; Ty && isShort(Ty))
+    Access->setAlignment(std::min(Access->getAlign(), DL.getABITypeAlign(Ty)));
+}
+
 void ShortPointers::visit(CallBase &Call) {
   Call.setAttributes(withStoredCopies(Call.getAttributes(), Call.arg_size()));
   // The variable arguments go through memory.
@@ -158,7 +174,8 @@ void ShortPointers::visit(CallBase &Call) {
     Type *Lanes = Call.getType()->isVoidTy() ? Call.getArgOperand(0)->getType()
                                              : Call.getType();
     if (isShort(Lanes))
-      refuse(Call, "a masked access of 32-bit pointers is not supported");
+      Reject(*Call.getFunction(),
+             "a masked access of 32-bit pointers is not supported");
   }
 }
 
@@ -166,6 +183,10 @@ void ShortPointers::visit(Instruction &I) {
   for (Use &U : I.operands())
     if (auto *C = dyn_cast<Constant>(U))
       U = withStoredOffsets(C);
+  limitAlignment<LoadInst>(I);
+  limitAlignment<StoreInst>(I);
+  limitAlignment<AtomicRMWInst>(I);
+  limitAlignment<AtomicCmpXchgInst>(I);
   B.SetInsertPoint(&I);
   if (auto *Call = dyn_cast<CallBase>(&I)) {
     visit(*Call);
@@ -185,20 +206,23 @@ void ShortPointers::visit(Instruction &I) {
   }
 }
 
-void ShortPointers::visit(Function &F) {
+void ShortPointers::visit(Function &F, bool IsKernel) {
   F.setAttributes(withStoredCopies(F.getAttributes(), F.arg_size()));
-  // A host would lay these out. Kernels may be known only by an annotation.
-  if (F.use_empty() && !F.isDeclaration())
+  // A host would lay these out.
+  if (IsKernel && !F.isDeclaration())
     for (Type *Ty : F.getFunctionType()->params())
       if (!Ty->isPointerTy() && isShort(Ty))
-        refuse(F, "a parameter that holds 32-bit pointers must be 'byval'");
+        Reject(F, "a parameter that holds 32-bit pointers must be 'byval'");
   for (Instruction &I : make_early_inc_range(instructions(F)))
     visit(I);
 }
 
-void ShortPointers::run() {
+bool ShortPointers::run() {
+  SetVector<GlobalObject *> Annotated = annotatedAs(M, "kernel");
   for (Function &F : M)
-    visit(F);
+    visit(F, isKernel(F) || Annotated.contains(&F));
+  for (GlobalAlias &Alias : M.aliases())
+    Alias.setAliasee(withStoredOffsets(Alias.getAliasee()));
   SmallVector<GlobalVariable *> Retyped;
   for (GlobalVariable &Variable : M.globals()) {
     if (Variable.hasInitializer())
@@ -215,8 +239,12 @@ void ShortPointers::run() {
     if (Initializer)
       New.setInitializer(cast<Constant>(Initializer));
   }
+  return FoundAny;
 }
 
-void ptx2spv::storeShortPointersAsIntegers(Module &M) {
-  ShortPointers(M).run();
+bool ptx2spv::storeShortPointersAsIntegers(Module &M, const DataLayout &DL,
+                                           Rejecter Reject) {
+  // A module with short generic pointers is refused as a whole.
+  return DL.getStringRepresentation() != nvvm::DataLayout &&
+         DL.getPointerSizeInBits() == 64 && ShortPointers(M, DL, Reject).run();
 }

@@ -4,13 +4,11 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// A module without a triple is taken to be NVPTX. Pointers into shared,
-// constant and local memory may be 32 bits wide in the input; ours are all 64.
+// A module without a triple is taken to be NVPTX. It gets our data layout, in
+// which all pointers have 64 bits: admitModule() has left no others in memory.
 //
 //===----------------------------------------------------------------------===//
 
-#include "LaterOperations.h"
-#include "ShortPointers.h"
 #include "ptx2spv/IR/LLVMVersion.h"
 #include "ptx2spv/IR/Marks.h"
 #include "ptx2spv/IR/NVVM.h"
@@ -68,8 +66,6 @@ bool TargetPass::lower(Module &M, ModuleAnalysisManager &) {
     refuse(M, "the module's data layout is big-endian, and NVPTX is not");
   else if (!StringRef(M.getModuleInlineAsm()).trim().empty())
     refuse(M, "inline assembly outside a function is not supported");
-  else if (DL.getStringRepresentation() != nvvm::DataLayout)
-    storeShortPointersAsIntegers(M);
   checkWideIntegers(M);
   if (isRefused(M))
     return false;
