@@ -1,4 +1,5 @@
 add_library(PTX2SPVPlugin MODULE
+  InputLayout.cpp
   PassPlugin.cpp
   Reflection.cpp
   Target.cpp

@@ -12,6 +12,9 @@
 
 namespace ptx2spv {
 
+/// admitModule() for llc, which has replaced the data layout of \p M.
+bool admitWithOwnLayout(llvm::Module &M);
+
 /// Writes the reflection if an option asks for it. False after an error, which
 /// the module's context has been told of.
 bool writeReflection(llvm::Module &M);

@@ -17,7 +17,6 @@
 #include "ptx2spv/IR/NVVM.h"
 #include "ptx2spv/IR/Refusal.h"
 #include "ptx2spv/Support/OptionTable.h"
-#include "ptx2spv/Transforms/Admit.h"
 #include "ptx2spv/Transforms/Pipeline.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/CodeGen/MachineModuleInfo.h"
@@ -57,11 +56,6 @@ static Expected<LoweringOptions> parseOptions(StringRef Attributes) {
   return Options;
 }
 
-/// llc gives the module this layout in place of its own.
-static std::string layoutOfInput() {
-  return (nvvm::DataLayout + (AlignsWideIntegers ? "-i256:256" : "")).str();
-}
-
 /// Runs the passes so that -print-after-all and -time-passes see each of them.
 static bool lowerObserved(Module &M, const LoweringOptions &Options) {
   PassInstrumentationCallbacks Callbacks;
@@ -92,8 +86,8 @@ private:
     LoweringOptions Options;
     if (Error E = parseOptions(Attributes).moveInto(Options))
       return E;
-    if (!admitModule(M) || !lowerObserved(M, Options) || !writeReflection(M) ||
-        Format == CodeGenFileType::Null)
+    if (!admitWithOwnLayout(M) || !lowerObserved(M, Options) ||
+        !writeReflection(M) || Format == CodeGenFileType::Null)
       return Error::success();
     Expected<std::string> Output = emitSPIRV(M);
     if (Output && Format == CodeGenFileType::AssemblyFile)
@@ -113,7 +107,7 @@ public:
   Machine(const Target &T, const Triple &, StringRef CPU, StringRef Attributes,
           const TargetOptions &Options, std::optional<Reloc::Model>,
           std::optional<CodeModel::Model>, CodeGenOptLevel Level, bool)
-      : TargetMachineBase(T, layoutOfInput(), Triple(nvvm::Triple), CPU,
+      : TargetMachineBase(T, nvvm::DataLayout, Triple(nvvm::Triple), CPU,
                           Attributes, Options, Reloc::PIC_, CodeModel::Small,
                           Level) {
     AsmInfo = std::make_unique<MCAsmInfo>();

@@ -1,6 +1,6 @@
 ; LLVM 22 would put the second member at 32, and we at 16.
-; RUN: not ptx2spv %s 2>&1 | FileCheck %s
-; RUN: %if llvm-from-22 %{ bash %S/Inputs/refused.sh %plugin %t.spv %s %}
+; RUN: bash %S/Inputs/refused.sh %plugin %t.spv %s
+; RUN: not %llc -march=ptx2spv -o %t.spv < %s 2>&1 | FileCheck %s
 ; CHECK: error: padding for integers of more than 128 bits is not supported
 
 target datalayout = "e-p6:32:32-i64:64-i128:128-i256:256-v16:16-v32:32-n16:32:64"

@@ -48,9 +48,6 @@ inline constexpr unsigned NewestLLVMRelease = 22;
 /// Whether llc makes a `cmpxchg` with no scope a system-wide one.
 inline constexpr bool PlainExchangeIsSystemWide = LLVMRelease >= 22;
 
-/// Whether NVPTX's data layout has `i256:256`.
-inline constexpr bool AlignsWideIntegers = LLVMRelease >= 22;
-
 // The class of target that llc takes, what `m_ICmp` binds, and what
 // `GEPOperator::collectOffset` fills.
 #if LLVM_VERSION_MAJOR >= 20
