@@ -113,9 +113,11 @@ Constant *ModuleImporter::addressIn(const ptx::Variable &V,
                                     const ptx::Relocation &R) {
   LLVMContext &Context = M.getContext();
   const auto *Function = dyn_cast<ptx::Function>(R.Target);
-  if (Function && Function->IsKernel)
-    refuse(V.Loc, "the address of a kernel is valid PTX, but device-side "
-                  "launches are not supported");
+  if (Function && Function->IsKernel) {
+    omit(V.Loc, "the address of a kernel is valid PTX, but device-side "
+                "launches are not supported");
+    return Constant::getNullValue(PointerType::getUnqual(Context));
+  }
 
   Constant *Address = get(*R.Target);
   if (R.IsGeneric)

@@ -23,8 +23,8 @@
 #include "ptx2spv/Transforms/Utils/Aggregates.h"
 #include "ptx2spv/Transforms/Utils/AtomicBuilder.h"
 #include "ptx2spv/Transforms/Utils/RareInstructions.h"
+#include "ptx2spv/Transforms/Utils/Rewriting.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Transforms/Utils/LowerAtomic.h"
 
 using namespace llvm;
 using namespace ptx2spv;
@@ -73,7 +73,8 @@ static void expand(Instruction &I, const LoweringOptions &Options) {
   auto *Update = dyn_cast<AtomicRMWInst>(&I);
   bool IsArithmetic = Update && Update->isFloatingPointOperation();
   if (Width > 128 || (IsArithmetic && !Ty->isFloatTy() && !Ty->isDoubleTy()))
-    return refuse(I, "an atomic operation on this type is not supported");
+    return refuseAndErase(I,
+                          "an atomic operation on this type is not supported");
 
   IRBuilder<> B(&I);
   Type *Bits = B.getIntNTy(Width);

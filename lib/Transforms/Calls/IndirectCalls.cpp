@@ -19,11 +19,13 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "ptx2spv/IR/Incomplete.h"
 #include "ptx2spv/IR/Marks.h"
 #include "ptx2spv/IR/NVVM.h"
 #include "ptx2spv/Transforms/Passes.h"
 #include "ptx2spv/Transforms/Utils/Failures.h"
 #include "ptx2spv/Transforms/Utils/RareInstructions.h"
+#include "ptx2spv/Transforms/Utils/Rewriting.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -252,10 +254,11 @@ bool IndirectCallsPass::lower(Module &M, ModuleAnalysisManager &AM) {
   Dispatchers Switches(M, Targets);
   for (CallInst *Call : Calls) {
     if (Options.Linkable)
-      refuse(*Call, "an indirect call needs the whole program, so it cannot be "
-                    "in a linkable module");
+      refuseAndErase(*Call, "an indirect call needs the whole program, so it "
+                            "cannot be in a linkable module");
     else if (Call->getFunctionType()->isVarArg())
-      refuse(*Call, "indirect calls of variadic functions are not supported");
+      refuseAndErase(*Call,
+                     "indirect calls of variadic functions are not supported");
     else
       Switches.redirect(*Call);
   }
@@ -263,8 +266,8 @@ bool IndirectCallsPass::lower(Module &M, ModuleAnalysisManager &AM) {
   Type *Integer = Type::getInt64Ty(M.getContext());
   for (auto [Address, F] : Targets) {
     if (Options.Linkable && any_of(F->uses(), isAddress))
-      refuse(*F, "a function's address needs the whole program, so it cannot "
-                 "be taken in a linkable module");
+      refuseAndGoOn(*F, "a function's address needs the whole program, so it "
+                        "cannot be taken in a linkable module");
     F->replaceUsesWithIf(ConstantExpr::getIntToPtr(
                              ConstantInt::get(Integer, Address), F->getType()),
                          isAddress);

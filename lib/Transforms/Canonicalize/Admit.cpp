@@ -134,6 +134,9 @@ static void discard(Function &F, bool KeepsSignature) {
   insertFunction(*F.getParent(), F.getIterator(), *Empty);
   Empty->takeName(&F);
   Empty->setCallingConv(F.getCallingConv());
+  // Which indirect calls can reach it depends on `byval`.
+  if (KeepsSignature)
+    Empty->setAttributes(F.getAttributes());
   for (auto [Old, New] : zip(F.args(), Empty->args()))
     New.takeName(&Old);
   new UnreachableInst(Context, BasicBlock::Create(Context, "", Empty));
@@ -173,6 +176,12 @@ bool ptx2spv::admitModule(Module &M, StringMap<std::string> *Unfit) {
   admitNamedMetadata(M);
   marks::UpstreamScopes.set(M);
   auto Discard = [&](Function &F, const Twine &Reason, bool KeepsSignature) {
+    // Without its parameters, nothing says which kernels could call it.
+    if (!KeepsSignature &&
+        F.hasAddressTaken(nullptr, /*IgnoreCallbackUses=*/false,
+                          /*IgnoreAssumeLikeCalls=*/true,
+                          /*IngoreLLVMUsed=*/true))
+      refuse(M, Reason);
     noteUnfit(F, Reason, *Unfit);
     discard(F, KeepsSignature);
   };

@@ -10,6 +10,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "ptx2spv/IR/Incomplete.h"
 #include "ptx2spv/Transforms/Passes.h"
 #include "ptx2spv/Transforms/Utils/References.h"
 #include "ptx2spv/Transforms/Utils/Rewriting.h"
@@ -64,6 +65,15 @@ static void expandArgumentReads(Module &M) {
         expandNextArgument(*Next);
 }
 
+static void refuseThreadLocal(GlobalObject &Variable) {
+  refuseAndGoOn(Variable, "thread-local variables are not supported");
+  Variable.setThreadLocal(false);
+  for (User *U : SmallVector<User *>(Variable.users()))
+    if (auto *Call = dyn_cast<IntrinsicInst>(U);
+        Call && Call->getIntrinsicID() == Intrinsic::threadlocal_address)
+      replaceInstruction(*Call, &Variable);
+}
+
 bool SymbolsPass::lower(Module &M, ModuleAnalysisManager &AM) {
   for (GlobalVariable &Variable : make_early_inc_range(M.globals()))
     if (Variable.getName().starts_with("llvm.") && Variable.use_empty())
@@ -78,7 +88,7 @@ bool SymbolsPass::lower(Module &M, ModuleAnalysisManager &AM) {
     if (Symbol.getName().contains("__spirv_"))
       refuse(Symbol, "the name '" + Symbol.getName() + "' is reserved");
     if (Symbol.isThreadLocal())
-      refuse(Symbol, "thread-local variables are not supported");
+      refuseThreadLocal(Symbol);
   }
   placeGenericVariables(M);
   bool HasVariadic =

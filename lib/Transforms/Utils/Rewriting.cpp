@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "ptx2spv/Transforms/Utils/Rewriting.h"
+#include "ptx2spv/IR/Incomplete.h"
 #include "ptx2spv/IR/LLVMVersion.h"
 #include "ptx2spv/IR/Refusal.h"
 #include "ptx2spv/Import/PTXCall.h"
@@ -81,6 +82,13 @@ void ptx2spv::refuseUntranslated(Instruction &I) {
   }
   refuse(I, Twine("this '") + I.getOpcodeName() +
                 "' instruction is not supported");
+}
+
+void ptx2spv::refuseAndErase(Instruction &I, const Twine &Message) {
+  refuseAndGoOn(I, Message);
+  if (!I.use_empty())
+    I.replaceAllUsesWith(Constant::getNullValue(I.getType()));
+  I.eraseFromParent();
 }
 
 void ptx2spv::replaceInstruction(Instruction &I, Value *Replacement) {

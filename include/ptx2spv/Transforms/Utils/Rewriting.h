@@ -46,6 +46,9 @@ void locateAtStart(llvm::IRBuilderBase &B);
 /// Refuses \p I, as something that no pass translates.
 void refuseUntranslated(llvm::Instruction &I);
 
+/// Refuses \p I and puts zero in its place, so that the passes go on.
+void refuseAndErase(llvm::Instruction &I, const llvm::Twine &Message);
+
 /// Offers each call of an intrinsic to \p Expand, and the calls that it makes
 /// too. It returns the new value (any value for a call without a result), or
 /// null to leave the call alone.
