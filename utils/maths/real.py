@@ -4,7 +4,6 @@ import ctypes
 import math
 import statistics
 from collections.abc import Callable
-from typing import Any
 
 PRECISION = 192
 MPFR = ctypes.CDLL("libmpfr.so.6")
@@ -84,14 +83,32 @@ def lgamma(x: Real) -> Real:
     return result
 
 
+def quotient_bits(x: Real, y: Real) -> Real:
+    """The sign and the low three bits of the quotient that goes with `remainder`."""
+    rest, quotient = Real(), ctypes.c_long()
+    MPFR.mpfr_remquo(*map(ctypes.byref, (rest, quotient, x, y)), NEAREST)
+    return Real(abs(quotient.value) % 8 * (-1 if quotient.value < 0 else 1))
+
+
+def frexp(x: Real) -> tuple[Real, Real]:
+    fraction, exponent = Real(), ctypes.c_long()
+    MPFR.mpfr_frexp(*map(ctypes.byref, (exponent, fraction, x)), NEAREST)
+    return fraction, Real(exponent.value)
+
+
+def ldexp(x: Real, twos: Real) -> Real:
+    # The factor must stay in MPFR's range.
+    return x * call("exp2", min(max(float(twos), -1e4), 1e4))
+
+
 def erfcx(x: Real) -> Real:
     if not float(x) > 100:
         return exp(x * x) * erfc(x)
     # Farther out the factors leave MPFR's range. The asymptotic series has 190 bits by now.
-    series: Any = 1
+    series = Real(1)
     for odd in range(41, 0, -2):
         series = 1 - series * odd / (2 * x * x)
-    return Real(1) * series / (x * ROOT_PI)
+    return series / (x * ROOT_PI)
 
 
 def erfcinv(q: Real) -> Real:

@@ -87,6 +87,17 @@ static Value *openCL(const Site &S) {
 static Value *ours(const Site &S) { return S.ours(S.Text, S.Args); }
 static Value *accurate(const Site &S) { return S.accurate(S.Text); }
 
+/// On Intel's CPU runtime, `pown` is less accurate than `pow` for f64, and
+/// loses the sign of an underflow for f32. An f32 cannot hold every exponent.
+static Value *integerPower(const Site &S) {
+  Value *X = S.Args[0], *Count = S.Args[1];
+  if (S.Ty->isDoubleTy())
+    return spirv::callOpenCL(S.B, "pow", {X, S.B.CreateSIToFP(Count, S.Ty)});
+  Value *Size = spirv::callBuiltin(S.B, "ocl_pown", S.Ty, S.Args);
+  Value *IsOdd = S.B.CreateTrunc(Count, S.B.getInt1Ty());
+  return S.B.CreateCopySign(Size, S.B.CreateSelect(IsOdd, X, S.number(1)));
+}
+
 /// The device's function can write only to a pointer of its own kind.
 static Value *remainderAndQuotient(const Site &S) {
   Type *Int = S.B.getInt32Ty();
@@ -226,7 +237,7 @@ static constexpr Routine Routines[] = {
   {"{asin|acos|atan|sinh|tanh|asinh|acosh|atanh|exp|exp2|exp10|expm1|log|log2|"
    "log10|cbrt|rsqrt}" REAL, "$2 $2", openCL, "$1"},
   {"{pow|atan2|hypot}" REAL, "$2 $2 $2", openCL, "$1"},
-  {"powi" REAL, "$1 $1 s32", openCL, "pown"},
+  {"powi" REAL, "$1 $1 s32", integerPower},
   {"{sin|cos|tan|cosh}f", "f32 f32", openCL, "$1"},
   {"{sin|cos|tan|cosh}", "f64 f64", accurate, "$1"},
   {"{sinpi|cospi|log1p|erf|erfc|tgamma}" REAL, "$2 $2", accurate, "$1"},
