@@ -33,6 +33,7 @@ ptx2spv_add_cuda_library(PTX2SPVCUDADriver libcuda.so.1
   Stream.cpp
   TensorMap.cpp
   Texture.cpp
+  TextureObject.cpp
   UserObject.cpp
   LINK PTX2SPVRuntime PTX2SPVImage
 )

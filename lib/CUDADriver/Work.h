@@ -35,7 +35,7 @@ struct KernelLaunch {
   std::shared_ptr<Function> Kernel;
   runtime::Launch Shape;
   std::vector<runtime::KernelArg> Arguments;
-  Bindings Bound;
+  Bindings Descriptors;
 };
 
 struct Copy {

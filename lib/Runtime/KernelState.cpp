@@ -124,7 +124,7 @@ Expected<Variant &> KernelState::variant(const Adaptation &How) {
     Options.Parameters.push_back(
         {.Index = Index,
          .IsPointer = !Variants.at({}).Info.Parameters[Index].isPointer()});
-  append_range(Options.Textures, How.Textures);
+  Options.Textures = How.Textures;
   if (How.Block)
     Options.FixedBlock = How.Block;
   if (How.Cluster)
@@ -286,6 +286,11 @@ Expected<Variant &> KernelState::prepare(const Launch &Shape,
     How.StackBytes = Shape.StackBytes;
   if (!V->Info.Cluster)
     How.Cluster = Shape.Cluster;
+  // The modes of several handles have more combinations than are worth
+  // building.
+  constexpr unsigned MostVariants = 64;
+  if (Variants.size() >= MostVariants && !Variants.contains(How))
+    How.Textures.clear();
   // What is refused is not built first.
   if (!(V = variant(How)))
     return V;

@@ -12,7 +12,8 @@
 //     ->   define ptx_kernel void @k() "target-cpu"="sm_80"
 //
 // A PTX call loses its marker too, and is then checked as users' inline PTX is.
-// Only line tables remain of the debug information.
+// Only line tables remain of the debug information. Short pointers leave memory
+// here, since the module's layout is computed before any pass runs.
 //
 //===----------------------------------------------------------------------===//
 
@@ -24,6 +25,7 @@
 #include "ptx2spv/IR/NVVM.h"
 #include "ptx2spv/IR/Refusal.h"
 #include "ptx2spv/IR/Scopes.h"
+#include "ptx2spv/Transforms/ShortPointers.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/AttributeMask.h"
 #include "llvm/IR/DebugInfo.h"
@@ -109,16 +111,20 @@ static void noteUnfit(Function &F, const Twine &Reason,
   Unfit.try_emplace(F.getName(), Reason.str());
 }
 
+static void reject(Function &F, const Twine &Reason,
+                   StringMap<std::string> *Unfit) {
+  if (Unfit)
+    noteUnfit(F, "in '" + F.getName() + "', " + Reason, *Unfit);
+  else
+    refuse(F, Reason);
+}
+
 static void checkExtents(Function &F, StringRef Name,
                          StringMap<std::string> *Unfit) {
   if (!F.hasFnAttribute(Name) ||
       areExtents(F.getFnAttribute(Name).getValueAsString()))
     return;
-  std::string Reason =
-      ("'" + Name + "' must be up to three sizes, as in \"16,16\"").str();
-  if (!Unfit)
-    return refuse(F, Reason);
-  noteUnfit(F, "in '" + F.getName() + "', " + Reason, *Unfit);
+  reject(F, "'" + Name + "' must be up to three sizes, as in \"16,16\"", Unfit);
   F.removeFnAttr(Name);
 }
 
@@ -133,6 +139,9 @@ static void discard(Function &F, bool KeepsSignature) {
   insertFunction(*F.getParent(), F.getIterator(), *Empty);
   Empty->takeName(&F);
   Empty->setCallingConv(F.getCallingConv());
+  // Which indirect calls can reach it depends on `byval`.
+  if (KeepsSignature)
+    Empty->setAttributes(F.getAttributes());
   for (auto [Old, New] : zip(F.args(), Empty->args()))
     New.takeName(&Old);
   new UnreachableInst(Context, BasicBlock::Create(Context, "", Empty));
@@ -172,6 +181,12 @@ bool ptx2spv::admitModule(Module &M, StringMap<std::string> *Unfit) {
   admitNamedMetadata(M);
   marks::UpstreamScopes.set(M);
   auto Discard = [&](Function &F, const Twine &Reason, bool KeepsSignature) {
+    // Without its parameters, nothing says which kernels could call it.
+    if (!KeepsSignature &&
+        F.hasAddressTaken(nullptr, /*IgnoreCallbackUses=*/false,
+                          /*IgnoreAssumeLikeCalls=*/true,
+                          /*IngoreLLVMUsed=*/true))
+      refuse(M, Reason);
     noteUnfit(F, Reason, *Unfit);
     discard(F, KeepsSignature);
   };
@@ -185,6 +200,9 @@ bool ptx2spv::admitModule(Module &M, StringMap<std::string> *Unfit) {
     stripNonLineTableDebugInfo(M);
   for (Function &F : M)
     admitFunction(F, Unfit);
+  storeShortPointersAsIntegers(
+      M, M.getDataLayout(),
+      [&](Function &F, const Twine &Reason) { reject(F, Reason, Unfit); });
   for (GlobalVariable &Variable : M.globals()) {
     Variable.setAttributes({});
     Variable.clearMetadata();

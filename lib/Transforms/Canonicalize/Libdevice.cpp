@@ -24,6 +24,7 @@
 #include "ptx2spv/Import/PTXCall.h"
 #include "ptx2spv/Transforms/Passes.h"
 #include "ptx2spv/Transforms/Utils/Builtins.h"
+#include "ptx2spv/Transforms/Utils/Legalize.h"
 #include "ptx2spv/Transforms/Utils/Rewriting.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -85,6 +86,17 @@ static Value *openCL(const Site &S) {
 
 static Value *ours(const Site &S) { return S.ours(S.Text, S.Args); }
 static Value *accurate(const Site &S) { return S.accurate(S.Text); }
+
+/// On Intel's CPU runtime, `pown` is less accurate than `pow` for f64, and
+/// loses the sign of an underflow for f32. An f32 cannot hold every exponent.
+static Value *integerPower(const Site &S) {
+  Value *X = S.Args[0], *Count = S.Args[1];
+  if (S.Ty->isDoubleTy())
+    return spirv::callOpenCL(S.B, "pow", {X, S.B.CreateSIToFP(Count, S.Ty)});
+  Value *Size = spirv::callBuiltin(S.B, "ocl_pown", S.Ty, S.Args);
+  Value *IsOdd = S.B.CreateTrunc(Count, S.B.getInt1Ty());
+  return S.B.CreateCopySign(Size, S.B.CreateSelect(IsOdd, X, S.number(1)));
+}
 
 /// The device's function can write only to a pointer of its own kind.
 static Value *remainderAndQuotient(const Site &S) {
@@ -162,14 +174,10 @@ static Value *splitExponent(const Site &S) {
   return S.B.CreateExtractValue(Pair, 0);
 }
 
-static Value *splitFraction(const Site &S) {
-  Value *Whole = S.B.CreateUnaryIntrinsic(Intrinsic::trunc, S.Args[0]);
+static Value *fractionAndWhole(const Site &S) {
+  auto [Fraction, Whole] = splitFraction(S.B, S.Args[0]);
   S.B.CreateStore(Whole, S.Args[1]);
-  Value *Fraction = S.B.CreateFSub(S.Args[0], Whole);
-  return S.B.CreateCopySign(
-      S.B.CreateSelect(S.B.CreateFCmpOEQ(S.Args[0], Whole), S.number(0),
-                       Fraction),
-      S.Args[0]);
+  return Fraction;
 }
 
 static Value *sineAndCosine(const Site &S) {
@@ -229,7 +237,7 @@ static constexpr Routine Routines[] = {
   {"{asin|acos|atan|sinh|tanh|asinh|acosh|atanh|exp|exp2|exp10|expm1|log|log2|"
    "log10|cbrt|rsqrt}" REAL, "$2 $2", openCL, "$1"},
   {"{pow|atan2|hypot}" REAL, "$2 $2 $2", openCL, "$1"},
-  {"powi" REAL, "$1 $1 s32", openCL, "pown"},
+  {"powi" REAL, "$1 $1 s32", integerPower},
   {"{sin|cos|tan|cosh}f", "f32 f32", openCL, "$1"},
   {"{sin|cos|tan|cosh}", "f64 f64", accurate, "$1"},
   {"{sinpi|cospi|log1p|erf|erfc|tgamma}" REAL, "$2 $2", accurate, "$1"},
@@ -251,7 +259,7 @@ static constexpr Routine Routines[] = {
   {"saturatef", "f32 f32", instruction, "cvt.sat.f32.f32"},
   {"ilogb" REAL, "s32 $1", exponent},
   {"frexp" REAL, "$1 $1 ptr", splitExponent},
-  {"modf" REAL, "$1 $1 ptr", splitFraction},
+  {"modf" REAL, "$1 $1 ptr", fractionAndWhole},
   {"llrint" REAL, "s64 $1", instruction, "cvt.rni.s64.$1"},
   {"llround" REAL, "s64 $1", roundAwayToInteger, "cvt.rzi.s64.$1"},
   {"{is|}{nan|inf|finite}{f=f32|d=f64}", "s32 $3", classify, "$2"},
