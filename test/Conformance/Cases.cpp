@@ -38,16 +38,16 @@ static bool isScalar(Opcode Code) {
 
 /// The manual does not have these loads, and NVIDIA's assembler crashes on
 /// them.
-static bool loadsEightHalves(const ptx::Operation &Op) {
+static bool loadsEightNarrow(const ptx::Operation &Op) {
   return Op.opcode() == Opcode::Ld && Op.has(Mod::V8) &&
-         bitsOf(Op.type()) == 16;
+         bitsOf(Op.type()) < 32;
 }
 
 /// A thread has no parameter memory that it may both write and read.
 static bool isTestable(const ptx::Operation &Op) {
   return isScalar(Op.opcode()) && Op.support() == ptx::Support::Translated &&
          !Op.hasAny(Mod::Async, Mod::Bulk) && Op.space() != ptx::Space::Param &&
-         !loadsEightHalves(Op);
+         !loadsEightNarrow(Op);
 }
 
 /// A number for each modifier, and for each type in its place.
