@@ -84,7 +84,8 @@ static void describe(Node &N, const KernelLaunch &Launch, Params &To) {
   N.Lent.clear();
   for (const runtime::KernelArg &Argument : Launch.Arguments)
     N.Lent.push_back(const_cast<char *>(Argument.bytes().data()));
-  const auto &[Grid, Block, SharedBytes, StackBytes] = Launch.Shape;
+  const Dim3 &Grid = Launch.Shape.Grid, &Block = Launch.Shape.Block;
+  unsigned SharedBytes = Launch.Shape.SharedBytes;
   To = {Launch.Kernel->handle(),
         Grid.X,
         Grid.Y,

@@ -6,6 +6,7 @@
 
 #include "ptx2spv/Support/TensorMap.h"
 #include "Memory.h"
+#include "llvm/ADT/Sequence.h"
 
 using namespace llvm;
 using namespace ptx2spv;

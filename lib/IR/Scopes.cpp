@@ -57,6 +57,14 @@ static void renameScopes(Function &F,
               [&](auto *Atomic) { Atomic->setSyncScopeID(Rename(I)); });
 }
 
+void ptx2spv::widenScopesForCluster(Function &F) {
+  renameScopes(F, [&](Instruction &I) {
+    Scope S = scopeOf(I);
+    return syncScope(F.getContext(),
+                     S == Scope::Thread ? S : std::max(S, Scope::Device));
+  });
+}
+
 void ptx2spv::importScopes(Function &F) {
   renameScopes(F, [](Instruction &I) {
     return syncScope(I.getContext(), readScope(I, frontEndDefault(I)));

@@ -12,7 +12,6 @@ using namespace llvm;
 using namespace ptx2spv;
 using namespace ptx2spv::runtime;
 using namespace std::chrono;
-using device::GridProgress;
 
 Expected<std::unique_ptr<GridRunner>> GridRunner::create(const Context &Owner) {
   Expected<CommandQueue> CL = Owner->createQueue();

@@ -27,6 +27,10 @@ llvm::SyncScope::ID syncScope(llvm::LLVMContext &Context, Scope S);
 /// The scope of \p Atomic. One with an unknown name is the device.
 Scope scopeOf(const llvm::Instruction &Atomic);
 
+/// Each block is a work-group, so the blocks of a cluster share no scope below
+/// the device. This gives it to the atomics of \p F that name a block or cluster.
+void widenScopesForCluster(llvm::Function &F);
+
 /// Converts the scopes of \p F from what a front end writes, or back.
 void importScopes(llvm::Function &F);
 void exportScopes(llvm::Function &F);

@@ -93,13 +93,13 @@ static bool joinsWarpgroup(const PTXCall &Call) {
 
 /// Whether \p I may write shared memory, or tell another thread that it can.
 static bool mayReleaseBuffer(Instruction &I,
-                             const std::optional<PTXCall> &Call) {
+                             const std::optional<PTXCall> &PTX) {
   using enum Opcode;
-  if (Call)
-    return !Call->Op.isPure() && !Call->Op.has(Mod::Warp) &&
+  if (PTX)
+    return !PTX->Op.isPure() && !PTX->Op.has(Mod::Warp) &&
            !is_contained({Wgmma, Mma, Ldmatrix, Ld, Fence, Shfl, Vote, Redux,
                           Match, Elect},
-                         Call->Op.opcode());
+                         PTX->Op.opcode());
   if (auto *Store = dyn_cast<StoreInst>(&I))
     return !Store->isSimple() || !is_contained({nvvm::Global, nvvm::Local},
                                                Store->getPointerAddressSpace());

@@ -71,16 +71,10 @@ static bool isUsersVariable(const Value *V) {
   return isa<GlobalVariable>(V) && !V->getName().starts_with(ReservedPrefix);
 }
 
-/// Each block is a work-group, so a cluster has no scope below the device.
-static void widenScope(Instruction &I) {
-  if (I.isAtomic() && is_contained({Scope::Block, Scope::Cluster}, scopeOf(I)))
-    setAtomicSyncScopeID(&I, syncScope(I.getContext(), Scope::Device));
-}
-
 void ClusterRewriter::rewrite(Function &F) {
   SmallVector<Use *> Variables, Accessed;
+  widenScopesForCluster(F);
   for (Instruction &I : instructions(F)) {
-    widenScope(I);
     if (auto *Step = dyn_cast<GetElementPtrInst>(&I); Step && isShared(Step))
       Step->setNoWrapFlags(GEPNoWrapFlags::none());
     for (Use &U : I.operands())
