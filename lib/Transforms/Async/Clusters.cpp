@@ -154,6 +154,9 @@ static Value *rankOf(IRBuilderBase &B, Value *Address) {
 static std::optional<Values> lowerAcrossBlocks(IRBuilderBase &B,
                                                const PTXCall &Call) {
   const ptx::Operation &Op = Call.Op;
+  if (!is_contained({Opcode::Getctarank, Opcode::Mapa, Opcode::Isspacep},
+                    Op.opcode()))
+    return std::nullopt;
   Value *Address = Call.operand(Role::A);
   if (Op.opcode() == Opcode::Getctarank)
     return Values{rankOf(B, Address)};
@@ -164,8 +167,7 @@ static std::optional<Values> lowerAcrossBlocks(IRBuilderBase &B,
         B.CreateShl(B.CreateSub(Owner, ownerOf(B, Address)), OwnerShift);
     return Values{B.CreateAdd(Address, B.CreateSExt(Step, Address->getType()))};
   }
-  if (Op.opcode() != Opcode::Isspacep || Op.space() != ptx::Space::Shared ||
-      Op.has(Mod::SharedCluster))
+  if (Op.space() != ptx::Space::Shared || Op.has(Mod::SharedCluster))
     return std::nullopt;
   Value *IsInCluster = B.Insert(Call.Call->clone());
   if (Address->getType()->isPointerTy())
