@@ -26,9 +26,11 @@ add_library(PTX2SPVPrivateLLVM INTERFACE)
 target_link_libraries(PTX2SPVPrivateLLVM INTERFACE $<TARGET_FILE:LLVMSupport>
                       $<TARGET_FILE:LLVMDemangle> ${CMAKE_DL_LIBS} -pthread)
 # Hiding everything would also hide a sanitizer's malloc from other libraries.
+# A shared library has its own script, and GNU ld takes only one like this.
+set(is_program $<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>)
 file(CONFIGURE OUTPUT HideLLVM.map CONTENT "{ local: *llvm*; *LLVM*; };\n")
 target_link_options(PTX2SPVPrivateLLVM INTERFACE
-  LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/HideLLVM.map)
+  $<${is_program}:LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/HideLLVM.map>)
 
 # One precompiled header serves every target, so they must agree with it on
 # threads, and programs must be compiled as libraries are.
