@@ -79,6 +79,8 @@ int main(int Argc, char **Argv) {
   All["scan"] = {
       {{{"clear_tiles", 1}, {"chained", Tiles}},
        {{"sum_tiles", Tiles}, {"scan_sums", 1}, {"scan_tiles", Tiles}}}};
+  All["grid_barrier"] = {{{{"find_and_subtract", Tiles}},
+                          {{"find_greatest", Tiles}, {"subtract", Tiles}}}};
   for (const DeviceInfo &Target : listDevices())
     for (const auto &[Name, Ways] : All)
       benchmark::RegisterBenchmark(Target.Platform + "/" + Name, compare,

@@ -87,3 +87,38 @@ BODY(checked) {
 TWINS(checked)
 
 #include "scan.inc"
+
+// Takes the greatest element from each one: in two kernels, or in one with a
+// barrier across the grid.
+__device__ static int Greatest;
+__device__ static unsigned Arrivals;
+
+extern "C" __global__ void find_greatest(const int *In, int *, unsigned Count) {
+  int Own = 0;
+  for (unsigned I = element(); I < Count; I += gridDim.x * Threads)
+    Own = In[I] > Own ? In[I] : Own;
+  __nvvm_atom_max_gen_i(&Greatest, Own);
+}
+
+extern "C" __global__ void subtract(const int *In, int *Out, unsigned Count) {
+  for (unsigned I = element(); I < Count; I += gridDim.x * Threads)
+    Out[I] = In[I] - Greatest;
+}
+
+extern "C" __global__ void find_and_subtract(const int *In, int *Out,
+                                             unsigned Count) {
+  int Own = 0;
+  for (unsigned I = element(); I < Count; I += gridDim.x * Threads)
+    Own = In[I] > Own ? In[I] : Own;
+  __nvvm_atom_max_gen_i(&Greatest, Own);
+  __syncthreads();
+  if (threadIdx.x == 0) {
+    unsigned Turn = __nvvm_atom_add_gen_i((int *)&Arrivals, 1) / gridDim.x;
+    while (*(volatile unsigned *)&Arrivals / gridDim.x == Turn)
+      ;
+    __nvvm_membar_gl();
+  }
+  __syncthreads();
+  for (unsigned I = element(); I < Count; I += gridDim.x * Threads)
+    Out[I] = In[I] - Greatest;
+}
