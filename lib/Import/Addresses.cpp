@@ -72,6 +72,14 @@ Value *FunctionImporter::takeAddress(const ptx::Operand &O) {
   return offset(Pointer, O);
 }
 
+Value *FunctionImporter::tensorAddress(const ptx::Operand &Address) {
+  Value *Offset = B.getInt32(uint32_t(Address.Value));
+  if (Address.Elements.empty())
+    return Offset;
+  Value *Base = read(Address.Elements[0], B.getInt32Ty());
+  return Address.Value ? B.CreateAdd(Base, Offset) : Base;
+}
+
 Value *FunctionImporter::pointerTo(const ptx::Operand &Address,
                                    bool IsKernelParameter) {
   unsigned Space = addressSpaceOf(Address.AddressSpace);

@@ -252,6 +252,9 @@ void FunctionImporter::importByTable(const ptx::Instruction &I,
   for (const ptx::Operand &O : I.Operands)
     if (isResult(Op, O))
       Results.Wanted += countValues(O);
+    else if (O.OperandKind == Kind::Address && !O.IsTuple &&
+             Op.opcode() == Opcode::Tcgen05 && O.ValueType == ptx::Type::U32)
+      Args.push_back(tensorAddress(O));
     else if (O.OperandKind == Kind::Address && !O.IsTuple)
       Args.push_back(pointerTo(O, Source.IsKernel || Op.has(Mod::ParamEntry)));
     else if (!O.IsDestination)

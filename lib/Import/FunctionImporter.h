@@ -67,6 +67,8 @@ private:
   /// The pointer that `mov` gives for a Symbol or Address operand.
   llvm::Value *takeAddress(const ptx::Operand &O);
   llvm::Value *pointerTo(const ptx::Operand &Address, bool IsKernelParameter);
+  /// An address in tensor memory is a lane and a column, so it stays an i32.
+  llvm::Value *tensorAddress(const ptx::Operand &Address);
   llvm::Value *offset(llvm::Value *Pointer, const ptx::Operand &O);
   void importCvta(const ptx::Instruction &I);
   void importStack(const ptx::Instruction &I);

@@ -136,8 +136,7 @@ static void load(IRBuilderBase &B, const PTXCall &Call) {
     Value *Bytes = transfer(B, Call, "tensor_load", To);
     Value *Signalled;
     if (Call.Op.has(Mod::CtaGroup2) && Call.has(Role::Blocks)) {
-      // Of each pair, the block that is told is even or odd as the named one
-      // is.
+      // Each pair tells its even or its odd block, as the named barrier is.
       Value *Pair = B.CreateAnd(rankOf(B, To), ~1U);
       Value *Side = B.CreateAnd(rankOf(B, Barrier), 1);
       Signalled = mapToBlock(B, Barrier, B.CreateOr(Pair, Side));

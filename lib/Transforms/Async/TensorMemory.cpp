@@ -26,7 +26,6 @@
 #include "ptx2spv/IR/NVVM.h"
 #include "ptx2spv/IR/Refusal.h"
 #include "ptx2spv/Import/RegisterRead.h"
-#include "ptx2spv/Transforms/Utils/Addresses.h"
 #include "ptx2spv/Transforms/Utils/Block.h"
 #include "ptx2spv/Transforms/Utils/Builtins.h"
 #include "ptx2spv/Transforms/Utils/Failures.h"
@@ -34,7 +33,8 @@
 #include "ptx2spv/Transforms/Utils/Rewriting.h"
 #include "ptx2spv/Transforms/Utils/SeparateKernels.h"
 #include "ptx2spv/Transforms/Utils/SharedMemory.h"
-#include "llvm/Analysis/CFG.h"
+#include "llvm/ADT/DepthFirstIterator.h"
+#include "llvm/IR/CFG.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
@@ -101,19 +101,6 @@ static constexpr Fragment Fragments[] = {
 };
 // clang-format on
 
-/// The 32 bits of an address in tensor memory, which a PTX call has as a
-/// pointer. 0 if \p Call has no such operand.
-static Value *addressIn(IRBuilderBase &B, const PTXCall &Call, Role R) {
-  if (!Call.has(R))
-    return B.getInt32(0);
-  auto [Base, Offset] =
-      splitAddress(Call.operand(R), Call.Call->getDataLayout());
-  Base = Base->getType()->isPointerTy()
-             ? B.CreatePtrToInt(Base, B.getInt32Ty())
-             : B.CreateZExtOrTrunc(Base, B.getInt32Ty());
-  return B.CreateAdd(Base, B.getInt32(uint32_t(Offset)));
-}
-
 /// `alloc` and `dealloc`, which one lane does for its warp.
 void TensorMemory::manage(IRBuilderBase &B, const PTXCall &Call) const {
   syncWarp(B);
@@ -150,7 +137,7 @@ Values TensorMemory::cellsOf(IRBuilderBase &B, const PTXCall &Call,
 
   // A warp reaches only its own 32 lanes, whichever the address names.
   Value *Thread = readThreadIndex(B);
-  Value *Address = addressIn(B, Call, Role::Address);
+  Value *Address = Call.operand(Role::Address);
   Value *Lane = B.CreateOr(
       B.CreateAnd(Thread, tmem::Lanes - WarpSize),
       B.CreateAnd(B.CreateLShr(Address, tmem::LaneShift), WarpSize - 1));
@@ -252,7 +239,7 @@ void TensorMemory::copy(IRBuilderBase &B, const PTXCall &Call) const {
     checkDescriptor(
         B, callDeviceLib(B, "tensor_memory_copy", B.getInt1Ty(),
                          {Each.Cells, Each.Shared, readSharedOrigin(B),
-                          addressIn(B, Call, Role::Address),
+                          Call.operand(Role::Address),
                           Call.operand(Role::Descriptor),
                           B.getInt32(Op.has(Mod::Shape128x256b) ? 8 : 4),
                           B.getInt32(Sources), B.getInt32(Bits)}));
@@ -279,11 +266,7 @@ std::string TensorMemory::productFor(const PTXCall &Call) const {
 void TensorMemory::multiply(IRBuilderBase &B, const PTXCall &Call) const {
   const ptx::Operation &Op = Call.Op;
   Value *A = Call.operand(Role::A);
-  uint32_t Flags = 0;
-  if (A->getType()->isPointerTy()) {
-    A = B.CreateZExt(addressIn(B, Call, Role::A), B.getInt64Ty());
-    Flags |= tmem::AInTensorMemory;
-  }
+  uint32_t Flags = A->getType()->isIntegerTy(32) ? tmem::AInTensorMemory : 0;
   for (auto [Word, Flag] : {std::pair(Mod::CtaGroup2, tmem::ForPair),
                             {Mod::Ws, tmem::WeightStationary},
                             {Mod::Sp, tmem::Sparse},
@@ -291,9 +274,9 @@ void TensorMemory::multiply(IRBuilderBase &B, const PTXCall &Call) const {
                             {Mod::Block16, tmem::FourScales}})
     if (Op.has(Word))
       Flags |= Flag;
-  auto OrZero = [&](Role R, Type *Ty) {
-    return Call.has(R) ? B.CreateZExtOrTrunc(Call.operand(R), Ty)
-                       : Constant::getNullValue(Ty);
+  auto OrZero = [&](Role R, unsigned Bits = 32) -> Value * {
+    return Call.has(R) ? B.CreateZExtOrTrunc(Call.operand(R), B.getIntNTy(Bits))
+                       : B.getIntN(Bits, 0);
   };
 
   std::string Routine = "tensor_product_" + productFor(Call);
@@ -306,17 +289,15 @@ void TensorMemory::multiply(IRBuilderBase &B, const PTXCall &Call) const {
       Mask =
           B.CreateInsertElement(Mask, Disabled[(4 * Side) + I], B.getInt32(I));
     checkDescriptor(
-        B,
-        callDeviceLib(
-            B, Routine, B.getInt1Ty(),
-            {Each.Cells, Each.Shared, Blocks.front().Shared,
-             Blocks.back().Shared, readSharedOrigin(B), B.getInt32(Flags),
-             Call.operand(Role::Instruction), addressIn(B, Call, Role::D),
-             addressIn(B, Call, Role::Metadata),
-             addressIn(B, Call, Role::ScaleA), addressIn(B, Call, Role::ScaleB),
-             A, Call.operand(Role::B),
-             OrZero(Role::ZeroColumns, B.getInt64Ty()), Mask,
-             Call.operand(Role::AddD), OrZero(Role::ScaleD, B.getInt32Ty())}));
+        B, callDeviceLib(
+               B, Routine, B.getInt1Ty(),
+               {Each.Cells, Each.Shared, Blocks.front().Shared,
+                Blocks.back().Shared, readSharedOrigin(B), B.getInt32(Flags),
+                Call.operand(Role::Instruction), Call.operand(Role::D),
+                OrZero(Role::Metadata), OrZero(Role::ScaleA),
+                OrZero(Role::ScaleB), B.CreateZExt(A, B.getInt64Ty()),
+                Call.operand(Role::B), OrZero(Role::ZeroColumns, 64), Mask,
+                Call.operand(Role::AddD), OrZero(Role::ScaleD)}));
   }
   noteEmulation(*Call.Call->getFunction(), "matrices");
 }
@@ -364,7 +345,7 @@ static unsigned columnsFor(ArrayRef<PTXCall> Calls) {
     BasicBlock *Block = Call.Call->getParent();
     if (!Count || !isKernel(*Block->getParent()) ||
         any_of(successors(Block), [&](BasicBlock *Next) {
-          return isPotentiallyReachable(Next, Block);
+          return is_contained(depth_first(Next), Block);
         }))
       return tmem::MaxColumns;
     Columns += Count->getZExtValue();

@@ -44,9 +44,8 @@ struct Collective {
   std::function<Values(llvm::IRBuilderBase &, const LaneView &)> Compute;
 };
 
-/// `mma`, `wmma.mma` and what splitWarpgroups() leaves of `wgmma`, rounded as
-/// by
-/// \p GPU if there is one.
+/// `mma`, `wmma.mma` and what splitWarpgroups() leaves of `wgmma`. They round
+/// as \p GPU does, if there is one.
 Collective describeProduct(const PTXCall &Call, std::optional<TensorCores> GPU);
 /// `ldmatrix`, `stmatrix`, `movmatrix`, `wmma.load` and `wmma.store`.
 Collective describeTransfer(const PTXCall &Call);
