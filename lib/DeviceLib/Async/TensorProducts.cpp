@@ -25,8 +25,10 @@ using namespace ptx2spv::device::tmem;
 namespace {
 /// Every layout keeps this many rows in consecutive lanes.
 constexpr unsigned Group = 16;
-using Floats = float __attribute__((ext_vector_type(Group), aligned(16)));
-using Integers = int32_t __attribute__((ext_vector_type(Group), aligned(16)));
+using Floats [[gnu::aligned(16)]] =
+    float __attribute__((ext_vector_type(Group)));
+using Integers [[gnu::aligned(16)]] =
+    int32_t __attribute__((ext_vector_type(Group)));
 using LaneMask = uint32_t __attribute__((ext_vector_type(4)));
 
 enum class Kind { F16, TF32, F8F6F4, I8, ScaledF8F6F4, ScaledF4 };
@@ -62,7 +64,8 @@ private:
   static constexpr unsigned Terms = 256 / Bits;
   static constexpr unsigned RowsAtOnce = 1024 / Terms;
 
-  /// The factors of one element of D. Those of A are RowsAtOnce apart.
+  /// The factors of one element of D, or of the first in a group of rows. Those
+  /// of A are RowsAtOnce apart.
   struct Factors {
     const float *X, *Y;
     uint32_t Lane, Row;
@@ -76,7 +79,8 @@ private:
   }
   uint32_t selector() const { return Bits >= 16 ? field(0, 2) : 0; }
   bool saturates() const { return field(3, 1); }
-  bool givesHalves() const { return !IsScaled && field(4, 2) == 0; }
+  uint32_t typeOfD() const { return field(4, 2); }
+  bool givesHalves() const { return !IsScaled && typeOfD() == 0; }
   uint32_t typeOfA() const { return field(7, 3); }
   uint32_t typeOfB() const { return field(10, 3); }
   bool isNegated() const { return field(13, 1) != field(14, 1); }
@@ -93,6 +97,7 @@ private:
   static uint32_t widthOf(uint32_t Type) {
     return !HasBytes || Type < 3 ? Bits : Type == 5 ? 4 : 6;
   }
+  bool hasTypesOfKind() const;
   static float decode(uint32_t Type, uint32_t Code);
   uint32_t laneOf(uint32_t Part, uint32_t Row) const {
     return IsHalfHeight ? (Row / Group * 32) + (Row % Group)
@@ -107,10 +112,10 @@ private:
   uint32_t rowOfB(uint32_t Lane, uint32_t Term) const;
   uint32_t scaleAt(uint32_t Address, uint32_t Lane, uint32_t Index,
                    uint32_t Byte) const;
-  float sum(const Factors &F, uint32_t Begin, uint32_t End) const;
+  Floats sum(const Factors &F, uint32_t Begin, uint32_t End) const;
+  Floats sumScaled(const Factors &F) const;
   float sumAsGPU(const Factors &F, float Addend) const;
-  float sumScaled(const Factors &F) const;
-  uint32_t element(const Factors &F, uint32_t Old) const;
+  uint32_t element(const Factors &F, float Sum, uint32_t Old) const;
   void addGroup(Factors F) const;
 
   /// The rows that this block has.
@@ -133,6 +138,19 @@ METHOD() Product(const Operands &Given) : Operands(Given) {
   ScaleOfD = powerOfTwo<float>(-int(ShiftOfD));
 }
 
+METHOD(bool) hasTypesOfKind() const {
+  // A bit for each valid code.
+  constexpr uint32_t OfFactors = HasBytes              ? 0b111011
+                                 : K == Kind::TF32     ? 0b100
+                                 : K == Kind::ScaledF4 ? 0b10
+                                                       : 0b11;
+  constexpr uint32_t OfD = K == Kind::I8     ? 0b100
+                           : K == Kind::TF32 ? 0b10
+                                             : 0b11;
+  return OfFactors >> typeOfA() & OfFactors >> typeOfB() & 1 &&
+         (IsScaled || OfD >> typeOfD() & 1);
+}
+
 METHOD(bool) isSupported() const {
   // The bits that later GPUs have given a meaning.
   uint32_t Reserved = K == Kind::ScaledF4 ? 0x87001048
@@ -140,8 +158,8 @@ METHOD(bool) isSupported() const {
                                           : 0x20800040;
   bool HasHeight =
       Rows == Lanes || Rows == 64 || (Rows == 32 && Flags & WeightStationary);
-  return !(Instruction & Reserved) && HasHeight && n() && n() <= 256 &&
-         MatrixDescriptor(B, false).isSupported() &&
+  return !(Instruction & Reserved) && hasTypesOfKind() && HasHeight && n() &&
+         n() <= 256 && MatrixDescriptor(B, false).isSupported() &&
          (Flags & AInTensorMemory || MatrixDescriptor(A, false).isSupported());
 }
 
@@ -227,11 +245,23 @@ scaleAt(uint32_t Address, uint32_t Lane, uint32_t Index, uint32_t Byte) const {
   return uint8_t(Word >> 8 * (Byte % 4));
 }
 
-METHOD(float) sum(const Factors &F, uint32_t Begin, uint32_t End) const {
-  float Sum = 0;
-  for (uint32_t Term = Begin; Term != End; ++Term)
-    Sum += F.X[Term * RowsAtOnce] * F.Y[rowOfB(F.Lane, Term)];
-  return Sum;
+METHOD(Floats) sum(const Factors &F, uint32_t Begin, uint32_t End) const {
+  Floats Sums = 0;
+  if (Flags & Sparse) {
+    for (uint32_t Term = Begin; Term != End; ++Term) {
+      alignas(16) float Y[Group];
+      for (uint32_t I = 0; I != Group; ++I)
+        Y[I] = F.Y[rowOfB(F.Lane + I, Term)];
+      Sums += *(const Floats *)(F.X + (Term * RowsAtOnce)) * *(Floats *)Y;
+    }
+    return Sums;
+  }
+  for (uint32_t First = Begin; First != End; First += 8)
+#pragma unroll
+    for (uint32_t Term = 0; Term != 8; ++Term)
+      Sums += *(const Floats *)(F.X + ((First + Term) * RowsAtOnce)) *
+              F.Y[First + Term];
+  return Sums;
 }
 
 /// All the terms are one block; see Matrix/TensorCores.cpp.
@@ -251,28 +281,29 @@ METHOD(float) sumAsGPU(const Factors &F, float Addend) const {
   return tensor::total(Sum, Top, Top - Fraction, 24, /*ToOdd=*/givesHalves());
 }
 
-METHOD(float) sumScaled(const Factors &F) const {
+METHOD(Floats) sumScaled(const Factors &F) const {
   uint32_t Length = Flags & FourScales ? 16 : 32;
-  float Sum = 0;
-  for (uint32_t Block = 0; Block * Length != Terms; ++Block)
-    Sum += tensor::scale(
-        sum(F, Block * Length, (Block + 1) * Length),
-        scaleAt(ScaleA, F.Lane, F.Row, firstScaleOfA() + Block),
-        scaleAt(ScaleB, F.Lane, F.Column, firstScaleOfB() + Block),
-        scalesAreE4M3());
-  return Sum;
+  Floats Totals = 0;
+  for (uint32_t Block = 0; Block * Length != Terms; ++Block) {
+    alignas(16) float Sums[Group];
+    *(Floats *)Sums = sum(F, Block * Length, (Block + 1) * Length);
+    uint32_t OfB = scaleAt(ScaleB, F.Lane, F.Column, firstScaleOfB() + Block);
+    for (uint32_t I = 0; I != Group; ++I)
+      Sums[I] = tensor::scale(
+          Sums[I], scaleAt(ScaleA, F.Lane, F.Row + I, firstScaleOfA() + Block),
+          OfB, scalesAreE4M3());
+    Totals += *(Floats *)Sums;
+  }
+  return Totals;
 }
 
-METHOD(uint32_t) element(const Factors &F, uint32_t Old) const {
-  if (K == Kind::I8) {
-    int32_t Sum = sum(F, 0, Terms);
-    return saturates() ? __builtin_elementwise_add_sat(Sum, int32_t(Old))
-                       : Sum + Old;
-  }
+METHOD(uint32_t) element(const Factors &F, float Sum, uint32_t Old) const {
+  if (K == Kind::I8)
+    return saturates()
+               ? __builtin_elementwise_add_sat(int32_t(Sum), int32_t(Old))
+               : int32_t(Sum) + Old;
   float Addend = ScaleOfD * (givesHalves() ? F16::decode(Old) : fromBits(Old));
-  float Sum = AsGPU      ? sumAsGPU(F, Addend)
-              : IsScaled ? sumScaled(F) + Addend
-                         : sum(F, 0, Terms) + Addend;
+  Sum = AsGPU ? sumAsGPU(F, Addend) : Sum + Addend;
   if (!givesHalves())
     return isNaN(Sum) ? 0x7fffffff : bitsOf(Sum);
   uint32_t Half = F16::encode(Sum, Rounding::NearestEven, false, 0);
@@ -286,19 +317,17 @@ METHOD(void) addGroup(Factors F) const {
   uint32_t Word = First < 64 ? (First < 32 ? Disabled.x : Disabled.y)
                              : (First < 96 ? Disabled.z : Disabled.w);
   uint32_t Skipped = uint16_t(Word >> First % 32);
-  if (K == Kind::I8 || IsScaled || AsGPU || Skipped || givesHalves() ||
-      Flags & Sparse) {
-    for (uint32_t I = 0; I != Group; ++I, ++F.X, ++F.Lane, ++F.Row)
+  Floats Sums = AsGPU ? Floats(0) : IsScaled ? sumScaled(F) : sum(F, 0, Terms);
+  if (K == Kind::I8 || AsGPU || Skipped || givesHalves()) {
+    alignas(16) float Each[Group];
+    *(Floats *)Each = Sums;
+    for (uint32_t I = 0; I != Group; ++I, ++F.X, ++F.Lane)
       if (!(Skipped >> I & 1))
-        Cells[I] = element(F, AddsD ? Cells[I] : 0);
+        Cells[I] = element(F, Each[I], AddsD ? Cells[I] : 0);
     return;
   }
 
   // The same, for the commonest products.
-  Floats Sums = 0;
-#pragma unroll 8
-  for (uint32_t Term = 0; Term != Terms; ++Term)
-    Sums += *(const Floats *)(F.X + (Term * RowsAtOnce)) * F.Y[Term];
   if (AddsD)
     Sums += ScaleOfD * *(SHARED Floats *)Cells;
   Integers Results = bitCast<Integers>(Sums);
