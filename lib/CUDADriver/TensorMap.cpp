@@ -38,13 +38,11 @@ static CUresult setTensor(TensorMap &Map, CUtensorMapDataType Element,
   Map.LastDimension = Rank - 1;
   Map.Address = addressOf(Start);
   for (unsigned D : seq(Rank)) {
-    if (Sizes[D] == uint64_t(1) << 32)
-      return unsupported("a tensor with a side of 2^32 elements");
-    if (!Sizes[D] || !isUInt<32>(Sizes[D]) ||
-        (D && (!Steps[D] || Steps[D] > 8)) ||
+    if (!isUInt<32>(Sizes[D] - 1) || (D && (!Steps[D] || Steps[D] > 8)) ||
         (D && (!isAligned(Map, Strides[D - 1]) || !isUInt<40>(Strides[D - 1]))))
       return CUDA_ERROR_INVALID_VALUE;
-    Map.Sizes[D] = Sizes[D];
+    // Coordinates are signed, so none reaches the last of 2^32 elements.
+    Map.Sizes[D] = std::min<uint64_t>(Sizes[D], UINT32_MAX);
     Map.Steps[D] = D ? Steps[D] : 1;
     if (D)
       Map.Strides[D - 1] = Strides[D - 1];
@@ -53,6 +51,16 @@ static CUresult setTensor(TensorMap &Map, CUtensorMapDataType Element,
                       : Map.Element == Type::Packed4 ? 2
                                                      : 1;
   return require(isAligned(Map, Map.Address) && Sizes[0] % Multiple == 0);
+}
+
+static bool hasSwizzle(const TensorMap &Map, CUtensorMapSwizzle Swizzle) {
+  if (Swizzle == CU_TENSOR_MAP_SWIZZLE_128B_ATOM_64B)
+    return Map.Element != Type::Padded4;
+  if (Map.isPadded())
+    return is_contained({CU_TENSOR_MAP_SWIZZLE_NONE, CU_TENSOR_MAP_SWIZZLE_128B,
+                         CU_TENSOR_MAP_SWIZZLE_128B_ATOM_32B},
+                        Swizzle);
+  return unsigned(Swizzle) < CU_TENSOR_MAP_SWIZZLE_128B_ATOM_64B;
 }
 
 /// Completes \p Map, whose box is set, and writes it to \p Result.
@@ -64,7 +72,7 @@ static CUresult finish(CUtensorMap *Result, TensorMap Map,
   bool IsFloat = Map.Element >= Type::F16 && Map.Element <= Type::TF32Flushed;
   if (!isAligned(Result) ||
       unsigned(Interleave) > CU_TENSOR_MAP_INTERLEAVE_32B ||
-      unsigned(Swizzle) > CU_TENSOR_MAP_SWIZZLE_128B_ATOM_64B ||
+      (Interleave && Map.LastDimension < 2) || !hasSwizzle(Map, Swizzle) ||
       unsigned(Promotion) > CU_TENSOR_MAP_L2_PROMOTION_L2_256B ||
       unsigned(Fill) > unsigned(IsFloat))
     return CUDA_ERROR_INVALID_VALUE;

@@ -80,7 +80,7 @@ INLINE bool Box::isSupported() const {
   for (unsigned D = 1; D != MaxRank; ++D)
     HasSteps &= D >= Rank || Map.Steps[D];
   return HasSteps && Map.LastDimension + 1U == Rank && !Map.Interleave &&
-         Map.rowBytes() % 16 == 0 &&
+         Map.rowBytes() % 16 == 0 && At[0] * Map.elementBits() % 8 == 0 &&
          Map.Swizzling <= TensorMap::Swizzle::Span128 &&
          (Map.Swizzling == TensorMap::Swizzle::None ||
           Map.rowBytes() == Map.swizzleSpan());
