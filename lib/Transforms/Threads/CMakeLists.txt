@@ -10,6 +10,7 @@ target_sources(PTX2SPVTransforms PRIVATE
   Frame.cpp
   Hazards.cpp
   InlineMeetings.cpp
+  JointWaits.cpp
   LaneSums.cpp
   Linearize.cpp
   Locks.cpp

@@ -17,6 +17,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Choice.h"
+#include "JointWaits.h"
 #include "Masks.h"
 #include "RacyLoads.h"
 #include "TrapVotes.h"
@@ -139,6 +140,7 @@ static Choice chooseAround(ArrayRef<Outlined> Regions, Function &Kernel,
 
 Choice ptx2spv::bringTogether(Function &Kernel, const FunctionSet &Varying,
                               const Features &Device) {
+  replaceJointWaits(Kernel, Varying);
   auto Poll = find_if(instructions(Kernel), isYield);
   if (Poll == inst_end(Kernel))
     return chooseAround(/*Regions=*/{}, Kernel, Varying, Device);

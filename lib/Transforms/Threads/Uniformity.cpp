@@ -158,6 +158,8 @@ bool WarpDivergence::countsLanes(Value *V, unsigned Depth) const {
   Value *Y = nullptr;
   if (match(V, m_CombineOr(m_ZExtOrSExt(m_Value(X)), m_Trunc(m_Value(X)))))
     return countsLanes(X, Depth + 1);
+  if (match(V, m_And(m_Value(X), m_Constant())))
+    return countsLanes(X, Depth + 1);
   if (!WholeRows)
     return isLinearIndex(V);
   auto IsBaseAndLane = [&](Value *Base, Value *Lane) {
