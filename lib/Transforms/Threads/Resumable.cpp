@@ -29,6 +29,7 @@
 #include "ptx2spv/Transforms/Utils/Frames.h"
 #include "ptx2spv/Transforms/Utils/Rewriting.h"
 #include "ptx2spv/Transforms/Utils/Signatures.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
@@ -255,6 +256,41 @@ static void keepScalar(Function &Kernel, const TargetEnv &Device) {
     spirv::preventVectorization(Kernel);
 }
 
+/// Keeps the body that \p Call runs out of the loop of rounds, whose invariants
+/// a CPU would save and restore for each thread in each round. Drivers inline a
+/// function that reads a special register, so those become parameters.
+static CallInst *keepApart(CallInst *Call) {
+  Function *Body = Call->getCalledFunction();
+  SmallVector<Value *> Arguments(Call->args());
+  SmallVector<std::pair<Instruction *, unsigned>> Reads;
+  for (Instruction &I : instructions(Body)) {
+    if (matchSpecialRegister(I)
+            ? sreg::LaneId.match(&I)
+            : !spirv::calledBuiltin(I).starts_with("BuiltIn"))
+      continue;
+    auto *Known = find_if(Arguments, [&](Value *V) {
+      return isa<Instruction>(V) && I.isIdenticalTo(cast<Instruction>(V));
+    });
+    Reads.emplace_back(&I, Known - Arguments.begin());
+    if (Known != Arguments.end())
+      continue;
+    I.setDebugLoc({});
+    Arguments.push_back(IRBuilder<>(Call).Insert(I.clone()));
+  }
+  IRBuilder<> B(Call->getParent()->getTerminator());
+  Call->eraseFromParent();
+  Body = &changeSignature(
+      *Body,
+      FunctionType::get(
+          B.getVoidTy(),
+          map_to_vector(Arguments, [](Value *V) { return V->getType(); }),
+          /*isVarArg=*/false));
+  Body->addFnAttr(Attribute::NoInline);
+  for (auto [Read, Position] : Reads)
+    replaceInstruction(*Read, Body->getArg(Position));
+  return B.CreateCall(Body, Arguments);
+}
+
 void ptx2spv::lowerResumable(Function &Kernel, const TargetEnv &Device,
                              bool Parks) {
   keepScalar(Kernel, Device);
@@ -263,7 +299,10 @@ void ptx2spv::lowerResumable(Function &Kernel, const TargetEnv &Device,
     for (Argument &Parameter : Kernel.args())
       if (Parameter.hasByValAttr() && mayBeWritten(Parameter))
         copyToVariable(Parameter);
-  emitKernelRounds(makeResumable({outline(Kernel)}), Parks);
+  CallInst *Call = outline(Kernel);
+  if (Device.has(Quirk::HoistedAddresses) || Device.has(Quirk::SlowScheduler))
+    Call = keepApart(Call);
+  emitKernelRounds(makeResumable({Call}), Parks);
 }
 
 void ptx2spv::lowerRegions(ArrayRef<Outlined> Regions,
