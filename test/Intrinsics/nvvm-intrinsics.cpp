@@ -29,6 +29,8 @@ static SmallVector<SmallVector<Type *, 2>> overloadsOf(StringRef Name,
   if (Name.contains("matrix") || Name.contains("wmma") ||
       Name.contains("atomic.load"))
     return {{B.getPtrTy(nvvm::Shared)}};
+  if (Name.starts_with("tensormap."))
+    return {{Global}, {B.getPtrTy(nvvm::Shared)}};
   if (Name == "fabs")
     return {{Float}, {B.getDoubleTy()}, {Half}, {Pair(Half)}, {Pair(Brain)}};
   if (Name == "fabs.ftz" || Name == "ex2.approx")

@@ -9,8 +9,12 @@
 //
 //   load i32, ptr addrspace(7) %p   ->   load i32, ptr addrspace(3) %p
 //
+// Pointers into tensor memory are only numbers for `tcgen05`, which no longer
+// takes them by now. They become generic.
+//
 //===----------------------------------------------------------------------===//
 
+#include "IntrinsicTable.h"
 #include "ptx2spv/IR/NVVM.h"
 #include "ptx2spv/Transforms/Passes.h"
 #include "ptx2spv/Transforms/Utils/Rewriting.h"
@@ -24,7 +28,8 @@ using namespace ptx2spv;
 
 static bool holdsClusterPointer(Type *Ty) {
   if (Ty->isPointerTy())
-    return Ty->getPointerAddressSpace() == nvvm::SharedCluster;
+    return Ty->getPointerAddressSpace() == nvvm::SharedCluster ||
+           Ty->getPointerAddressSpace() == TensorMemorySpace;
   return any_of(Ty->subtypes(), holdsClusterPointer);
 }
 
@@ -57,7 +62,10 @@ Type *ToShared::remapType(Type *Ty) {
   if (!holdsClusterPointer(Ty))
     return Ty;
   if (Ty->isPointerTy())
-    return PointerType::get(Ty->getContext(), nvvm::Shared);
+    return PointerType::get(Ty->getContext(),
+                            Ty->getPointerAddressSpace() == TensorMemorySpace
+                                ? nvvm::Generic
+                                : nvvm::Shared);
   SmallVector<Type *> Parts(
       map_range(Ty->subtypes(), [&](Type *Part) { return remapType(Part); }));
   if (auto *Signature = dyn_cast<FunctionType>(Ty))

@@ -28,13 +28,21 @@ struct Family {
   /// What follows `llvm.nvvm.`; see NamePattern.h.
   StringRef Name;
   /// `@` is the state space of the first argument, and `&` its type if that is
-  /// a float, or else its width. `%` is the result's width.
+  /// a float, or else its width. `%` is the result's width. `[2:x|y]` is x if
+  /// argument 2 is 0, and y if it is 1. A negative position is from the end.
   StringRef Mnemonic;
-  /// The source operands, if they are not the arguments in order. Each is `#`
-  /// and a literal, or an argument's position, and then `i` or `p` for its
-  /// Carrier, `v` for its elements, or `+` for the later arguments too. Among
-  /// them, `2=1` says that argument 2 must be 1, and `>1` that the result is
-  /// only member 1 of the intrinsic's. `...` stands for padVectors().
+  /// The source operands, if they are not the arguments in order:
+  ///
+  ///   #4      a literal
+  ///   2       an argument; 2i and 2p name its Carrier
+  ///   2v      its elements
+  ///   2+      it and the later ones
+  ///   2*3     three from it on
+  ///   ~2      those before it, back to the last that is already taken
+  ///   2?3     argument 2, if the mnemonic's choice for argument 3 is not 0
+  ///   2=1     no operand, but argument 2 must be 1
+  ///   >1, >v  the result is only member 1 of the intrinsic's, or its elements
+  ///   ...     all of them, by padVectors()
   StringRef Operands = {};
   bool CanRaise = true;
 };
@@ -58,7 +66,20 @@ struct Family {
 #define TEXEL "{v2=.v2|v4=.v4|}i{8|16|32|64}.{trap|clamp|zero}"
 #define BULK "cp.async.bulk."
 #define SIGNAL ".mbarrier::complete_tx::bytes"
-#define HINT ".L2::cache_hint"
+#define HINT(FLAG) "[" #FLAG ":|.L2::cache_hint]"
+#define MULTICAST(FLAG) "[" #FLAG ":|.multicast::cluster]"
+#define MAP "{.p0=|.p1=.global|.p3=.shared::cta}"
+#define RANK ".{1|2|3|4|5}d"
+#define TILE "{tile|tile.gather4=tile::gather4}" RANK
+#define GROUP ".{cg1=cta_group::1|cg2=cta_group::2}"
+#define GROUP_BY(FLAG) "[" #FLAG ":.none|.cta_group::1|.cta_group::2]"
+#define KIND_BY(FLAG) ".kind::[" #FLAG ":f16|tf32|f8f6f4|i8]"
+#define COLLECT "::[-1:discard|lastuse|fill|use]"
+#define FROM ".{shared|tensor}"
+#define SCALED ".{mxf8f6f4|mxf4|mxf4nvf4}"
+#define COPIED                                                                 \
+  "{128x256b|128x128b|32x128b_warpx4=32x128b.warpx4|64x128b_warpx2_02_13="     \
+  "64x128b.warpx2::02_13|64x128b_warpx2_01_23=64x128b.warpx2::01_23}"
 
 using enum Carrier;
 
@@ -140,6 +161,7 @@ static constexpr Family Families[] = {
   {"prefetch.tensormap", "prefetch.tensormap", {}, false},
   {"discard{.global|}.L2", "discard$1.L2"},
   {BULK "prefetch.L2", BULK "prefetch.L2.global", "0,1", false},
+  {BULK "tensor.prefetch.{tile|tile.gather4=tile::gather4|im2col|im2col.w=im2col::w|im2col.w.128=im2col::w::128}" RANK, BULK "prefetch.tensor.$2d.L2.global.$1", "0i,~-2", false},
   {"griddepcontrol.{wait|launch.dependents=launch_dependents}", "griddepcontrol.$1"},
   {"pm.event.mask", "pmevent.mask"},
   {"setmaxnreg.{inc|dec}.sync.aligned.u32", "setmaxnreg.$1.sync.aligned.u32"},
@@ -168,20 +190,49 @@ static constexpr Family Families[] = {
   {"mbarrier." ARRIVE "{.expect.tx=.expect_tx|}{.relaxed|=.release}" SCOPE SPACE, "mbarrier.$1$2$3.$4.$5.b64"},
   {"mbarrier.{expect|complete}.tx" SCOPE SPACE, "mbarrier.$1_tx.relaxed.$2.$3.b64"},
   {"mbarrier.{test|try}.wait{.parity|}{.tl|}{.relaxed|=.acquire}" SCOPE SPACE, "mbarrier.$1_wait$2$4.$5.$6.b64"},
-  {BULK "global.to.shared.cta", BULK "shared::cta.global" SIGNAL, "0,2,3,1,5=0"},
-  {BULK "global.to.shared.cta", BULK "shared::cta.global" SIGNAL HINT, "0,2,3,1,4,5=1"},
-  {BULK "global.to.shared.cluster", BULK "shared::cluster.global" SIGNAL, "0,2,3,1,6=0,7=0"},
-  {BULK "global.to.shared.cluster", BULK "shared::cluster.global" SIGNAL HINT, "0,2,3,1,5,6=0,7=1"},
-  {BULK "global.to.shared.cluster", BULK "shared::cluster.global" SIGNAL ".multicast::cluster", "0,2,3,1,4,6=1,7=0"},
-  {BULK "global.to.shared.cluster", BULK "shared::cluster.global" SIGNAL ".multicast::cluster" HINT, "0,2,3,1,4,5,6=1,7=1"},
+  {BULK "global.to.shared.cta", BULK "shared::cta.global" SIGNAL HINT(5), "0,2,3,1,4?5"},
+  {BULK "global.to.shared.cluster", BULK "shared::cluster.global" SIGNAL MULTICAST(6) HINT(7), "0,2,3,1,4?6,5?7"},
   {BULK "shared.cta.to.cluster", BULK "shared::cluster.shared::cta" SIGNAL, "0,2,3,1"},
-  {BULK "shared.cta.to.global", BULK "global.shared::cta.bulk_group", "0,1,2,4=0"},
-  {BULK "shared.cta.to.global", BULK "global.shared::cta.bulk_group" HINT, "0,1,2,3,4=1"},
-  {BULK "shared.cta.to.global.bytemask", BULK "global.shared::cta.bulk_group.cp_mask", "0,1,2,5,4=0"},
-  {BULK "shared.cta.to.global.bytemask", BULK "global.shared::cta.bulk_group" HINT ".cp_mask", "0,1,2,3,5,4=1"},
+  {BULK "shared.cta.to.global", BULK "global.shared::cta.bulk_group" HINT(4), "0,1,2,3?4"},
+  {BULK "shared.cta.to.global.bytemask", BULK "global.shared::cta.bulk_group" HINT(4) ".cp_mask", "0,1,2,3?4,5"},
+
+  // Tensor maps. The loads had no flag for a pair before LLVM 21.
+  {"fence.proxy.tensormap_generic.{acquire|release}.*", "fence.proxy.tensormap::generic.$1.$2", {}, false},
+  {"tensormap.replace.{global|box|element|interleave|swizzle|fill}.*" MAP, "tensormap.replace.tile.$1_$2$3.b1024.b32", {}, false},
+  {"tensormap.replace.global.{address|stride}" MAP, "tensormap.replace.tile.global_$1$2.b1024.b64", {}, false},
+  {"tensormap.replace.{rank|elemtype}" MAP, "tensormap.replace.tile.$1$2.b1024.b32", {}, false},
+  {BULK "tensor.g2s." TILE, BULK "tensor.$2d.shared::cluster.global.$1" SIGNAL MULTICAST(-3) "[-1:|.cta_group::1|.cta_group::2]" HINT(-2), "0,2i,~-5,1,-5?-3,-4?-2", false},
+  {BULK "tensor.g2s.im2col" RANK, BULK "tensor.$1d.shared::cluster.global.im2col" SIGNAL MULTICAST(-3) "[-1:|.cta_group::1|.cta_group::2]" HINT(-2), "0,2i,3*$1,1,~-5,-5?-3,-4?-2", false},
+  {BULK "tensor.g2s.{tile|im2col}" RANK, BULK "tensor.$2d.shared::cluster.global.$1" SIGNAL MULTICAST(-2) HINT(-1), "0,2i,3*$2,1,~-4,-4?-2,-3?-1", false},
+  {BULK "tensor.g2s.cta." TILE, BULK "tensor.$2d.shared::cta.global.$1" SIGNAL HINT(-1), "0,2i,~-2,1,-2?-1", false},
+  {BULK "tensor.g2s.cta.im2col" RANK, BULK "tensor.$1d.shared::cta.global.im2col" SIGNAL HINT(-1), "0,2i,3*$1,1,~-2,-2?-1", false},
+  {BULK "tensor.s2g.{tile|tile.scatter4=tile::scatter4|im2col=im2col_no_offs}" RANK, BULK "tensor.$2d.global.shared::cta.$1.bulk_group" HINT(-1), "1i,~-2,0,-2?-1", false},
+  {BULK "tensor.reduce.*.{tile|im2col=im2col_no_offs}" RANK, "cp.reduce.async.bulk.tensor.$3d.global.shared::cta.$1.$2.bulk_group" HINT(-1), "1i,~-2,0,-2?-1", false},
+
+  // Tensor memory.
+  {"tcgen05.alloc{.shared=.shared::cta|}" GROUP, "tcgen05.alloc.$2.sync.aligned$1.b32", {}, false},
+  {"tcgen05.dealloc" GROUP, "tcgen05.dealloc.$1.sync.aligned.b32", {}, false},
+  {"tcgen05.relinq.alloc.permit" GROUP, "tcgen05.relinquish_alloc_permit.$1.sync.aligned", {}, false},
+  {"tcgen05.commit{.mc=.multicast::cluster|}{.shared=.shared::cluster|}" GROUP, "tcgen05.commit.$3.mbarrier::arrive::one$2$1.b64", {}, false},
+  {"tcgen05.wait.{ld|st}", "tcgen05.wait::$1.sync.aligned", {}, false},
+  {"tcgen05.fence.{before|after}.thread.sync", "tcgen05.fence::$1_thread_sync", {}, false},
+  {"tcgen05.ld.*.*", "tcgen05.ld.sync.aligned.$1.$2[-1:|.pack::16b].b32", "~-1,>v", false},
+  {"tcgen05.st.*.*", "tcgen05.st.sync.aligned.$1.$2[-1:|.unpack::16b].b32", "~-2,-2v", false},
+  {"tcgen05.cp." COPIED "{.b6x16_p32=.b8x16.b6x16_p32|.b4x16_p64=.b8x16.b4x16_p64|}" GROUP, "tcgen05.cp.$3.$1$2", {}, false},
+  {"tcgen05.mma" FROM "{.scale_d|}", "tcgen05.mma" GROUP_BY(-2) KIND_BY(-3) ".collector::a" COLLECT, "~-3", false},
+  {"tcgen05.mma.sp" FROM "{.scale_d|}", "tcgen05.mma.sp" GROUP_BY(-2) KIND_BY(-3) ".collector::a" COLLECT, "0*3,5,3,4,~-3", false},
+  {"tcgen05.mma" FROM "{.scale_d|}.disable_output_lane" GROUP, "tcgen05.mma.$3" KIND_BY(-2) ".collector::a" COLLECT, "0*4,-3v,4,~-3", false},
+  {"tcgen05.mma.sp" FROM "{.scale_d|}.disable_output_lane" GROUP, "tcgen05.mma.sp.$3" KIND_BY(-2) ".collector::a" COLLECT, "0*3,5,3,-3v,4,~-3", false},
+  {"tcgen05.mma" FROM SCALED ".block_scale{.block16|.block32|}", "tcgen05.mma" GROUP_BY(-2) ".kind::$2.block_scale$3.collector::a" COLLECT, "0*4,5,6,4", false},
+  {"tcgen05.mma.sp" FROM SCALED ".block_scale{.block16|.block32|}", "tcgen05.mma.sp" GROUP_BY(-2) ".kind::$2.block_scale$3.collector::a" COLLECT, "0*3,5,3,6,7,4", false},
+  {"tcgen05.mma.ws" FROM "{.zero_col_mask|}", "tcgen05.mma.ws.cta_group::1" KIND_BY(-3) ".collector::b[-2:0|1|2|3]" COLLECT, "~-3", false},
+  {"tcgen05.mma.ws.sp" FROM "{.zero_col_mask|}", "tcgen05.mma.ws.sp.cta_group::1" KIND_BY(-3) ".collector::b[-2:0|1|2|3]" COLLECT, "0*3,5,3,4,~-3", false},
 
   // Matrices.
-  {"{ld|st}matrix.sync.aligned.m8n8.*{.trans|}.b16", "$1matrix.sync.aligned.m8n8.$2$3@.b16"},
+  {"{ld|st}matrix.sync.aligned.*.*{.trans|}.{b16|b8|b8x16.b6x16_p32|b8x16.b4x16_p64}", "$1matrix.sync.aligned.$2.$3$4@.$5"},
+  {"wgmma.{fence|commit_group|wait_group}.sync.aligned", "wgmma.$1.sync.aligned", {}, false},
+  {MMA ".*.row.col.kind.f8f6f4.*.*.*.*", "mma$1.sync.aligned.$2.row.col.kind::f8f6f4.$3.$4.$5.$6"},
+  {MMA ".block.scale.*.row.col" SCALED "{.scale.1x=.scale_vec::1X|.scale.2x=.scale_vec::2X|.scale.4x=.scale_vec::4X|}.f32.*.*.f32.*", "mma$1.sync.aligned.$2.row.col.kind::$3.block_scale$4.f32.$5.$6.f32.$7"},
   {MMA ".*." LAYOUTS ".{f16|f32}.{f16|f32}", "mma$1.sync.aligned.$2.$3.$4.f16.f16.$5"},
   {MMA ".*.row.col.{bf16|tf32}", "mma$1.sync.aligned.$2.row.col.f32.$3.$3.f32"},
   {MMA ".*.row.col.{f16|f32}." FLOAT8 "." FLOAT8 ".{f16|f32}", "mma$1.sync.aligned.$2.row.col.$3.$4.$5.$6"},
@@ -274,38 +325,76 @@ static std::string specialize(StringRef Mnemonic, FunctionType *Signature) {
   return Result;
 }
 
+/// Reads a position among \p Count arguments, which may be out of range.
+static unsigned takePosition(StringRef &Text, unsigned Count) {
+  int Number = 0;
+  Text.consumeInteger(10, Number);
+  return Number < 0 ? Count + Number : Number;
+}
+
+/// Reads one source of Family::Operands, which names the argument \p Position.
+static void parseSource(StringRef &Text, unsigned Position,
+                        FunctionType *Signature, Equivalent &E) {
+  unsigned Count = Signature->getNumParams(), End = Position + 1;
+  auto *Vector = dyn_cast<FixedVectorType>(Signature->getParamType(Position));
+  if (Text.consume_front("v") && Vector) {
+    for (unsigned Element : seq(Vector->getNumElements()))
+      E.Operands.push_back({.Number = Position, .Element = Element});
+    return;
+  }
+  if (Text.consume_front("+")) {
+    End = Count;
+  } else if (Text.consume_front("*")) {
+    End = std::min(Position + takePosition(Text, Count), Count);
+  } else if (Text.consume_front("?")) {
+    unsigned Flag = takePosition(Text, Count);
+    if (any_of(E.Choices,
+               [&](Choice C) { return C.Position == Flag && !C.Value; }))
+      return;
+  }
+  Carrier As = Text.consume_front("i")   ? Integer
+               : Text.consume_front("p") ? Predicate
+                                         : Natural;
+  for (unsigned Each : seq(Position, End))
+    E.Operands.push_back({.Number = Each, .As = As});
+}
+
+/// Takes the arguments before \p End, back to the last that \p E has.
+static void takeUpTo(unsigned End, Equivalent &E) {
+  unsigned First = 0;
+  for (const OperandSource &Taken : E.Operands)
+    if (Taken.Number < End)
+      First = std::max(First, Taken.Number + 1);
+  for (unsigned Position : seq(First, End))
+    E.Operands.push_back({Position});
+}
+
 /// Reads Family::Operands. Fails if \p Signature lacks something that it names.
 static bool parseOperands(StringRef Text, FunctionType *Signature,
                           Equivalent &E) {
   unsigned Count = Signature->getNumParams();
-  unsigned ResultCount = resultTypes(Signature->getReturnType()).size();
+  E.GivesElements = Text.consume_back(">v");
+  unsigned ResultCount =
+      resultTypes(Signature->getReturnType(), E.GivesElements).size();
   append_range(E.Results, seq(ResultCount));
   if (Text.empty() && Count)
     Text = "0+";
   for (; !Text.empty(); Text.consume_front(",")) {
     bool IsLiteral = Text.consume_front("#"),
-         IsResult = Text.consume_front(">");
-    unsigned Number = 0;
-    Text.consumeInteger(10, Number);
-    if (!IsLiteral && Number >= (IsResult ? ResultCount : Count))
+         IsResult = Text.consume_front(">"), IsEnd = Text.consume_front("~");
+    unsigned Number = takePosition(Text, Count);
+    if (IsLiteral)
+      E.Operands.push_back({Number, /*IsLiteral=*/true});
+    else if (Number >= (IsResult ? ResultCount : Count))
       return false;
-    if (IsResult) {
+    else if (IsResult)
       E.Results = {Number};
-    } else if (Text.consume_front("=")) {
+    else if (IsEnd)
+      takeUpTo(Number, E);
+    else if (Text.consume_front("="))
       Text.consumeInteger(10, E.Choices.emplace_back(Choice{Number}).Value);
-    } else if (Text.consume_front("+")) {
-      for (unsigned Position : seq(Number, Count))
-        E.Operands.push_back({Position});
-    } else if (Text.consume_front("v")) {
-      auto *Vector = dyn_cast<FixedVectorType>(Signature->getParamType(Number));
-      for (unsigned Element : seq(Vector ? Vector->getNumElements() : 0))
-        E.Operands.push_back({.Number = Number, .Element = Element});
-    } else {
-      E.Operands.push_back({Number, IsLiteral,
-                            Text.consume_front("i")   ? Integer
-                            : Text.consume_front("p") ? Predicate
-                                                      : Natural});
-    }
+    else
+      parseSource(Text, Number, Signature, E);
   }
   return true;
 }
@@ -326,8 +415,14 @@ static bool padVectors(Equivalent &E, FunctionType *Signature) {
   return Next == Signature->getNumParams();
 }
 
+static bool isTensorAddress(Type *Ty) {
+  return Ty->isPointerTy() && Ty->getPointerAddressSpace() == TensorMemorySpace;
+}
+
 /// Whether carry() converts between the two, without losing an address.
 static bool canCarry(Type *From, Type *To) {
+  if (isTensorAddress(From))
+    return To->isIntegerTy(32);
   if (From->isPointerTy() || To->isPointerTy())
     return (From->isPointerTy() || From->isIntegerTy(64)) &&
            (To->isPointerTy() || To->isIntegerTy(64));
@@ -338,7 +433,8 @@ static bool canCarry(Type *From, Type *To) {
 static bool takes(const ptx::OperandShape &S, Type *Ty, Carrier As) {
   Type *Carried = carriedType(Ty, As);
   if (S.ShapeKind == ptx::OperandShape::Kind::Address)
-    return Carried->isPointerTy();
+    return S.ValueType == ptx::Type::U32 ? isTensorAddress(Ty)
+                                         : Carried->isPointerTy();
   if (S.ShapeKind == ptx::OperandShape::Kind::Constant)
     return Carried->isIntegerTy();
   return canCarry(Ty, Carried) &&
@@ -354,7 +450,8 @@ static bool matchOperands(Equivalent &E, FunctionType *Signature) {
   });
   if (Sources.size() != E.Operands.size() || Results.size() != E.Results.size())
     return false;
-  SmallVector<Type *> Members = resultTypes(Signature->getReturnType());
+  SmallVector<Type *> Members =
+      resultTypes(Signature->getReturnType(), E.GivesElements);
   for (auto [S, Member] : zip(Results, E.Results))
     if (!canCarry(valueType(Signature->getContext(), S.ValueType),
                   Members[Member]))
@@ -369,21 +466,35 @@ static bool matchOperands(Equivalent &E, FunctionType *Signature) {
   return true;
 }
 
-static std::optional<Equivalent>
-instantiate(const Family &F, const NameMatch &Match, FunctionType *Signature) {
-  std::optional<ptx::Mnemonic> Name =
-      ptx::Mnemonic::parse(specialize(Match.substitute(F.Mnemonic), Signature));
-  Equivalent E = {.CanRaise = F.CanRaise};
-  bool Pads = F.Operands == "...";
+/// Adds to \p Found what fits \p Signature, for each way to make the choices
+/// that \p Mnemonic has left.
+static void instantiate(StringRef Mnemonic, StringRef Operands,
+                        FunctionType *Signature, Equivalent E,
+                        SmallVectorImpl<Equivalent> &Found) {
+  if (auto [Before, Rest] = Mnemonic.split('['); !Rest.empty()) {
+    unsigned Position = takePosition(Rest, Signature->getNumParams());
+    if (Position >= Signature->getNumParams())
+      return;
+    auto [Words, After] = Rest.drop_front().split(']');
+    SmallVector<StringRef> Alternatives;
+    Words.split(Alternatives, '|');
+    E.Choices.push_back({Position, 0});
+    for (StringRef Word : Alternatives) {
+      instantiate((Before + Word + After).str(), Operands, Signature, E, Found);
+      ++E.Choices.back().Value;
+    }
+    return;
+  }
+  std::optional<ptx::Mnemonic> Name = ptx::Mnemonic::parse(Mnemonic);
+  bool Pads = Operands == "...";
   if (!Name || Signature->isVarArg() ||
-      !parseOperands(Pads ? "" : Match.substitute(F.Operands), Signature, E))
-    return std::nullopt;
+      !parseOperands(Pads ? "" : Operands, Signature, E))
+    return;
   for (const ptx::Operation &Op : Name->variants()) {
     E.Op = Op;
     if ((!Pads || padVectors(E, Signature)) && matchOperands(E, Signature))
-      return E;
+      return Found.push_back(std::move(E));
   }
-  return std::nullopt;
 }
 
 std::optional<SmallVector<Equivalent, 1>>
@@ -395,8 +506,9 @@ ptx2spv::equivalentsOf(StringRef Name, FunctionType *Signature) {
     if (std::optional<NameMatch> Match = NameMatch::match(F.Name, Name)) {
       if (!Found)
         Found.emplace();
-      if (std::optional<Equivalent> E = instantiate(F, *Match, Signature))
-        Found->push_back(std::move(*E));
+      instantiate(specialize(Match->substitute(F.Mnemonic), Signature),
+                  Match->substitute(F.Operands), Signature,
+                  {.CanRaise = F.CanRaise}, *Found);
     }
   // The name of an overloaded intrinsic ends in its types.
   static const Regex TypeName("^(p[0-9].*|(v[0-9]+)?(i|f|bf)[0-9]+)$");
@@ -437,6 +549,8 @@ Type *ptx2spv::carriedType(Type *Ty, Carrier As) {
   LLVMContext &Context = Ty->getContext();
   if (As == Predicate)
     return Type::getInt1Ty(Context);
+  if (isTensorAddress(Ty))
+    return Type::getInt32Ty(Context);
   if (Ty->isPointerTy() && As == Integer)
     return Type::getInt64Ty(Context);
   if (Ty->isPointerTy() && Ty->getPointerAddressSpace() == nvvm::SharedCluster)
@@ -459,7 +573,9 @@ Value *ptx2spv::carry(IRBuilderBase &B, Value *V, Type *To) {
   return B.CreateBitOrPointerCast(V, To);
 }
 
-SmallVector<Type *> ptx2spv::resultTypes(Type *Ty) {
+SmallVector<Type *> ptx2spv::resultTypes(Type *Ty, bool Elements) {
+  if (auto *Vector = dyn_cast<FixedVectorType>(Ty); Vector && Elements)
+    return SmallVector<Type *>(Vector->getNumElements(), Ty->getScalarType());
   if (Ty->isStructTy() || Ty->isVoidTy())
     return to_vector(Ty->subtypes());
   return {Ty};

@@ -12,6 +12,10 @@
 
 namespace ptx2spv {
 
+/// Intrinsics have an address in tensor memory as a pointer of 32 bits into
+/// this space, and instructions as an integer.
+inline constexpr unsigned TensorMemorySpace = 6;
+
 /// How an instruction holds a value of an intrinsic.
 enum class Carrier : char {
   /// As it is; 16-bit floats and vectors as their bits.
@@ -47,6 +51,8 @@ struct Equivalent {
   llvm::SmallVector<Choice, 2> Choices;
   /// The members of the intrinsic's result that the instruction gives.
   llvm::SmallVector<unsigned, 2> Results;
+  /// Whether those are the elements of a vector.
+  bool GivesElements = false;
   /// The shapes of those operands that must be literals, by their position.
   llvm::SmallVector<std::pair<unsigned, ptx::OperandShape>, 0> Literals;
   /// Whether llc selects the intrinsic, and it is the best choice for the
@@ -68,8 +74,10 @@ llvm::Type *carriedType(llvm::Type *Ty, Carrier As);
 /// Converts \p V from its own type to its carrier's, or back.
 llvm::Value *carry(llvm::IRBuilderBase &B, llvm::Value *V, llvm::Type *To);
 
-/// A struct's members, or the one type that is not void.
-llvm::SmallVector<llvm::Type *> resultTypes(llvm::Type *Ty);
+/// A struct's members, a vector's \p Elements if they are asked for, or the one
+/// type that is not void.
+llvm::SmallVector<llvm::Type *> resultTypes(llvm::Type *Ty,
+                                            bool Elements = false);
 
 } // namespace ptx2spv
 

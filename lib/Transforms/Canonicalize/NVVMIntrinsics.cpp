@@ -41,6 +41,13 @@ static Value *emitInstruction(IRBuilderBase &B, IntrinsicInst &Call,
   }
   Values Given = emitPTX(B, ptx::Mnemonic::of(Instruction.Op), Operands,
                          Instruction.Results.size());
+  if (Instruction.GivesElements && Call.getType()->isVectorTy()) {
+    Value *Vector = PoisonValue::get(Call.getType());
+    for (auto [Index, V] : enumerate(Given))
+      Vector = B.CreateInsertElement(
+          Vector, carry(B, V, Call.getType()->getScalarType()), Index);
+    return Vector;
+  }
   Values Results;
   for (Type *Ty : resultTypes(Call.getType()))
     Results.push_back(Constant::getNullValue(Ty));
