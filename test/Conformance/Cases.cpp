@@ -23,24 +23,28 @@ static bool accessesMemory(Opcode Code) {
 /// have tests of their own. A new opcode fails here until it has an oracle.
 static bool isScalar(Opcode Code) {
   using enum Opcode;
-  return !is_contained(
-      {Activemask, Alloca,   Bar,          Barrier,    Bra,
-       Brkpt,      Brx,      Call,         Cp,         Cvta,
-       Elect,      Exit,     Fence,        Getctarank, Griddepcontrol,
-       Isspacep,   Ldmatrix, Mapa,         Match,      Mbarrier,
-       Membar,     Mma,      Movmatrix,    Nanosleep,  Redux,
-       Ret,        Shfl,     Stackrestore, Stacksave,  Stmatrix,
-       Trap,       Vote,     Wmma,         Istypep,    Suld,
-       Suq,        Sured,    Sust,         Tex,        Tld4,
-       Txq},
-      Code);
+  return !is_contained({Activemask,   Alloca,     Bar,
+                        Barrier,      Bra,        Brkpt,
+                        Brx,          Call,       Cp,
+                        Cvta,         Elect,      Exit,
+                        Fence,        Getctarank, Griddepcontrol,
+                        Isspacep,     Ldmatrix,   Mapa,
+                        Match,        Mbarrier,   Membar,
+                        Mma,          Movmatrix,  Nanosleep,
+                        Redux,        Ret,        Shfl,
+                        Stackrestore, Stacksave,  Stmatrix,
+                        Trap,         Vote,       Wmma,
+                        Istypep,      Suld,       Suq,
+                        Sured,        Sust,       Tex,
+                        Tld4,         Txq,        Clusterlaunchcontrol,
+                        Tcgen05,      Tensormap,  Wgmma},
+                       Code);
 }
 
 /// The manual does not have these loads, and NVIDIA's assembler crashes on
 /// them.
 static bool loadsEightNarrow(const ptx::Operation &Op) {
-  return Op.opcode() == Opcode::Ld && Op.has(Mod::V8) &&
-         bitsOf(Op.type()) < 32;
+  return Op.opcode() == Opcode::Ld && Op.has(Mod::V8) && bitsOf(Op.type()) < 32;
 }
 
 /// A thread has no parameter memory that it may both write and read.

@@ -8,13 +8,21 @@ import numpy as np
 WARPS = 2
 THREADS = 32 * WARPS
 KINDS = ["b1", "u4", "s4", "u8", "s8", "f16", "bf16", "b16", "tf32", "f32", "s32", "f64"]
-BITS = {kind: int(kind.lstrip("bfstu")) for kind in KINDS} | {"e4m3": 8, "e5m2": 8}
+BITS = {kind: int(kind.lstrip("bfstu")) for kind in KINDS} | {"e4m3": 8, "e5m2": 8, "e3m2": 6, "e2m3": 6, "e2m1": 4}
+# The numbers of the narrowest floats that have no sign, in the order of their codes.
+MAGNITUDES = {
+    "e2m1": np.array([0, 0.5, 1, 1.5, 2, 3, 4, 6]),
+    "e2m3": np.r_[0:2:0.125, 2:4:0.25, 4:8:0.5],
+    "e3m2": np.r_[0:0.5:0.0625, 0.5:1:0.125, 1:2:0.25, 2:4:0.5, 4:8:1, 8:16:2, 16:32:4],
+}
 rng = np.random.default_rng(7)
 
 
 def random_matrix(kind, rows, columns):
     """Integers span their type. Floats are small, so that no order of summation rounds."""
     bits = BITS[kind]
+    if kind in MAGNITUDES:
+        return rng.choice(MAGNITUDES[kind], (rows, columns)) * rng.choice([-1, 1], (rows, columns))
     if kind[0] == "s":
         return rng.integers(-(2 ** (bits - 1)), 2 ** (bits - 1), (rows, columns))
     if kind[0] == "u" or kind in ("b1", "b16"):
@@ -34,6 +42,8 @@ def encode(kind, values):
     elif kind == "e4m3":
         half = (values / 256).astype(np.float16).view(np.uint16)
         bits = half >> 8 & 0x80 | half >> 7 & 0x7F
+    elif kind in MAGNITUDES:
+        bits = np.searchsorted(MAGNITUDES[kind], abs(values)) + np.signbit(values) * len(MAGNITUDES[kind])
     else:
         bits = values.astype(np.int64) % 2 ** BITS[kind]
     return bits.astype(np.uint64)
@@ -51,6 +61,27 @@ def as_bytes(kind, values):
     return pack(kind, values).astype("<u8" if kind == "f64" else "<u4").tobytes()
 
 
+def in_bytes(kind, values):
+    """The byte that a float of up to 8 bits is, where it has one to itself."""
+    return encode(kind, values) << np.uint64(2 * (kind == "e2m1"))
+
+
+def padded_rows(codes, bits):
+    """16 bytes for each row of codes, which are packed from the start and followed by noise."""
+    rows = rng.integers(0, 2, (len(codes), 128), np.uint8)
+    rows[:, : codes.shape[1] * bits] = (codes[..., None] >> np.arange(bits, dtype=np.uint64) & 1).reshape(len(rows), -1)
+    return np.packbits(rows, axis=1, bitorder="little")
+
+
+def random_scales(kind, shape):
+    """Scale factors near 1, and their codes."""
+    if kind == "ue8m0":
+        exponents = rng.integers(-2, 3, shape)
+        return 2.0**exponents, exponents + 127
+    values = rng.integers(8, 16, shape) / rng.choice([8, 16], shape)
+    return values, encode("e4m3", values)
+
+
 def vector(registers):
     return "{" + ", ".join(registers) + "}"
 
@@ -62,6 +93,7 @@ class Kernel:
         self.loads, self.body, self.stores = [], [], []
         self.input, self.output = bytearray(), bytearray()
         self.checks = []
+        self.target = "sm_90"
         self.count = 0
 
     def registers(self, kind, count):
@@ -106,8 +138,8 @@ class Kernel:
 
     def text(self):
         lines = "\n".join(self.loads + self.body + self.stores)
-        return f""".version 8.7
-.target sm_90
+        return f""".version 9.1
+.target {self.target}
 .address_size 64
 .visible .entry test(.param .u64 .ptr.global in, .param .u64 .ptr.global out) .maxntid {THREADS} {{
 .reg .b32 %r<{self.count}>, %thread, %warp, %x, %tile;

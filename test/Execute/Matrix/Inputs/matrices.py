@@ -10,7 +10,20 @@ import sys
 import fragments
 import numpy as np
 import rounding
-from harness import BITS, THREADS, WARPS, Kernel, as_bytes, pack, random_matrix, rng, vector
+from harness import (
+    BITS,
+    THREADS,
+    WARPS,
+    Kernel,
+    as_bytes,
+    in_bytes,
+    pack,
+    padded_rows,
+    random_matrix,
+    random_scales,
+    rng,
+    vector,
+)
 
 kernel = Kernel()
 LAYOUTS = list(itertools.product(("row", "col"), repeat=2))
@@ -232,6 +245,100 @@ def sparse():
     sparse_mma("m16n8k64", "f32", "e4m3", "e5m2", 0)
 
 
+def scale_operands(kind, count, lines, length):
+    """The operands for the scale factors of A's 16 rows or B's 8 columns, and each warp's factor for each element."""
+    values, codes = random_scales(kind, (WARPS, lines, count))
+    byte, holder = count * rng.integers(4 // count), rng.integers(32 // lines)
+    words = random_scales(kind, (WARPS, 32, 4))[1]
+    for line in range(lines):
+        words[:, line % 8 * 4 + holder * (lines // 8) + line // 8, byte : byte + count] = codes[:, line]
+    (register,) = kernel.load("s32", pack("u8", words.reshape(THREADS, 4)))
+    return f"{register}, {{{byte}, {holder}}}", values.repeat(length // count, axis=2)
+
+
+def mma_of_kind(kind, a, b, d="f32", is_sparse=False, scale=None, count=1):
+    """Each row and column has `count` factors of the type `scale`, if there is one."""
+    slot = "u4" if "mxf4" in kind else "u8"
+    k = 256 // BITS[slot] * (1 + is_sparse)
+    shape = f"m16n8k{k}"
+    xs, ys, zs = zip(*(random_operands(shape, a, b, d) for _ in range(WARPS)), strict=True)
+    stored, more = xs, []
+    if is_sparse:
+        stored, metadata = zip(*(thin_out(slot, x, 0, True) for x in xs), strict=True)
+        more += [*kernel.load("s32", np.array(metadata, np.uint64).reshape(THREADS, 1)), "0"]
+
+    def registers(element, matrices, place):
+        if slot == "u4":
+            return operand(slot, spread(element, matrices, place))
+        return operand(slot, spread(slot, [in_bytes(element, matrix) for matrix in matrices], place))
+
+    factors = (
+        registers(a, stored, fragments.A[f"m16n8k{256 // BITS[slot]}", BITS[slot]]),
+        registers(b, ys, fragments.B[shape, BITS[slot]]),
+    )
+    if scale:
+        (of_a, by_row), (of_b, by_column) = (scale_operands(scale, count, lines, k) for lines in (16, 8))
+        xs, ys, more = xs * by_row, ys * by_column.transpose(0, 2, 1), [*more, of_a, of_b]
+    emit(
+        f"mma{'.sp::ordered_metadata' * is_sparse}.sync.aligned.{shape}.row.col.kind::{kind}"
+        + (f".block_scale.scale_vec::{count}X.{d}.{a}.{b}.{d}.{scale}" if scale else f".{d}.{a}.{b}.{d}"),
+        d,
+        spread(d, [x @ y + z for x, y, z in zip(xs, ys, zs, strict=True)], fragments.accumulator),
+        *factors,
+        operand(d, spread(d, zs, fragments.accumulator)),
+        *more,
+    )
+
+
+def byte_rows():
+    """As in rows(), but a row has 16 elements."""
+    (address,) = kernel.load("s32", np.hstack([rng.permutation(128)[:32] * 16 for _ in range(WARPS)])[:, None])
+    kernel.body.append(f"add.u32 {address}, {address}, %tile;")
+
+    def fill(bits):
+        codes = rng.integers(0, 2**bits, (THREADS, 16), np.uint64)
+        kernel.body.append(f"st.shared.v4.b32 [{address}], {operand('u8', padded_rows(codes, bits).view('<u4'))};")
+        return codes.reshape(WARPS, 32, 16)
+
+    def by_columns(g, t, i):
+        return 16 * (i // 8) + 4 * t + i % 4, g + 8 * (i // 4 % 2)
+
+    def by_rows(g, t, i):
+        return g + 8 * (i // 4), 4 * t + i % 4
+
+    types = {8: "b8", 6: "b8x16.b6x16_p32", 4: "b8x16.b4x16_p64"}
+    for height, count, bits in (16, 1, 8), (16, 2, 8), (16, 2, 6), (16, 1, 4), (8, 1, 6), (8, 2, 4), (8, 4, 6):
+        tiles = fill(bits)[:, : height * count]
+        mnemonic = f"ldmatrix.sync.aligned.m{height}n16.x{count}{'.trans' * (height == 16)}.shared.{types[bits]}"
+        emit(mnemonic, "u8", spread("u8", tiles, by_columns if height == 16 else by_rows), f"[{address}]")
+
+    def transposed(g, t, i):
+        return 8 * (i // 4) + 2 * t + i % 2, g + 8 * (i // 2 % 2)
+
+    for count in 1, 2, 4:
+        tiles = fill(8)
+        tiles[:, : 8 * count] = rng.integers(0, 256, (WARPS, 8 * count, 16))
+        mnemonic = f"stmatrix.sync.aligned.m16n8.x{count}.trans.shared.b8"
+        reread = kernel.expect(mnemonic, "u8", pack("u8", np.vstack(tiles)))
+        kernel.body += [
+            f"{mnemonic} [{address}], {operand('u8', spread('u8', tiles[:, : 8 * count], transposed))};",
+            f"ld.shared.v4.b32 {vector(reread)}, [{address}];",
+        ]
+
+
+def narrow():
+    kernel.target = "sm_120a"
+    for a, b, d in ("e4m3", "e2m1", "f32"), ("e3m2", "e2m3", "f32"), ("e2m1", "e5m2", "f16"):
+        mma_of_kind("f8f6f4", a, b, d)
+    mma_of_kind("f8f6f4", "e2m3", "e3m2", is_sparse=True)
+    for is_sparse in False, True:
+        mma_of_kind("mxf8f6f4", "e2m1", "e4m3", is_sparse=is_sparse, scale="ue8m0")
+        mma_of_kind("mxf4", "e2m1", "e2m1", is_sparse=is_sparse, scale="ue8m0", count=2)
+        mma_of_kind("mxf4nvf4", "e2m1", "e2m1", is_sparse=is_sparse, scale="ue4m3", count=4)
+    mma_of_kind("mxf4nvf4", "e2m1", "e2m1", scale="ue8m0", count=4)
+    byte_rows()
+
+
 def stored_bytes(kind, matrices, layout, padded):
     """The matrices as they lie in memory, and the stride operand."""
     lines = [matrix if layout == "row" else matrix.T for matrix in matrices]
@@ -333,7 +440,8 @@ def rows():
     kernel.body += [f"movmatrix.sync.aligned.m8n8.trans.b16 {d}, {a};" for d, a in ((once, source), (twice, once))]
 
 
-family, folder, *run_options = sys.argv[1:]
-with np.errstate(invalid="ignore", over="ignore"):
-    {"dense": dense, "rounded": rounded, "sparse": sparse, "wmma": wmma, "rows": rows}[family]()
-kernel.run(folder, run_options)
+if __name__ == "__main__":
+    family, folder, *run_options = sys.argv[1:]
+    with np.errstate(invalid="ignore", over="ignore"):
+        {"dense": dense, "rounded": rounded, "sparse": sparse, "narrow": narrow, "wmma": wmma, "rows": rows}[family]()
+    kernel.run(folder, run_options)

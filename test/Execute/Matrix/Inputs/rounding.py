@@ -50,11 +50,13 @@ def add_block(factors, kinds, total, d, kept, floor):
     return to_format(sum(int(term / unit) for term, _ in terms) * unit, d, digits)
 
 
-def dot(gpu, d, kinds, factors, c):
+def dot(gpu, d, kinds, factors, c, by_warpgroup):
     size, kept, floors = {70: (4, 23, (-999, -999)), 80: (8, 24, (-132, -20)), 90: (16, 25, (-133, -21))}[
         min(gpu // 10 * 10, 90)
     ]
     floor = floors[d == "f16"]
+    if BITS[kinds[0]] == 8 and by_warpgroup:
+        return add_block(factors, kinds, c, d, 13, floor)
     if BITS[kinds[0]] == 8 and gpu >= 90:
         total = 0.0
         for half in (0, 1), (2, 3):
@@ -67,11 +69,11 @@ def dot(gpu, d, kinds, factors, c):
     return c
 
 
-def product(gpu, d, kinds, a, b, c):
+def product(gpu, d, kinds, a, b, c, by_warpgroup=False):
     result = np.array(
         [
             [
-                dot(gpu, d, kinds, list(zip(row, column, strict=True)), addend)
+                dot(gpu, d, kinds, list(zip(row, column, strict=True)), addend, by_warpgroup)
                 for column, addend in zip(b.T.tolist(), line, strict=True)
             ]
             for row, line in zip(a.tolist(), c.tolist(), strict=True)
