@@ -9,8 +9,8 @@
 // whole runs, and adds up the elements of four such vectors at once. A swizzle
 // keeps such runs together too.
 //
-// The runs of a transposed B are parts of its rows. There a lane computes all
-// eight columns of a run, which is faster than picking out its own two first.
+// The runs of a transposed B are parts of its rows. There a lane computes half
+// of each run, which is faster than picking out its own two columns first.
 //
 //===----------------------------------------------------------------------===//
 
@@ -18,6 +18,7 @@
 #include "Product.h"
 #include "ptx2spv/Import/PTXCall.h"
 #include "ptx2spv/Transforms/Utils/Builtins.h"
+#include "llvm/Analysis/VectorUtils.h"
 
 using namespace llvm;
 using namespace ptx2spv;
@@ -31,11 +32,23 @@ bool matrix::hasDotProducts(const Product &P) {
                       P.MatrixA.Type);
 }
 
+/// The \p Count elements at \p Start, as floats.
+static Value *loadVector(IRBuilderBase &B, ptx::Type Element, Value *Start,
+                         unsigned Count) {
+  auto VectorOf = [&](Type *Ty) { return FixedVectorType::get(Ty, Count); };
+  // Every device has this, even one without arithmetic on halves.
+  if (Element == ptx::Type::F16)
+    return spirv::callBuiltin(B, "ocl_vloada_halfn", VectorOf(B.getFloatTy()),
+                              {B.getInt64(0), Start, B.getInt32(Count)},
+                              B.getHalfTy());
+  return widen(B, Element,
+               B.CreateLoad(VectorOf(B.getIntNTy(bitsOf(Element))), Start));
+}
+
 /// The run of \p O that starts \p Further than \p First, as floats.
 static Value *loadRun(IRBuilderBase &B, const LaneView &View, const Operand &O,
                       Position First, Position Further) {
-  unsigned Bits = bitsOf(O.Type), Count = RunBits / Bits;
-  auto VectorOf = [&](Type *Ty) { return FixedVectorType::get(Ty, Count); };
+  unsigned Bits = bitsOf(O.Type);
   // In a fragment the further part is a constant, so the device sees few
   // different addresses.
   Value *Start = O.InShared
@@ -44,12 +57,7 @@ static Value *loadRun(IRBuilderBase &B, const LaneView &View, const Operand &O,
                                   B.CreateOr(First.Column, Further.Column)})
                      : B.CreateGEP(B.getIntNTy(Bits), O.address(B, View, First),
                                    O.Cells.cell(B, Further));
-  // Every device has this, even one without arithmetic on halves.
-  if (O.Type == ptx::Type::F16)
-    return spirv::callBuiltin(B, "ocl_vloada_halfn", VectorOf(B.getFloatTy()),
-                              {B.getInt64(0), Start, B.getInt32(Count)},
-                              B.getHalfTy());
-  return widen(B, O.Type, B.CreateLoad(VectorOf(B.getIntNTy(Bits)), Start));
+  return loadVector(B, O.Type, Start, RunBits / Bits);
 }
 
 /// Adds neighbours, within each four elements: (x0+x1, x2+x3, y0+y1, y2+y3).
@@ -93,10 +101,13 @@ static Value *loadFromA(IRBuilderBase &B, const LaneView &View,
   if (!P.MatrixA.Transposed)
     return loadRun(B, View, P.MatrixA, {Row, B.getInt32(0)},
                    {Down, B.getInt32(K)});
+  // Converting a whole run is faster than converting one element in software.
   Values Elements;
-  for (unsigned I : seq(RunBits / bitsOf(P.MatrixA.Type)))
-    Elements.push_back(
-        P.MatrixA.fetch(B, View, {B.CreateOr(Row, Down), B.getInt32(K + I)}));
+  for (unsigned I : seq(RunBits / bitsOf(P.MatrixA.Type))) {
+    Value *Run = loadRun(B, View, P.MatrixA, {B.getInt32(0), B.getInt32(0)},
+                         {Down, B.getInt32(K + I)});
+    Elements.push_back(B.CreateExtractElement(Run, Row));
+  }
   return pack(B, Elements);
 }
 
@@ -129,47 +140,43 @@ static Values sumAlongRuns(IRBuilderBase &B, const LaneView &View,
   return Sums;
 }
 
-/// Of eight columns in two rows, the two that \p Lane holds in each.
-static Value *ownColumns(IRBuilderBase &B, Value *Lane, Value *Upper,
-                         Value *Lower) {
-  auto Pair = [&](int First) {
-    return B.CreateShuffleVector(Upper, Lower,
-                                 {First, First + 1, First + 8, First + 9});
-  };
-  Value *Own = Pair(0), *InQuad = B.CreateAnd(Lane, 3);
-  for (int Other : {1, 2, 3}) {
-    Value *IsOther = B.CreateICmpEQ(InQuad, B.getInt32(Other));
-    Own = B.CreateSelect(IsOther, Pair(2 * Other), Own);
-  }
-  return Own;
-}
-
 /// The same for a transposed B, whose elements have 16 bits.
 static Values sumAcrossRuns(IRBuilderBase &B, const LaneView &View,
                             const Product &P) {
-  constexpr unsigned Width = RunBits / 16;
-  Value *Zero = B.getInt32(0);
-  Value *Row = P.MatrixD.Cells.position(B, View.Lane, 0).Row;
-  // For each run of columns, those of the lane's two rows.
-  SmallVector<std::array<Value *, 2>> Partial(P.Size.N / Width);
-  std::array<Value *, 2> Runs, X;
+  constexpr unsigned Width = RunBits / 16, Taken = Width / 2;
+  auto [Row, Column] = P.MatrixD.Cells.position(B, View.Lane, 0);
+  Value *Skipped = B.CreateAnd(Column, Taken);
+  // One for each of the rows that the lane has.
+  std::array<Value *, 2> Runs, Partial = {};
   for (unsigned K : seq(P.Terms)) {
-    for (unsigned Half : {0, 1}) {
-      if (K % Width == 0)
-        Runs[Half] = loadFromA(B, View, P, Row, B.getInt32(8 * Half), K);
-      X[Half] =
-          B.CreateShuffleVector(Runs[Half], SmallVector<int>(Width, K % Width));
+    Values Halves;
+    for (unsigned First = 0; First != P.Size.N; First += Width) {
+      Value *Run =
+          P.MatrixB.address(B, View, {B.getInt32(K), B.getInt32(First)});
+      Halves.push_back(loadVector(
+          B, P.MatrixB.Type, B.CreateGEP(B.getInt16Ty(), Run, Skipped), Taken));
     }
-    for (auto [Index, Both] : enumerate(Partial)) {
-      Value *Y = loadRun(B, View, P.MatrixB, {Zero, Zero},
-                         {B.getInt32(K), B.getInt32(Index * Width)});
-      for (unsigned Half : {0, 1})
-        Both[Half] = addProduct(B, X[Half], Y, Both[Half]);
+    Value *Y = Halves.size() == 1 ? Halves[0] : concatenateVectors(B, Halves);
+    for (unsigned I : {0, 1}) {
+      if (K % Width == 0)
+        Runs[I] = loadFromA(B, View, P, Row, B.getInt32(8 * I), K);
+      Value *X = B.CreateShuffleVector(
+          Runs[I], SmallVector<int>(P.Size.N / 2, K % Width));
+      Partial[I] = addProduct(B, X, Y, Partial[I]);
     }
   }
+
+  int Lower = int(P.Size.N / 2);
+  auto Pairs = [&](int At) {
+    return B.CreateShuffleVector(Partial[0], Partial[1],
+                                 {At, At + 1, Lower + At, Lower + At + 1});
+  };
+  Value *IsSecond = B.CreateICmpNE(Column, Skipped);
   Values Sums;
-  for (auto [Upper, Lower] : Partial)
-    Sums.push_back(ownColumns(B, View.Lane, Upper, Lower));
+  for (int At = 0; At != Lower; At += Taken) {
+    Value *First = Pairs(At);
+    Sums.push_back(B.CreateSelect(IsSecond, Pairs(At + 2), First));
+  }
   return Sums;
 }
 
