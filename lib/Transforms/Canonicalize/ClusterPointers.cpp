@@ -26,25 +26,25 @@
 using namespace llvm;
 using namespace ptx2spv;
 
-static bool holdsClusterPointer(Type *Ty) {
+static bool holdsLaterPointer(Type *Ty) {
   if (Ty->isPointerTy())
     return Ty->getPointerAddressSpace() == nvvm::SharedCluster ||
            Ty->getPointerAddressSpace() == TensorMemorySpace;
-  return any_of(Ty->subtypes(), holdsClusterPointer);
+  return any_of(Ty->subtypes(), holdsLaterPointer);
 }
 
-static bool usesClusterPointers(Function &F) {
-  return holdsClusterPointer(F.getFunctionType()) ||
+static bool usesLaterPointers(Function &F) {
+  return holdsLaterPointer(F.getFunctionType()) ||
          any_of(instructions(F), [](Instruction &I) {
-           return holdsClusterPointer(I.getType()) ||
+           return holdsLaterPointer(I.getType()) ||
                   any_of(I.operand_values(), [](Value *V) {
-                    return holdsClusterPointer(V->getType());
+                    return holdsLaterPointer(V->getType());
                   });
          });
 }
 
 namespace {
-struct ToShared final : ValueMapTypeRemapper, ValueMaterializer {
+struct ToOurSpaces final : ValueMapTypeRemapper, ValueMaterializer {
   Type *remapType(Type *Ty) override;
   /// A constant cast between the two spaces, which would become invalid.
   Value *materialize(Value *V) override {
@@ -58,8 +58,8 @@ struct ToShared final : ValueMapTypeRemapper, ValueMaterializer {
 };
 } // namespace
 
-Type *ToShared::remapType(Type *Ty) {
-  if (!holdsClusterPointer(Ty))
+Type *ToOurSpaces::remapType(Type *Ty) {
+  if (!holdsLaterPointer(Ty))
     return Ty;
   if (Ty->isPointerTy())
     return PointerType::get(Ty->getContext(),
@@ -79,7 +79,7 @@ Type *ToShared::remapType(Type *Ty) {
 }
 
 static void remap(Function &F) {
-  ToShared Mapping;
+  ToOurSpaces Mapping;
   ValueToValueMapTy Values;
   RemapFunction(F, Values, RF_IgnoreMissingLocals | RF_NoModuleLevelChanges,
                 &Mapping, &Mapping);
@@ -98,7 +98,7 @@ static void remap(Function &F) {
 bool ClusterPointersPass::lower(Module &M, ModuleAnalysisManager &) {
   SmallVector<Function *> Users;
   for (Function &F : M)
-    if (!F.isIntrinsic() && usesClusterPointers(F))
+    if (!F.isIntrinsic() && usesLaterPointers(F))
       Users.push_back(&F);
   for (Function *F : Users)
     remap(*F);
