@@ -81,7 +81,7 @@ static double secondsOf(function_ref<void()> Work) {
   return cpuSeconds() - Start;
 }
 
-static std::string readFile(const char *Path) {
+static std::string readFile(const Twine &Path) {
   return Exit(errorOrToExpected(MemoryBuffer::getFile(Path)))
       ->getBuffer()
       .str();
@@ -94,18 +94,36 @@ static bool agree(const Case &K, ArrayRef<float> X, ArrayRef<float> Y) {
   });
 }
 
+/// Clang 19 has no sm_100, so the inline PTX of later GPUs gets its target
+/// here.
+static std::string readPTX(unsigned GPU) {
+  if (GPU == 80)
+    return readFile(BINARY_DIR "/kernels.ptx");
+  std::string Text = readFile(BINARY_DIR "/kernels-" + Twine(GPU) + ".ptx");
+  return formatv(".version 8.7 .target sm_{0}a {1}", GPU,
+                 Text.substr(Text.find(".address_size")));
+}
+
 static Translation translateFor(const Context &D, const char *Kernel,
-                                bool Resumable = false) {
+                                bool Resumable = false, unsigned GPU = 80) {
   TranslateOptions Options = D.defaults();
   Options.Kernels = {Kernel};
   Options.ForceResumable = Resumable;
-  return D.translate(MemoryBufferRef(readFile(PTX_FILE), "k"), Options);
+  return D.translate(MemoryBufferRef(readPTX(GPU), "k"), Options);
 }
 
 /// Gives the seconds that the device took for the one kernel of \p P.
 static double run(const Context &D, const Program &P, const Launch &Shape,
                   ArrayRef<KernelArg> Arguments) {
   return Exit(Exit(Queue::create(D)).run(Exit(P.kernel("")), Shape, Arguments));
+}
+
+static Buffer randomInput(const Context &D) {
+  std::vector<float> Numbers(Elements);
+  std::minstd_rand Random;
+  for (float &Number : Numbers)
+    Number = std::generate_canonical<float, 24>(Random);
+  return Exit(D.upload(Numbers));
 }
 
 static void compare(benchmark::State &S, const Context &D, const Case &K) {
@@ -123,12 +141,7 @@ static void compare(benchmark::State &S, const Context &D, const Case &K) {
        },
        K.TwinShape.value_or(K.Shape)}};
 
-  std::vector<float> Numbers(Elements);
-  std::minstd_rand Random;
-  for (float &Number : Numbers)
-    Number = std::generate_canonical<float, 24>(Random);
-  Buffer Input = Exit(D.upload(Numbers));
-
+  Buffer Input = randomInput(D);
   std::array<std::optional<Program>, 2> Programs;
   std::array<std::vector<float>, 2> Results;
   for (unsigned Try = 0; Try != CompileTries; ++Try)
@@ -162,6 +175,35 @@ static void compare(benchmark::State &S, const Context &D, const Case &K) {
   };
   Report("run", &Contender::RunSeconds);
   Report("compile", &Contender::CompileSeconds);
+}
+
+/// The product `tensor` by `wgmma` and by `tcgen05`, against that by `mma`.
+static void compareGPUs(benchmark::State &S, const Context &D) {
+  const Case &K = *std::prev(std::end(Kernels));
+  static constexpr unsigned GPUs[] = {80, 90, 100};
+  Buffer Input = randomInput(D);
+  std::vector<Program> Programs;
+  std::vector<std::vector<float>> Results;
+  for (unsigned GPU : GPUs) {
+    Translation T = translateFor(D, K.Name, /*Resumable=*/false, GPU);
+    if (!T.Succeeded)
+      return S.SkipWithError("refused");
+    Programs.push_back(Exit(Program::loadSPIRV(D, T.Output, T.Reflection)));
+    Buffer Output = Exit(D.zeros(4 * Elements));
+    run(D, Programs.back(), K.Shape, {Input, Output, K.Size});
+    Results.push_back(Exit(Output.read<float>()));
+    if (!agree(K, Results.front(), Results.back()))
+      return S.SkipWithError("the products disagree");
+  }
+
+  Buffer Output = Exit(D.zeros(4 * Elements));
+  std::vector<double> Times(Programs.size(), HUGE_VAL);
+  for (auto _ : S)
+    for (auto [P, Least] : zip(Programs, Times))
+      Least = std::min(Least, run(D, P, K.Shape, {Input, Output, K.Size}));
+  S.counters["sm_80_ms"] = 1e3 * Times.front();
+  for (auto [GPU, Seconds] : drop_begin(zip(GPUs, Times)))
+    S.counters[formatv("sm_{0}_ratio", GPU)] = Seconds / Times.front();
 }
 
 /// How the device's compile time grows with a kernel's matrix instructions.
@@ -212,6 +254,9 @@ int main(int Argc, char **Argv) {
           [D, &K](benchmark::State &S) { compare(S, D, K); })
           ->Iterations(30)
           ->Unit(benchmark::kMillisecond);
+    benchmark::RegisterBenchmark("gpus/" + Info.Platform, compareGPUs, D)
+        ->Iterations(30)
+        ->Unit(benchmark::kMillisecond);
     benchmark::RegisterBenchmark("unrolled/" + Info.Platform, compileUnrolled,
                                  D)
         ->Iterations(1)

@@ -6,19 +6,24 @@ static __device__ unsigned sharedAddress(const void *Pointer) {
 }
 
 /// Copies a tile of floats, as pairs of halves.
-template <int Rows, int Pairs>
+template <bool Swizzled = false, int Rows, int Pairs>
 static __device__ void stage(unsigned (&To)[Rows][Pairs], const float *From,
                              int Stride) {
 #pragma unroll
   for (int Step = 0; Step < Rows * Pairs; Step += 256) {
     int Row = (Step + threadIdx.x) / Pairs, Pair = threadIdx.x % Pairs;
     const float *Two = From + Row * Stride + 2 * Pair;
+    if (Swizzled)
+      Pair ^= Row * Pairs / 32 * 4 % Pairs;
     asm("cvt.rn.f16x2.f32 %0, %1, %2;"
         : "=r"(To[Row][Pair])
         : "f"(Two[1]), "f"(Two[0]));
   }
 }
 
+#ifdef GPU
+#include "later.inc"
+#else
 #define LOAD_MATRICES(WORDS, TO, FROM)                                         \
   asm volatile("ldmatrix.sync.aligned.m8n8.x4" WORDS ".shared.b16 "            \
                "{%0, %1, %2, %3}, [%4];"                                       \
@@ -85,3 +90,4 @@ static __device__ void unrolled(const int *Input, float *Output) {
 
 KERNEL(unrolled_128, int, float) { unrolled<128>(Input, Output); }
 KERNEL(unrolled_512, int, float) { unrolled<512>(Input, Output); }
+#endif
