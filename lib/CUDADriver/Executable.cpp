@@ -173,8 +173,10 @@ static CUresult update(Executable &E, Graph &G,
   if (Found.result)
     return CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE;
   std::shared_ptr<Graph> New = G.clone();
-  for (auto [To, From] : zip_equal(E.Own->Nodes, New->Nodes))
+  for (auto [To, From] : zip_equal(E.Own->Nodes, New->Nodes)) {
     To->Does = std::move(From->Does);
+    To->Attributes = std::move(From->Attributes);
+  }
   E.Own->Objects = G.Objects;
   return CUDA_SUCCESS;
 }

@@ -106,10 +106,10 @@ private:
   llvm::StringMap<std::shared_ptr<Allocation>> Variables;
 };
 
-/// The function of \p K in \p C.
 /// Takes from \p Attribute what it says of how blocks work together.
 void applyAttribute(runtime::Launch &Shape, const CUlaunchAttribute &Attribute);
 
+/// The function of \p K in \p C.
 CUresult functionOf(Kernel &K, Context &C, std::shared_ptr<Function> &To);
 
 } // namespace ptx2spv::cuda

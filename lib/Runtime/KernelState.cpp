@@ -207,6 +207,12 @@ static bool mustBeResident(const KernelInfo &Kernel, const Launch &Shape) {
 
 /// A kernel that merely may wait is left to try.
 static Error checkResident(const KernelInfo &Kernel, const Launch &Shape) {
+  // The bits above these name a block.
+  if (Kernel.NeedsRuntime &&
+      !isUInt<23>(Kernel.SharedBytes + Shape.SharedBytes))
+    return fail(
+        ErrorCode::InvalidLaunch,
+        "a block of a cluster must have less than 8 MiB of shared memory");
   if (Kernel.Resident || !(Kernel.NeedsRuntime || Shape.Cooperative) ||
       !mustBeResident(Kernel, Shape))
     return Error::success();

@@ -16,8 +16,10 @@ using namespace ptx2spv::runtime;
 
 /// A grid whose blocks are in buffers runs in parts that take this much.
 static constexpr uint64_t PartBytes = 128 << 20;
-/// No GPU holds more threads or blocks than this at once.
-static constexpr uint64_t ResidentThreads = 1 << 19, ResidentBlocks = 1 << 13;
+/// No multiprocessor holds more than this at once, and no GPU has more of them.
+static constexpr uint64_t UnitThreads = 2048, UnitBlocks = 32, MostUnits = 256;
+/// Past this much, a part has only what the device's own units would hold.
+static constexpr uint64_t ResidentBytes = 1 << 30;
 /// Cooperative groups keep their barrier there.
 static constexpr size_t WorkspaceBytes = 256;
 
@@ -53,6 +55,8 @@ public:
 
   const Context Owner;
   const CommandQueue CL;
+  /// It is made for the first resident grid, and must outlive the calls.
+  std::unique_ptr<GridRunner> Runner;
   HostCalls Calls;
   std::atomic<bool> NeedsPolling = false;
 
@@ -71,8 +75,6 @@ private:
   /// This is held while waiting for the device, which the next never is.
   std::mutex Launching;
   Buffer Output, Blocks, Workspace;
-  /// It is made for the first resident grid.
-  std::unique_ptr<GridRunner> Runner;
 
   std::mutex Reporting;
   /// The last launch that may print or fail.
@@ -157,13 +159,14 @@ Expected<uint64_t> QueueState::placeBlocks(const Variant &V,
   uint64_t Shared = V.sharedBytes(Shape);
   uint64_t Private =
       V.takes(HiddenArgument::Private) ? V.privateBytes(Shape) : 0;
-  uint64_t AtOnce =
-      PartBytes / std::max<uint64_t>(SaturatingAdd(Shared, Private), 1);
+  uint64_t Each = std::max<uint64_t>(SaturatingAdd(Shared, Private), 1);
+  uint64_t AtOnce = PartBytes / Each;
+  uint64_t InUnit = std::min(UnitThreads / Shape.Block.volume(), UnitBlocks);
   if (V.Info.Resident && Shape.Cooperative)
     AtOnce = Total;
   else if (V.Info.Resident && V.Info.WaitsFor == WaitsForAnyBlock)
-    AtOnce = std::max(AtOnce, std::min(ResidentThreads / Shape.Block.volume(),
-                                       ResidentBlocks));
+    AtOnce = std::max({AtOnce, InUnit * Owner->Info.ComputeUnits,
+                       std::min(InUnit * MostUnits, ResidentBytes / Each)});
   uint64_t Cluster = V.Info.Cluster.value_or(Dim3()).volume();
   AtOnce = alignTo(std::clamp<uint64_t>(AtOnce, 1, Total), Cluster);
 

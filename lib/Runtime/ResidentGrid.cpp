@@ -24,6 +24,15 @@ Expected<std::unique_ptr<GridRunner>> GridRunner::create(const Context &Owner) {
   return std::make_unique<GridRunner>(std::move(*CL), std::move(*Progress));
 }
 
+static Error deadlock(const Launch &Shape, const LaunchExtras &Extras) {
+  if (Extras.FirstBlock + Extras.Blocks == Shape.Grid.volume())
+    return make_error<RuntimeError>(Status::GridDeadlock);
+  return fail(ErrorCode::KernelFailed,
+              "deadlock: only " + Twine(Extras.Blocks) +
+                  " blocks run together, and those that are left of them wait, "
+                  "perhaps for a later block; a cooperative launch runs all");
+}
+
 Error GridRunner::runPasses(Variant &V, const Launch &Shape,
                             ArrayRef<KernelArg> Arguments,
                             LaunchExtras Extras) {
@@ -51,7 +60,7 @@ Error GridRunner::runPasses(Variant &V, const Launch &Shape,
       LastHope = steady_clock::now();
     else if (steady_clock::now() - LastHope >=
              seconds(Owner.Options.DeadlockSeconds))
-      return make_error<RuntimeError>(Status::GridDeadlock);
+      return deadlock(Shape, Extras);
     Pause = HasMoved ? 0us : std::min(2 * Pause + 10us, 10'000us);
     std::this_thread::sleep_for(Pause);
   }

@@ -456,12 +456,12 @@ static void trackSearch(const Meeting &Yield, const Cycle &Loop,
 }
 
 /// Whether \p Watcher walks down an array in \p Loop or one around it, as the
-/// look-back of a scan does over the results of earlier blocks.
+/// look-back of a scan does from its block's place over the earlier ones.
 static bool looksBack(Instruction &Watcher, const Cycle *Loop) {
   for (Value *Address = addressOf(Watcher); Address && Loop;
        Loop = Loop->getParentCycle())
     if (int32_t(stepOf(Address, *Loop).value_or(0)) < 0)
-      return true;
+      return dependsOnBlock(Watcher);
   return false;
 }
 
@@ -471,7 +471,12 @@ struct BlockWaits {
   void add(const Cycle &Loop, const PostDominatorTree &PostDominators,
            SmallVector<Instruction *> Watchers, const Activities &Known);
 
-  bool ForStarted = false, ForAny = false, LooksBack = false;
+  /// A scan's first look at an earlier block is often a loop of its own.
+  bool isForAny() const { return AtFixedPlace || (AtOwnPlace && !LooksBack); }
+
+  bool ForStarted = false, LooksBack = false;
+  /// Whether a wait is for a word that depends on the block, or does not.
+  bool AtOwnPlace = false, AtFixedPlace = false;
 };
 } // namespace
 
@@ -489,14 +494,17 @@ void BlockWaits::add(const Cycle &Loop, const PostDominatorTree &PostDominators,
   LooksBack |=
       any_of(Watchers, [&](Instruction *I) { return looksBack(*I, &Loop); });
   erase_if(Watchers, [&](Instruction *I) {
-    return isOnLock(*I, Loop) || isSearch(*I, Loop);
+    return isOnLock(*I, Loop) || isSearch(*I, Loop) || endsSearch(*I, Loop);
   });
-  ForAny |= !Watchers.empty() && findPoll(Loop, PostDominators, Watchers);
+  if (Instruction *Poll =
+          Watchers.empty() ? nullptr : findPoll(Loop, PostDominators, Watchers))
+    (dependsOnBlock(*Poll) ? AtOwnPlace : AtFixedPlace) = true;
 }
 
 /// The bits of `turn` for the yield at the top of \p Loop.
 static Value *describeTurn(const Cycle &Loop, ArrayRef<Instruction *> Watchers,
-                           const Activities &Known, bool Resident) {
+                           const Activities &Known, bool Resident,
+                           DominatorTree &Dominators) {
   BasicBlock *Header = Loop.getHeader();
   IRBuilder<> B(Header, Header->begin());
   uint32_t First =
@@ -509,11 +517,9 @@ static Value *describeTurn(const Cycle &Loop, ArrayRef<Instruction *> Watchers,
   // Only the host of a resident grid can tell that other blocks never write.
   if (!IsSealed && !Resident)
     return B.getInt32(First);
-  uint32_t Later = First | turn::Stalled | (IsSealed ? turn::Sealed : 0);
-  PHINode *Turn = B.CreatePHI(B.getInt32Ty(), 2, "turn");
-  for (BasicBlock *From : predecessors(Header))
-    Turn->addIncoming(B.getInt32(Loop.contains(From) ? Later : First), From);
-  return Turn;
+  uint32_t Stalled = First | turn::Stalled | (IsSealed ? turn::Sealed : 0);
+  return describeLastTurn(Loop, B.getInt32(Stalled), B.getInt32(First),
+                          Dominators);
 }
 
 static BlockWaits addYields(Function &F, const Activities &Known,
@@ -537,7 +543,7 @@ static BlockWaits addYields(Function &F, const Activities &Known,
     Waits.add(Loop, PostDominators, Watchers, Known);
     if (!canSpin(Loop, /*ForGrid=*/Resident))
       continue;
-    Value *Turn = describeTurn(Loop, Watchers, Known, Resident);
+    Value *Turn = describeTurn(Loop, Watchers, Known, Resident, Dominators);
     IRBuilder<> B(Loop.getHeader(), Loop.getHeader()->getFirstInsertionPt());
     B.SetCurrentDebugLocation(Poll->getDebugLoc());
     CallInst *Yield =
@@ -585,7 +591,7 @@ bool PollingPass::lower(Module &M, ModuleAnalysisManager &AM) {
     if (!marks::InDeviceLib.isOn(*F))
       if (BlockWaits Waits = addYields(*F, Known, Options.Resident);
           Waits.ForStarted)
-        (Waits.ForAny && !Waits.LooksBack ? ForAny : ForStarted).push_back(F);
+        (Waits.isForAny() ? ForAny : ForStarted).push_back(F);
     // A sleep may last no time at all.
     for (Instruction &I : make_early_inc_range(instructions(*F)))
       if (isSleep(I))

@@ -6,10 +6,14 @@
 
 #include "Waits.h"
 #include "Origin.h"
+#include "ptx2spv/IR/NVVM.h"
 #include "ptx2spv/Import/PTXCall.h"
+#include "ptx2spv/Import/RegisterRead.h"
 #include "ptx2spv/Transforms/Utils/Addresses.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
+#include "llvm/Transforms/Utils/PromoteMemToReg.h"
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
@@ -37,14 +41,28 @@ static bool takesLock(Instruction &I) {
          !match(Update->getValOperand(), m_Zero());
 }
 
+/// Whether \p F may give back the lock at \p Address. Its caller may, too.
+static bool mayRelease(Function &F, Value *Address) {
+  return !isKernel(F) || any_of(instructions(F), [&](Instruction &I) {
+    if (auto *Call = dyn_cast<CallInst>(&I))
+      return Call->getCalledFunction() &&
+             !Call->getCalledFunction()->isDeclaration();
+    return addressOf(I) && !isa<LoadInst>(I) && !takesLock(I) &&
+           isComputedAlike(addressOf(I), Address);
+  });
+}
+
 bool ptx2spv::isOnLock(Instruction &Access, const Cycle &Loop) {
   const Cycle *Outermost = &Loop;
   while (Outermost->getParentCycle())
     Outermost = Outermost->getParentCycle();
   Value *Address = addressOf(Access);
-  return Address && anyIn(*Outermost, [&](Instruction &I) {
-           return takesLock(I) && isComputedAlike(addressOf(I), Address);
-         });
+  return Address &&
+         anyIn(*Outermost,
+               [&](Instruction &I) {
+                 return takesLock(I) && isComputedAlike(addressOf(I), Address);
+               }) &&
+         mayRelease(*Access.getFunction(), Address);
 }
 
 /// Whether a turn may leave \p Phi as it is, by a choice or by adding a flag.
@@ -112,9 +130,99 @@ static bool countsTurns(PHINode &Phi, const Cycle &Loop) {
   return Decides && Users.contains(&Phi);
 }
 
+static bool countsTurns(const Cycle &Loop) {
+  return any_of(Loop.getHeader()->phis(),
+                [&](PHINode &Phi) { return countsTurns(Phi, Loop); });
+}
+
+/// A loop that runs through memory cannot go on waiting. Nor does one that
+/// counts its turns, and may raise the flag itself.
+bool ptx2spv::endsSearch(Instruction &Access, const Cycle &Loop) {
+  Value *Flag = addressOf(Access);
+  return anyIn(Loop, [&](Instruction &I) {
+    if (!isa<LoadInst, StoreInst>(I) || I.isAtomic())
+      return false;
+    if (!I.isVolatile() && isSearch(I, Loop))
+      return true;
+    return Flag && isa<StoreInst>(I) && isa<Constant>(I.getOperand(0)) &&
+           isComputedAlike(addressOf(I), Flag) && countsTurns(Loop);
+  });
+}
+
+bool ptx2spv::dependsOnBlock(Instruction &Access) {
+  if (!addressOf(Access))
+    return true;
+  SmallSetVector<Value *, 16> Sources;
+  Sources.insert(addressOf(Access));
+  for (size_t Next = 0; Next != Sources.size(); ++Next) {
+    auto *I = dyn_cast<Instruction>(Sources[Next]);
+    if (!I) {
+      if (isa<Argument>(Sources[Next]) && !isKernel(*Access.getFunction()))
+        return true;
+    } else if (std::optional<RegisterRead> Read = matchSpecialRegister(*I)) {
+      if (Read->Register == SpecialRegister::Ctaid)
+        return true;
+    } else if (Value *From = addressOf(*I)) {
+      // A block that draws a ticket passes it round in shared memory.
+      if (I->isAtomic() || originOf(From).In == Memory::Shared)
+        return true;
+    } else {
+      Sources.insert(I->value_op_begin(), I->value_op_end());
+    }
+  }
+  return false;
+}
+
 bool ptx2spv::onlyWaits(const Cycle &Loop) {
   return Loop.isReducible() &&
          !anyIn(Loop, [&](Instruction &I) { return keepsWriting(I, Loop); }) &&
-         none_of(Loop.getHeader()->phis(),
-                 [&](PHINode &Phi) { return countsTurns(Phi, Loop); });
+         !countsTurns(Loop);
+}
+
+/// Whether the update \p I has changed its word. Null if it never does.
+static Value *hasChanged(IRBuilderBase &B, Instruction &I) {
+  if (auto *Exchange = dyn_cast<AtomicCmpXchgInst>(&I)) {
+    Value *Differs = B.CreateICmpNE(Exchange->getCompareOperand(),
+                                    Exchange->getNewValOperand());
+    return B.CreateAnd(B.CreateExtractValue(&I, 1), Differs);
+  }
+  auto *Update = dyn_cast<AtomicRMWInst>(&I);
+  if (Update && Update->getOperation() == AtomicRMWInst::Or)
+    return B.CreateICmpNE(B.CreateOr(&I, Update->getValOperand()), &I);
+  if (!Update || Update->getOperation() != AtomicRMWInst::Xchg)
+    return nullptr;
+  Type *Bits = B.getIntNTy(I.getDataLayout().getTypeSizeInBits(I.getType()));
+  Value *Old = B.CreateBitOrPointerCast(&I, Bits);
+  return B.CreateICmpNE(
+      Old, B.CreateBitOrPointerCast(Update->getValOperand(), Bits));
+}
+
+Value *ptx2spv::describeLastTurn(const Cycle &Loop, Value *IfIdle,
+                                 Value *Otherwise, DominatorTree &Dominators) {
+  BasicBlock *Header = Loop.getHeader();
+  IRBuilder<> B(&Header->getParent()->front().front());
+  AllocaInst *SoFar = B.CreateAlloca(IfIdle->getType());
+  B.SetInsertPoint(Header, Header->begin());
+  PHINode *Turn = B.CreatePHI(IfIdle->getType(), 2, "turn");
+  B.SetInsertPoint(Header, Header->getFirstInsertionPt());
+  B.CreateStore(IfIdle, SoFar);
+  auto Read = [&] { return B.CreateLoad(IfIdle->getType(), SoFar); };
+  for (BasicBlock *BB : Loop.blocks())
+    for (Instruction &I : make_early_inc_range(*BB)) {
+      if (I.isTerminator())
+        continue;
+      B.SetInsertPoint(I.getNextNode());
+      if (Value *Changed = hasChanged(B, I))
+        B.CreateStore(B.CreateSelect(Changed, Otherwise, Read()), SoFar);
+    }
+  SmallDenseMap<BasicBlock *, Value *> AtEnd;
+  for (BasicBlock *From : predecessors(Header)) {
+    B.SetInsertPoint(From->getTerminator());
+    Value *&Last = AtEnd[From];
+    if (!Last)
+      Last = Loop.contains(From) ? Read() : Otherwise;
+    Turn->addIncoming(Last, From);
+  }
+  PromoteMemToReg(SoFar, Dominators);
+  return Turn;
 }

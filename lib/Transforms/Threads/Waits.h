@@ -8,20 +8,33 @@
 #define PTX2SPV_LIB_TRANSFORMS_THREADS_WAITS_H
 
 #include "llvm/IR/CycleInfo.h"
+#include "llvm/IR/Dominators.h"
 
 namespace ptx2spv {
 
-/// Whether \p Access is to a lock that \p Loop or one around it takes. Whoever
-/// holds a lock has started.
+/// Whether \p Access is to a lock that \p Loop or one around it takes, and that
+/// the thread gives back. Whoever holds a lock has started.
 bool isOnLock(llvm::Instruction &Access, const llvm::Cycle &Loop);
 
 /// Whether \p Access moves on in each turn of \p Loop, whatever it has read, as
 /// the probe of a hash table does.
 bool isSearch(llvm::Instruction &Access, const llvm::Cycle &Loop);
 
-/// Whether \p Loop, once it has gone round, goes on for ever and changes
-/// nothing, unless another thread writes to memory.
+/// Whether \p Access reads a flag that only cuts short the work of \p Loop.
+bool endsSearch(llvm::Instruction &Access, const llvm::Cycle &Loop);
+
+/// Whether the address of \p Access may differ from one block to another.
+bool dependsOnBlock(llvm::Instruction &Access);
+
+/// Whether \p Loop, once a turn has changed nothing, goes on so for ever,
+/// unless another thread writes to memory.
 bool onlyWaits(const llvm::Cycle &Loop);
+
+/// A value at the top of such a loop: \p IfIdle after a turn that changed
+/// nothing, and else \p Otherwise.
+llvm::Value *describeLastTurn(const llvm::Cycle &Loop, llvm::Value *IfIdle,
+                              llvm::Value *Otherwise,
+                              llvm::DominatorTree &Dominators);
 
 } // namespace ptx2spv
 

@@ -14,6 +14,9 @@
 // UNEVEN: a grid of 5,1,1 is not made of whole clusters of 2,1,1
 // RUN: not ptx-run %t.ptx --kernel=ring --grid=17 --cluster=17 'u32[17]' 2>&1 | FileCheck %s --check-prefix=LARGE
 // LARGE: with 1 to 16 blocks in all
+// RUN: not ptx-run %{device} %t.ptx --kernel=ring --grid=2 --cluster=2 --shared=9000000 'u32[2]' 2>&1 \
+// RUN:   | FileCheck %s --check-prefix=SHARED
+// SHARED: less than 8 MiB of shared memory
 //
 // A host that knows nothing of clusters gets a status, and no wrong result.
 // RUN: ptx2spv %t.ptx --kernel=exchange --cluster=2 -o %t.spv --reflect=%t.json

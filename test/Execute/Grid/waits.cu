@@ -15,6 +15,10 @@
 // RUN:   | FileCheck %s --check-prefix=ABANDONED
 // RUN: ptx-run %{device} %t.ptx --kernel=gives_up --grid=2 --block=32 'u32[1]' 'u32[2]' \
 // RUN:   | FileCheck %s --check-prefix=GIVES-UP
+// RUN: ptx-run %{device} %t.ptx --kernel=take_turns --grid=24 --block=32 'u32[1]' | FileCheck %s --check-prefix=TURNS
+// RUN: not ptx-run %{device} %t.ptx --kernel=backwards --grid=200000 'u32[200000]' 2>&1 \
+// RUN:   | FileCheck %s --check-prefix=TOO-FAR
+// TOO-FAR: deadlock: only {{[0-9]+}} blocks run together
 //
 // A stored module says what it needs, and runs if it was translated for that.
 // RUN: ptx2spv %t.ptx --kernel=backwards -o %t.spv --reflect=%t.json
@@ -90,6 +94,21 @@ extern "C" __global__ void abandoned(unsigned *Arrivals) {
   if (blockIdx.x == 3)
     __builtin_trap();
   syncGrid(Arrivals, 4);
+}
+
+// A turn in which a compare-exchange succeeds is not idle, though the thread goes
+// on waiting. Threads go last to first, and then blocks do.
+// TURNS: arg0: 24{{$}}
+extern "C" __global__ void take_turns(int *OfGrid) {
+  __shared__ int OfBlock;
+  OfBlock = 0;
+  __syncthreads();
+  int Own = blockDim.x - 1 - threadIdx.x;
+  while (__nvvm_atom_cas_gen_i(&OfBlock, Own, Own + 1) != blockDim.x)
+    ;
+  Own = gridDim.x - 1 - blockIdx.x;
+  while (__nvvm_atom_cas_gen_i(OfGrid, Own, Own + 1) != gridDim.x)
+    ;
 }
 
 // A wait that counts its turns is no deadlock.
