@@ -9,6 +9,7 @@
 #include "ProgramState.h"
 #include "ResidentGrid.h"
 #include "ptx2spv/DeviceLib/Output.h"
+#include "llvm/Demangle/Demangle.h"
 
 using namespace llvm;
 using namespace ptx2spv;
@@ -80,6 +81,8 @@ private:
   /// The last launch that may print or fail.
   std::shared_ptr<_cl_event> Reporter;
   bool MayHavePrinted = false;
+  /// A kernel that may have trapped because its launch was not cooperative.
+  std::string LackedWorkspace;
   /// A program whose status a launch of this queue may have set.
   struct Suspect {
     /// This keeps it alive.
@@ -244,6 +247,8 @@ Error QueueState::launch(const std::shared_ptr<KernelState> &Kernel,
   bool MayFail = V->CanFail || V->Info.Resident, MayReport = Prints || MayFail;
   if (MayFail)
     suspect(Kernel);
+  if (MayFail && !Extras.Workspace && V->takes(HiddenArgument::Workspace))
+    LackedWorkspace = V->Info.Name;
   for (; Extras.FirstBlock < Total; Extras.FirstBlock += AtOnce) {
     Extras.Blocks = std::min(AtOnce, Total - Extras.FirstBlock);
     cl_event Done = nullptr;
@@ -311,7 +316,11 @@ Error QueueState::poll() {
     if (Failure == Status::Ok)
       Failure = *Found;
   }
+  if (Failure == Status::Trap && !LackedWorkspace.empty())
+    Owner->warn("if '" + demangle(LackedWorkspace) +
+                "' synchronises its grid, it needs a cooperative launch");
   if (*IsDone) {
+    LackedWorkspace.clear();
     Suspects.clear();
     Reporter.reset();
     NeedsPolling = false;

@@ -93,8 +93,8 @@ define void @k() {
 !nvvm.annotations = !{!0}
 !0 = !{ptr @k, !"kernel", i32 1, !"cluster_dim_x", i32 2}
 ;--- cluster-attribute.ll
-; CHECK: error: {{.*}}clusters of more than one block are not supported
-define ptx_kernel void @k() "nvvm.cluster_dim"="1,2,1" {
+; CHECK: error: {{.*}}a cluster has at most 16 blocks, not 1,17,1
+define ptx_kernel void @k() "nvvm.cluster_dim"="1,17,1" {
   ret void
 }
 ;--- variadic.ll

@@ -55,8 +55,8 @@ static constexpr uint64_t LongestSide = 1 << 17, LongestLine = 1 << 28;
 
 Error Request::add(StringRef Text) {
   auto [Name, Value] = Text.split('=');
-  if (Error E =
-          lookUp(WordNames, "property", Name).moveInto(Words.emplace_back()))
+  if (Error E = lookUp(WordNames, "property name", Name)
+                    .moveInto(Words.emplace_back()))
     return E;
   switch (Words.back()) {
   case Word::Channels:

@@ -153,7 +153,7 @@ INLINE Swizzle Box::swizzle() const {
 template <typename VisitT>
 INLINE uint32_t Box::forEachChunk(SHARED uint8_t *Shared, uint32_t Phase,
                                   VisitT Visit) const {
-  if (!isSupported())
+  if (!isSupported() || Phase % 16)
     return 0;
   uint32_t Bits = Map.elementBits(), Rows = rows();
   uint32_t Chunks = Map.rowBytes() / 16;

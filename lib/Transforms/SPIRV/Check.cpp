@@ -192,6 +192,8 @@ static std::string explainUndefined(const GlobalValue &Symbol) {
       isa<Function>(Symbol) ? "function" : "variable", demangle(Name),
       Name.ltrim('_').starts_with("cuda")
           ? "CUDA's device runtime is not supported"
+      : Name.starts_with("__nv_")
+          ? "this function of libdevice is not supported"
           : "if another CUDA file defines it, build both with -rdc=true");
 }
 

@@ -2,6 +2,7 @@
 ; RUN: %{each-device} ptx-run %s --cooperative --grid=8 --block=64 'u32[8]' | FileCheck %s
 ; RUN: not ptx-run %{device} %s --grid=8 'u32[8]' 2>&1 | FileCheck %s --check-prefix=ORDINARY
 ; CHECK: arg0: 1 2 3 4 5 6 7 0{{$}}
+; ORDINARY: if 'shift' synchronises its grid, it needs a cooperative launch
 ; ORDINARY: the kernel trapped
 
 target triple = "nvptx64-nvidia-cuda"
