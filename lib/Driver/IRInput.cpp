@@ -123,12 +123,12 @@ std::nullptr_t IRInput::fail(const SMDiagnostic &Error) const {
   constexpr size_t Context = 160;
   unsigned Column = std::max(Error.getColumnNo(), 0);
   unsigned Start = Column - std::min<size_t>(Column, Context);
-  Diags.report(
-      {Severity::Error, Source.getBufferIdentifier().str(),
-       unsigned(Error.getLineNo()), Column + 1,
-       Error.getMessage().str() +
-           adviseOnNewerIR(Source, Error.getLineContents()),
-       Error.getLineContents().slice(Start, Column + Context).str(), Start});
+  Diags.report({Severity::Error, Source.getBufferIdentifier().str(),
+                unsigned(Error.getLineNo()), Column + 1,
+                Error.getMessage().str() +
+                    adviseOnNewerIR(Source, Error.getLineContents()),
+                Error.getLineContents().slice(Start, Column + Context).str(),
+                Start});
   return nullptr;
 }
 

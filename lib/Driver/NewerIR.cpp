@@ -21,12 +21,12 @@ using namespace ptx2spv;
 
 /// The release that added a word to the IR.
 static constexpr std::pair<StringLiteral, unsigned> Keywords[] = {
-    {"samesign", 20},       {"usub_cond", 20},
-    {"usub_sat", 20},       {"nodivergencesource", 20},
-    {"captures", 20},       {"dead_on_return", 21},
-    {"errnomem", 21},       {"fmaximum", 21},
-    {"fminimum", 21},       {"nocreateundeforpoison", 22},
-    {"ptrtoaddr", 22},      {"target_mem0", 22},
+    {"samesign", 20},   {"usub_cond", 20},
+    {"usub_sat", 20},   {"nodivergencesource", 20},
+    {"captures", 20},   {"dead_on_return", 21},
+    {"errnomem", 21},   {"fmaximum", 21},
+    {"fminimum", 21},   {"nocreateundeforpoison", 22},
+    {"ptrtoaddr", 22},  {"target_mem0", 22},
     {"target_mem1", 22}};
 
 /// The number after the first \p Prefix in \p Text, or 0.

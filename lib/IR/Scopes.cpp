@@ -42,8 +42,9 @@ Scope ptx2spv::scopeOf(const Instruction &Atomic) {
 
 /// The scope that llc gives \p Atomic if it names none.
 static Scope frontEndDefault(const Instruction &Atomic) {
-  bool IsDevice = isa<AtomicRMWInst>(Atomic) || (!PlainExchangeIsSystemWide &&
-                                                 isa<AtomicCmpXchgInst>(Atomic));
+  bool IsDevice =
+      isa<AtomicRMWInst>(Atomic) ||
+      (!PlainExchangeIsSystemWide && isa<AtomicCmpXchgInst>(Atomic));
   return IsDevice ? Scope::Device : Scope::System;
 }
 

@@ -28,7 +28,8 @@ llvm::SyncScope::ID syncScope(llvm::LLVMContext &Context, Scope S);
 Scope scopeOf(const llvm::Instruction &Atomic);
 
 /// Each block is a work-group, so the blocks of a cluster share no scope below
-/// the device. This gives it to the atomics of \p F that name a block or cluster.
+/// the device. This gives it to the atomics of \p F that name a block or
+/// cluster.
 void widenScopesForCluster(llvm::Function &F);
 
 /// Converts the scopes of \p F from what a front end writes, or back.

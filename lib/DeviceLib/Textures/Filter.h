@@ -94,8 +94,9 @@ INLINE inline uint32_t decode(uint32_t Bits, TextureMode Mode,
 inline uint32_t roundToHalf(uint32_t Magnitude) {
   constexpr uint32_t LeastNormalHalf = bitsOf(0x1p-14f);
   int Steps = int(fromBits(min(Magnitude, LeastNormalHalf)) * 0x1p25f);
-  return Magnitude < LeastNormalHalf ? bitsOf(float((Steps + 1) / 2) * 0x1p-24f)
-                                     : (Magnitude + 0x1000) & ~0x1fffU;
+  return Magnitude < LeastNormalHalf
+             ? bitsOf(float((Steps + 1) >> 1) * 0x1p-24f)
+             : (Magnitude + 0x1000) & ~0x1fffU;
 }
 
 /// Aligns the texels to the largest as integers of 28 bits, adds them exactly,

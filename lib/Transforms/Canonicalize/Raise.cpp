@@ -115,7 +115,9 @@ static bool fits(const PTXCall &Call, const Candidate &C) {
             ? !Literal || Literal->getValue() != Operand.Number
             : V->getType() !=
                       carriedType(Operand.typeIn(C.Signature), Operand.As) ||
-                  (!Literal && is_contained(make_first_range(C.Instruction.Literals), Operand.Number)))
+                  (!Literal &&
+                   is_contained(make_first_range(C.Instruction.Literals),
+                                Operand.Number)))
       return false;
   }
   return true;

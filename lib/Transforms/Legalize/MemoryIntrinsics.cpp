@@ -32,16 +32,17 @@ static Value *createCopy(IRBuilderBase &B, MemTransferInst &Old) {
 
 static Value *expandMemoryIntrinsic(IRBuilderBase &B, IntrinsicInst &Call) {
   if (auto *Copy = dyn_cast<MemCpyInst>(&Call))
-    return Copy->getIntrinsicID() == Intrinsic::memcpy_inline || !Copy->getDestAlign() ||
-                   !Copy->getSourceAlign()
+    return Copy->getIntrinsicID() == Intrinsic::memcpy_inline ||
+                   !Copy->getDestAlign() || !Copy->getSourceAlign()
                ? createCopy(B, *Copy)
                : nullptr;
   auto *Fill = dyn_cast<MemSetInst>(&Call);
   if (!Fill)
     return nullptr;
   auto *Length = dyn_cast<ConstantInt>(Fill->getLength());
-  if (Fill->getIntrinsicID() == Intrinsic::memset && match(Fill->getValue(), m_Zero()) &&
-      Length && Length->getValue().ule(MaxCopiedZeros))
+  if (Fill->getIntrinsicID() == Intrinsic::memset &&
+      match(Fill->getValue(), m_Zero()) && Length &&
+      Length->getValue().ule(MaxCopiedZeros))
     return nullptr;
   expandMemSetAsLoop(Fill);
   return &Call;

@@ -10,8 +10,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "LaneSums.h"
-#include "ptx2spv/IR/LLVMVersion.h"
 #include "ptx2spv/DeviceLib/Protocol.h"
+#include "ptx2spv/IR/LLVMVersion.h"
 #include "ptx2spv/IR/Marks.h"
 #include "ptx2spv/Import/RegisterRead.h"
 #include "llvm/ADT/MapVector.h"

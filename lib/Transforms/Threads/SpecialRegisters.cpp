@@ -49,8 +49,9 @@ static Value *reservedSharedMemory(IRBuilderBase &B) {
   Module &M = *B.GetInsertBlock()->getModule();
   GlobalVariable *Memory = M.getNamedGlobal(Name);
   if (!Memory)
-    Memory = createVariable(M, Name, ArrayType::get(B.getInt8Ty(), ReservedBytes),
-                            nvvm::Shared, Align(8));
+    Memory =
+        createVariable(M, Name, ArrayType::get(B.getInt8Ty(), ReservedBytes),
+                       nvvm::Shared, Align(8));
   return B.Insert(new PtrToIntInst(Memory, B.getInt32Ty()));
 }
 
@@ -173,8 +174,9 @@ static bool hasEffect(Instruction &Read) {
 static bool isCostly(SpecialRegister Register) {
   using enum SpecialRegister;
   return holdsWorkspace(Register) ||
-         is_contained({ReservedBegin, ReservedEnd, Reserved0, Reserved1, Gridid},
-                      Register);
+         is_contained(
+             {ReservedBegin, ReservedEnd, Reserved0, Reserved1, Gridid},
+             Register);
 }
 
 /// Gives each kernel that has a cluster its own functions that read registers.

@@ -15,8 +15,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Strategies.h"
-#include "ptx2spv/IR/LLVMVersion.h"
 #include "ptx2spv/DeviceLib/Protocol.h"
+#include "ptx2spv/IR/LLVMVersion.h"
 #include "ptx2spv/Transforms/Utils/Block.h"
 #include "ptx2spv/Transforms/Utils/Builtins.h"
 #include "ptx2spv/Transforms/Utils/Rewriting.h"
@@ -78,8 +78,7 @@ static Value *reduce(IRBuilderBase &B, const Meeting &M) {
 static Value *match(IRBuilderBase &B, const Meeting &M) {
   Value *Members = ballot(B, M, B.getTrue());
   BasicBlock *Before = M.Call->getParent();
-  auto [Body, Lane] =
-      insertCountedLoop(B.getInt32(WarpSize), *M.Call);
+  auto [Body, Lane] = insertCountedLoop(B.getInt32(WarpSize), *M.Call);
   BasicBlock *Loop = Body->getParent();
 
   PHINode *SoFar = PHINode::Create(B.getInt32Ty(), 2, "", Loop->begin());

@@ -18,9 +18,9 @@
 // Intel's CPU runtime interleaves the threads' copies of an array, and then
 // gets addresses wrong that come from a choice, or out of a loop. It leaves
 // alone an array that has a volatile access, so there every function starts so.
-// When it vectorises a loop over a part of an array, it may take that part to be
-// as aligned as the whole. Adding the same zero to the array's address hides how
-// aligned that is.
+// When it vectorises a loop over a part of an array, it may take that part to
+// be as aligned as the whole. Adding the same zero to the array's address hides
+// how aligned that is.
 //
 //===----------------------------------------------------------------------===//
 
@@ -108,8 +108,9 @@ bool PrivateMemoryPass::lower(Module &M, ModuleAnalysisManager &AM) {
   bool Changed = !AtRisk.empty();
   if (Options.Device.has(Quirk::AlignedLocals))
     for (Instruction *I : InMemory)
-      if (auto *Variable = cast<AllocaInst>(I); Variable->getAlign() >= 16) {
-        hideAlignment(*Variable);
+      if (AllocaInst &Variable = *cast<AllocaInst>(I);
+          Variable.getAlign() >= 16) {
+        hideAlignment(Variable);
         Changed = true;
       }
   return Changed;

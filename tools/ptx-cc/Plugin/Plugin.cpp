@@ -5,8 +5,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Plugin.h"
-#include "llvm/Passes/PassBuilder.h"
 #include "ptx2spv/IR/LLVMVersion.h"
+#include "llvm/Passes/PassBuilder.h"
 #include PTX2SPV_PASS_PLUGIN_HEADER
 
 using namespace llvm;
