@@ -86,12 +86,12 @@ define void @f() {
   ret void
 }
 ;--- cluster.ll
-; CHECK: error: {{.*}}clusters of more than one block are not supported
+; CHECK: error: {{.*}}a cluster has at most 16 blocks, not 32,1,1
 define void @k() {
   ret void
 }
 !nvvm.annotations = !{!0}
-!0 = !{ptr @k, !"kernel", i32 1, !"cluster_dim_x", i32 2}
+!0 = !{ptr @k, !"kernel", i32 1, !"cluster_dim_x", i32 32}
 ;--- cluster-attribute.ll
 ; CHECK: error: {{.*}}a cluster has at most 16 blocks, not 1,17,1
 define ptx_kernel void @k() "nvvm.cluster_dim"="1,17,1" {

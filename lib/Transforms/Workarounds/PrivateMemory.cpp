@@ -82,7 +82,7 @@ static void touchVariables(Function &F) {
                     /*isVolatile=*/true);
 }
 
-static void hideAlignment(AllocaInst &Variable) {
+static void hideAlignment(AllocaInst &Variable, const TargetEnv &Device) {
   IRBuilder<> B(&startOf(*Variable.getFunction()));
   Value *Hidden =
       B.CreatePtrAdd(&Variable, spirv::createOpaqueZero(B, B.getInt64Ty()));
@@ -90,6 +90,13 @@ static void hideAlignment(AllocaInst &Variable) {
     return U.getUser() != Hidden &&
            !cast<Instruction>(U.getUser())->isLifetimeStartOrEnd();
   });
+  // Only the first stretch names the variable now, so PoCL needs a second.
+  if (Device.has(Quirk::SharedLocals) &&
+      !Variable.getAllocatedType()->isEmptyTy())
+    for (BasicBlock &BB : *Variable.getFunction())
+      if (isa<ReturnInst>(BB.getTerminator()))
+        IRBuilder<>(BB.getTerminator())
+            .CreateStore(B.getInt8(0), &Variable, /*isVolatile=*/true);
 }
 
 bool PrivateMemoryPass::lower(Module &M, ModuleAnalysisManager &AM) {
@@ -110,7 +117,7 @@ bool PrivateMemoryPass::lower(Module &M, ModuleAnalysisManager &AM) {
     for (Instruction *I : InMemory)
       if (AllocaInst &Variable = *cast<AllocaInst>(I);
           Variable.getAlign() >= 16) {
-        hideAlignment(Variable);
+        hideAlignment(Variable, Options.Device);
         Changed = true;
       }
   return Changed;

@@ -233,8 +233,8 @@ TEST_F(GraphTest, KeepsTheAttributesOfKernels) {
   CUkernelNodeAttrValue One = {.priority = 1};
   OK(cuGraphKernelNodeSetAttribute(Copy, CU_LAUNCH_ATTRIBUTE_PRIORITY, &One));
   EXPECT_EQ(PriorityOf(Copy), 1);
-  FAILS(cuGraphKernelNodeSetAttribute(Copy, CU_LAUNCH_ATTRIBUTE_COOPERATIVE,
-                                      &One),
+  FAILS(cuGraphKernelNodeSetAttribute(
+            Copy, CU_LAUNCH_ATTRIBUTE_DEVICE_UPDATABLE_KERNEL_NODE, &One),
         NOT_SUPPORTED);
   FAILS(cuGraphKernelNodeSetAttribute(Nodes[2], CU_LAUNCH_ATTRIBUTE_PRIORITY,
                                       &One),

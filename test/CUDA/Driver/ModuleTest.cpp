@@ -34,7 +34,9 @@ TEST_F(ModuleTest, LaunchesInEachSpelling) {
   Together.value.cooperative = 1;
   Config.attrs = &Together;
   Config.numAttrs = 1;
-  FAILS(cuLaunchKernelEx(&Config, Affine, nullptr, Extra), NOT_SUPPORTED);
+  Config.gridDimX = 1 << 24;
+  FAILS(cuLaunchKernelEx(&Config, Affine, nullptr, Extra),
+        COOPERATIVE_LAUNCH_TOO_LARGE);
   EXPECT_EQ(read(Data), all(71));
 }
 

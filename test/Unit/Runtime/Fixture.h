@@ -62,7 +62,7 @@ inline constexpr llvm::StringLiteral Sample = R"(
     st.param.b64 [f], %f; st.param.b64 [a], %a; call (r), vprintf, (f, a); }
 }
 .entry stop() { trap; }
-.entry refused() { .reg .b32 %r; mov.u32 %r, %envreg3; st.global.u32 [count], %r; }
+.entry refused() { .reg .b32 %r; mov.u32 %r, %pm3; st.global.u32 [count], %r; }
 )";
 
 /// The code of the RuntimeError in \p Result, if it has one.

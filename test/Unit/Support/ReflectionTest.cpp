@@ -41,7 +41,7 @@ TEST(Reflection, AReleasedOneOpensWhole) {
 
 TEST(Reflection, KeysOfLaterReleasesArePassedOver) {
   std::string Later = released();
-  Later.insert(Later.find("\"shared_bytes\""), "\"cluster\": [2, 1, 1],");
+  Later.insert(Later.find("\"shared_bytes\""), "\"lattice\": [2, 1, 1],");
   Later.insert(1, "\"textures\": [],");
   EXPECT_EQ(ExitOnErr(Reflection::parse(Later)).str(), released());
 }

@@ -46,7 +46,8 @@ def generic_address(window, hidden):
 def cases(mnemonic):
     """Pairs of code that sets %v, and the value that it must give."""
     if mnemonic.startswith(("fence", "membar")):
-        yield f"st.global.u32 [g], {len(mnemonic)}; {mnemonic}; ld.global.u32 %v, [g]; bar.sync 0;", len(mnemonic)
+        fence = f"{mnemonic} [%out], 128" if "tensormap::generic.acquire" in mnemonic else mnemonic
+        yield f"st.global.u32 [g], {len(mnemonic)}; {fence}; ld.global.u32 %v, [g]; bar.sync 0;", len(mnemonic)
         return
     window = window_of(mnemonic)
     variable, value = WINDOWS[window]
