@@ -15,6 +15,7 @@ target_sources(PTX2SPVTransforms PRIVATE
   Linearize.cpp
   Locks.cpp
   Lockstep.cpp
+  Loops.cpp
   LowerMeetings.cpp
   Maskable.cpp
   Masks.cpp
@@ -25,7 +26,9 @@ target_sources(PTX2SPVTransforms PRIVATE
   PollingRegions.cpp
   RacyLoads.cpp
   Resumable.cpp
+  Retries.cpp
   Rounds.cpp
+  Searches.cpp
   SharedSizes.cpp
   SpecialRegisters.cpp
   Spine.cpp

@@ -30,13 +30,15 @@
 //===----------------------------------------------------------------------===//
 
 #include "Dependence.h"
+#include "Loops.h"
 #include "Meeting.h"
 #include "Origin.h"
+#include "Retries.h"
+#include "Searches.h"
 #include "Waits.h"
 #include "ptx2spv/DeviceLib/Protocol.h"
 #include "ptx2spv/IR/Marks.h"
 #include "ptx2spv/IR/NVVM.h"
-#include "ptx2spv/Import/PTXCall.h"
 #include "ptx2spv/Support/Reflection.h"
 #include "ptx2spv/Transforms/Passes.h"
 #include "ptx2spv/Transforms/Utils/Addresses.h"
@@ -53,17 +55,9 @@ using namespace llvm;
 using namespace llvm::PatternMatch;
 using namespace ptx2spv;
 
-static constexpr unsigned MaxDepth = 8;
-/// What a call is given may be a counter and no address, and never come back.
-static constexpr unsigned MaxSearchTurnsOfCall = 1 << 16;
-
 /// Whether \p I can see what another running thread writes.
 static bool watchesMemory(Instruction &I) {
   return !I.use_empty() && (I.isAtomic() || I.isVolatile());
-}
-
-static bool isSleep(Instruction &I) {
-  return PTXCall::is(I, ptx::Opcode::Nanosleep);
 }
 
 /// Whether \p I keeps a compiler from hoisting plain loads, which old code
@@ -125,9 +119,7 @@ public:
            (Call && Functions.contains(Call->getCalledFunction()));
   }
   bool isIn(const Cycle &Loop) const {
-    return any_of(Loop.blocks(), [&](BasicBlock *BB) {
-      return any_of(*BB, [&](Instruction &I) { return isIn(I); });
-    });
+    return anyIn(Loop, [&](Instruction &I) { return isIn(I); });
   }
 
 private:
@@ -139,69 +131,6 @@ struct Activities {
   Activity Watching, Refreshing, Loading, Waiting, WatchingOtherBlocks;
 };
 } // namespace
-
-/// The compare-exchange whose old value \p V is, if any.
-static AtomicCmpXchgInst *exchangeGiving(Value *V) {
-  Value *Pair = nullptr;
-  return match(V, m_ExtractValue<0>(m_Value(Pair)))
-             ? dyn_cast<AtomicCmpXchgInst>(Pair)
-             : nullptr;
-}
-
-/// The compare-exchange that has failed when \p Condition is \p Holds, if any.
-static AtomicCmpXchgInst *failedExchange(Value *Condition, bool Holds) {
-  Value *X = nullptr;
-  while (match(Condition, m_Not(m_Value(X)))) {
-    Condition = X;
-    Holds = !Holds;
-  }
-  if (match(Condition, m_ExtractValue<1>(m_Value(X))))
-    return Holds ? nullptr : dyn_cast<AtomicCmpXchgInst>(X);
-
-  auto *Compare = dyn_cast<ICmpInst>(Condition);
-  if (!Compare || Compare->getPredicate() !=
-                      (Holds ? ICmpInst::ICMP_NE : ICmpInst::ICMP_EQ))
-    return nullptr;
-  for (unsigned Side : {0, 1})
-    if (AtomicCmpXchgInst *Exchange = exchangeGiving(Compare->getOperand(Side)))
-      if (Exchange->getCompareOperand() == Compare->getOperand(1 - Side))
-        return Exchange;
-  return nullptr;
-}
-
-/// Whether each turn of \p Loop expects the value that it has just seen. A lock
-/// expects a fixed one.
-static bool expectsLatest(AtomicCmpXchgInst &Exchange, const Cycle &Loop) {
-  auto IsLatest = [&](Value *V) {
-    while (auto *Cast = dyn_cast<BitCastInst>(V))
-      V = Cast->getOperand(0);
-    auto *Load = dyn_cast<LoadInst>(V);
-    return exchangeGiving(V) == &Exchange ||
-           (Load && Loop.contains(Load->getParent()) &&
-            isComputedAlike(Load->getPointerOperand(),
-                            Exchange.getPointerOperand()));
-  };
-  Value *Expected = Exchange.getCompareOperand();
-  while (auto *Cast = dyn_cast<BitCastInst>(Expected))
-    Expected = Cast->getOperand(0);
-  auto *Phi = dyn_cast<PHINode>(Expected);
-  if (!Phi || !Loop.contains(Phi->getParent()))
-    return IsLatest(Expected);
-  return all_of(Phi->incoming_values(), [&](Use &U) {
-    return !Loop.contains(Phi->getIncomingBlock(U)) || IsLatest(U);
-  });
-}
-
-static bool isRetry(BasicBlock &From, BasicBlock &To, const Cycle &Loop) {
-  auto *Branch = dyn_cast<BranchInst>(From.getTerminator());
-  if (!Branch || !Branch->isConditional() ||
-      Branch->getSuccessor(0) == Branch->getSuccessor(1))
-    return false;
-  AtomicCmpXchgInst *Exchange =
-      failedExchange(Branch->getCondition(), Branch->getSuccessor(0) == &To);
-  return Exchange && Loop.contains(Exchange->getParent()) &&
-         (marks::Retry.isOn(*Exchange) || expectsLatest(*Exchange, Loop));
-}
 
 static bool waitsForBlock(Instruction &I) {
   std::optional<Meeting> M = Meeting::match(I);
@@ -262,75 +191,12 @@ void WatchedValues::addReloads() {
       return !Call->onlyReadsMemory() && !Call->isInlineAsm() && !isMeeting(I);
     return isa<StoreInst>(I) && IsVariable(I);
   };
-  if (none_of(Loop.blocks(),
-              [&](BasicBlock *BB) { return any_of(*BB, Stores); }))
+  if (!anyIn(Loop, Stores))
     return;
   for (BasicBlock *BB : Loop.blocks())
     for (Instruction &I : *BB)
       if (isa<LoadInst>(I) && IsVariable(I))
         add(I);
-}
-
-static bool isComputedIn(Value *V, const Cycle &Loop) {
-  auto *I = dyn_cast<Instruction>(V);
-  return I && Loop.contains(I->getParent());
-}
-
-/// The constant that every way round \p Loop adds to \p Phi, if there is one.
-static std::optional<uint64_t> stepOfPhi(PHINode &Phi, const Cycle &Loop) {
-  if (Phi.getParent() != Loop.getHeader() || !Loop.isReducible())
-    return std::nullopt;
-  Value *Next = nullptr;
-  for (Use &U : Phi.incoming_values())
-    if (Loop.contains(Phi.getIncomingBlock(U))) {
-      if (Next && Next != U)
-        return std::nullopt;
-      Next = U;
-    }
-  if (Phi.getType()->isPointerTy())
-    return Next->getPointerOffsetFrom(&Phi, Phi.getDataLayout());
-  const APInt *Step = nullptr;
-  if (match(Next, m_c_Add(m_Specific(&Phi), m_APInt(Step))))
-    return Step->trySExtValue();
-  return std::nullopt;
-}
-
-/// The constant by which \p V grows in each turn of \p Loop, if there is one.
-static std::optional<uint64_t> stepOf(Value *V, const Cycle &Loop,
-                                      unsigned Depth = 0) {
-  if (!isComputedIn(V, Loop))
-    return 0;
-  auto &I = *cast<Instruction>(V);
-  Type *Ty = I.getType();
-  // A narrow counter soon wraps.
-  if (Depth == MaxDepth ||
-      !(Ty->isPointerTy() || Ty->isIntegerTy(32) || Ty->isIntegerTy(64)))
-    return std::nullopt;
-  if (auto *Phi = dyn_cast<PHINode>(&I))
-    return stepOfPhi(*Phi, Loop);
-  auto Term = [&](unsigned Index, uint64_t Scale) -> std::optional<uint64_t> {
-    std::optional<uint64_t> Step = stepOf(I.getOperand(Index), Loop, Depth + 1);
-    return Step ? std::optional(*Step * Scale) : std::nullopt;
-  };
-  auto Sum = [&](uint64_t Scale) -> std::optional<uint64_t> {
-    std::optional<uint64_t> A = Term(0, 1), B = Term(1, Scale);
-    return A && B ? std::optional(*A + *B) : std::nullopt;
-  };
-  uint64_t C = 0;
-  if (isa<ZExtInst, SExtInst, IntToPtrInst, PtrToIntInst, AddrSpaceCastInst>(I))
-    return Term(0, 1);
-  if (match(&I, m_Mul(m_Value(), m_ConstantInt(C))))
-    return Term(0, C);
-  if (match(&I, m_Shl(m_Value(), m_ConstantInt(C))) && C < 32)
-    return Term(0, uint64_t(1) << C);
-  if (I.getOpcode() == Instruction::Add)
-    return Sum(1);
-  auto *GEP = dyn_cast<GetElementPtrInst>(&I);
-  if (GEP && GEP->getNumIndices() == 1)
-    return Sum(I.getDataLayout()
-                   .getTypeAllocSize(GEP->getSourceElementType())
-                   .getKnownMinValue());
-  return std::nullopt;
 }
 
 /// Whether no two turns of \p Loop make the access \p I at one address.
@@ -368,91 +234,9 @@ static Instruction *findPoll(const Cycle &Loop,
 
 /// Whether a turn of \p Loop leaves something for the next, as a search does.
 static bool carriesState(const Cycle &Loop) {
-  return !Loop.getHeader()->phis().empty() ||
-         any_of(Loop.blocks(), [](BasicBlock *BB) {
-           return any_of(*BB, [](Instruction &I) {
-             return isa<StoreInst>(I) || counts(I);
-           });
-         });
-}
-
-/// The operands of \p Watcher that may give it another address in each turn.
-static SmallVector<Value *, 2> movingAddressesOf(Instruction &Watcher,
-                                                 const Cycle &Loop) {
-  SmallVector<Value *, 2> Addresses;
-  if (auto *Call = dyn_cast<CallInst>(&Watcher))
-    append_range(Addresses, Call->args());
-  else if (Value *Address = addressOf(Watcher))
-    Addresses.push_back(Address);
-  erase_if(Addresses, [&](Value *V) {
-    return !(V->getType()->isPointerTy() || V->getType()->isIntegerTy(64)) ||
-           stepOf(V, Loop) == uint64_t(0) || originOf(V).In == Memory::Own;
+  return !Loop.getHeader()->phis().empty() || anyIn(Loop, [](Instruction &I) {
+    return isa<StoreInst>(I) || counts(I);
   });
-  return Addresses;
-}
-
-/// The last block that each whole turn of \p Loop passes.
-static BasicBlock *endOfTurn(const Cycle &Loop,
-                             const DominatorTree &Dominators) {
-  BasicBlock *End = nullptr;
-  for (BasicBlock *From : predecessors(Loop.getHeader()))
-    if (Loop.contains(From))
-      End = End ? Dominators.findNearestCommonDominator(End, From) : From;
-  return End;
-}
-
-/// Makes \p Yield say that the loop is searching, until \p Watchers come back
-/// to where they have been. As in Brent's way to find a cycle, it keeps the
-/// addresses of turns 0, 1, 2, 4 and so on, one at a time.
-static void trackSearch(const Meeting &Yield, const Cycle &Loop,
-                        ArrayRef<Instruction *> Watchers,
-                        const DominatorTree &Dominators) {
-  if (!Loop.isReducible())
-    return;
-  BasicBlock *Header = Loop.getHeader();
-  BasicBlock *End = endOfTurn(Loop, Dominators);
-  IRBuilder<> B(End->getTerminator());
-  Value *Hash = nullptr;
-  bool HasCall = false;
-  for (Instruction *Watcher : Watchers) {
-    if (!Dominators.dominates(Watcher->getParent(), End))
-      continue;
-    for (Value *Address : movingAddressesOf(*Watcher, Loop)) {
-      Value *Bits = B.CreateBitOrPointerCast(Address, B.getInt64Ty());
-      Hash = Hash ? B.CreateAdd(B.CreateMul(Hash, B.getInt64(1'000'003)), Bits)
-                  : Bits;
-      HasCall |= isa<CallInst>(Watcher);
-    }
-  }
-  if (!Hash)
-    return;
-
-  IRBuilder<> Top(Header, Header->begin());
-  PHINode *Searching = Top.CreatePHI(B.getInt1Ty(), 2, "searching");
-  PHINode *Turns = Top.CreatePHI(B.getInt32Ty(), 2, "turns");
-  PHINode *Kept = Top.CreatePHI(B.getInt64Ty(), 2, "kept");
-  auto Carry = [&](PHINode *Phi, Value *First, Value *Next) {
-    for (BasicBlock *From : predecessors(Header))
-      Phi->addIncoming(Loop.contains(From) ? Next : First, From);
-  };
-  Value *GoesOn = B.CreateAnd(Searching, B.CreateICmpNE(Hash, Kept));
-  if (HasCall)
-    GoesOn = B.CreateAnd(
-        GoesOn, B.CreateICmpULT(Turns, B.getInt32(MaxSearchTurnsOfCall)));
-  Value *Keeps =
-      B.CreateIsNull(B.CreateAnd(Turns, B.CreateSub(Turns, B.getInt32(1))));
-  Carry(Searching, B.getTrue(), GoesOn);
-  Carry(Turns, B.getInt32(0),
-        B.CreateAdd(Turns, B.CreateZExt(GoesOn, B.getInt32Ty())));
-  Carry(Kept, B.getInt64(-1), B.CreateSelect(Keeps, Hash, Kept));
-
-  // A search that has moved and then looks twice may still end by itself.
-  B.SetInsertPoint(Yield.Call);
-  Value *HasMoved = B.CreateICmpUGT(Turns, B.getInt32(1));
-  static_assert(turn::MayWork == 1);
-  Yield.setOperand(
-      B.CreateOr(Yield.operand(), B.CreateZExt(HasMoved, B.getInt32Ty())));
-  Yield.setMembers(B.CreateZExt(Searching, B.getInt32Ty()));
 }
 
 /// Whether \p Watcher walks down an array in \p Loop or one around it, as the

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Waits.h"
+#include "Loops.h"
 #include "Origin.h"
 #include "ptx2spv/IR/NVVM.h"
 #include "ptx2spv/Import/PTXCall.h"
@@ -18,16 +19,6 @@
 using namespace llvm;
 using namespace llvm::PatternMatch;
 using namespace ptx2spv;
-
-static bool anyIn(const Cycle &Loop, function_ref<bool(Instruction &)> Holds) {
-  return any_of(Loop.blocks(),
-                [&](BasicBlock *BB) { return any_of(*BB, Holds); });
-}
-
-static bool isIn(const Value *V, const Cycle &Loop) {
-  const auto *I = dyn_cast<Instruction>(V);
-  return I && Loop.contains(I->getParent());
-}
 
 /// Whether \p I puts something in the place of a zero.
 static bool takesLock(Instruction &I) {
@@ -74,9 +65,9 @@ static bool mayStay(PHINode &Phi, const Cycle &Loop) {
   for (size_t I = 0; I != Next.size(); ++I) {
     Value *V = Next[I], *Step = nullptr;
     if (V == &Phi || (match(V, m_c_Add(m_Specific(&Phi), m_Value(Step))) &&
-                      isIn(Step, Loop)))
+                      isComputedIn(Step, Loop)))
       return true;
-    if (isa<PHINode, SelectInst>(V) && isIn(V, Loop))
+    if (isa<PHINode, SelectInst>(V) && isComputedIn(V, Loop))
       Next.insert(cast<User>(V)->value_op_begin(),
                   cast<User>(V)->value_op_end());
   }
@@ -88,7 +79,7 @@ bool ptx2spv::isSearch(Instruction &Access, const Cycle &Loop) {
   if (Value *Address = addressOf(Access))
     Sources.insert(Address);
   for (size_t Next = 0; Next != Sources.size(); ++Next) {
-    if (!isIn(Sources[Next], Loop))
+    if (!isComputedIn(Sources[Next], Loop))
       continue;
     auto *I = cast<Instruction>(Sources[Next]);
     auto *Phi = dyn_cast<PHINode>(I);
@@ -100,7 +91,7 @@ bool ptx2spv::isSearch(Instruction &Access, const Cycle &Loop) {
   return false;
 }
 
-static bool isSleep(Instruction &I) {
+bool ptx2spv::isSleep(Instruction &I) {
   return PTXCall::is(I, ptx::Opcode::Nanosleep);
 }
 
@@ -112,7 +103,7 @@ static bool keepsWriting(Instruction &I, const Cycle &Loop) {
     return !match(Update->getValOperand(), m_Zero());
   if (Update || isa<AtomicCmpXchgInst>(I))
     return any_of(drop_begin(I.operands()),
-                  [&](Value *V) { return isIn(V, Loop); });
+                  [&](Value *V) { return isComputedIn(V, Loop); });
   return I.mayWriteToMemory() && !isa<LoadInst, FenceInst>(I) && !isSleep(I);
 }
 
@@ -122,7 +113,7 @@ static bool countsTurns(PHINode &Phi, const Cycle &Loop) {
   bool Decides = false;
   for (size_t Next = 0; Next != Users.size(); ++Next) {
     auto &I = *cast<Instruction>(Users[Next]);
-    if (!isIn(&I, Loop) || isSleep(I))
+    if (!isComputedIn(&I, Loop) || isSleep(I))
       continue;
     Decides |= I.isTerminator() || I.mayReadOrWriteMemory();
     Users.insert(I.user_begin(), I.user_end());

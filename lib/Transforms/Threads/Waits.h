@@ -12,6 +12,8 @@
 
 namespace ptx2spv {
 
+bool isSleep(llvm::Instruction &I);
+
 /// Whether \p Access is to a lock that \p Loop or one around it takes, and that
 /// the thread gives back. Whoever holds a lock has started.
 bool isOnLock(llvm::Instruction &Access, const llvm::Cycle &Loop);

@@ -1,0 +1,26 @@
+//===- Loops.h - What changes from turn to turn of a loop -------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTX2SPV_LIB_TRANSFORMS_THREADS_LOOPS_H
+#define PTX2SPV_LIB_TRANSFORMS_THREADS_LOOPS_H
+
+#include "llvm/IR/CycleInfo.h"
+#include <optional>
+
+namespace ptx2spv {
+
+bool anyIn(const llvm::Cycle &Loop,
+           llvm::function_ref<bool(llvm::Instruction &)> Holds);
+
+bool isComputedIn(const llvm::Value *V, const llvm::Cycle &Loop);
+
+/// The constant by which \p V grows in each turn of \p Loop, if there is one.
+std::optional<uint64_t> stepOf(llvm::Value *V, const llvm::Cycle &Loop,
+                               unsigned Depth = 0);
+
+} // namespace ptx2spv
+
+#endif // PTX2SPV_LIB_TRANSFORMS_THREADS_LOOPS_H
