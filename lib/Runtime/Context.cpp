@@ -11,10 +11,18 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
+#include <unistd.h>
 
 using namespace llvm;
 using namespace ptx2spv;
 using namespace ptx2spv::runtime;
+
+static std::vector<std::string> copyEnvironment() {
+  std::vector<std::string> Entries;
+  for (char **Entry = environ; Entry && *Entry; ++Entry)
+    Entries.emplace_back(*Entry);
+  return Entries;
+}
 
 ContextState::ContextState(FoundDevice Device, cl_context CL,
                            ContextOptions Given)
@@ -23,7 +31,8 @@ ContextState::ContextState(FoundDevice Device, cl_context CL,
       Buffers(*Driver, /*Shares=*/hasAddresses(),
               [this](auto Free) { Late.add(queues(), std::move(Free)); }),
       Cache(*Options.CacheFolder, *Options.CacheBytes),
-      Translator(Options.Translator, Cache) {}
+      Environment(copyEnvironment()),
+      Translator(Options.Translator, Environment, Cache) {}
 
 Expected<CommandQueue> ContextState::createQueue() {
   const cl_queue_properties Properties[] = {CL_QUEUE_PROPERTIES,

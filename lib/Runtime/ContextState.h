@@ -58,6 +58,8 @@ struct ContextState {
   /// For the runtime's own short commands.
   CommandQueue Errands;
   const DiskCache Cache;
+  /// A copy, since later another thread of the program may be changing it.
+  const std::vector<std::string> Environment;
   TranslatorClient Translator;
   std::atomic<unsigned> Builds = 0;
   std::atomic<uint64_t> Launches = 0;

@@ -6,7 +6,6 @@
 
 #include "Executable.h"
 #include "llvm/ADT/StringExtras.h"
-#include <unistd.h>
 
 using namespace llvm;
 using namespace ptx2spv;
@@ -48,17 +47,18 @@ Error Executable::checkDevice() const {
 }
 
 /// Stands for the device, its driver, and the settings of that driver.
-static std::string identify(cl_device_id Device) {
+static std::string identify(cl_device_id Device,
+                            ArrayRef<std::string> Environment) {
   std::vector<std::string> Facts = {queryText(
       clGetPlatformInfo, query<cl_platform_id>(Device, CL_DEVICE_PLATFORM),
       CL_PLATFORM_VERSION)};
   for (cl_device_info Key : {CL_DEVICE_NAME, CL_DEVICE_VERSION,
                              CL_DRIVER_VERSION, CL_DEVICE_EXTENSIONS})
     Facts.push_back(queryText(clGetDeviceInfo, Device, Key));
-  for (char **Entry = environ; *Entry; ++Entry)
+  for (StringRef Entry : Environment)
     for (StringRef Prefix : {"CL_CONFIG_", "IGC_", "NEO", "RUSTICL_", "POCL_"})
-      if (StringRef(*Entry).starts_with(Prefix))
-        Facts.emplace_back(*Entry);
+      if (Entry.starts_with(Prefix))
+        Facts.emplace_back(Entry);
   sort(Facts);
   return join(Facts, "\n");
 }
@@ -124,7 +124,8 @@ Error Executable::build() {
           : "");
   if (!Owner.Cache.isOn() || Owner.Info.CachesBuilds)
     return compile(Flags);
-  std::string Key = digest({identify(Owner.Id), Flags, Code});
+  std::string Key =
+      digest({identify(Owner.Id, Owner.Environment), Flags, Code});
   if (std::optional<std::string> Binary = Owner.Cache.get(Key))
     Built = restore(*Binary, Flags);
   if (Built)

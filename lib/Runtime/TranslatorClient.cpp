@@ -21,7 +21,7 @@ std::string TranslatorClient::identify() const {
 
 Error TranslatorClient::start() {
   Loaded.clear();
-  if (Error E = Server.start(Program))
+  if (Error E = Server.start(Program, Environment))
     return E;
   // Its kernels might not fit those that the cache has given.
   if (Identity.empty() || identify() == Identity)

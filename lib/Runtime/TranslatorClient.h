@@ -34,8 +34,9 @@ public:
     uint64_t Id = 0;
   };
 
-  TranslatorClient(std::string Program, const DiskCache &Cache)
-      : Program(std::move(Program)), Cache(Cache) {}
+  TranslatorClient(std::string Program, llvm::ArrayRef<std::string> Environment,
+                   const DiskCache &Cache)
+      : Program(std::move(Program)), Environment(Environment), Cache(Cache) {}
 
   Module describe(llvm::ArrayRef<llvm::MemoryBufferRef> Sources,
                   const TranslateOptions &Options);
@@ -58,6 +59,7 @@ private:
   void unloadForgotten();
 
   std::string Program;
+  llvm::ArrayRef<std::string> Environment;
   const DiskCache &Cache;
   std::once_flag Identified;
   /// Stands for the build of the translator. Without it, nothing is cached.

@@ -20,7 +20,8 @@ using namespace ptx2spv;
 using namespace ptx2spv::runtime;
 
 /// Starts \p Program with \p Socket as its standard input. Gives an errno.
-static int spawnServer(std::string Program, int Socket) {
+static int spawnServer(std::string Program,
+                       std::vector<std::string> Environment, int Socket) {
   posix_spawn_file_actions_t Files;
   posix_spawn_file_actions_init(&Files);
   posix_spawn_file_actions_adddup2(&Files, Socket, STDIN_FILENO);
@@ -33,9 +34,13 @@ static int spawnServer(std::string Program, int Socket) {
   posix_spawnattr_setflags(&Attributes, POSIX_SPAWN_SETSID);
   std::string Flag = "--serve";
   char *Words[] = {Program.data(), Flag.data(), nullptr};
+  std::vector<char *> Entries;
+  for (std::string &Entry : Environment)
+    Entries.push_back(Entry.data());
+  Entries.push_back(nullptr);
   pid_t Child = 0;
-  int Failure =
-      posix_spawn(&Child, Program.c_str(), &Files, &Attributes, Words, environ);
+  int Failure = posix_spawn(&Child, Program.c_str(), &Files, &Attributes, Words,
+                            Entries.data());
   posix_spawnattr_destroy(&Attributes);
   posix_spawn_file_actions_destroy(&Files);
   // It leaves the serving to a fork, and ends at once.
@@ -50,7 +55,8 @@ static sys::fs::UniqueID idOf(int File) {
                                        : Status.getUniqueID();
 }
 
-Error TranslatorProcess::start(const std::string &Program) {
+Error TranslatorProcess::start(const std::string &Program,
+                               ArrayRef<std::string> Environment) {
   auto CannotStart = [&](const Twine &Why) {
     return createStringError("cannot start the translator '" + Program +
                              "': " + Why);
@@ -59,7 +65,7 @@ Error TranslatorProcess::start(const std::string &Program) {
   int Ends[2];
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, Ends))
     return CannotStart(sys::StrError());
-  int Failure = spawnServer(Program, Ends[1]);
+  int Failure = spawnServer(Program, Environment, Ends[1]);
   close(Ends[1]);
   if (Failure) {
     close(Ends[0]);

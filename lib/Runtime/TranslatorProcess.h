@@ -7,6 +7,7 @@
 #ifndef PTX2SPV_LIB_RUNTIME_TRANSLATORPROCESS_H
 #define PTX2SPV_LIB_RUNTIME_TRANSLATORPROCESS_H
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/FileSystem/UniqueID.h"
 
@@ -19,7 +20,8 @@ public:
   TranslatorProcess(const TranslatorProcess &) = delete;
   ~TranslatorProcess() { stop(); }
 
-  llvm::Error start(const std::string &Program);
+  llvm::Error start(const std::string &Program,
+                    llvm::ArrayRef<std::string> Environment);
   void stop();
   /// False too in a fork of the process that started it, and if the user's
   /// program has closed the socket.

@@ -35,12 +35,18 @@ TEST_F(ProcessTest, LeavesTheDefaultStack) {
       [](const Context &) { EXPECT_EQ(defaultStack(), StackAtStart); });
 }
 
+/// A script in \p Folder that runs \p Command and then becomes the translator.
+static std::string wrapTranslator(StringRef Folder, const char *Command) {
+  std::string Wrapper = (Folder + "/ptx2spv").str();
+  std::ofstream(Wrapper) << "#!/bin/sh\n"
+                         << Command << "\nexec '" TRANSLATOR "' \"$@\"\n";
+  EXPECT_FALSE(sys::fs::setPermissions(Wrapper, sys::fs::owner_all));
+  return Wrapper;
+}
+
 TEST_F(ProcessTest, OutlivesTheTranslator) {
   // The translator is killed between two requests.
-  std::string Wrapper = (Folder + "/ptx2spv").str();
-  std::ofstream(Wrapper) << "#!/bin/sh\necho $$ >\"$0.pid\"\nexec '" TRANSLATOR
-                            "' \"$@\"\n";
-  ASSERT_FALSE(sys::fs::setPermissions(Wrapper, sys::fs::owner_all));
+  std::string Wrapper = wrapTranslator(Folder, "echo $$ >\"$0.pid\"");
   Options.Translator = Wrapper;
   Context C = Exit(Context::open(Options));
   Program P = load(C);
@@ -51,6 +57,19 @@ TEST_F(ProcessTest, OutlivesTheTranslator) {
   Exit(Exit(Queue::create(C)).run(Exit(P.kernel("bump")), {}, {}));
   EXPECT_EQ(firstWord(Exit(P.variable("count"))), 41U);
   EXPECT_EQ(C.statistics().Parses, 2U);
+}
+
+// Another thread of the program may be changing the environment by then.
+TEST_F(ProcessTest, ReadsTheEnvironmentOnlyAsItOpens) {
+  Options.Translator = wrapTranslator(Folder, "echo $MOMENT >\"$0.seen\"");
+  setenv("MOMENT", "before", /*replace=*/1);
+  Context C = Exit(Context::open(Options));
+  setenv("MOMENT", "after", /*replace=*/1);
+  load(C);
+  unsetenv("MOMENT");
+  std::string Seen;
+  std::ifstream(Options.Translator + ".seen") >> Seen;
+  EXPECT_EQ(Seen, "before");
 }
 
 TEST_F(ProcessTest, LeavesRandAlone) {
