@@ -74,7 +74,8 @@ int main(int Argc, char **Argv) {
   benchmark::Initialize(&Argc, Argv);
   constexpr uint32_t Tiles = 512;
   std::map<std::string, Twins> All;
-  for (std::string Kernel : {"bounded", "one_warp", "strided", "checked"})
+  for (std::string Kernel :
+       {"bounded", "one_warp", "strided", "checked", "asserted"})
     All[Kernel] = {{{{Kernel}}, {{Kernel + "_flat"}}}};
   All["scan"] = {
       {{{"clear_tiles", 1}, {"chained", Tiles}},

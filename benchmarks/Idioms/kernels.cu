@@ -70,11 +70,13 @@ BODY(strided) {
 TWINS(strided)
 
 // Smooths a tile, after a check of the input that never fails.
-BODY(checked) {
+template <bool Flat, typename FailT>
+__device__ static void smooth(const int *In, int *Out, unsigned Count,
+                              FailT Fail) {
   __shared__ int Tile[Threads];
   int V = element() < Count ? In[element()] : 0;
   if (!Flat && V < 0)
-    __builtin_trap();
+    Fail();
   for (unsigned Step = 0; Step != 6; ++Step) {
     Tile[threadIdx.x] = V;
     __syncthreads();
@@ -84,7 +86,20 @@ BODY(checked) {
   if (element() < Count)
     Out[element()] = V;
 }
+
+BODY(checked) {
+  smooth<Flat>(In, Out, Count, [] { __builtin_trap(); });
+}
 TWINS(checked)
+
+extern "C" __device__ void __assertfail(const char *Text, const char *File,
+                                        unsigned Line, const char *Function,
+                                        unsigned long CharSize);
+BODY(asserted) {
+  smooth<Flat>(In, Out, Count,
+               [] { __assertfail("V >= 0", __FILE__, __LINE__, "smooth", 1); });
+}
+TWINS(asserted)
 
 #include "scan.inc"
 

@@ -113,6 +113,8 @@ inline constexpr Flag<Module> CanFail{"ptx2spv.can-fail"};
 inline constexpr Flag<Function> InDeviceLib{"ptx2spv-library"};
 /// On the atomics of a compare-exchange loop that waits for nobody.
 inline constexpr Flag<Instruction> Retry{"ptx2spv.retry"};
+/// On a call that sets the status, and after which its thread exits.
+inline constexpr Flag<Instruction> LastReport{"ptx2spv.last-report"};
 /// On a shared variable that no other block of a cluster reaches.
 inline constexpr Flag<GlobalVariable> StaysInBlock{"ptx2spv-stays-in-block"};
 /// On a meeting, what the user wrote for it.

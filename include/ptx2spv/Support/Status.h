@@ -7,8 +7,7 @@
 #ifndef PTX2SPV_SUPPORT_STATUS_H
 #define PTX2SPV_SUPPORT_STATUS_H
 
-#include "llvm/ADT/StringRef.h"
-#include <cstdint>
+#include <stdint.h> // NOLINT(modernize-deprecated-headers): freestanding
 
 namespace ptx2spv {
 
@@ -31,7 +30,7 @@ enum class Status : uint32_t {
 };
 
 /// The 32-bit module variable that holds the first Status other than Ok.
-inline constexpr llvm::StringLiteral StatusVariable = "__ptx2spv_status";
+inline constexpr char StatusVariable[] = "__ptx2spv_status";
 
 } // namespace ptx2spv
 

@@ -3,80 +3,11 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
-//
-// A record is put together twice: once to measure it, and once into the room
-// that the thread has then reserved.
-//
-//===----------------------------------------------------------------------===//
 
-#include "ptx2spv/DeviceLib/Output.h"
-#include "Device.h"
+#include "Record.h"
 #include "ptx2spv/DeviceLib/Conversion.h"
 
 using namespace ptx2spv::device;
-
-namespace {
-
-class Record {
-public:
-  void number(uint64_t Value) {
-#pragma nounroll
-    for (int Byte = 0; Byte != 8; ++Byte, Value >>= 8)
-      put(char(Value));
-  }
-
-  /// Up to \p Limit characters, unless that is negative, and a zero.
-  void text(const char *Text, int32_t Limit = -1) {
-    for (int32_t I = 0; I != Limit && Text[I]; ++I)
-      put(Text[I]);
-    put(0);
-  }
-
-  template <typename BodyT>
-  void post(GLOBAL OutputHeader *Output, RecordKind Kind, BodyT Body) {
-    Start = reinterpret_cast<GLOBAL char *>(Output + 1);
-#pragma nounroll
-    for (int Round = 0; Round != 2; ++Round) {
-      Size = 2 * sizeof(uint32_t);
-      Body();
-      if (Round == 0 && !reserve(Output, Kind))
-        break;
-    }
-  }
-
-private:
-  /// Another thread may have made a string longer since it was measured.
-  void put(char C) {
-    if (Size < Room)
-      Start[Size] = C;
-    ++Size;
-  }
-
-  bool reserve(GLOBAL OutputHeader *Output, RecordKind Kind) {
-    uint32_t Bytes = (Size + 3) & ~3U, Capacity = Output->Capacity;
-    // A full buffer is not asked for more, so that the count cannot wrap.
-    uint32_t At = __atomic_load_n(&Output->Used, __ATOMIC_RELAXED);
-    if (At < Capacity)
-      At = __atomic_fetch_add(&Output->Used, Bytes, __ATOMIC_RELAXED);
-    bool Fits = At < Capacity && Bytes <= Capacity - At;
-    Start += At;
-    auto *Words = reinterpret_cast<GLOBAL uint32_t *>(Start);
-    if (At < Capacity)
-      Words[0] = Fits ? Bytes : 0;
-    if (Fits)
-      Words[1] = uint32_t(Kind);
-    else
-      __atomic_fetch_add(&Output->Lost, 1, __ATOMIC_RELAXED);
-    Room = Bytes;
-    return Fits;
-  }
-
-  GLOBAL char *Start = nullptr;
-  uint32_t Size = 0;
-  uint32_t Room = 0;
-};
-
-} // namespace
 
 /// The bits of the double for the float \p Bits, on a device without doubles.
 DEVICE_FUNCTION(uint64_t, promote_bits)(uint32_t Bits) {
@@ -124,20 +55,15 @@ DEVICE_FUNCTION(int32_t, post_printf)
 }
 
 DEVICE_FUNCTION(void, post_assertion)
-(GLOBAL OutputHeader *Output, const char *File, uint32_t Line,
- const char *Function, uint32_t BlockX, uint32_t BlockY, uint32_t BlockZ,
- uint32_t ThreadX, uint32_t ThreadY, uint32_t ThreadZ, const char *Condition) {
+(GLOBAL uint32_t *Failure, GLOBAL OutputHeader *Output, const char *File,
+ uint32_t Line, const char *Function, const char *Condition) {
   Record Out;
   Out.post(Output, RecordKind::Assertion, [&] {
+    setStatus(Failure, ptx2spv::Status::Assertion);
     Out.text(File, MaxAssertionText);
     Out.number(Line);
     Out.text(Function, MaxAssertionText);
-    Out.number(BlockX);
-    Out.number(BlockY);
-    Out.number(BlockZ);
-    Out.number(ThreadX);
-    Out.number(ThreadY);
-    Out.number(ThreadZ);
+    Out.blockAndThread();
     Out.text(Condition, MaxAssertionText);
   });
 }

@@ -16,20 +16,14 @@
 #include "ptx2spv/IR/Marks.h"
 #include "ptx2spv/IR/NVVM.h"
 #include "ptx2spv/Import/PTXCall.h"
-#include "ptx2spv/Import/RegisterRead.h"
 #include "ptx2spv/Transforms/Utils/Addresses.h"
 #include "ptx2spv/Transforms/Utils/CallGraph.h"
-#include "ptx2spv/Transforms/Utils/Variables.h"
+#include "ptx2spv/Transforms/Utils/Failures.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 using namespace ptx2spv;
-
-static Value *outputBuffer(IRBuilderBase &B) {
-  return getOrCreateGlobal(*B.GetInsertBlock()->getModule(), OutputVariable,
-                           B.getInt32Ty(), Align(4));
-}
 
 /// Whether \p Address is in a variable, a local or what a kernel's pointer
 /// parameter points to, or a choice between those.
@@ -130,7 +124,8 @@ Value *ptx2spv::postPrintf(IRBuilderBase &B, Value *Format, Value *Buffer) {
         marks::StoredPointers.set(*F);
   promoteAsIntegers(*B.GetInsertPoint(), Buffer);
   return callDeviceLib(B, "post_printf", B.getInt32Ty(),
-                       {outputBuffer(B), B.CreateIntToPtr(Format, B.getPtrTy()),
+                       {getOrCreateOutput(*B.GetInsertBlock()->getModule()),
+                        B.CreateIntToPtr(Format, B.getPtrTy()),
                         B.CreateIntToPtr(Buffer, B.getPtrTy())});
 }
 
@@ -138,11 +133,6 @@ void ptx2spv::postAssertion(IRBuilderBase &B, ArrayRef<Value *> Arguments) {
   auto String = [&](unsigned I) {
     return B.CreateIntToPtr(Arguments[I], B.getPtrTy());
   };
-  SmallVector<Value *> Posted{outputBuffer(B), String(1), Arguments[2],
-                              String(3)};
-  for (SpecialRegister Id : {SpecialRegister::Ctaid, SpecialRegister::Tid})
-    for (auto Axis : {RegisterRead::X, RegisterRead::Y, RegisterRead::Z})
-      Posted.push_back(readSpecialRegister(B, {Id, Axis}));
-  Posted.push_back(String(0));
-  callDeviceLib(B, "post_assertion", B.getVoidTy(), Posted);
+  emitLastReport(B, "post_assertion",
+                 {String(1), Arguments[2], String(3), String(0)});
 }

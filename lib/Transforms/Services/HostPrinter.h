@@ -15,7 +15,7 @@ namespace ptx2spv {
 llvm::Value *postPrintf(llvm::IRBuilderBase &B, llvm::Value *Format,
                         llvm::Value *Buffer);
 
-/// \p Arguments are those of `__assertfail`.
+/// Sets the status too. \p Arguments are those of `__assertfail`.
 void postAssertion(llvm::IRBuilderBase &B,
                    llvm::ArrayRef<llvm::Value *> Arguments);
 

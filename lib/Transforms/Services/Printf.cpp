@@ -349,12 +349,13 @@ bool PrintfPass::lower(Module &M, ModuleAnalysisManager &) {
     return OnHost ? postPrintf(B, A[0], A[1]) : P.print(B, A[0], A[1]);
   };
   auto Fail = [&](IRBuilderBase &B, ArrayRef<Value *> Arguments) {
-    if (OnHost)
+    if (OnHost) {
       postAssertion(B, Arguments);
-    else
+    } else {
       P.reportAssertion(B, Arguments);
-    // The first status stays, so the trap only stops the thread.
-    emitStatus(B, Status::Assertion);
+      // The first status stays, so the trap only stops the thread.
+      emitStatus(B, Status::Assertion);
+    }
     B.CreateIntrinsic(B.getVoidTy(), Intrinsic::trap, {});
     return B.getInt32(0);
   };

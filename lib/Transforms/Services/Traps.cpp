@@ -14,6 +14,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "ptx2spv/IR/Marks.h"
 #include "ptx2spv/Import/PTXCall.h"
 #include "ptx2spv/Transforms/Passes.h"
 #include "ptx2spv/Transforms/Utils/Failures.h"
@@ -41,7 +42,10 @@ static void lowerFirstTrap(BasicBlock &Block) {
   for (Instruction &I : Block) {
     if (std::optional<Status> Why = trapStatus(I)) {
       IRBuilder<> B(&I);
-      emitStop(B, *Why);
+      if (I.getPrevNode() && marks::LastReport.isOn(*I.getPrevNode()))
+        emitPTX(B, {ptx::Opcode::Exit});
+      else
+        emitStop(B, *Why);
       changeToUnreachable(&I);
       return;
     }

@@ -12,6 +12,7 @@ target_sources(PTX2SPVTransforms PRIVATE
   InlineMeetings.cpp
   JointWaits.cpp
   LaneSums.cpp
+  LastReports.cpp
   Linearize.cpp
   Locks.cpp
   Lockstep.cpp

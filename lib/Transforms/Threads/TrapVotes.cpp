@@ -56,8 +56,9 @@ static SmallVector<Trap> findTraps(Function &Kernel, const BasicBlock *Return) {
   BlockSet Failing;
   if (Value *Status = Kernel.getParent()->getNamedGlobal(StatusVariable))
     for (User *U : Status->users())
-      if (auto *Set = dyn_cast<AtomicCmpXchgInst>(U);
+      if (auto *Set = dyn_cast<Instruction>(U);
           Set && Set->getFunction() == &Kernel &&
+          (isa<AtomicCmpXchgInst>(Set) || marks::LastReport.isOn(*Set)) &&
           !holdsMeeting(Set->getParent()))
         if (BasicBlock *Exit = Set->getParent()->getSingleSuccessor();
             Exit && OnlyReturns(Exit))

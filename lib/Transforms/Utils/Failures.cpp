@@ -5,6 +5,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "ptx2spv/Transforms/Utils/Failures.h"
+#include "ptx2spv/DeviceLib/DeviceLib.h"
+#include "ptx2spv/IR/Marks.h"
 #include "ptx2spv/IR/Scopes.h"
 #include "ptx2spv/Import/PTXCall.h"
 #include "ptx2spv/Support/Status.h"
@@ -43,4 +45,17 @@ void ptx2spv::stopIf(IRBuilderBase &B, Value *Condition, Status Why) {
       SplitBlockAndInsertIfThen(Condition, Next, /*Unreachable=*/true));
   emitStop(B, Why);
   B.SetInsertPoint(Next);
+}
+
+GlobalVariable *ptx2spv::getOrCreateOutput(Module &M) {
+  return getOrCreateGlobal(M, OutputVariable, Type::getInt32Ty(M.getContext()),
+                           Align(4));
+}
+
+void ptx2spv::emitLastReport(IRBuilderBase &B, StringRef Routine,
+                             ArrayRef<Value *> Arguments) {
+  Module &M = *B.GetInsertBlock()->getModule();
+  SmallVector<Value *> All{getOrCreateStatus(M), getOrCreateOutput(M)};
+  append_range(All, Arguments);
+  marks::LastReport.set(*callDeviceLib(B, Routine, B.getVoidTy(), All));
 }

@@ -105,8 +105,10 @@ findNextBranches(const PostDominatorTree &PostDominators,
 /// Whether \p V may come to be computed before \p L.
 static bool mayBeInvariant(const Value *V, const Loop &L, unsigned Depth = 0) {
   const auto *I = dyn_cast<Instruction>(V);
-  if (!I || !L.contains(I) || Depth == 6)
+  if (!I || !L.contains(I) || Depth == 8)
     return true;
+  if (spirv::calledBuiltin(*I).starts_with("Atomic"))
+    return false;
   if (isa<PHINode>(I))
     return I->getParent() != L.getHeader() ||
            cast<PHINode>(I)->hasConstantValue();

@@ -22,6 +22,14 @@ void emitStop(llvm::IRBuilderBase &B, Status Why);
 /// Stops the thread if \p Condition holds. \p B stays at its instruction.
 void stopIf(llvm::IRBuilderBase &B, llvm::Value *Condition, Status Why);
 
+/// Calls the device library's \p Routine with the status, the output and
+/// \p Arguments, to set the one and explain it in the other. The thread must
+/// exit next.
+void emitLastReport(llvm::IRBuilderBase &B, llvm::StringRef Routine,
+                    llvm::ArrayRef<llvm::Value *> Arguments);
+/// The buffer that the host prints from, with the context ABI.
+llvm::GlobalVariable *getOrCreateOutput(llvm::Module &M);
+
 } // namespace ptx2spv
 
 #endif // PTX2SPV_TRANSFORMS_UTILS_FAILURES_H
