@@ -35,6 +35,10 @@ static CUresult codeOfFailure(Status Failure) {
     return CUDA_ERROR_HARDWARE_STACK_ERROR;
   case Status::InvalidCall:
     return CUDA_ERROR_INVALID_PC;
+  case Status::IllegalAddress:
+    return CUDA_ERROR_ILLEGAL_ADDRESS;
+  case Status::MisalignedAddress:
+    return CUDA_ERROR_MISALIGNED_ADDRESS;
   default:
     return CUDA_ERROR_LAUNCH_FAILED;
   }
@@ -43,7 +47,8 @@ static CUresult codeOfFailure(Status Failure) {
 bool cuda::isSticky(CUresult Code) {
   return is_contained({CUDA_ERROR_ASSERT, CUDA_ERROR_LAUNCH_TIMEOUT,
                        CUDA_ERROR_HARDWARE_STACK_ERROR, CUDA_ERROR_INVALID_PC,
-                       CUDA_ERROR_LAUNCH_FAILED},
+                       CUDA_ERROR_ILLEGAL_ADDRESS,
+                       CUDA_ERROR_MISALIGNED_ADDRESS, CUDA_ERROR_LAUNCH_FAILED},
                       Code);
 }
 
@@ -65,6 +70,10 @@ static CUresult codeOfRuntime(const runtime::RuntimeError &E) {
   case ErrorCode::DriverFailed:
     return explain(CUDA_ERROR_UNKNOWN, E.Message);
   case ErrorCode::KernelFailed:
+    if (is_contained(
+            {Status::IllegalAddress, Status::MisalignedAddress, Status::Race},
+            E.Failure))
+      HasFailedCheck = true;
     return explain(codeOfFailure(E.Failure), E.Message);
   }
   llvm_unreachable("every code is handled");

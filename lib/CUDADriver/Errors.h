@@ -9,6 +9,7 @@
 
 #include "cuda_driver_types.h"
 #include "llvm/Support/Error.h"
+#include <atomic>
 
 namespace ptx2spv::cuda {
 
@@ -49,6 +50,9 @@ template <typename T> CUresult giveAs(void *Result, T Value) {
   return Result ? give(*static_cast<T *>(Result), Value)
                 : CUDA_ERROR_INVALID_VALUE;
 }
+
+/// Whether the checker has found a mistake in this process.
+inline std::atomic<bool> HasFailedCheck = false;
 
 } // namespace ptx2spv::cuda
 

@@ -62,6 +62,11 @@ static void printToError(const std::string &Text) {
   fputs(Text.c_str(), stderr);
 }
 
+static void printReport(const std::string &Text) {
+  HasFailedCheck = true;
+  printToError(Text);
+}
+
 static CUresult openDevice() {
   if (isHidden())
     return CUDA_ERROR_NO_DEVICE;
@@ -75,11 +80,18 @@ static CUresult openDevice() {
       !Text.empty() && !to_integer(Text, Patience, 10))
     return explain(CUDA_ERROR_INVALID_VALUE, "PTX2SPV_DEADLOCK_AFTER is '" +
                                                  Text + "', not whole seconds");
+  CheckLevel Check = CheckLevel::Off;
+  if (std::string List = setting("PTX2SPV_CHECK"); !List.empty())
+    if (Error E = parseCheckLevel(List).moveInto(Check))
+      return explain(CUDA_ERROR_INVALID_VALUE,
+                     "PTX2SPV_CHECK: " + toString(std::move(E)));
   if (Error E = runtime::Context::open({.Platform = setting("PTX2SPV_PLATFORM"),
                                         .Device = setting("PTX2SPV_DEVICE"),
                                         .Translator = Translator,
                                         .DeadlockSeconds = Patience,
+                                        .Check = Check,
                                         .PrintAssertions = printToError,
+                                        .Report = printReport,
                                         .Warn = warnOnce,
                                         .Compiling = progressReporter()})
                     .moveInto(D.Runtime))
@@ -113,10 +125,16 @@ static CUresult start() {
   // The driver's threads do not exist in a fork.
   pthread_atfork(nullptr, nullptr, [] { State = CUDA_ERROR_NOT_INITIALIZED; });
   // What runs after this may find the OpenCL driver destroyed.
-  atexit([] {
-    drainAtExit();
-    State = CUDA_ERROR_DEINITIALIZED;
-  });
+  on_exit(
+      [](int Status, void *) {
+        drainAtExit();
+        State = CUDA_ERROR_DEINITIALIZED;
+        // The program may have ignored the error. With glibc, a second exit
+        // goes on with the other handlers, and its status counts.
+        if (HasFailedCheck && Status == EXIT_SUCCESS)
+          exit(EXIT_FAILURE);
+      },
+      nullptr);
   return State = CUDA_SUCCESS;
 }
 

@@ -40,6 +40,8 @@ std::shared_ptr<Allocation> Allocation::find(Address At) {
 Address Allocation::giveToProgram() {
   if (From && !Self)
     From->take(Size);
+  if (isBuffer() || device().info().IsHost)
+    device().Runtime.allow(Start, Size);
   Self = shared_from_this();
   return Start;
 }
@@ -47,6 +49,7 @@ Address Allocation::giveToProgram() {
 void Allocation::free() {
   if (From && Self)
     From->Used -= Size;
+  device().Runtime.forbid(Start);
   Self.reset();
 }
 

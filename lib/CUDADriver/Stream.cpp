@@ -151,6 +151,9 @@ CUresult Stream::keep(std::any Object) {
 
 std::optional<Buffer> Stream::reuseFreed(size_t Bytes) {
   releaseKept();
+  // It would hide a use after the free.
+  if (device().Options.Check)
+    return std::nullopt;
   for (auto &[Point, Object] : reverse(Kept))
     if (auto *Memory = std::any_cast<Buffer>(&Object);
         Memory && Memory->size() >= Bytes && Memory->size() / 2 <= Bytes) {

@@ -15,7 +15,7 @@ function(ptx2spv_add_device_sources)
   endforeach()
 endfunction()
 
-foreach(part Arithmetic Async Maths Services Textures Threads)
+foreach(part Arithmetic Async Checks Maths Services Textures Threads)
   add_subdirectory(${part})
 endforeach()
 

@@ -38,6 +38,8 @@ public:
   /// compiled from, where the input says.
   virtual void pointAtOriginalSource(llvm::Module &M, const ModulePart &Part,
                                      const llvm::SourceMgr &Sources) const {}
+  virtual void pointAtOriginalSource(CheckInfo &Checks, const ModulePart &Part,
+                                     const llvm::SourceMgr &Sources) const {}
 
   virtual llvm::Error printPTX(llvm::raw_ostream &OS) const = 0;
 };

@@ -31,6 +31,10 @@ public:
                              const SourceMgr &Sources) const override {
     applySourcePositions(M, Part, Sources);
   }
+  void pointAtOriginalSource(CheckInfo &Checks, const ModulePart &Part,
+                             const SourceMgr &Sources) const override {
+    applySourcePositions(Checks, Part, Sources);
+  }
   Error printPTX(raw_ostream &OS) const override;
 
 private:
@@ -53,8 +57,8 @@ bool PTXInput::read(ArrayRef<MemoryBufferRef> Sources,
   size_t Size = 0;
   for (MemoryBufferRef Source : Sources)
     Size += Source.getBufferSize();
-  bool Keeps =
-      Size < LargeInput || Options.Emit == Stage::PTX || Options.LineInfo;
+  bool Keeps = Size < LargeInput || Options.Emit == Stage::PTX ||
+               Options.LineInfo || Options.Check;
   for (MemoryBufferRef Source : Sources) {
     Owned.push_back(ptx::parse(Source, Diags,
                                Keeps ? ptx::Bodies::Keep : ptx::Bodies::Drop));

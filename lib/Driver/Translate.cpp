@@ -27,7 +27,8 @@ bool Translator::runPipeline(Selection Roots, Stage Last) {
   ModulePart Part = Roots ? ModulePart(Layout, Layout.rootsNamed(*Roots))
                           : ModulePart(Layout, Layout.roots());
   ShardPlan Plan;
-  if (Last >= Stage::LLVM && !Options.Linkable && In->canLoad())
+  if (Last >= Stage::LLVM && !Options.Linkable && !Options.Check &&
+      In->canLoad())
     Plan = planShards(Part);
   bool Done = Plan.Kernels.empty()
                   ? runWhole(Part, Last)
@@ -55,6 +56,9 @@ bool Translator::runWhole(const ModulePart &Part, Stage Last) {
     if (!lowerModule(*M, Options) || Diags.errorCount())
       return false;
     Info = reflect(*M);
+    for (KernelInfo &Kernel : Info.Kernels)
+      if (Kernel.Checks)
+        In->pointAtOriginalSource(*Kernel.Checks, Part, Diags.sources());
   }
   if (Options.LineInfo)
     In->pointAtOriginalSource(*M, Part, Diags.sources());

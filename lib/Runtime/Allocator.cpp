@@ -16,8 +16,12 @@ static constexpr uint64_t SmallestSlab = 4 << 20;
 static constexpr uint64_t LargestSpare = 64 << 20;
 
 /// Even an empty buffer has an address of its own.
-static uint64_t roomFor(uint64_t Bytes) {
-  return alignTo(std::max<uint64_t>(Bytes, 1), Allocator::Alignment);
+uint64_t Allocator::roomFor(uint64_t Bytes) const {
+  return alignTo(std::max<uint64_t>(Bytes, 1), Alignment) + Apart.Margin;
+}
+
+Address Allocator::firstPlaceIn(Address SlabStart) const {
+  return alignTo(SlabStart, Alignment) + (Shares ? Apart.Margin : 0);
 }
 
 /// The entry of \p Map with the last key up to \p At; else the end.
@@ -52,7 +56,7 @@ uint64_t Allocator::takeFree(Address Start) {
 /// Lets go of \p Lock meanwhile.
 void Allocator::releaseSlab(Address Start,
                             std::unique_lock<std::shared_mutex> &Lock) {
-  takeFree(alignTo(Start, Alignment));
+  takeFree(firstPlaceIn(Start));
   Slab Whole = Slabs.extract(Start).mapped().Whole;
   SlabBytes -= Whole.Size;
   ++SlabsVersion;
@@ -67,20 +71,21 @@ void Allocator::releaseSlab(Address Start,
 bool Allocator::grow(uint64_t Bytes, Access By) {
   uint64_t Size = Bytes;
   if (Shares)
-    Size = roomFor(std::max({Bytes, SmallestSlab, SlabBytes / 4}));
+    Size = alignTo(std::max({Bytes, SmallestSlab, SlabBytes / 4}), Alignment);
   // OpenCL need not align as CUDA does. What is left over at the end keeps the
   // gaps of two slabs from ever touching.
-  std::optional<Slab> New = Driver.allocate(Size + Alignment, By);
+  uint64_t Extra = Alignment + firstPlaceIn(0);
+  std::optional<Slab> New = Driver.allocate(Size + Extra, By);
   while (!New && Size > Bytes) {
     Size = std::max(Bytes, alignDown(Size / 2, Alignment));
-    New = Driver.allocate(Size + Alignment, By);
+    New = Driver.allocate(Size + Extra, By);
   }
   if (!New)
     return false;
   Slabs[New->Start] = {*New, By};
   SlabBytes += New->Size;
   ++SlabsVersion;
-  addFree(alignTo(New->Start, Alignment), Size);
+  addFree(firstPlaceIn(New->Start), Size);
   return true;
 }
 
@@ -91,7 +96,13 @@ Expected<Address> Allocator::allocate(uint64_t Bytes, Access By) {
   auto Fit = [&] { return Gaps.lower_bound({Room, 0}); };
   if (Fit() == Gaps.end() && Spare)
     releaseSlab(std::exchange(Spare, 0), Lock);
-  if (!isUInt<56>(Bytes) || (Fit() == Gaps.end() && !grow(Room, By)))
+  auto FindRoom = [&] { return Fit() != Gaps.end() || grow(Room, By); };
+  bool HasRoom = isUInt<56>(Bytes) && FindRoom();
+  if (!HasRoom && isUInt<56>(Bytes) && !Resting.empty()) {
+    wakeResting(0, Lock);
+    HasRoom = FindRoom();
+  }
+  if (!HasRoom)
     return fail(ErrorCode::OutOfMemory,
                 "the device cannot allocate " + Twine(Bytes) + " bytes");
   Address Start = Fit()->second;
@@ -108,9 +119,26 @@ Expected<Address> Allocator::allocate(uint64_t Bytes, Access By) {
 
 void Allocator::release(Address Start) {
   std::unique_lock Lock(Mutex);
-  Held &S = floorOf(Slabs, Start)->second;
-  uint64_t Bytes = Live.extract(Start).mapped(), Room = roomFor(Bytes);
+  uint64_t Bytes = Live.extract(Start).mapped();
   LiveBytes -= Bytes;
+  RestingBytes += Resting.emplace_back(Start, roomFor(Bytes)).second;
+  wakeResting(Apart.RestingBytes, Lock);
+}
+
+/// Frees the oldest until at most \p Kept bytes rest.
+void Allocator::wakeResting(uint64_t Kept,
+                            std::unique_lock<std::shared_mutex> &Lock) {
+  while (RestingBytes > Kept) {
+    auto [Start, Room] = Resting.front();
+    Resting.pop_front();
+    RestingBytes -= Room;
+    makeFree(Start, Room, Lock);
+  }
+}
+
+void Allocator::makeFree(Address Start, uint64_t Room,
+                         std::unique_lock<std::shared_mutex> &Lock) {
+  Held &S = floorOf(Slabs, Start)->second;
   Room += takeFree(Start + Room);
   if (auto Before = floorOf(Free, Start);
       Before != Free.end() && Before->first + Before->second == Start) {

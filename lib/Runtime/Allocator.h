@@ -15,6 +15,7 @@
 
 #include "Memory.h"
 #include <atomic>
+#include <deque>
 #include <map>
 #include <set>
 #include <shared_mutex>
@@ -30,9 +31,17 @@ public:
   /// Arranges for a call once the launches that are queued are done.
   using Deferrer = std::function<void(std::function<void()>)>;
 
+  /// What keeps a stray access from reaching another buffer.
+  struct Spacing {
+    /// Left unused around each buffer. It is a multiple of Alignment.
+    uint64_t Margin = 0;
+    /// So much freed memory waits its turn to be reused.
+    uint64_t RestingBytes = 0;
+  };
+
   /// Unless \p Shares, each buffer starts a slab of its own.
-  Allocator(Memory &Driver, bool Shares, Deferrer AfterLaunches)
-      : Driver(Driver), Shares(Shares),
+  Allocator(Memory &Driver, bool Shares, Spacing Apart, Deferrer AfterLaunches)
+      : Driver(Driver), Shares(Shares), Apart(Apart),
         AfterLaunches(std::move(AfterLaunches)) {}
   Allocator(const Allocator &) = delete;
   ~Allocator();
@@ -59,6 +68,11 @@ private:
   };
   using Stretches = std::map<Address, uint64_t>;
 
+  uint64_t roomFor(uint64_t Bytes) const;
+  Address firstPlaceIn(Address SlabStart) const;
+  void wakeResting(uint64_t Kept, std::unique_lock<std::shared_mutex> &Lock);
+  void makeFree(Address Start, uint64_t Room,
+                std::unique_lock<std::shared_mutex> &Lock);
   bool grow(uint64_t Bytes, Access By);
   std::set<std::pair<uint64_t, Address>> &gapsBeside(Address At);
   void addFree(Address Start, uint64_t Bytes);
@@ -67,6 +81,7 @@ private:
 
   Memory &Driver;
   bool Shares;
+  Spacing Apart;
   Deferrer AfterLaunches;
   mutable std::shared_mutex Mutex;
   std::map<Address, Held> Slabs;
@@ -77,6 +92,9 @@ private:
   /// The sizes of buffers as they were asked for, and of the gaps.
   Stretches Live, Free;
   std::atomic<uint64_t> LiveBytes = 0;
+  /// The start and the room of each, oldest first.
+  std::deque<std::pair<Address, uint64_t>> Resting;
+  uint64_t RestingBytes = 0;
   std::map<Access, std::set<std::pair<uint64_t, Address>>> FreeBySize;
 };
 

@@ -24,13 +24,22 @@ static std::vector<std::string> copyEnvironment() {
   return Entries;
 }
 
+static Allocator::Spacing spacingFor(const ContextOptions &Options,
+                                     const DeviceInfo &Info) {
+  uint64_t Margin =
+      Info.IsCPU ? alignTo(Options.MarginBytes, Allocator::Alignment) : 0;
+  if (Options.Check == CheckLevel::Off)
+    return {Margin};
+  return {std::max(Margin, Allocator::Alignment), /*RestingBytes=*/256 << 20};
+}
+
 ContextState::ContextState(FoundDevice Device, cl_context CL,
                            ContextOptions Given)
     : Id(Device.Id), Info(std::move(Device.Info)), Options(std::move(Given)),
       CL(CL), Driver(Memory::create(*Options.Memory, CL, Id)),
-      Buffers(*Driver, /*Shares=*/hasAddresses(),
+      Buffers(*Driver, /*Shares=*/hasAddresses(), spacingFor(Options, Info),
               [this](auto Free) { Late.add(queues(), std::move(Free)); }),
-      Cache(*Options.CacheFolder, *Options.CacheBytes),
+      Allowed(checks()), Cache(*Options.CacheFolder, *Options.CacheBytes),
       Environment(copyEnvironment()),
       Translator(Options.Translator, Environment, Cache) {}
 
@@ -165,6 +174,10 @@ static Error fillInDefaults(ContextOptions &Options, const DeviceInfo &Info) {
       fwrite(Text.data(), 1, Text.size(), stdout);
       fflush(stdout);
     };
+  if (!Options.Report)
+    Options.Report = [](const std::string &Text) {
+      fputs(Text.c_str(), stderr);
+    };
   if (!Options.Warn)
     Options.Warn = [](const Diagnostic &D) {
       // If errs() cannot write, it changes the exit status.
@@ -203,6 +216,8 @@ TranslateOptions Context::defaults() const {
   TranslateOptions Options;
   Options.Device = State->Info.Best;
   Options.ABI = KernelABI::Context;
+  Options.Check = {.Level = State->Options.Check,
+                   .HasAddresses = State->hasAddresses()};
   return Options;
 }
 
@@ -214,6 +229,7 @@ Statistics Context::statistics() const {
 namespace {
 struct FreeBuffer {
   void operator()(ContextState *) const {
+    State->Allowed.markFreed(Start, State->Launches);
     auto Free = [&Buffers = State->Buffers, Start = Start] {
       Buffers.release(Start);
     };
@@ -234,7 +250,22 @@ struct FreeBuffer {
 };
 } // namespace
 
+void Context::allow(Address Start, size_t Bytes) const {
+  State->Allowed.add({Start, Bytes});
+}
+
+void Context::forbid(Address Start) const {
+  State->Allowed.markFreed(Start, State->Launches);
+}
+
 Expected<Buffer> Context::allocate(size_t Bytes, Access By) const {
+  Expected<Buffer> Result = allocateHidden(Bytes, By);
+  if (Result)
+    allow(Result->address(), Bytes);
+  return Result;
+}
+
+Expected<Buffer> Context::allocateHidden(size_t Bytes, Access By) const {
   const DeviceInfo &Info = State->Info;
   if (By == Access::HostToo && !State->sharesBuffers())
     return fail(ErrorCode::Unsupported,

@@ -10,6 +10,7 @@
 #include "Allocator.h"
 #include "Devices.h"
 #include "LateFrees.h"
+#include "Ledger.h"
 #include "TranslatorClient.h"
 #include "llvm/ADT/ScopeExit.h"
 
@@ -25,6 +26,7 @@ struct ContextState {
   void finishAll();
   void reclaim();
   bool hasAddresses() const { return Options.Memory != MemoryKind::Buffers; }
+  bool checks() const { return Options.Check != CheckLevel::Off; }
   bool hasBestMemory() const { return Options.Memory == Info.Memories.front(); }
   bool sharesBuffers() const { return Info.SharesBuffers && hasBestMemory(); }
   bool isHostMemory() const { return Info.IsHost && hasBestMemory(); }
@@ -54,6 +56,7 @@ struct ContextState {
   const Handle<cl_context, clReleaseContext> CL;
   const std::unique_ptr<Memory> Driver;
   Allocator Buffers;
+  Ledger Allowed;
   LateFrees Late;
   /// For the runtime's own short commands.
   CommandQueue Errands;

@@ -54,6 +54,12 @@ static StringRef explain(Status Failure) {
            "layout that is not supported";
   case Status::NoTensorMemory:
     return "tcgen05.alloc asked for more columns than were free";
+  case Status::IllegalAddress:
+    return "the checker found an illegal address";
+  case Status::MisalignedAddress:
+    return "the checker found a misaligned address";
+  case Status::Race:
+    return "the checker found a race";
   case Status::MissingSharedSize:
     return "the launch did not give the size of dynamic shared memory";
   }

@@ -12,7 +12,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "KernelState.h"
+#include "CheckedLaunches.h"
 #include "ProgramState.h"
+#include "llvm/Demangle/Demangle.h"
 
 using namespace llvm;
 using namespace ptx2spv;
@@ -138,6 +140,7 @@ Expected<Variant &> KernelState::variant(const Adaptation &How) {
   Options.SharedInBuffer |= How.SharedInBuffer;
   Options.PrivateInBuffer |= How.PrivateInBuffer;
   Options.Resident |= How.Resident;
+  Options.Check.PointsToStarts = !How.PointsInside;
 
   auto Progress = Program.Owner->compiling(Name);
   Expected<std::shared_ptr<Executable>> Code = Program.codeOf(Name, Options);
@@ -268,6 +271,18 @@ Expected<const Variant &> KernelState::usual() {
   return *Usual;
 }
 
+/// A kernel that reads the size may be ready for 0, and the checker has a
+/// better report.
+void KernelState::warnOfMissingShared(const KernelInfo &Usual,
+                                      const Launch &Shape) {
+  if (Usual.DynamicShared && !Shape.SharedBytes && !Usual.SharedInBuffer &&
+      !Usual.ReadsDynamicSize && !Usual.Checks &&
+      !std::exchange(HasWarnedOfShared, true))
+    Program.Owner->warn("'" + demangle(Name) +
+                        "' uses dynamic shared memory, but its launch gives "
+                        "it 0 bytes");
+}
+
 Expected<Variant &> KernelState::prepare(const Launch &Shape,
                                          ArrayRef<KernelArg> Arguments) {
   std::scoped_lock Lock(Mutex);
@@ -278,6 +293,7 @@ Expected<Variant &> KernelState::prepare(const Launch &Shape,
     return E;
   if (Error E = checkShape(V->Info, Shape))
     return E;
+  warnOfMissingShared(V->Info, Shape);
   if (!Program.canTranslate()) {
     if (Error E = checkAddresses(*V))
       return E;
@@ -300,6 +316,8 @@ Expected<Variant &> KernelState::prepare(const Launch &Shape,
   // What is refused is not built first.
   if (!(V = variant(How)))
     return V;
+  How.PointsInside =
+      V->Info.Checks && !pointsToStarts(V->Code->Owner, V->Info, Arguments);
   How.Resident = V->Code->Info.Context && mustBeResident(V->Info, Shape);
   if (!(V = variant(How)))
     return V;

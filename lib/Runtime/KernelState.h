@@ -24,6 +24,8 @@ struct Adaptation {
   bool SharedInBuffer = false;
   bool PrivateInBuffer = false;
   bool Resident = false;
+  /// The opposite of CheckOptions::PointsToStarts.
+  bool PointsInside = false;
 
   auto operator<=>(const Adaptation &) const = default;
 };
@@ -45,8 +47,10 @@ private:
   llvm::Expected<Variant &> variant(const Adaptation &How);
   llvm::Error fitMemory(Adaptation &How, const Launch &Shape);
   llvm::Expected<Variant &> fitBlock(Adaptation How, const Launch &Shape);
+  void warnOfMissingShared(const KernelInfo &Usual, const Launch &Shape);
 
   std::string Name;
+  bool HasWarnedOfShared = false;
   std::mutex Mutex;
   std::map<Adaptation, Variant> Variants;
 };

@@ -13,6 +13,7 @@
 
 using namespace llvm;
 using namespace ptx2spv::device;
+using ptx2spv::runtime::Finding;
 
 namespace {
 
@@ -93,14 +94,26 @@ static void printAssertion(raw_ostream &OS, RecordReader &In) {
   OS << "] Assertion `" << In.text() << "` failed.\n";
 }
 
+static Finding readFinding(RecordReader &In) {
+  auto Ids = [&] {
+    return ptx2spv::Dim3{uint32_t(In.number()), uint32_t(In.number()),
+                         uint32_t(In.number())};
+  };
+  return {In.number(), In.number(), In.number(), Ids(), Ids()};
+}
+
 std::string ptx2spv::runtime::formatRecords(StringRef Records,
-                                            std::string *Assertions) {
+                                            std::string *Assertions,
+                                            std::vector<Finding> &Findings) {
   std::string Text;
   raw_string_ostream OS(Text), Failures(Assertions ? *Assertions : Text);
   while (uint32_t Size = RecordReader(Records).word()) {
     RecordReader In(Records.slice(sizeof(Size), Size));
-    if (RecordKind(In.word()) == RecordKind::Assertion)
+    auto Kind = RecordKind(In.word());
+    if (Kind == RecordKind::Assertion)
       printAssertion(Failures, In);
+    else if (Kind == RecordKind::Finding)
+      Findings.push_back(readFinding(In));
     else
       printFormatted(OS, In);
     Records = Records.substr(Size);

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "ProgramState.h"
+#include "ptx2spv/DeviceLib/Heap.h"
 #include "ptx2spv/Support/LinkageName.h"
 
 using namespace llvm;
@@ -34,7 +35,11 @@ makeExecutable(const Context &Owner, std::string Code, StringRef JSON,
   return Result;
 }
 
-ProgramState::~ProgramState() { Owner->Translator.forget(Source); }
+ProgramState::~ProgramState() {
+  Owner->Translator.forget(Source);
+  for (Address Start : Allowed)
+    Owner.forbid(Start);
+}
 
 Error ProgramState::open() {
   if (Whole) {
@@ -68,6 +73,23 @@ Access ProgramState::storageAccess() const {
              : Access::Device;
 }
 
+/// The checker keeps them from the status and from the heap's map.
+void ProgramState::allowKernelsInto(const ContextInfo &Image) {
+  auto Allow = [&](uint64_t Offset, uint64_t Size, Ledger::Entry::Kind Is) {
+    if (Size)
+      Owner->Allowed.add({Allowed.emplace_back(context() + Offset), Size, Is});
+  };
+  uint64_t End =
+      std::max(Image.HeapMap.value_or(Image.Size), ContextInfo::FirstVariable);
+  Allow(ContextInfo::FirstVariable, End - ContextInfo::FirstVariable,
+        Ledger::Entry::Kind::Variables);
+  if (Image.Heap)
+    Allow(*Image.Heap,
+          alignDown(options().HeapSize, device::HeapGranule) *
+              device::CheckedHeapSpread,
+          Ledger::Entry::Kind::Heap);
+}
+
 /// Kernels may be running. But none has reached what is written here, or its
 /// own translation would have had it written.
 Error ProgramState::initialize(const ContextInfo &Image) {
@@ -76,15 +98,18 @@ Error ProgramState::initialize(const ContextInfo &Image) {
     return Owner->lacksAddresses("a variable is aligned to " +
                                  Twine(Image.Alignment) + " bytes");
   if (!Storage.address()) {
-    Expected<Buffer> Padded = Owner.zeros(
+    Expected<Buffer> Padded = Owner.allocateHidden(
         SaturatingAdd(Image.Size, Image.Alignment - 1), storageAccess());
     if (!Padded)
       return Padded.takeError();
+    if (Error E = Owner->clear(Padded->address(), Padded->size()))
+      return E;
     // A queue may have the last handle, and must not wait for other queues.
     Padded->freeLate();
     Storage = Padded->slice(
         offsetToAlignment(Padded->address(), Align(Image.Alignment)),
         Image.Size);
+    allowKernelsInto(Image);
   }
   // Each copy waits for the device, so neighbours are joined.
   std::vector<std::pair<uint64_t, std::string>> Runs;

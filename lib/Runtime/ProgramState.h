@@ -47,6 +47,7 @@ public:
 
 private:
   llvm::Error initialize(const ContextInfo &Image);
+  void allowKernelsInto(const ContextInfo &Image);
   llvm::Error copyPlainVariable(llvm::StringRef Name, const Buffer &Bytes,
                                 bool Write);
   llvm::Expected<Status> takeStatus();
@@ -64,6 +65,8 @@ private:
   std::map<size_t, Buffer> Variables;
   llvm::StringSet<> Managed;
   Buffer Storage;
+  /// The parts of it that are in the checker's ledger.
+  llvm::SmallVector<Address, 2> Allowed;
   /// The offsets of the data and addresses that have been written there.
   llvm::DenseSet<uint64_t> WrittenData, WrittenAddresses;
   std::optional<Variant> VariableKernel;

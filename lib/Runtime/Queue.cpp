@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "CheckedLaunches.h"
 #include "HostCalls.h"
 #include "Output.h"
 #include "ProgramState.h"
@@ -63,7 +64,7 @@ public:
 
 private:
   Error emptyOutput();
-  Error printOutput();
+  Expected<Status> printOutput();
   void suspect(const std::shared_ptr<KernelState> &Kernel);
   Error reserve(Buffer &Kept, uint64_t Bytes);
   Error clear(Address Start, size_t Bytes) const;
@@ -91,6 +92,7 @@ private:
     uint64_t Failures;
   };
   SmallVector<Suspect> Suspects;
+  CheckedLaunches Checked;
 };
 
 Error QueueState::emptyOutput() {
@@ -99,12 +101,13 @@ Error QueueState::emptyOutput() {
   return Output.write({reinterpret_cast<char *>(&Empty), sizeof(Empty)});
 }
 
-Error QueueState::printOutput() {
+/// Gives the failure that the checker has found, if any.
+Expected<Status> QueueState::printOutput() {
   device::OutputHeader Header = {};
   if (Error E = Owner->read(&Header, Output.address(), sizeof(Header)))
     return E;
   if (!Header.Used && !Header.Lost)
-    return Error::success();
+    return Status::Ok;
   size_t Capacity = Output.size() - sizeof(Header);
   Expected<std::vector<char>> Records =
       Output.slice(sizeof(Header), std::min<size_t>(Header.Used, Capacity))
@@ -113,16 +116,22 @@ Error QueueState::printOutput() {
     return Records.takeError();
   const ContextOptions &Options = Owner->Options;
   std::string Assertions;
+  std::vector<Finding> Findings;
   Options.Print(formatRecords({Records->data(), Records->size()},
-                              Options.PrintAssertions ? &Assertions : nullptr));
+                              Options.PrintAssertions ? &Assertions : nullptr,
+                              Findings));
   if (!Assertions.empty())
     Options.PrintAssertions(Assertions);
-  if (Header.Lost)
+  if (Header.Lost && Findings.empty())
     Owner->warn("the output of " + Twine(Header.Lost) +
                 (Header.Lost == 1 ? " call" : " calls") +
                 " of printf did not fit in its buffer of " + Twine(Capacity) +
                 " bytes");
-  return emptyOutput();
+  if (Error E = emptyOutput())
+    return E;
+  return Findings.empty()
+             ? Status::Ok
+             : Checked.report(Owner.state(), Findings, !Header.Lost);
 }
 
 void QueueState::suspect(const std::shared_ptr<KernelState> &Kernel) {
@@ -135,7 +144,7 @@ void QueueState::suspect(const std::shared_ptr<KernelState> &Kernel) {
 Error QueueState::reserve(Buffer &Kept, uint64_t Bytes) {
   if (Kept.size() >= Bytes)
     return Error::success();
-  if (Error E = Owner.allocate(Bytes).moveInto(Kept))
+  if (Error E = Owner.allocateHidden(Bytes).moveInto(Kept))
     return E;
   Kept.freeLate();
   return Error::success();
@@ -233,6 +242,7 @@ Error QueueState::launch(const std::shared_ptr<KernelState> &Kernel,
     if (Error E = reserve(Workspace, WorkspaceBytes))
       return E;
     Extras.Workspace = Workspace.address();
+    Owner.allow(Extras.Workspace, WorkspaceBytes);
     if (Error E = clear(Extras.Workspace, WorkspaceBytes))
       return E;
   }
@@ -244,6 +254,9 @@ Error QueueState::launch(const std::shared_ptr<KernelState> &Kernel,
   }
 
   std::scoped_lock Reports(Reporting);
+  if (V->Info.Checks)
+    if (Error E = Checked.add(Owner, Kernel, *V, Shape, Arguments, Extras))
+      return E;
   bool MayFail = V->CanFail || V->Info.Resident, MayReport = Prints || MayFail;
   if (MayFail)
     suspect(Kernel);
@@ -305,10 +318,10 @@ Error QueueState::poll() {
   Expected<bool> IsDone = isComplete(Reporter.get());
   if (!IsDone)
     return IsDone.takeError();
-  if (*IsDone && std::exchange(MayHavePrinted, false))
-    if (Error E = printOutput())
-      return E;
   Status Failure = Status::Ok;
+  if (*IsDone && std::exchange(MayHavePrinted, false))
+    if (Error E = printOutput().moveInto(Failure))
+      return E;
   for (Suspect &S : Suspects) {
     Expected<Status> Found = S.Kernel->Program.failureSince(S.Failures);
     if (!Found)
@@ -316,12 +329,16 @@ Error QueueState::poll() {
     if (Failure == Status::Ok)
       Failure = *Found;
   }
+  // Only the report can say which mistake it was.
+  if (Failure == Status::IllegalAddress && !*IsDone)
+    return Error::success();
   if (Failure == Status::Trap && !LackedWorkspace.empty())
     Owner->warn("if '" + demangle(LackedWorkspace) +
                 "' synchronises its grid, it needs a cooperative launch");
   if (*IsDone) {
     LackedWorkspace.clear();
     Suspects.clear();
+    Checked.clear();
     Reporter.reset();
     NeedsPolling = false;
   }

@@ -17,7 +17,7 @@ Expected<std::unique_ptr<GridRunner>> GridRunner::create(const Context &Owner) {
   Expected<CommandQueue> CL = Owner->createQueue();
   if (!CL)
     return CL.takeError();
-  Expected<Buffer> Progress = Owner.allocate(sizeof(GridProgress));
+  Expected<Buffer> Progress = Owner.allocateHidden(sizeof(GridProgress));
   if (!Progress)
     return Progress.takeError();
   Progress->freeWithoutWaiting();

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Variant.h"
+#include "ptx2spv/DeviceLib/Checks.h"
 
 using namespace llvm;
 using namespace ptx2spv;
@@ -30,10 +31,32 @@ Error Variant::build() {
   return Error::success();
 }
 
+/// What the checks for races keep after the dynamic shared memory.
+static uint64_t raceStateBytes(const KernelInfo &Info, const Launch &Shape) {
+  if (!Info.Checks || Info.Checks->Watched.empty())
+    return 0;
+  uint64_t Places =
+      CheckInfo::placesOf(Info.Checks->Watched) + Shape.SharedBytes;
+  return sizeof(uint64_t) +
+         device::race::stateBytes(divideCeil(Shape.Block.volume(), WarpSize),
+                                  Places, Info.Checks->CellShift);
+}
+
 uint64_t Variant::sharedBytes(const Launch &Shape) const {
+  if (!Info.DynamicShared)
+    return Info.SharedBytes;
   // Intel's CPU runtime takes this from its stack, which must stay aligned.
-  return Info.DynamicShared ? alignTo(Info.SharedBytes + Shape.SharedBytes, 128)
-                            : Info.SharedBytes;
+  return alignTo(
+      Info.SharedBytes + Shape.SharedBytes + raceStateBytes(Info, Shape), 128);
+}
+
+/// With the margin that the device has room for.
+uint64_t Variant::localBytes(const Launch &Shape) const {
+  const ContextState &Owner = Code->Owner;
+  uint64_t Needed = sharedBytes(Shape);
+  uint64_t Margin = Owner.Info.IsCPU ? Owner.Options.MarginBytes : 0;
+  return std::max(
+      Needed, alignDown(std::min(Needed + Margin, Owner.Info.LocalBytes), 128));
 }
 
 Error Variant::passPointer(unsigned Index, Address At, Objects &Kept) {
@@ -69,17 +92,21 @@ Error Variant::passValue(unsigned Index, StringRef Bytes) {
 Error Variant::passExtras(const Launch &Shape, const LaunchExtras &Extras,
                           Objects &Kept) {
   unsigned Index = Info.Parameters.size();
+  for (uint64_t Extent : Extras.Extents)
+    if (Error E = passValue(Index++, KernelArg(Extent).bytes()))
+      return E;
   if (Info.DynamicShared)
     if (Error E = Info.SharedInBuffer
                       ? passPointer(Index++, Extras.Shared, Kept)
                       : check(clSetKernelArg(CL.get(), Index++,
-                                             sharedBytes(Shape), nullptr),
+                                             localBytes(Shape), nullptr),
                               "sizing shared memory"))
       return E;
   const uint64_t Values[] = {
-      Extras.Context,   Extras.Output, sharedBytes(Shape), Extras.FirstBlock,
-      Shape.Grid.X,     Shape.Grid.Y,  Shape.Grid.Z,       Extras.Private,
-      Extras.Workspace, Extras.GridId, Extras.Progress,    Extras.Pass};
+      Extras.Context,   Extras.Output,    sharedBytes(Shape), Extras.FirstBlock,
+      Shape.Grid.X,     Shape.Grid.Y,     Shape.Grid.Z,       Extras.Private,
+      Extras.Workspace, Extras.GridId,    Extras.Progress,    Extras.Pass,
+      Extras.Ranges,    Shape.SharedBytes};
   static_assert(std::size(Values) == std::size(HiddenNames));
   for (HiddenArgument Argument : Info.Hidden) {
     uint64_t Value = Values[size_t(Argument)];

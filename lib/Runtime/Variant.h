@@ -27,6 +27,9 @@ struct LaunchExtras {
   /// For a resident grid.
   Address Progress = 0;
   uint64_t Pass = 0;
+  /// For the checker.
+  Address Ranges = 0;
+  std::vector<uint64_t> Extents;
 };
 
 /// The number in the first eight bytes of an argument.
@@ -75,6 +78,7 @@ public:
 private:
   using Objects = llvm::SmallVectorImpl<MemoryObject>;
 
+  uint64_t localBytes(const Launch &Shape) const;
   bool reachesUnnamedMemory(llvm::ArrayRef<KernelArg> Arguments) const;
   llvm::Error passPointer(unsigned Index, Address At, Objects &Kept);
   llvm::Error passValue(unsigned Index, llvm::StringRef Bytes);

@@ -1,5 +1,6 @@
 ptx2spv_add_library(Support
   Channel.cpp
+  Checks.cpp
   ChildProcess.cpp
   DiagnosticEngine.cpp
   Diagnostics.cpp

@@ -51,6 +51,37 @@ static auto fieldsOf(const ParameterInfo &) {
                     optionalField("alignment", &ParameterInfo::Alignment));
 }
 
+static auto fieldsOf(const SourceLine &) {
+  return std::tuple(field("file", &SourceLine::File),
+                    field("line", &SourceLine::Line),
+                    field("column", &SourceLine::Column));
+}
+
+static auto fieldsOf(const CheckedObject &) {
+  return std::tuple(field("kind", &CheckedObject::Is),
+                    optionalField("name", &CheckedObject::Name),
+                    optionalField("index", &CheckedObject::Index),
+                    optionalField("size", &CheckedObject::Size));
+}
+
+static auto fieldsOf(const CheckSite &) {
+  return std::tuple(field("lines", &CheckSite::Lines),
+                    optionalField("in_ptx", &CheckSite::IsInPTX),
+                    field("action", &CheckSite::Action),
+                    field("bytes", &CheckSite::Bytes),
+                    field("alignment", &CheckSite::Alignment),
+                    optionalField("object", &CheckSite::Object),
+                    optionalField("followers", &CheckSite::Followers),
+                    optionalField("offset", &CheckSite::Offset));
+}
+
+static auto fieldsOf(const CheckInfo &) {
+  return std::tuple(field("sites", &CheckInfo::Sites),
+                    field("extents", &CheckInfo::Extents),
+                    field("watched", &CheckInfo::Watched),
+                    field("cell_shift", &CheckInfo::CellShift));
+}
+
 static auto fieldsOf(const KernelInfo &) {
   return std::tuple(
       field("name", &KernelInfo::Name),
@@ -73,7 +104,8 @@ static auto fieldsOf(const KernelInfo &) {
       optionalField("resident", &KernelInfo::Resident),
       optionalField("threads", &KernelInfo::Threads),
       optionalField("threads_reason", &KernelInfo::ThreadsReason),
-      field("emulated", &KernelInfo::Emulated));
+      field("emulated", &KernelInfo::Emulated),
+      optionalField("checks", &KernelInfo::Checks));
 }
 
 static auto fieldsOf(const VariableInfo &) {
@@ -100,7 +132,9 @@ static auto fieldsOf(const ContextInfo &) {
   return std::tuple(field("size", &ContextInfo::Size),
                     field("alignment", &ContextInfo::Alignment),
                     field("data", &ContextInfo::Data),
-                    field("addresses", &ContextInfo::Addresses));
+                    field("addresses", &ContextInfo::Addresses),
+                    optionalField("heap_map", &ContextInfo::HeapMap),
+                    optionalField("heap", &ContextInfo::Heap));
 }
 
 static auto fieldsOf(const SkippedKernel &) {
@@ -149,6 +183,10 @@ static void writeValue(json::OStream &J, StringRef Bytes) {
 
 static void writeValue(json::OStream &J, ParameterKind Kind) {
   J.value(spelling(Kind));
+}
+
+static void writeValue(json::OStream &J, CheckedObject::Kind Kind) {
+  J.value(int(Kind));
 }
 
 static void writeValue(json::OStream &J, HiddenArgument Argument) {
@@ -203,6 +241,14 @@ std::string Reflection::str() const {
   return Text;
 }
 
+std::string CheckInfo::str() const {
+  std::string Text;
+  raw_string_ostream OS(Text);
+  json::OStream J(OS);
+  writeValue(J, *this);
+  return Text;
+}
+
 // Reading. llvm::json finds fromJSON() by argument-dependent lookup.
 
 static bool readFields(const json::Value &Value, HasFields auto &Record,
@@ -243,6 +289,15 @@ static bool fromJSON(const json::Value &Value, ParameterKind &Result,
     }
   Path.report("expected \"pointer\" or \"value\"");
   return false;
+}
+
+static bool fromJSON(const json::Value &Value, CheckedObject::Kind &Result,
+                     json::Path Path) {
+  int Number = 0;
+  if (!json::fromJSON(Value, Number, Path))
+    return false;
+  Result = CheckedObject::Kind(Number);
+  return true;
 }
 
 static bool fromJSON(const json::Value &Value, HiddenArgument &Result,
@@ -327,4 +382,8 @@ static bool fromJSON(const json::Value &Value, Reflection &Result,
 Expected<Reflection> Reflection::parse(StringRef JSON) {
   JSON.consume_front("\xEF\xBB\xBF");
   return json::parse<Reflection>(JSON, "reflection");
+}
+
+Expected<CheckInfo> CheckInfo::parse(StringRef JSON) {
+  return json::parse<CheckInfo>(JSON, "checks");
 }

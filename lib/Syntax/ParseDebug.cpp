@@ -54,8 +54,8 @@ bool Parser::parseDebugDirective() {
     return true;
 
   require(Tok.loc(), "'" + Tok.Text + "'", 94);
-  SourcePosition Unused;
-  return accept(".loc_intermediate") ? parseSourcePosition(Unused)
+  SourcePoint Unused;
+  return accept(".loc_intermediate") ? parseSourcePoint(Unused)
                                      : parseIntermediateSource();
 }
 
@@ -85,28 +85,27 @@ bool Parser::parseFile() {
   return true;
 }
 
-bool Parser::parseSourcePosition(SourcePosition &Position) {
+bool Parser::parseSourcePoint(SourcePoint &Point) {
   uint64_t File, Line, Column;
   if (!expectCount(File, 0, UINT32_MAX, "a file's index") ||
       !expectCount(Line, 0, UINT32_MAX, "a line number") ||
       !expectCount(Column, 0, UINT32_MAX, "a column"))
     return false;
-  Position = {uint32_t(Current->Instructions.size()), uint32_t(File),
-              uint32_t(Line), uint32_t(Column)};
+  Point = {uint32_t(File), uint32_t(Line), uint32_t(Column)};
   return true;
 }
 
 bool Parser::parseLoc() {
-  SourcePosition Position;
-  if (!parseSourcePosition(Position))
+  SourcePosition &Position = Current->SourcePositions.emplace_back();
+  Position.Position = Current->Instructions.size();
+  if (!parseSourcePoint(Position))
     return false;
-  Current->SourcePositions.push_back(Position);
   while (accept(Token::Comma)) {
     if (accept("function_name")) {
       if (!parseSectionValue())
         return false;
     } else if (accept("inlined_at")) {
-      if (!parseSourcePosition(Position))
+      if (!parseSourcePoint(Position.InlinedAt.emplace()))
         return false;
     } else {
       return expectedOneOf("'function_name' or 'inlined_at'",

@@ -140,7 +140,7 @@ private:
   bool parseDebugDirective();
   bool parseFile();
   bool parseLoc();
-  bool parseSourcePosition(SourcePosition &Position);
+  bool parseSourcePoint(SourcePoint &Point);
   bool parseSection();
   bool parseSectionValue();
   bool parseIntermediateSource();

@@ -33,9 +33,10 @@ using namespace ptx2spv;
 
 static constexpr StringLiteral Prefix = "ptx2spv-verify-";
 static constexpr StringLiteral StageNames[] = {
-    "canonicalize", "interface", "calls",    "textures",    "services",
-    "async",        "matrix",    "atomics",  "scalar",      "threads",
-    "memory",       "optimize",  "legalize", "workarounds", "spirv"};
+    "canonicalize", "interface", "calls",       "checks",
+    "textures",     "services",  "async",       "matrix",
+    "atomics",      "scalar",    "threads",     "memory",
+    "optimize",     "legalize",  "workarounds", "spirv"};
 static_assert(std::size(StageNames) == size_t(LoweringStage::SPIRV) + 1);
 
 /// The stage that replaces calls of \p Op.

@@ -55,6 +55,16 @@ std::vector<std::string> ptx2spv::flagsAsWords() {
   return Words;
 }
 
+CheckFlag::CheckFlag(cl::OptionCategory &Category)
+    : opt("check", cl::ValueOptional, cl::value_desc("memory,races"),
+          cl::cat(Category),
+          cl::desc("Find stray accesses, and with 'races' those to shared "
+                   "memory that nothing orders")) {}
+
+Expected<CheckLevel> CheckFlag::level() const {
+  return getNumOccurrences() ? parseCheckLevel(getValue()) : CheckLevel::Off;
+}
+
 static std::vector<std::string> ResponseFiles;
 
 ArrayRef<std::string> ptx2spv::responseFiles() { return ResponseFiles; }

@@ -25,6 +25,14 @@ llvm::Error applyFlags(TranslateOptions &Options);
 /// The same flags, as words for applyOption().
 std::vector<std::string> flagsAsWords();
 
+/// `--check` and `--check=LIST`.
+class CheckFlag : public llvm::cl::opt<std::string> {
+public:
+  explicit CheckFlag(llvm::cl::OptionCategory &Category);
+
+  llvm::Expected<CheckLevel> level() const;
+};
+
 /// The files that the command line took more arguments from, with `@FILE`.
 llvm::ArrayRef<std::string> responseFiles();
 

@@ -25,8 +25,9 @@ static constexpr const char *Overview =
     ptx-exec python train.py
     ptx-exec nvcc app.cu -o app
 
-  The exit status is the command's. It is 125 for a wrong option, 126 if the
-  command cannot be run, and 127 if it is not found.
+  The exit status is the command's, but never 0 if --check has found a mistake.
+  It is 125 for a wrong option, 126 if the command cannot be run, and 127 if it
+  is not found.
 )";
 
 static cl::OptionCategory ExecFlags("Device options");
@@ -46,6 +47,7 @@ static cl::opt<std::string>
 static cl::opt<std::string> DeadlockText(
     "deadlock-after", cl::value_desc("SECONDS"), cl::cat(ExecFlags),
     cl::desc("How long a grid may only wait before it fails (default 10)"));
+static CheckFlag Check(ExecFlags);
 
 /// As `env` has them, so that they stand out from the command's own.
 enum ExitStatus { NotSetUp = 125, NotExecutable = 126, NotFound = 127 };
@@ -63,6 +65,8 @@ static Error checkFlags() {
                             !to_integer(DeadlockText, Seconds, 10))
     return createStringError("--deadlock-after takes whole seconds, not '" +
                              DeadlockText + "'");
+  if (Error E = Check.level().takeError())
+    return E;
   TranslateOptions Unused;
   return applyFlags(Unused);
 }
@@ -77,6 +81,8 @@ static void passOnFlags() {
   PassOn(DeviceText, "PTX2SPV_DEVICE");
   PassOn(SMText, "PTX2SPV_SM");
   PassOn(DeadlockText, "PTX2SPV_DEADLOCK_AFTER");
+  if (Check.getNumOccurrences())
+    setVariable("PTX2SPV_CHECK", Check.empty() ? "memory" : Check.getValue());
   if (std::vector<std::string> Words = flagsAsWords(); !Words.empty())
     appendToVariable("PTX2SPV_OPTIONS", join(Words, " "), ' ');
 }

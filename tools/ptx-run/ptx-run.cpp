@@ -42,7 +42,7 @@ static constexpr const char *Overview = R"(run a PTX kernel on an OpenCL device
     surface:f32[8,8]         a surface
 
   The exit status is 1 if the kernel was not run, and 2 if it trapped, failed an
-  assertion or deadlocked.
+  assertion or a check, or deadlocked.
 )";
 
 static cl::OptionCategory RunFlags("Launch options");
@@ -101,6 +101,7 @@ static cl::opt<bool> Hex("hex", cl::cat(RunFlags),
 static cl::opt<unsigned> Repeat(
     "repeat", cl::value_desc("N"), cl::init(1), cl::cat(RunFlags),
     cl::desc("Launch N times, each with fresh buffers, and report the time"));
+static CheckFlag Check(RunFlags);
 
 static constexpr int KernelFailed = 2;
 static const ExitOnError ExitOnErr("ptx-run: error: ");
@@ -176,12 +177,16 @@ static void raiseDefaultStack() {
   pthread_attr_destroy(&Attributes);
 }
 
-static Context openDevice() {
+/// The checker's reports are added to \p Reports.
+static Context openDevice(std::string &Reports) {
   ContextOptions Options = {.Platform = PlatformText,
                             .Device = DeviceText,
                             .OutputBytes = OutputBytes,
                             // Nothing but the kernel writes to its memory.
-                            .DeadlockSeconds = 0};
+                            .DeadlockSeconds = 0,
+                            .Check = ExitOnErr(Check.level()),
+                            .MarginBytes = 1 << 20};
+  Options.Report = [&Reports](const std::string &Text) { Reports += Text; };
   if (MemoryName.getNumOccurrences())
     Options.Memory = ExitOnErr(lookUp(MemoryNames, "memory kind", MemoryName));
   // A kernel may be translated more than once, with the same warnings.
@@ -302,8 +307,8 @@ static void explainFaults() {
   Action.sa_flags = SA_RESETHAND | SA_ONSTACK;
   Action.sa_handler = [](int Signal) {
     constexpr StringLiteral Message =
-        "ptx-run: error: a memory fault during the launch; does the kernel "
-        "stay inside its buffers?\n";
+        "ptx-run: error: a memory fault during the launch; --check finds an "
+        "access that is outside its memory or misaligned\n";
     std::ignore = write(STDERR_FILENO, Message.data(), Message.size());
     raise(Signal);
   };
@@ -364,9 +369,15 @@ static int run() {
   ExitOnErr(applyFlags(Asked));
   Shape.Cluster = Asked.Cluster;
   Shape.Cooperative = Cooperative;
-  if (isSPIRV(Input) || Asked.ABI == KernelABI::Plain)
+  if (isSPIRV(Input) || Asked.ABI == KernelABI::Plain) {
+    if (Check.getNumOccurrences())
+      ExitOnErr(createStringError(
+          isSPIRV(Input) ? "--check needs PTX or LLVM IR, and not a .spv file"
+                         : "--check cannot be used with --abi=plain"));
     raiseDefaultStack();
-  Context C = openDevice();
+  }
+  std::string Reports;
+  Context C = openDevice(Reports);
   // A stored module and its reflection may not belong together.
   ExitOnError ExitOnModuleErr = ExitOnErr;
   if (isSPIRV(Input))
@@ -413,6 +424,7 @@ static int run() {
                            : saveResults(Values, Buffers, OutDir));
   reportStatistics(C);
   if (!Failure.empty()) {
+    errs() << Reports;
     WithColor::error(errs(), "ptx-run") << Failure << '\n';
     return KernelFailed;
   }

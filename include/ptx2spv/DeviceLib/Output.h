@@ -28,7 +28,7 @@ struct OutputHeader {
 
 /// A record starts with its size, a multiple of 4, and then its kind. A size of
 /// 0 ends the records.
-enum class RecordKind : uint32_t { Printf = 1, Assertion };
+enum class RecordKind : uint32_t { Printf = 1, Assertion, Finding };
 
 /// How much of each string an assertion shows.
 inline constexpr int32_t MaxAssertionText = 1000;

@@ -96,11 +96,14 @@ void transfer(auto &Stream, TargetEnv &Device) {
 void transfer(auto &Stream, LoweringOptions &Options) {
   auto &[Optimize, ABI, Device, Parameters, FastMath, FlushToZero, FixedBlock,
          Cluster, SharedInBuffer, PrivateInBuffer, Resident, ForceResumable,
-         Linkable, LineInfo, StackSize, HeapSize, RoundsAs, Textures] = Options;
+         Linkable, LineInfo, StackSize, HeapSize, RoundsAs, Textures, Check] =
+      Options;
   numbers(Stream, Optimize, ABI, FastMath, FlushToZero, SharedInBuffer,
           PrivateInBuffer, Resident, ForceResumable, Linkable, LineInfo,
           StackSize, HeapSize);
   transfer(Stream, Device);
+  auto &[Level, PointsToStarts, HasAddresses] = Check;
+  numbers(Stream, Level, PointsToStarts, HasAddresses);
   Stream.list(Parameters, [&](ParameterOverride &P) {
     Stream.text(P.Kernel);
     numbers(Stream, P.Index, P.IsPointer);

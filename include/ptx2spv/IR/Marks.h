@@ -139,6 +139,8 @@ inline constexpr Flag<Function> NeedsRuntime{"ptx2spv-needs-runtime"};
 inline constexpr Flag<Function> Resident{"ptx2spv-resident"};
 /// A bit for each HiddenArgument that the kernel takes.
 inline constexpr Mark<Function, uint64_t> HiddenArguments{"ptx2spv-hidden"};
+/// What CheckInfo::str() gives.
+inline constexpr Mark<Function, llvm::StringRef> Checks{"ptx2spv-checks"};
 /// On a kernel whose work-items each run several threads.
 inline constexpr Mark<Function, Dim3> WorkGroup{"ptx2spv-work-group"};
 /// A reflection of the context and the variables, which have left the module.

@@ -14,6 +14,8 @@
 
 namespace ptx2spv {
 
+struct CheckInfo;
+
 class ModulePart;
 
 /// Which instructions get their place in the PTX as their debug location.
@@ -32,6 +34,9 @@ importPTX(const ModulePart &Part, llvm::LLVMContext &Context,
 /// Replaces each place in the PTX with the one that its `.loc` names, in \p M,
 /// which was imported from \p Part.
 void applySourcePositions(llvm::Module &M, const ModulePart &Part,
+                          const llvm::SourceMgr &Sources);
+/// The same for the lines of \p Checks, with the calls that each is inlined at.
+void applySourcePositions(CheckInfo &Checks, const ModulePart &Part,
                           const llvm::SourceMgr &Sources);
 
 } // namespace ptx2spv

@@ -56,10 +56,17 @@ struct ContextOptions {
   /// another queue may still release it. Only time in which a thread of the
   /// host waits for the device counts.
   unsigned DeadlockSeconds = 10;
+  /// The checks that defaults() asks for. Freed memory is then reused late.
+  CheckLevel Check = CheckLevel::Off;
+  /// On a CPU, so many unused bytes are kept around each buffer, where a kernel
+  /// that just misses it does no harm.
+  uint32_t MarginBytes = 0;
   /// Takes what kernels print; by default it goes to standard output.
   std::function<void(llvm::StringRef)> Print;
   /// Takes the messages of failed assertions, which otherwise go to Print.
   std::function<void(const std::string &)> PrintAssertions;
+  /// Takes the checker's reports; by default they go to standard error.
+  std::function<void(const std::string &)> Report;
   /// Takes warnings; by default they go to standard error.
   std::function<void(const Diagnostic &)> Warn;
   /// Is told when the translating or building of a kernel begins and ends.
@@ -130,6 +137,14 @@ public:
   llvm::Expected<Buffer> allocate(size_t Bytes,
                                   Access By = Access::Device) const;
   llvm::Expected<Buffer> zeros(size_t Bytes, Access By = Access::Device) const;
+  /// Memory that only the runtime's own code in kernels may use.
+  llvm::Expected<Buffer> allocateHidden(size_t Bytes,
+                                        Access By = Access::Device) const;
+  /// Tells the checker that later launches may use this memory. It knows that
+  /// of a new buffer, but not of the host's memory.
+  void allow(Address Start, size_t Bytes) const;
+  /// Tells it that they may not, though a buffer may still be held.
+  void forbid(Address Start) const;
   /// The size of all buffers whose memory has not been given back.
   uint64_t allocatedBytes() const;
   /// Gives back the memory of buffers that were freed late, and waits for all

@@ -7,6 +7,7 @@
 #ifndef PTX2SPV_SUPPORT_OPTIONS_H
 #define PTX2SPV_SUPPORT_OPTIONS_H
 
+#include "ptx2spv/Support/Checks.h"
 #include "ptx2spv/Support/Dim3.h"
 #include "ptx2spv/Support/TargetEnv.h"
 #include <cstdint>
@@ -78,6 +79,8 @@ struct LoweringOptions {
   /// Round matrix products as this GPU does, which is slower.
   std::optional<TensorCores> RoundsAs;
   std::vector<KnownTexture> Textures;
+  /// Only the runtime sets this, since no other host could run the result.
+  CheckOptions Check;
 
   bool hasPrivateBuffer() const { return PrivateInBuffer || Resident; }
   bool hasSharedBuffer() const { return SharedInBuffer || hasPrivateBuffer(); }

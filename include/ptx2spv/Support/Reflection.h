@@ -12,6 +12,7 @@
 #ifndef PTX2SPV_SUPPORT_REFLECTION_H
 #define PTX2SPV_SUPPORT_REFLECTION_H
 
+#include "ptx2spv/Support/Checks.h"
 #include "ptx2spv/Support/Dim3.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
@@ -75,16 +76,20 @@ enum class HiddenArgument {
   Workspace,
   GridId,
   Progress,
-  Pass
+  Pass,
+  // Only with the checker.
+  Ranges,
+  DynamicBytes
 };
 inline constexpr llvm::StringLiteral HiddenNames[] = {
-    "context", "output",  "shared_stride", "first_block", "grid_x",   "grid_y",
-    "grid_z",  "private", "workspace",     "grid_id",     "progress", "pass"};
+    "context",  "output", "shared_stride", "first_block",  "grid_x",
+    "grid_y",   "grid_z", "private",       "workspace",    "grid_id",
+    "progress", "pass",   "ranges",        "dynamic_bytes"};
 
 inline bool isBuffer(HiddenArgument Argument) {
   using enum HiddenArgument;
   return Argument == Context || Argument == Output || Argument == Private ||
-         Argument == Workspace || Argument == Progress;
+         Argument == Workspace || Argument == Progress || Argument == Ranges;
 }
 
 struct KernelInfo {
@@ -112,6 +117,7 @@ struct KernelInfo {
   std::string Threads;
   std::string ThreadsReason;
   std::vector<std::string> Emulated;
+  std::optional<CheckInfo> Checks;
 };
 
 struct VariableInfo {
@@ -146,10 +152,16 @@ struct ContextAddress {
 /// The buffer that holds a module's state. It starts as zeros, but for these
 /// lists, which are sorted by offset.
 struct ContextInfo {
+  /// The status, a lock and the clock come before it.
+  static constexpr uint64_t FirstVariable = 16;
+
   uint64_t Size = 0;
   uint64_t Alignment = 1;
   std::vector<ContextData> Data;
   std::vector<ContextAddress> Addresses;
+  /// With the checker, the offsets of the heap's map, which follows the last
+  /// variable, and of the heap.
+  std::optional<uint64_t> HeapMap, Heap;
 
   bool operator==(const ContextInfo &) const = default;
 };

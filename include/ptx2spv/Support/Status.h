@@ -27,6 +27,10 @@ enum class Status : uint32_t {
   GridDeadlock = 11,
   UnsupportedDescriptor = 12,
   NoTensorMemory = 13,
+  // Only with the checker.
+  IllegalAddress = 14,
+  MisalignedAddress = 15,
+  Race = 16,
 };
 
 /// The 32-bit module variable that holds the first Status other than Ok.

@@ -190,12 +190,19 @@ struct Label {
   const Function *Prototype = nullptr;
 };
 
-/// A `.loc` directive, which holds from the instruction at Position on.
-struct SourcePosition {
-  uint32_t Position = 0;
+struct SourcePoint {
   uint32_t File = 0;
   uint32_t Line = 0;
   uint32_t Column = 0;
+
+  auto operator<=>(const SourcePoint &) const = default;
+};
+
+/// A `.loc` directive, which holds from the instruction at Position on.
+struct SourcePosition : SourcePoint {
+  uint32_t Position = 0;
+  /// The point of an earlier directive, which may be inlined in turn.
+  std::optional<SourcePoint> InlinedAt;
 };
 
 /// What stands between the instructions of a function or between the symbols

@@ -19,6 +19,8 @@ enum class LoweringStage : uint8_t {
   Interface,
   /// Function pointers, recursion and the dynamic stack.
   Calls,
+  /// The checker, while all accesses are still the program's own.
+  Checks,
   /// Textures and surfaces.
   Textures,
   /// printf, assert, malloc, clocks and traps.

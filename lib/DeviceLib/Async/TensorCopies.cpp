@@ -24,6 +24,7 @@ using Type = TensorMap::Type;
 
 namespace {
 using Words = uint32_t __attribute__((ext_vector_type(4)));
+using Reach = uint64_t __attribute__((ext_vector_type(4)));
 /// Five coordinates, and then the three offsets of im2col.
 using Point = int32_t __attribute__((ext_vector_type(8)));
 
@@ -178,6 +179,22 @@ INLINE uint32_t Box::forEachChunk(SHARED uint8_t *Shared, uint32_t Phase,
     }
   }
   return Rows * Chunks * Bytes;
+}
+
+/// For the checker: the lowest address of the tensor that a copy touches, the
+/// bytes from there to the highest, and the bytes that it has in shared memory.
+DEVICE_FUNCTION([[gnu::noinline]] Reach, tensor_reach)
+(const TensorMap *Map, Point At, uint32_t Rank, TensorMode Mode) {
+  uint64_t Low = ~uint64_t(0), High = 0, Chunks = 0;
+  Box(*Map, At, Rank, Mode)
+      .forEachChunk(nullptr, 0, [&](SHARED Words *, Stretch Part, bool) {
+        ++Chunks;
+        if (Part.Begin == Part.End)
+          return;
+        Low = min(Low, uint64_t(Part.Start) + Part.Begin);
+        High = max(High, uint64_t(Part.Start) + Part.End);
+      });
+  return {Low, High ? High - Low : 0, 16 * Chunks, 0};
 }
 
 static uint32_t roundToTF32(uint32_t Bits) {

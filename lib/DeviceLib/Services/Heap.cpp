@@ -94,10 +94,11 @@ private:
 
 } // namespace
 
-DEVICE_FUNCTION(uint64_t, malloc)
-(GLOBAL char *Heap, GLOBAL uint32_t *Words, uint32_t Granules, uint64_t Bytes) {
+/// The first granule of a new block, or \p Granules if there is no room.
+[[gnu::always_inline]] static uint32_t
+allocate(GLOBAL uint32_t *Words, uint32_t Granules, uint64_t Bytes) {
   if (Bytes == 0 || Bytes > uint64_t(Granules) * HeapGranule)
-    return 0;
+    return Granules;
   HeapMap Map(Words, Granules);
   uint32_t Count = (Bytes + HeapGranule - 1) / HeapGranule;
   // Threads that allocate at once start apart, so they seldom collide.
@@ -105,14 +106,20 @@ DEVICE_FUNCTION(uint64_t, malloc)
   for (;;) {
     uint32_t Begin = Map.findFree(From, Count);
     if (Begin == Granules && From == 0)
-      return 0;
+      return Granules;
     if (Begin != Granules && Map.claim(Begin, Begin + Count)) {
       if (Begin != From)
         __atomic_store_n(Map.hint(), Begin + Count, __ATOMIC_RELAXED);
-      return uint64_t((char *)(Heap + uint64_t(Begin) * HeapGranule));
+      return Begin;
     }
     From = Begin == Granules ? 0 : Begin + 1;
   }
+}
+
+DEVICE_FUNCTION(uint64_t, malloc)
+(GLOBAL char *Heap, GLOBAL uint32_t *Words, uint32_t Granules, uint64_t Bytes) {
+  uint64_t Begin = allocate(Words, Granules, Bytes);
+  return Begin == Granules ? 0 : uint64_t((char *)(Heap + Begin * HeapGranule));
 }
 
 DEVICE_FUNCTION(void, free)
@@ -124,4 +131,33 @@ DEVICE_FUNCTION(void, free)
   HeapMap Map(Words, Granules);
   Map.release(Begin);
   __atomic_fetch_min(Map.hint(), uint32_t(Begin), __ATOMIC_RELAXED);
+}
+
+static GLOBAL uint8_t *marksOf(GLOBAL char *Heap, uint64_t Granules) {
+  return (GLOBAL uint8_t *)Heap + (Granules * CheckedHeapSpread * HeapGranule);
+}
+
+DEVICE_FUNCTION(uint64_t, checked_malloc)
+(GLOBAL char *Heap, GLOBAL uint32_t *Words, uint32_t Granules, uint64_t Bytes) {
+  uint64_t Begin = allocate(Words, Granules, Bytes);
+  if (Begin == Granules)
+    return 0;
+  Begin *= CheckedHeapSpread;
+  GLOBAL uint8_t *Marks = marksOf(Heap, Granules) + Begin;
+  uint64_t Count = (Bytes + HeapGranule - 1) / HeapGranule;
+  for (uint64_t I = 0; I != Count * CheckedHeapSpread; ++I)
+    Marks[I] = I < Count ? min(Bytes - (I * HeapGranule), HeapGranule) : 0;
+  return uint64_t((char *)(Heap + Begin * HeapGranule));
+}
+
+/// The hint stays, so that the block is given out again as late as can be.
+DEVICE_FUNCTION(void, checked_free)
+(GLOBAL char *Heap, GLOBAL uint32_t *Words, uint32_t Granules,
+ uint64_t Address) {
+  uint64_t Begin = (Address - uint64_t((char *)Heap)) / HeapGranule;
+  if (!Address || Begin / CheckedHeapSpread >= Granules)
+    return;
+  for (GLOBAL uint8_t *Mark = marksOf(Heap, Granules) + Begin; *Mark; ++Mark)
+    *Mark |= FreedMark;
+  HeapMap(Words, Granules).release(Begin / CheckedHeapSpread);
 }

@@ -67,3 +67,18 @@ DEVICE_FUNCTION(void, post_assertion)
     Out.text(Condition, MaxAssertionText);
   });
 }
+
+/// DeviceLib/Checks.h says what \p What and \p Where are. The host refines the
+/// status from them.
+DEVICE_FUNCTION(void, post_finding)
+(GLOBAL uint32_t *Failure, GLOBAL OutputHeader *Output, uint64_t Launch,
+ uint64_t What, uint64_t Where) {
+  Record Out;
+  Out.post(Output, RecordKind::Finding, [&] {
+    setStatus(Failure, ptx2spv::Status::IllegalAddress);
+    Out.number(Launch);
+    Out.number(What);
+    Out.number(Where);
+    Out.blockAndThread();
+  });
+}

@@ -82,9 +82,12 @@ static KernelInfo reflectKernel(const Function &F, const Summary &S) {
   for (uint64_t Rest = marks::HiddenArguments.get(F).value_or(0); Rest;
        Rest &= Rest - 1)
     K.Hidden.push_back(HiddenArgument(countr_zero(Rest)));
+  if (std::optional<StringRef> Checks = marks::Checks.get(F))
+    K.Checks = cantFail(CheckInfo::parse(*Checks));
+  size_t Ours =
+      (K.Checks ? K.Checks->Extents : 0) + K.DynamicShared + K.Hidden.size();
   uint64_t End = 0;
-  for (const Argument &Parameter :
-       drop_end(F.args(), K.DynamicShared + K.Hidden.size())) {
+  for (const Argument &Parameter : drop_end(F.args(), Ours)) {
     K.Parameters.push_back(reflectParameter(Parameter, End));
     End = *K.Parameters.back().Offset + K.Parameters.back().Size;
   }

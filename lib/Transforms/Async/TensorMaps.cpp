@@ -22,12 +22,12 @@
 #include "ptx2spv/Support/TensorMap.h"
 #include "ptx2spv/Transforms/Utils/Failures.h"
 #include "ptx2spv/Transforms/Utils/SharedMemory.h"
+#include "ptx2spv/Transforms/Utils/TensorCopies.h"
 #include "llvm/IR/Operator.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
 using namespace ptx2spv;
-using device::TensorMode;
 using ptx::Mod;
 using ptx::Opcode;
 
@@ -83,40 +83,14 @@ static void publish(IRBuilderBase &B, const PTXCall &Call) {
   syncWarp(B);
 }
 
-/// The operand is a generic address, or the name of a variable in any space.
-static Value *mapOf(IRBuilderBase &B, const PTXCall &Call) {
-  Value *Map = Call.operand(Role::Map);
-  if (auto *Named = dyn_cast<PtrToIntOperator>(Map))
-    return B.CreateAddrSpaceCast(Named->getPointerOperand(), B.getPtrTy());
-  return B.CreateIntToPtr(Map, B.getPtrTy());
-}
-
-static Value *pointOf(IRBuilderBase &B, const PTXCall &Call) {
-  Value *Point =
-      Constant::getNullValue(FixedVectorType::get(B.getInt32Ty(), 8));
-  for (auto [Index, V] : enumerate(Call.operands(Role::Coordinates)))
-    Point = B.CreateInsertElement(Point, V, B.getInt32(Index));
-  for (auto [Index, V] : enumerate(Call.operands(Role::Offsets)))
-    Point = B.CreateInsertElement(Point, B.CreateZExt(V, B.getInt32Ty()),
-                                  B.getInt32(TensorMap::MaxRank + Index));
-  return Point;
-}
-
 /// Calls \p Routine for the box at \p Shared, and returns the bytes moved.
 static Value *transfer(IRBuilderBase &B, const PTXCall &Call, StringRef Routine,
                        Value *Shared, ArrayRef<Value *> More = {}) {
-  bool HasFourRows = Call.Op.hasAny(Mod::TileGather4, Mod::TileScatter4);
-  TensorMode Mode = Call.Op.hasAny(Mod::Im2col, Mod::Im2colNoOffs)
-                        ? TensorMode::Im2col
-                    : HasFourRows ? TensorMode::FourRows
-                                  : TensorMode::Tile;
-  unsigned Rank = HasFourRows ? 2 : Call.span(Role::Coordinates).Count;
   Value *Address = sharedAddress(B, Shared);
   Value *Phase = B.CreateAnd(B.CreateSub(Address, readSharedOrigin(B)),
                              SharedOriginAlignment - 1);
-  Values Arguments{mapOf(B, Call),   pointOf(B, Call),
-                   B.getInt32(Rank), B.getInt32(uint32_t(Mode)),
-                   Shared,           Phase};
+  Values Arguments = describeBox(B, Call);
+  Arguments.append({Shared, Phase});
   append_range(Arguments, More);
   Value *Bytes = callDeviceLib(B, Routine, B.getInt32Ty(), Arguments);
   checkDescriptor(B, B.CreateIsNotNull(Bytes));

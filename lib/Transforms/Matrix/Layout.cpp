@@ -76,19 +76,6 @@ static constexpr Step Patterns[][10] = {
 };
 // clang-format on
 
-Shape Shape::of(const ptx::Operation &Op) {
-  for (ptx::Mod Modifier : Op.modifiers()) {
-    StringRef Text = spelling(Modifier);
-    Shape S;
-    auto Size = [&](StringRef Letter, unsigned &Value) {
-      return Text.consume_front(Letter) && !Text.consumeInteger(10, Value);
-    };
-    if (Size("m", S.M) && Size("n", S.N) && Size("k", S.K))
-      return S;
-  }
-  llvm_unreachable("every form of mma and wmma has a shape");
-}
-
 Layout::Layout(Pattern P, unsigned Rows, unsigned Columns, unsigned ElementBits)
     : ElementBits(ElementBits), LaneShift(Log2_32(elementsPerRegister())) {
   auto PlaceOf = [&](Source From) {

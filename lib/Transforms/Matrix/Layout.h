@@ -16,6 +16,7 @@
 #define PTX2SPV_LIB_TRANSFORMS_MATRIX_LAYOUT_H
 
 #include "ptx2spv/Syntax/Operation.h"
+#include "ptx2spv/Transforms/Utils/MatrixShape.h"
 #include "llvm/IR/IRBuilder.h"
 
 namespace ptx2spv::matrix {
@@ -23,13 +24,6 @@ namespace ptx2spv::matrix {
 struct Position {
   llvm::Value *Row;
   llvm::Value *Column;
-};
-
-/// The sizes in a modifier such as `.m16n8k16`.
-struct Shape {
-  unsigned M = 0, N = 0, K = 0;
-
-  static Shape of(const ptx::Operation &Op);
 };
 
 enum class Pattern : uint8_t {

@@ -23,8 +23,8 @@
 using namespace llvm;
 using namespace ptx2spv;
 
-/// Returns the size of the context.
-static uint64_t placeOurVariables(Module &M, const LoweringOptions &Options) {
+static void placeOurVariables(Module &M, const LoweringOptions &Options,
+                              ContextInfo &Context) {
   auto Place = [&](StringRef Name, uint64_t Offset) {
     if (GlobalVariable *Variable = M.getNamedGlobal(Name))
       marks::ContextOffset.set(*Variable, Offset);
@@ -32,17 +32,21 @@ static uint64_t placeOurVariables(Module &M, const LoweringOptions &Options) {
   Place(StatusVariable, 0);
   Place(LockVariable, 4);
   Place(ClockVariable, 8);
-  uint64_t End = marks::ContextEnd.get(M).value_or(0);
+  Context.Size = marks::ContextEnd.get(M).value_or(0);
   if (!marks::HasHeap.isOn(M))
-    return End;
+    return;
   uint64_t Granules = Options.HeapSize / device::HeapGranule;
-  uint64_t Map = alignTo(End, sizeof(uint32_t));
+  uint64_t Map = alignTo(Context.Size, sizeof(uint32_t));
   uint64_t Heap =
       alignTo(Map + sizeof(uint32_t) * device::heapMapWords(Granules),
               device::HeapGranule);
   Place(HeapMapVariable, Map);
   Place(HeapVariable, Heap);
-  return Heap + Granules * device::HeapGranule;
+  Context.Size = Heap + device::heapBytes(Granules, bool(Options.Check));
+  if (Options.Check) {
+    Context.HeapMap = Map;
+    Context.Heap = Heap;
+  }
 }
 
 /// False if the initialiser holds something other than bytes and the addresses
@@ -74,7 +78,7 @@ static bool addInitialValue(ContextInfo &Context, GlobalVariable &Variable,
 void ptx2spv::recordContextImage(Module &M, const LoweringOptions &Options) {
   Reflection Info;
   ContextInfo &Context = Info.Context.emplace();
-  Context.Size = placeOurVariables(M, Options);
+  placeOurVariables(M, Options, Context);
   Context.Alignment = marks::ContextAlignment.get(M).value_or(1);
   for (GlobalVariable &Variable : M.globals()) {
     std::optional<uint64_t> Offset = marks::ContextOffset.get(Variable);

@@ -23,7 +23,6 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Windows.h"
 #include "ptx2spv/IR/LLVMVersion.h"
 #include "ptx2spv/IR/NVVM.h"
 #include "ptx2spv/Transforms/Passes.h"
@@ -32,6 +31,7 @@
 #include "ptx2spv/Transforms/Utils/CallGraph.h"
 #include "ptx2spv/Transforms/Utils/Rewriting.h"
 #include "ptx2spv/Transforms/Utils/Signatures.h"
+#include "ptx2spv/Transforms/Utils/Windows.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"

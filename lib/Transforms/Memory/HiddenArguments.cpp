@@ -112,7 +112,8 @@ bool HiddenArgumentsPass::lower(Module &M, ModuleAnalysisManager &) {
   if (Options.hasSharedBuffer())
     moveBlocksToBuffers(M, Options.hasPrivateBuffer());
   using enum HiddenArgument;
-  for (HiddenArgument Argument : {Workspace, GridId, Progress, Pass})
+  for (HiddenArgument Argument :
+       {Workspace, GridId, Progress, Pass, Ranges, DynamicBytes})
     passToReaders(M, Argument);
   if (Options.Resident)
     for (Function &F : make_filter_range(M, isKernel))

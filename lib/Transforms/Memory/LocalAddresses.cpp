@@ -14,11 +14,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "LocalAddresses.h"
-#include "Windows.h"
 #include "ptx2spv/IR/Refusal.h"
 #include "ptx2spv/Transforms/Utils/DeadInstructions.h"
 #include "ptx2spv/Transforms/Utils/Rewriting.h"
 #include "ptx2spv/Transforms/Utils/Signatures.h"
+#include "ptx2spv/Transforms/Utils/Windows.h"
 #include "llvm/Analysis/Utils/Local.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"

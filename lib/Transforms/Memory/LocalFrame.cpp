@@ -21,12 +21,15 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "HiddenArguments.h"
 #include "LocalAddresses.h"
 #include "LowHalves.h"
 #include "ptx2spv/IR/NVVM.h"
 #include "ptx2spv/Transforms/Passes.h"
 #include "ptx2spv/Transforms/Utils/CallGraph.h"
 #include "ptx2spv/Transforms/Utils/DeadInstructions.h"
+#include "ptx2spv/Transforms/Utils/Frames.h"
+#include "ptx2spv/Transforms/Utils/Rewriting.h"
 #include "ptx2spv/Transforms/Utils/Signatures.h"
 #include "ptx2spv/Transforms/Utils/TurnVariables.h"
 #include "llvm/ADT/MapVector.h"
@@ -35,8 +38,6 @@
 using namespace llvm;
 using namespace ptx2spv;
 
-/// Far from 0, as on a GPU, so that a loop may step below its array.
-static constexpr uint64_t FrameStart = 1 << 24;
 /// That of the widest access. Objects are as aligned as they ask in their
 /// addresses, which is all that a program can see.
 static constexpr Align FrameAlignment = Align::Constant<64>();
@@ -88,11 +89,24 @@ struct Need {
 };
 } // namespace
 
+/// The checker reads the size only in functions that have one kernel.
+static void giveFrameSizes(Module &M,
+                           const DenseMap<Function *, uint64_t> &EndInKernel) {
+  for (CallInst *Read : callsOfBuiltin(M, FrameSizeBuiltin)) {
+    uint64_t End = FrameStart;
+    for (Function *F : functionsReaching({Read}))
+      End = std::max(End, EndInKernel.lookup(F));
+    replaceInstruction(*Read,
+                       ConstantInt::get(Read->getType(), End - FrameStart));
+  }
+}
+
 bool LocalFramePass::lower(Module &M, ModuleAnalysisManager &) {
   if (Options.Linkable)
     return false;
   DenseMap<Function *, Need> OfCallees;
   MapVector<Function *, Value *> Frames;
+  DenseMap<Function *, uint64_t> EndInKernel;
   for (Function *F : functionsCalleesFirst(M)) {
     Need Own = OfCallees.lookup(F);
     OfCallees.erase(F);
@@ -101,6 +115,8 @@ bool LocalFramePass::lower(Module &M, ModuleAnalysisManager &) {
     Own.IsAccessed |= any_of(instructions(*F), makesLocalPointer);
     for (CallInst *Call : callsOf(*F))
       OfCallees[Call->getFunction()].include(Own);
+    if (isKernel(*F))
+      EndInKernel[F] = Own.End;
     if (!Own.IsAccessed)
       continue;
     if (!isKernel(*F))
@@ -114,6 +130,7 @@ bool LocalFramePass::lower(Module &M, ModuleAnalysisManager &) {
           *F, [&](Function &Caller) { return Frames.lookup(&Caller); });
   for (auto [F, Frame] : Frames)
     indexFrame(*F, *Frame);
+  giveFrameSizes(M, EndInKernel);
   createTurnVariables(M);
   return true;
 }

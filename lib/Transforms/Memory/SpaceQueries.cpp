@@ -11,13 +11,13 @@
 //===----------------------------------------------------------------------===//
 
 #include "ConstantSpace.h"
-#include "Windows.h"
 #include "ptx2spv/IR/NVVM.h"
 #include "ptx2spv/Import/PTXCall.h"
 #include "ptx2spv/Transforms/Passes.h"
 #include "ptx2spv/Transforms/Utils/DeadInstructions.h"
 #include "ptx2spv/Transforms/Utils/RareInstructions.h"
 #include "ptx2spv/Transforms/Utils/Rewriting.h"
+#include "ptx2spv/Transforms/Utils/Windows.h"
 
 using namespace llvm;
 using namespace ptx2spv;

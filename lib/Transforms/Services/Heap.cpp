@@ -36,15 +36,11 @@ static Value *callHeap(IRBuilderBase &B, const LoweringOptions &Options,
   noteEmulation(*Call.getFunction(), "malloc");
 
   Module &M = *Call.getModule();
-  Value *Heap = getOrCreateGlobal(
-      M, HeapVariable,
-      ArrayType::get(ArrayType::get(B.getInt8Ty(), device::HeapGranule),
-                     std::max<uint64_t>(Granules, 1)),
-      Align(device::HeapGranule));
+  Value *Heap = getOrCreateHeap(M, Granules, bool(Options.Check));
   Value *Map = getOrCreateGlobal(
       M, HeapMapVariable,
       ArrayType::get(B.getInt32Ty(), device::heapMapWords(Granules)), Align(4));
-  return callDeviceLib(B, Name, Result,
+  return callDeviceLib(B, Options.Check ? "checked_" + Name : Name, Result,
                        {Heap, Map, B.getInt32(Granules), Argument});
 }
 

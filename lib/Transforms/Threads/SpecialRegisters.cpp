@@ -26,6 +26,7 @@
 #include "ptx2spv/Transforms/Utils/RareInstructions.h"
 #include "ptx2spv/Transforms/Utils/Rewriting.h"
 #include "ptx2spv/Transforms/Utils/SeparateKernels.h"
+#include "ptx2spv/Transforms/Utils/SharedMemory.h"
 #include "ptx2spv/Transforms/Utils/Variables.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/Module.h"
@@ -42,16 +43,16 @@ static Value *laneMask(IRBuilderBase &B, uint32_t Pattern) {
 
 /// Cooperative groups keep the state of tiles of several warps at offset 1.
 /// Their header counts on 288 bytes, which it initialises itself.
-static constexpr unsigned ReservedForTiles = 288, ReservedBytes = 320;
+static constexpr unsigned ReservedForTiles = 288;
 
 static Value *reservedSharedMemory(IRBuilderBase &B) {
   constexpr StringLiteral Name = "__ptx2spv_reserved";
   Module &M = *B.GetInsertBlock()->getModule();
   GlobalVariable *Memory = M.getNamedGlobal(Name);
   if (!Memory)
-    Memory =
-        createVariable(M, Name, ArrayType::get(B.getInt8Ty(), ReservedBytes),
-                       nvvm::Shared, Align(8));
+    Memory = createVariable(M, Name,
+                            ArrayType::get(B.getInt8Ty(), ReservedSharedBytes),
+                            nvvm::Shared, Align(8));
   return B.Insert(new PtrToIntInst(Memory, B.getInt32Ty()));
 }
 
@@ -147,9 +148,10 @@ static Value *valueOf(IRBuilderBase &B, RegisterRead Read,
   case Reserved0:
     return B.CreateAdd(reservedSharedMemory(B), B.getInt32(ReservedForTiles));
   case ReservedEnd:
-    return B.CreateAdd(reservedSharedMemory(B), B.getInt32(ReservedBytes));
+    return B.CreateAdd(reservedSharedMemory(B),
+                       B.getInt32(ReservedSharedBytes));
   case ReservedCap:
-    return B.getInt32(ReservedBytes);
+    return B.getInt32(ReservedSharedBytes);
   default:
     return clusterValueOf(B, Read, Cluster);
   }

@@ -14,6 +14,7 @@ target_sources(PTX2SPVTransforms PRIVATE
   Grid.cpp
   Hints.cpp
   Lanes.cpp
+  MatrixShape.cpp
   MemoryTypes.cpp
   RareInstructions.cpp
   Reducible.cpp
@@ -23,6 +24,7 @@ target_sources(PTX2SPVTransforms PRIVATE
   SharedMemory.cpp
   Signatures.cpp
   Subnormals.cpp
+  TensorCopies.cpp
   TurnVariables.cpp
   TypeSplitter.cpp
   Variables.cpp

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "ptx2spv/Transforms/Utils/Variables.h"
+#include "ptx2spv/DeviceLib/Heap.h"
 #include "ptx2spv/IR/NVVM.h"
 #include "llvm/IR/Constants.h"
 
@@ -26,6 +27,15 @@ GlobalVariable *ptx2spv::getOrCreateGlobal(Module &M, StringRef Name, Type *Ty,
   GlobalVariable *Existing = M.getNamedGlobal(Name);
   return Existing ? Existing
                   : createVariable(M, Name, Ty, nvvm::Global, Alignment);
+}
+
+GlobalVariable *ptx2spv::getOrCreateHeap(Module &M, uint64_t Granules,
+                                         bool IsChecked) {
+  Type *Granule = ArrayType::get(Type::getInt8Ty(M.getContext()),
+                                 device::heapBytes(1, IsChecked));
+  return getOrCreateGlobal(
+      M, HeapVariable, ArrayType::get(Granule, std::max<uint64_t>(Granules, 1)),
+      Align(device::HeapGranule));
 }
 
 GlobalVariable &ptx2spv::replaceVariable(GlobalVariable &Old, Type *Ty,

@@ -32,6 +32,13 @@ struct FrameLayout {
   }
 };
 
+/// The local address of a thread's frame. It is far from 0, as on a GPU, so
+/// that a loop may step below its array.
+inline constexpr uint64_t FrameStart = 1 << 24;
+/// A built-in that gives the bytes from there on as an i64, once they are
+/// known.
+inline constexpr llvm::StringLiteral FrameSizeBuiltin = "FrameSize";
+
 /// The block at whose end, for a phi, or else within which \p U happens.
 llvm::BasicBlock *blockOf(const llvm::Use &U);
 

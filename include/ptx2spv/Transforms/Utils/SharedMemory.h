@@ -20,7 +20,10 @@ inline constexpr llvm::StringLiteral SharedOriginSymbol =
     "__ptx2spv_shared_origin";
 inline constexpr unsigned SharedOriginAlignment = 1024;
 
-/// The 32-bit address of that symbol.
+/// From `%reserved_smem_offset_begin` to `%reserved_smem_offset_end`.
+inline constexpr unsigned ReservedSharedBytes = 320;
+
+/// The 32-bit address of SharedOriginSymbol.
 llvm::Value *readSharedOrigin(llvm::IRBuilderBase &B);
 
 /// The conversions between a 32-bit address and a shared pointer.

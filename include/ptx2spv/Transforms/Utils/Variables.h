@@ -21,6 +21,10 @@ llvm::GlobalVariable *createVariable(llvm::Module &M, const llvm::Twine &Name,
 llvm::GlobalVariable *getOrCreateGlobal(llvm::Module &M, llvm::StringRef Name,
                                         llvm::Type *Ty, llvm::Align Alignment);
 
+/// The variable HeapVariable.
+llvm::GlobalVariable *getOrCreateHeap(llvm::Module &M, uint64_t Granules,
+                                      bool IsChecked);
+
 /// Gives \p Old another type or space. Its users see the pointer type they had.
 /// It keeps its initialiser only if it keeps its type.
 llvm::GlobalVariable &replaceVariable(llvm::GlobalVariable &Old, llvm::Type *Ty,

@@ -10,8 +10,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef PTX2SPV_LIB_TRANSFORMS_MEMORY_WINDOWS_H
-#define PTX2SPV_LIB_TRANSFORMS_MEMORY_WINDOWS_H
+#ifndef PTX2SPV_TRANSFORMS_UTILS_WINDOWS_H
+#define PTX2SPV_TRANSFORMS_UTILS_WINDOWS_H
 
 #include "ptx2spv/IR/NVVM.h"
 #include "llvm/IR/IRBuilder.h"
@@ -28,7 +28,7 @@ inline bool hasWindow(unsigned Space) {
 }
 
 /// The high half of the generic addresses in the window of \p Space.
-inline uint32_t windowOf(unsigned Space) { return 0x7f700000 + Space; }
+constexpr uint32_t windowOf(unsigned Space) { return 0x7f700000 + Space; }
 
 inline llvm::Value *isInWindow(llvm::IRBuilderBase &B, llvm::Value *Address,
                                unsigned Space) {
@@ -38,4 +38,4 @@ inline llvm::Value *isInWindow(llvm::IRBuilderBase &B, llvm::Value *Address,
 
 } // namespace ptx2spv
 
-#endif // PTX2SPV_LIB_TRANSFORMS_MEMORY_WINDOWS_H
+#endif // PTX2SPV_TRANSFORMS_UTILS_WINDOWS_H

@@ -1,0 +1,10 @@
+target_sources(PTX2SPVTransforms PRIVATE
+  Accesses.cpp
+  Allocations.cpp
+  Bounds.cpp
+  Checks.cpp
+  Origins.cpp
+  Races.cpp
+  Sites.cpp
+  Variables.cpp
+)
