@@ -63,7 +63,7 @@ DEVICE_FUNCTION(void, post_assertion)
     Out.text(File, MaxAssertionText);
     Out.number(Line);
     Out.text(Function, MaxAssertionText);
-    Out.blockAndThread();
+    forEachId([&](uint32_t Id) { Out.number(Id); });
     Out.text(Condition, MaxAssertionText);
   });
 }
@@ -76,9 +76,9 @@ DEVICE_FUNCTION(void, post_finding)
   Record Out;
   Out.post(Output, RecordKind::Finding, [&] {
     setStatus(Failure, ptx2spv::Status::IllegalAddress);
-    Out.number(Launch);
-    Out.number(What);
-    Out.number(Where);
-    Out.blockAndThread();
+    Out.alignedNumber(Launch);
+    Out.alignedNumber(What);
+    Out.alignedNumber(Where);
+    forEachId([&](uint32_t Id) { Out.alignedNumber(Id); });
   });
 }

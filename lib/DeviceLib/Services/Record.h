@@ -7,9 +7,8 @@
 // A record is put together twice: once to measure it, and once into the room
 // that the thread has then reserved.
 //
-// All of that is in one loop, which a CPU's vectoriser jumps over if no thread
-// enters it. And no fork in it has branches on both sides, or the quirk
-// `missed-joins` would keep each kernel with an `assert` from being vectorised.
+// No fork here has branches on both sides, or the quirk `missed-joins` would
+// keep each kernel with an `assert` from being vectorised.
 //
 //===----------------------------------------------------------------------===//
 
@@ -30,20 +29,21 @@ public:
       put(char(Value));
   }
 
+  /// The same, and with less code, while the record has had only numbers.
+  void alignedNumber(uint64_t Value) {
+    if (Size < Room) {
+      auto *Words = reinterpret_cast<GLOBAL uint32_t *>(Start + Size);
+      Words[0] = Value;
+      Words[1] = Value >> 32;
+    }
+    Size += sizeof(Value);
+  }
+
   /// Up to \p Limit characters, unless that is negative, and a zero.
   void text(const char *Text, int32_t Limit = -1) {
     for (int32_t I = 0; I != Limit && Text[I]; ++I)
       put(Text[I]);
     put(0);
-  }
-
-  void blockAndThread() {
-    number(__nvvm_read_ptx_sreg_ctaid_x());
-    number(__nvvm_read_ptx_sreg_ctaid_y());
-    number(__nvvm_read_ptx_sreg_ctaid_z());
-    number(__nvvm_read_ptx_sreg_tid_x());
-    number(__nvvm_read_ptx_sreg_tid_y());
-    number(__nvvm_read_ptx_sreg_tid_z());
   }
 
   template <typename BodyT>
@@ -87,6 +87,16 @@ private:
   uint32_t Size = 0;
   uint32_t Room = 0;
 };
+
+/// Visits the three ids of the block, and then those of the thread.
+template <typename VisitT> void forEachId(VisitT Visit) {
+  Visit(__nvvm_read_ptx_sreg_ctaid_x());
+  Visit(__nvvm_read_ptx_sreg_ctaid_y());
+  Visit(__nvvm_read_ptx_sreg_ctaid_z());
+  Visit(__nvvm_read_ptx_sreg_tid_x());
+  Visit(__nvvm_read_ptx_sreg_tid_y());
+  Visit(__nvvm_read_ptx_sreg_tid_z());
+}
 
 /// Only the first status stays.
 inline void setStatus(GLOBAL uint32_t *Word, Status Why) {

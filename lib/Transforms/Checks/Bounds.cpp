@@ -136,12 +136,12 @@ uint32_t Bounds::addSites(const Access &A, const Value *Object) {
   return Leader;
 }
 
-Value *Bounds::sizeOf(IRBuilderBase &B, Value &Object) const {
+Value *Bounds::sizeOf(IRBuilderBase &B, Value &Object, Type *Ty) const {
   CheckedObject Described = describeObject(Object);
   if (Described.Is == Kind::DynamicShared)
-    return B.CreateZExt(readDynamicBytes(B), B.getInt64Ty());
+    return B.CreateZExt(readDynamicBytes(B), Ty);
   return Described.Is == Kind::Buffer ? Extents.lookup(&Object)
-                                      : B.getInt64(Described.Size);
+                                      : ConstantInt::get(Ty, Described.Size);
 }
 
 /// As wide as the part of the address that counts.
@@ -151,8 +151,7 @@ static Value *offsetInto(IRBuilderBase &B, Value &Object, const Access &A) {
   if (!IsLow && hasWindow(Start->getType()->getPointerAddressSpace()))
     Start = B.Insert(new AddrSpaceCastInst(Start, B.getPtrTy()));
   auto Number = [&](Value *Pointer) {
-    return B.CreateTrunc(B.Insert(new PtrToIntInst(Pointer, B.getInt64Ty())),
-                         B.getIntNTy(IsLow ? 32 : 64));
+    return B.Insert(new PtrToIntInst(Pointer, B.getIntNTy(IsLow ? 32 : 64)));
   };
   Value *Address = Number(A.Pointer);
   return B.CreateSub(Address, Number(Start));
@@ -174,12 +173,10 @@ Value *Bounds::isInside(IRBuilderBase &B, const Access &A, Value &Object,
     Bytes = B.getInt64(High - Low);
   }
   Type *Ty = Offset->getType();
-  auto Narrowed = [&](Value *V) {
-    return Ty->isIntegerTy(32) ? narrowBytes(B, V) : V;
-  };
   Value *First = B.CreateAdd(Offset, ConstantInt::getSigned(Ty, Low));
-  Value *Size = Narrowed(sizeOf(B, Object));
-  Value *Fits = fits(B, First, Narrowed(Bytes), Size);
+  Value *Size = sizeOf(B, Object, Ty);
+  Value *Fits =
+      fits(B, First, Ty->isIntegerTy(32) ? narrowBytes(B, Bytes) : Bytes, Size);
   if (!mayLeave(A, Object))
     return Fits;
 
@@ -196,7 +193,7 @@ Value *Bounds::isInside(IRBuilderBase &B, const Access &A, Value &Object,
   return Either;
 }
 
-void Bounds::check(IRBuilderBase &B, const Access &A) {
+void Bounds::check(IRBuilderBase &B, const Access &A, Skips *Skipping) {
   Value *Object = objectOf(A);
   if (Following.contains(A.By) || A.Bytes == B.getInt64(0) ||
       (Object && isSurelyRight(A, *Object)))
@@ -223,7 +220,13 @@ void Bounds::check(IRBuilderBase &B, const Access &A) {
     What = B.CreateOr(B.CreateShl(Bytes, device::finding::BytesShift), What);
   }
   Value *IsWrong = B.CreateNot(IsRight);
-  Table.stopIf(B, IsWrong, What, B.CreateSExt(Where, B.getInt64Ty()));
+  Where = B.CreateSExt(Where, B.getInt64Ty());
+  if (!Skipping)
+    return Table.stopIf(B, IsWrong, What, Where);
+  SmallVector<Instruction *> Accesses{A.By};
+  for (auto [Load, Offset] : Followers.lookup(A.By))
+    Accesses.push_back(Load);
+  Skipping->skipIf(B, IsWrong, What, Where, Accesses);
 }
 
 void Bounds::checkFree(IRBuilderBase &B, CallInst &Call) {

@@ -9,7 +9,7 @@
 
 #include "Allocations.h"
 #include "Origins.h"
-#include "Sites.h"
+#include "Skips.h"
 
 namespace ptx2spv::checks {
 
@@ -21,7 +21,8 @@ public:
          const Variables &Named, const ExtentMap &Extents,
          const CheckOptions &Options);
 
-  void check(llvm::IRBuilderBase &B, const Access &A);
+  /// A thread that fails the check exits, unless \p Skipping is given.
+  void check(llvm::IRBuilderBase &B, const Access &A, Skips *Skipping);
   void checkFree(llvm::IRBuilderBase &B, llvm::CallInst &Call);
 
 private:
@@ -33,7 +34,8 @@ private:
   bool mayLeave(const Access &A, const llvm::Value &Object) const;
   llvm::Align alignmentOf(const llvm::Value &Object) const;
   bool isSurelyRight(const Access &A, const llvm::Value &Object) const;
-  llvm::Value *sizeOf(llvm::IRBuilderBase &B, llvm::Value &Object) const;
+  llvm::Value *sizeOf(llvm::IRBuilderBase &B, llvm::Value &Object,
+                      llvm::Type *Ty) const;
   uint32_t addSites(const Access &A, const llvm::Value *Object);
   llvm::Value *isInside(llvm::IRBuilderBase &B, const Access &A,
                         llvm::Value &Object, llvm::Value *Offset);

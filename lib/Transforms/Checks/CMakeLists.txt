@@ -6,5 +6,6 @@ target_sources(PTX2SPVTransforms PRIVATE
   Origins.cpp
   Races.cpp
   Sites.cpp
+  Skips.cpp
   Variables.cpp
 )

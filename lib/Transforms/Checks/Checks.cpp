@@ -120,6 +120,9 @@ static void checkKernel(KernelFunctions &Own, const LoweringOptions &Options) {
   std::optional<Races> Order;
   if (Options.Check.Level == CheckLevel::Races && !Named.shared().empty())
     Order.emplace(Own, Table, Named);
+  std::optional<Skips> Skipping;
+  if (!Order && Skips::suit(Own))
+    Skipping.emplace(*Own.front());
 
   // The kernel is first, since the others may add to it.
   IRBuilder<> B(Own.front()->getContext());
@@ -137,7 +140,7 @@ static void checkKernel(KernelFunctions &Own, const LoweringOptions &Options) {
       if (Order)
         Order->prepare(B, *I);
       forEachAccess(B, *I, [&](const Access &A) {
-        Inside.check(B, A);
+        Inside.check(B, A, Skipping ? &*Skipping : nullptr);
         if (Order)
           Order->check(B, A);
       });
@@ -147,6 +150,8 @@ static void checkKernel(KernelFunctions &Own, const LoweringOptions &Options) {
   }
   if (Order)
     Order->finish(Info);
+  if (Skipping)
+    Skipping->finish(Table);
   marks::Checks.set(*Own.front(), Info.str());
 }
 

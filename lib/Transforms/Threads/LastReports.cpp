@@ -20,11 +20,13 @@
 //===----------------------------------------------------------------------===//
 
 #include "Tails.h"
+#include "ptx2spv/IR/LLVMVersion.h"
 #include "ptx2spv/IR/Marks.h"
 #include "ptx2spv/IR/NVVM.h"
 #include "ptx2spv/IR/Promote.h"
 #include "ptx2spv/Support/Status.h"
 #include "ptx2spv/Transforms/Passes.h"
+#include "ptx2spv/Transforms/Utils/Builtins.h"
 #include "ptx2spv/Transforms/Utils/CallGraph.h"
 #include "ptx2spv/Transforms/Utils/Rewriting.h"
 #include "llvm/ADT/MapVector.h"
@@ -53,8 +55,16 @@ static void defer(ArrayRef<CallInst *> Reports, Instruction &Return,
     return IRBuilder<>(Reader).CreateLoad(Ty, Variable);
   };
   Value *HasFailed = Remember([&](CallInst *) { return B.getTrue(); }, &Return);
-  B.SetInsertPoint(
-      SplitBlockAndInsertIfThen(HasFailed, &Return, /*Unreachable=*/false));
+  // Intel's vectoriser jumps over a loop that no thread enters, but would run
+  // straight code under an empty mask.
+  B.SetInsertPoint(&Return);
+  Value *Once = B.CreateMul(
+      B.CreateZExt(HasFailed, B.getInt32Ty()),
+      B.CreateOr(B.CreateNeg(spirv::createOpaqueZero(B, B.getInt32Ty())), 1));
+  Instruction *Then =
+      SplitBlockAndInsertIfThen(B.CreateIsNotNull(Once), &Return,
+                                /*Unreachable=*/false);
+  B.SetInsertPoint(insertCountedLoop(Once, *Then).first);
   B.SetCurrentDebugLocation(Reports.front()->getDebugLoc());
   auto *Last = B.Insert(cast<CallInst>(Reports.front()->clone()));
   for (Use &Argument : Last->args()) {

@@ -15,6 +15,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "ptx2spv/IR/Marks.h"
 #include "ptx2spv/IR/NVVM.h"
 #include "ptx2spv/Transforms/Passes.h"
 #include "ptx2spv/Transforms/Utils/Builtins.h"
@@ -28,7 +29,15 @@ static bool dropsHighHalf(const Instruction &I) {
   return (isa<TruncInst, BitCastInst>(I) ||
           I.getOpcode() == Instruction::AShr) &&
          I.getOperand(0)->getType()->isIntOrIntVectorTy(64) &&
-         spirv::calledBuiltin(*I.getOperand(0)).empty();
+         spirv::calledBuiltin(*I.getOperand(0)).empty() &&
+         !(isa<Argument>(I.getOperand(0)) && isKernel(*I.getFunction()));
+}
+
+/// No thread reads what such a function writes, and so none widens it.
+static bool onlyReports(Function &F) {
+  return !F.use_empty() && all_of(callsOf(F), [](CallInst *Call) {
+    return marks::LastReport.isOn(*Call);
+  });
 }
 
 static void disguise(Instruction &Read) {
@@ -44,7 +53,7 @@ bool ThreadIndicesPass::lower(Module &M, ModuleAnalysisManager &) {
   SmallVector<Function *> Cutting;
   SmallVector<Instruction *> Reads;
   for (Function &F : M) {
-    if (any_of(instructions(F), dropsHighHalf))
+    if (any_of(instructions(F), dropsHighHalf) && !onlyReports(F))
       Cutting.push_back(&F);
     if (spirv::builtinName(F) == "BuiltInLocalInvocationId")
       for (User *Read : F.users())
