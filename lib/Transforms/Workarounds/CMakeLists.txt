@@ -4,6 +4,7 @@ target_sources(PTX2SPVTransforms PRIVATE
   InclusiveBounds.cpp
   LateInlining.cpp
   LoopLatches.cpp
+  LostZeros.cpp
   MissedJoins.cpp
   PrivateMemory.cpp
   Recurrences.cpp
