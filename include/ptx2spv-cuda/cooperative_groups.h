@@ -17,7 +17,7 @@
 
 #ifdef __CUDA__
 
-#define __PTX2SPV_MEMBER __device__ __forceinline__
+#define __PTX2SPV_MEMBER __device__ __PTX2SPV_INLINE
 
 namespace cooperative_groups {
 

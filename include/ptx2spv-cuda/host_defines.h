@@ -24,7 +24,10 @@
 #else
 #define __managed__ _Pragma("GCC error \"__managed__ needs ptx-cc\"")
 #endif
+// Line information then names the program's line, and none in these headers.
+#define __PTX2SPV_INLINE __forceinline__ __attribute__((nodebug))
 #else
+#define __PTX2SPV_INLINE __forceinline__
 #define __host__
 #define __device__
 #define __global__
@@ -41,8 +44,8 @@
 #define __grid_constant__
 #define __maxnreg__(Registers)
 
-#define __PTX2SPV_DEVICE static __device__ __forceinline__
-#define __PTX2SPV_BOTH static __host__ __device__ __forceinline__
+#define __PTX2SPV_DEVICE static __device__ __PTX2SPV_INLINE
+#define __PTX2SPV_BOTH static __host__ __device__ __PTX2SPV_INLINE
 
 // A calling convention, which only Windows needs.
 #define CUDARTAPI

@@ -56,8 +56,9 @@ std::string Whereabouts::describe(uint64_t Bytes) const {
 /// Without the function that a variable is declared in.
 static std::string sourceName(StringRef Mangled) {
   std::string Name = demangle(Mangled);
-  size_t End = Name.rfind(")::");
-  return End == std::string::npos ? Name : Name.substr(End + 3);
+  return Mangled.starts_with("_ZZ") && StringRef(Name).contains("::")
+             ? StringRef(Name).rsplit("::").second.str()
+             : Name;
 }
 
 /// A line that names the first parameter to point into the given bytes.
@@ -152,16 +153,17 @@ Whereabouts MemoryMap::inHeap(const Ledger::Entry &Heap, Address At) {
 Whereabouts MemoryMap::relativeTo(const Ledger::Entry &Near, Address At) {
   if (Near.Is == Ledger::Entry::Kind::Heap)
     return inHeap(Near, At);
-  std::string Note = findParameter(Near.Start, Near.Size);
-  return {Near.Is == Ledger::Entry::Kind::Variables
-              ? "a module's " + countBytes(Near.Size) + " of variables"
-              : withArticle(Near.Size) + " allocation",
-          Near.Size,
-          int64_t(At - Near.Start),
-          Near.LastLaunch < Launch.Id,
-          At,
-          Note.empty() ? formatv("that memory starts at {0:x}", Near.Start)
-                       : Note};
+  Whereabouts Result = {withArticle(Near.Size) + " allocation",
+                        Near.Size,
+                        int64_t(At - Near.Start),
+                        Near.LastLaunch < Launch.Id,
+                        At,
+                        findParameter(Near.Start, Near.Size)};
+  if (Near.Is == Ledger::Entry::Kind::Variables)
+    Result.Object = "a module's " + countBytes(Near.Size) + " of variables";
+  else if (Result.Note.empty())
+    Result.Note = formatv("that memory starts at {0:x}", Near.Start);
+  return Result;
 }
 
 static bool isMappedInProcess(Address At) {
@@ -182,6 +184,8 @@ Whereabouts MemoryMap::ofAddress(Address At) {
   if (At < Nearby)
     return Somewhere(At ? countBytes(At) + " after a null pointer"
                         : "at a null pointer");
+  if (!Owner.hasAddresses())
+    return Somewhere("outside the kernel's buffers and variables");
   std::optional<Ledger::Entry> Near = Owner.Allowed.nearest(At);
   bool IsOnDevice = Owner.Buffers.locate(At).has_value();
   bool IsOnHost = !IsOnDevice && isMappedInProcess(At);

@@ -31,6 +31,7 @@ static cl::opt<std::string> Platform("platform", cl::cat(WorkerFlags),
 static cl::opt<unsigned>
     Timeout("timeout", cl::cat(WorkerFlags),
             cl::desc("The CPU seconds that each program may take"));
+static CheckFlag Check(WorkerFlags);
 
 /// The exit status if the translator refuses a program.
 static constexpr int Refused = 10;
@@ -74,6 +75,9 @@ static Program build(const Context &D, StringRef File) {
   Options.Validate = true;
   Exit(applyFlags(Options));
   std::unique_ptr<MemoryBuffer> Input = Exit(readInput(File));
+  // A checked module cannot be loaded as SPIR-V.
+  if (Options.Check)
+    return Exit(Program::load(D, Input->getMemBufferRef(), Options));
   Translation Module = D.translate(Input->getMemBufferRef(), Options);
   if (!Module.Succeeded) {
     for (const Diagnostic &Message : Module.Diagnostics)
@@ -113,7 +117,8 @@ int main(int Argc, char **Argv) {
                         "run generated programs"))
     return EXIT_FAILURE;
   sys::Process::PreventCoreFiles();
-  Context D = Exit(Context::open({.Platform = Platform, .CacheFolder = ""}));
+  Context D = Exit(Context::open(
+      {.Platform = Platform, .CacheFolder = "", .Check = Exit(Check.level())}));
   for (std::string Line; std::getline(std::cin, Line);) {
     dieAfter(Timeout);
     run(D, Exit(json::parse<Job>(Line)));

@@ -98,7 +98,7 @@ def parse_options() -> argparse.Namespace:
     add("--platforms", default="intel,pocl", metavar="LIST", help="the runtimes; with none, only build (%(default)s)")
     add("--builds", default=".*", metavar="REGEX", help="the builds that seeds take in turn (all that are present)")
     add("--all-builds", action="store_true", help="give each seed every one of those builds")
-    add("--flag", action="append", default=[], help="a lowering flag, as in --flag=-O2")
+    add("--flag", action="append", default=[], help="a flag of ptx-run's, as in --flag=-O2 or --flag=--check")
     add("--cache", type=Path, metavar="DIR", help="keep sources, PTX, IR and the host's answers, and use them again")
     add("--keep", type=Path, metavar="DIR", help="keep each failure's files and commands in DIR/SEED")
     add("--reduce", action="store_true", help="also make each failing program small, in DIR/SEED/reduced")

@@ -29,7 +29,7 @@ __PTX2SPV_MISSING(yn, int, )
 
 #include <__clang_cuda_libdevice_declares.h>
 
-#define __PTX2SPV_ROUTINE extern "C" __device__ __forceinline__
+#define __PTX2SPV_ROUTINE extern "C" __device__ __PTX2SPV_INLINE
 
 // As instructions, these obey -ftz and are folded.
 __PTX2SPV_ROUTINE float __nv_fabsf(float __x) { return __builtin_fabsf(__x); }

@@ -79,10 +79,10 @@ public:
     return Self->Time = max(Self->Time, load(&Own->Before[Thread / WarpSize]));
   }
   /// Gives a time that is after all the thread's accesses so far. The next
-  /// barrier hears of it now, since the thread may exit before that.
+  /// barrier gets a later one now, since the thread may exit before that.
   INLINE uint32_t tick() const {
     uint32_t Time = Self->Time = now() + 1;
-    raise(&B->Meeting[Self->BlockMeetings % 2], Time);
+    raise(&B->Meeting[Self->BlockMeetings % 2], Time + 1);
     return Time;
   }
 

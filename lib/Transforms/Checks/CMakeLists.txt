@@ -3,6 +3,7 @@ target_sources(PTX2SPVTransforms PRIVATE
   Allocations.cpp
   Bounds.cpp
   Checks.cpp
+  Demand.cpp
   Origins.cpp
   Races.cpp
   Sites.cpp

@@ -64,6 +64,10 @@ Races::Races(const KernelFunctions &Own, Sites &Table, Variables &Named)
     for (const PTXCall &Call : findPTXCalls(*F))
       if (isBlockBarrier(Call.Op) && Call.has(Role::Threads))
         Counted |= numbersOf(Call);
+    for (Instruction &I : instructions(*F))
+      if (auto *Load = dyn_cast<LoadInst>(&I);
+          Load && Load->isSimple() && !AsAtomic.contains(Load))
+        Demands.try_emplace(Load, *Load);
   }
 }
 
@@ -164,29 +168,35 @@ static Value *hashWritten(IRBuilderBase &B, const Access &A) {
   return B.CreateFreeze(Hash);
 }
 
-void Races::check(IRBuilderBase &B, const Access &Given) {
-  Access A = Given;
+void Races::watch(IRBuilderBase &B, Access A) {
+  uint32_t Site = Table.add(A);
+  if (auto Found = Demands.find(A.By); Found != Demands.end())
+    A = Found->second.narrow(B, A);
+  CellSize =
+      commonAlignment(std::min(CellSize, A.Alignment), Table[Site].Bytes);
+
+  Value *Address = genericAddress(B, A.Pointer);
+  Value *Low = B.CreateTrunc(Address, B.getInt32Ty());
+  Value *IsWatched = isInWindow(B, Address, nvvm::Shared);
+  IsWatched = B.CreateAnd(IsWatched, Named.isInOwnBlock(B, Low));
+  Value *Place = B.CreateSelect(IsWatched, Named.findPlace(B, Low, A.Bytes),
+                                B.getInt32(race::NoPlace));
+  Value *Race =
+      call(B, "access",
+           {Place, narrowBytes(B, A.Bytes),
+            B.getInt32(std::min(Site, race::UnknownSite)),
+            B.getInt32(uint32_t(A.Is)), B.getInt1(A.Writes), hashWritten(B, A)},
+           B.getInt64Ty());
+  Table.stopIf(B, B.CreateIsNotNull(Race),
+               B.getInt64(Site | device::finding::IsRace), Race);
+  B.SetInsertPoint(A.By);
+}
+
+void Races::check(IRBuilderBase &B, Access A) {
   if (AsAtomic.contains(A.By) && A.Is == Strength::Plain)
     A.Is = Strength::Atomic;
-  if (A.space() == nvvm::Shared || A.space() == nvvm::Generic) {
-    Value *Address = genericAddress(B, A.Pointer);
-    Value *Low = B.CreateTrunc(Address, B.getInt32Ty());
-    Value *IsWatched = isInWindow(B, Address, nvvm::Shared);
-    IsWatched = B.CreateAnd(IsWatched, Named.isInOwnBlock(B, Low));
-    Value *Place = B.CreateSelect(IsWatched, Named.findPlace(B, Low, A.Bytes),
-                                  B.getInt32(race::NoPlace));
-    uint32_t Site = Table.add(A);
-    CellSize =
-        commonAlignment(std::min(CellSize, A.Alignment), Table[Site].Bytes);
-    Value *Race = call(B, "access",
-                       {Place, narrowBytes(B, A.Bytes),
-                        B.getInt32(std::min(Site, race::UnknownSite)),
-                        B.getInt32(uint32_t(A.Is)), B.getInt1(A.Writes),
-                        hashWritten(B, A)},
-                       B.getInt64Ty());
-    Table.stopIf(B, B.CreateIsNotNull(Race),
-                 B.getInt64(Site | device::finding::IsRace), Race);
-  }
+  if (A.space() == nvvm::Shared || A.space() == nvvm::Generic)
+    watch(B, A);
   if (std::optional<PTXCall> Call = PTXCall::match(*A.By);
       A.Is != Strength::Plain && !isLocalSpace(A.space()) &&
       !(Call && Call->has(Role::Barrier)))

@@ -7,6 +7,7 @@
 #ifndef PTX2SPV_LIB_TRANSFORMS_CHECKS_RACES_H
 #define PTX2SPV_LIB_TRANSFORMS_CHECKS_RACES_H
 
+#include "Demand.h"
 #include "Sites.h"
 #include "Variables.h"
 #include <bitset>
@@ -22,7 +23,7 @@ public:
   // Call these three for each instruction, in this order. They leave \p B
   // anywhere.
   void prepare(llvm::IRBuilderBase &B, llvm::Instruction &I);
-  void check(llvm::IRBuilderBase &B, const Access &A);
+  void check(llvm::IRBuilderBase &B, Access A);
   void synchronize(llvm::IRBuilderBase &B, llvm::Instruction &I);
 
   /// Has the kernel clear its state first, and describes that in \p Info.
@@ -30,6 +31,7 @@ public:
 
 private:
   void findAtomicIdioms(llvm::Function &F);
+  void watch(llvm::IRBuilderBase &B, Access A);
   llvm::Value *call(llvm::IRBuilderBase &B, const llvm::Twine &Routine,
                     llvm::ArrayRef<llvm::Value *> Arguments = {},
                     llvm::Type *Result = nullptr);
@@ -52,6 +54,7 @@ private:
   std::bitset<16> Counted;
   /// Plain accesses that are a part of an atomic update.
   llvm::DenseSet<llvm::Instruction *> AsAtomic;
+  llvm::DenseMap<llvm::Instruction *, Demand> Demands;
   /// The most bytes that no access divides.
   llvm::Align CellSize = llvm::Align(4);
   /// The releases of words, which are of no use unless something acquires.

@@ -1,0 +1,37 @@
+//===- Demand.h - How much of a load a thread uses --------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PTX2SPV_LIB_TRANSFORMS_CHECKS_DEMAND_H
+#define PTX2SPV_LIB_TRANSFORMS_CHECKS_DEMAND_H
+
+#include "Accesses.h"
+
+namespace ptx2spv::checks {
+
+/// A compiler may load shared memory that the program does not read: the rest
+/// of a vector, or a word that a condition then discards. That is no race.
+class Demand {
+public:
+  /// It has to see the load before any check is added near it.
+  explicit Demand(llvm::LoadInst &Load);
+
+  /// Gives the part of \p A that is used, and moves \p B to where that is
+  /// known. Nothing that orders accesses lies between there and the load.
+  Access narrow(llvm::IRBuilderBase &B, Access A) const;
+
+private:
+  void findLanes(llvm::LoadInst &Load);
+  void findConditions(llvm::LoadInst &Load);
+
+  uint64_t FirstByte = 0, EndByte;
+  /// The value is used only if each of these has its truth value.
+  llvm::SmallVector<std::pair<llvm::Value *, bool>, 1> Conditions;
+  llvm::Instruction *KnownAt;
+};
+
+} // namespace ptx2spv::checks
+
+#endif // PTX2SPV_LIB_TRANSFORMS_CHECKS_DEMAND_H
