@@ -183,7 +183,7 @@ INLINE uint32_t Box::forEachChunk(SHARED uint8_t *Shared, uint32_t Phase,
 
 /// For the checker: the lowest address of the tensor that a copy touches, the
 /// bytes from there to the highest, and the bytes that it has in shared memory.
-DEVICE_FUNCTION([[gnu::noinline]] Reach, tensor_reach)
+DEVICE_FUNCTION([[gnu::noinline]] Reach, check_tensor)
 (const TensorMap *Map, Point At, uint32_t Rank, TensorMode Mode) {
   uint64_t Low = ~uint64_t(0), High = 0, Chunks = 0;
   Box(*Map, At, Rank, Mode)

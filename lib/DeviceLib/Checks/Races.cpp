@@ -150,8 +150,8 @@ INLINE uint64_t Observer::write(SHARED Cell *C, Stamp Mine) const {
   return Other;
 }
 
-/// A barrier follows this, and then race_begin().
-ROUTINE(void, race_clear)
+/// A barrier follows this, and then check_begin().
+ROUTINE(void, check_clear)
 (SHARED uint64_t *State, uint32_t Thread, uint32_t Threads, uint32_t Watched,
  uint32_t CellShift) {
   uint32_t Warps = (Threads + WarpSize - 1) / WarpSize;
@@ -161,13 +161,13 @@ ROUTINE(void, race_clear)
     State[I] = I ? 0 : Sizes;
 }
 
-ROUTINE(void, race_begin)(SHARED Block *B, uint32_t Thread) {
+ROUTINE(void, check_begin)(SHARED Block *B, uint32_t Thread) {
   SHARED Lane *Self = Observer(B, Thread).Self;
   Self->Time = Self->BlockBefore = 1;
 }
 
 /// Gives 0, or what race::Found marks.
-ROUTINE(uint64_t, race_access)
+ROUTINE(uint64_t, check_access)
 (SHARED Block *B, uint32_t Thread, uint32_t Place, uint32_t Bytes,
  uint32_t Site, Strength Is, bool Writes, uint32_t Hash) {
   Observer Me(B, Thread);
@@ -191,17 +191,17 @@ ROUTINE(uint64_t, race_access)
 // warp use two words in turn, so that a thread which runs ahead to the next
 // meeting tells the others nothing.
 
-ROUTINE(void, race_enter_block)(SHARED Block *B, uint32_t Thread) {
+ROUTINE(void, check_enter_block)(SHARED Block *B, uint32_t Thread) {
   Observer(B, Thread).tick();
 }
 
-ROUTINE(void, race_leave_block)(SHARED Block *B, uint32_t Thread) {
+ROUTINE(void, check_leave_block)(SHARED Block *B, uint32_t Thread) {
   SHARED Lane *Self = Observer(B, Thread).Self;
   Self->Time = Self->BlockBefore = load(&B->Meeting[Self->BlockMeetings++ % 2]);
   Self->Partners = 0;
 }
 
-ROUTINE(void, race_enter_warp)
+ROUTINE(void, check_enter_warp)
 (SHARED Block *B, uint32_t Thread, uint32_t Lanes) {
   Observer Me(B, Thread);
   if (Lanes == ~0U)
@@ -213,7 +213,7 @@ ROUTINE(void, race_enter_warp)
                            __MEMORY_SCOPE_WRKGRP);
 }
 
-ROUTINE(void, race_leave_warp)
+ROUTINE(void, check_leave_warp)
 (SHARED Block *B, uint32_t Thread, uint32_t Lanes) {
   Observer Me(B, Thread);
   SHARED Lane *Self = Me.Self;
@@ -228,7 +228,7 @@ ROUTINE(void, race_leave_warp)
   Self->Partners = load(&Me.Own->PartLanes[Lowest]);
 }
 
-ROUTINE(void, race_release)
+ROUTINE(void, check_release)
 (SHARED Block *B, uint32_t Thread, uint32_t Channel) {
   Observer Me(B, Thread);
   uint32_t Time = Me.tick();
@@ -237,7 +237,7 @@ ROUTINE(void, race_release)
           W == Thread / WarpSize ? Time : load(&Me.Own->Before[W]));
 }
 
-ROUTINE(void, race_acquire)
+ROUTINE(void, check_acquire)
 (SHARED Block *B, uint32_t Thread, uint32_t Channel, bool Succeeded) {
   Observer Me(B, Thread);
   for (uint32_t W = 0; W != (Succeeded ? B->Warps : 0); ++W)
@@ -245,6 +245,6 @@ ROUTINE(void, race_acquire)
 }
 
 /// The parity of the phase that an mbarrier object is in.
-DEVICE_FUNCTION(uint32_t, race_phase)(SHARED uint64_t *Barrier) {
+DEVICE_FUNCTION(uint32_t, check_phase)(SHARED uint64_t *Barrier) {
   return load(Barrier) >> mbarrier::Phase & 1;
 }

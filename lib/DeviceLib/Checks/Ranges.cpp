@@ -50,22 +50,22 @@ INLINE Range find(const SHARED RangeTable *Table, uint64_t Address) {
   return {First[Index].Start, First[Index].Size, First[Index].IsHeap};
 }
 
-DEVICE_FUNCTION(bool, table_holds)
+DEVICE_FUNCTION(bool, check_table_holds)
 (const GLOBAL RangeTable *Table, uint64_t Address, uint64_t Bytes) {
   return holds(find(Table, Address), Address, Bytes);
 }
 
-DEVICE_FUNCTION(bool, list_holds)
+DEVICE_FUNCTION(bool, check_list_holds)
 (const SHARED RangeTable *List, uint64_t Address, uint64_t Bytes) {
   return holds(find(List, Address), Address, Bytes);
 }
 
-DEVICE_FUNCTION(bool, table_has_block)
+DEVICE_FUNCTION(bool, check_table_has_block)
 (const GLOBAL RangeTable *Table, uint64_t Address) {
   return startsBlock(find(Table, Address), Address);
 }
 
-DEVICE_FUNCTION(bool, list_has_block)
+DEVICE_FUNCTION(bool, check_list_has_block)
 (const SHARED RangeTable *List, uint64_t Address) {
   return startsBlock(find(List, Address), Address);
 }

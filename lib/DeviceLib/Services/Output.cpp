@@ -70,7 +70,7 @@ DEVICE_FUNCTION(void, post_assertion)
 
 /// DeviceLib/Checks.h says what \p What and \p Where are. The host refines the
 /// status from them.
-DEVICE_FUNCTION(void, post_finding)
+DEVICE_FUNCTION(void, check_report)
 (GLOBAL uint32_t *Failure, GLOBAL OutputHeader *Output, uint64_t Launch,
  uint64_t What, uint64_t Where) {
   Record Out;

@@ -53,7 +53,8 @@ Access checks::simpleAccess(Instruction &I) {
 bool checks::isCollective(const ptx::Operation &Op) {
   return is_contained({Opcode::Ldmatrix, Opcode::Stmatrix}, Op.opcode()) ||
          (Op.opcode() == Opcode::Wmma && !Op.has(Mod::Mma)) ||
-         (Op.opcode() == Opcode::Tensormap && Op.has(Mod::CpFenceproxy));
+         (Op.opcode() == Opcode::Tensormap && Op.has(Mod::CpFenceproxy)) ||
+         (Op.opcode() == Opcode::Tcgen05 && Op.has(Mod::Alloc));
 }
 
 namespace {
@@ -155,7 +156,7 @@ void AccessFinder::findInCopy(const PTXCall &Call) {
 void AccessFinder::findInTensorCopy(const PTXCall &Call) {
   Values Box = describeBox(B, Call);
   visit(Load, Box.front(), B.getInt64(TensorMapBytes), sizeof(uint64_t));
-  Value *Reach = callDeviceLib(B, "tensor_reach",
+  Value *Reach = callDeviceLib(B, "check_tensor",
                                FixedVectorType::get(B.getInt64Ty(), 4), Box);
   auto Part = [&](uint64_t Index) {
     return B.CreateExtractElement(Reach, Index);

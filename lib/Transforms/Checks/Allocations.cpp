@@ -76,8 +76,8 @@ Value *Allocations::ask(IRBuilderBase &B, StringRef Question,
            : B.CreateIntToPtr(readHiddenArgument(B, HiddenArgument::Ranges),
                               B.getPtrTy(nvvm::Global))};
   append_range(All, Arguments);
-  return callDeviceLib(B, (List ? "list_" : "table_") + Question, B.getInt1Ty(),
-                       All);
+  return callDeviceLib(B, (List ? "check_list_" : "check_table_") + Question,
+                       B.getInt1Ty(), All);
 }
 
 Value *Allocations::haveBlockAt(IRBuilderBase &B, Value *Address) {

@@ -7,10 +7,10 @@
 // The device library is told of each access that may be to shared memory, and
 // of each instruction that orders accesses:
 //
-//   st.shared [a], v   =>   if (race_access(place of a, hash of v)) stop
+//   st.shared [a], v   =>   if (access(place of a, hash of v)) stop
 //                           st.shared [a], v
-//   bar.sync 0         =>   race_enter_block();  bar.sync 0; race_leave_block()
-//   atom d, [a], v     =>   race_release(a);  atom d, [a], v;  race_acquire(a)
+//   bar.sync 0         =>   enter_block();  bar.sync 0;  leave_block()
+//   atom d, [a], v     =>   release(a);  atom d, [a], v;  acquire(a)
 //
 // Every atomic or volatile access orders, with or without a fence. PTX asks for
 // more, but much code that works does not give it.
@@ -124,7 +124,7 @@ Value *Races::call(IRBuilderBase &B, const Twine &Routine,
                    ArrayRef<Value *> Arguments, Type *Result) {
   SmallVector<Value *> All{stateAddress(B, State), readThreadIndex(B)};
   append_range(All, Arguments);
-  return callDeviceLib(B, "race_" + Routine, Result ? Result : B.getVoidTy(),
+  return callDeviceLib(B, "check_" + Routine, Result ? Result : B.getVoidTy(),
                        All);
 }
 
@@ -254,7 +254,7 @@ void Races::useMBarrier(IRBuilderBase &B, const PTXCall &Call) {
   Value *Phase = B.getInt32(0);
   if (!Call.Op.hasAny(Mod::TestWait, Mod::TryWait)) {
     if (!Named.spansBlocks())
-      Phase = callDeviceLib(B, "race_phase", B.getInt32Ty(),
+      Phase = callDeviceLib(B, "check_phase", B.getInt32Ty(),
                             B.CreateAddrSpaceCast(Barrier, State->getType()));
     call(B, "release", channelOf(B, Barrier, Phase));
     return;

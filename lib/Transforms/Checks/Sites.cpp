@@ -40,7 +40,7 @@ void Sites::stopIf(IRBuilderBase &B, Value *Condition, Value *What,
   }
   B.SetInsertPoint(
       SplitBlockAndInsertIfThen(Condition, Next, /*Unreachable=*/true));
-  emitLastReport(B, "post_finding", {Launch, What, Where});
+  emitLastReport(B, "check_report", {Launch, What, Where});
   emitPTX(B, {ptx::Opcode::Exit});
   B.SetInsertPoint(Next);
 }

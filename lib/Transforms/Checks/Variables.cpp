@@ -89,7 +89,7 @@ Function *Variables::defineFinder(Module &M) const {
   Type *Word = B.getInt32Ty();
   Function *F = Function::Create(FunctionType::get(Word, {Word, Word}, false),
                                  GlobalValue::InternalLinkage,
-                                 ReservedPrefix + "find_place", M);
+                                 ReservedPrefix + "check_place", M);
   B.SetInsertPoint(BasicBlock::Create(M.getContext(), "", F));
   Value *Address = F->getArg(0), *Nowhere = B.getInt32(device::race::NoPlace);
   Value *Place = Nowhere;

@@ -43,6 +43,7 @@
 #include "ptx2spv/Transforms/Passes.h"
 #include "ptx2spv/Transforms/Utils/Addresses.h"
 #include "ptx2spv/Transforms/Utils/CallGraph.h"
+#include "ptx2spv/Transforms/Utils/Failures.h"
 #include "ptx2spv/Transforms/Utils/RareInstructions.h"
 #include "llvm/IR/CycleInfo.h"
 #include "llvm/IR/Dominators.h"
@@ -108,9 +109,10 @@ class Activity {
 public:
   using Predicate = bool (*)(Instruction &);
   Activity(Predicate Matches, ArrayRef<Instruction *> Candidates)
-      : Matches(Matches),
-        Functions(functionsReaching(make_filter_range(
-            Candidates, [&](Instruction *I) { return Matches(*I); }))) {}
+      : Matches(Matches), Functions(functionsReaching(make_filter_range(
+                              Candidates, [&](Instruction *I) {
+                                return Matches(*I) && !isPartOfCheck(*I);
+                              }))) {}
 
   const FunctionSet &functions() const { return Functions; }
   bool isIn(Instruction &I) const {
@@ -188,7 +190,8 @@ void WatchedValues::addReloads() {
     if (!contains(&I))
       return false;
     if (auto *Call = dyn_cast<CallInst>(&I))
-      return !Call->onlyReadsMemory() && !Call->isInlineAsm() && !isMeeting(I);
+      return !Call->onlyReadsMemory() && !Call->isInlineAsm() &&
+             !isMeeting(I) && !isPartOfCheck(I);
     return isa<StoreInst>(I) && IsVariable(I);
   };
   if (!anyIn(Loop, Stores))
@@ -316,7 +319,7 @@ static BlockWaits addYields(Function &F, const Activities &Known,
   if (Worklist.empty())
     return Waits;
   DominatorTree Dominators(F);
-  PostDominatorTree PostDominators(F);
+  PostDominatorTree PostDominators = postDominatorsWithoutChecks(F);
   while (!Worklist.empty()) {
     const Cycle &Loop = *Worklist.pop_back_val();
     append_range(Worklist, Loop.children());

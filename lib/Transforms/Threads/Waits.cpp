@@ -11,6 +11,7 @@
 #include "ptx2spv/Import/PTXCall.h"
 #include "ptx2spv/Import/RegisterRead.h"
 #include "ptx2spv/Transforms/Utils/Addresses.h"
+#include "ptx2spv/Transforms/Utils/Failures.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
@@ -37,7 +38,7 @@ static bool mayRelease(Function &F, Value *Address) {
   return !isKernel(F) || any_of(instructions(F), [&](Instruction &I) {
     if (auto *Call = dyn_cast<CallInst>(&I))
       return Call->getCalledFunction() &&
-             !Call->getCalledFunction()->isDeclaration();
+             !Call->getCalledFunction()->isDeclaration() && !isPartOfCheck(I);
     return addressOf(I) && !isa<LoadInst>(I) && !takesLock(I) &&
            isComputedAlike(addressOf(I), Address);
   });
@@ -104,7 +105,8 @@ static bool keepsWriting(Instruction &I, const Cycle &Loop) {
   if (Update || isa<AtomicCmpXchgInst>(I))
     return any_of(drop_begin(I.operands()),
                   [&](Value *V) { return isComputedIn(V, Loop); });
-  return I.mayWriteToMemory() && !isa<LoadInst, FenceInst>(I) && !isSleep(I);
+  return I.mayWriteToMemory() && !isa<LoadInst, FenceInst>(I) && !isSleep(I) &&
+         !isPartOfCheck(I);
 }
 
 /// Whether \p Phi depends on itself, and decides more than how long to sleep.

@@ -59,3 +59,35 @@ void ptx2spv::emitLastReport(IRBuilderBase &B, StringRef Routine,
   append_range(All, Arguments);
   marks::LastReport.set(*callDeviceLib(B, Routine, B.getVoidTy(), All));
 }
+
+bool ptx2spv::isPartOfCheck(const Instruction &I) {
+  auto IsRoutine = [](StringRef Name) {
+    return Name.consume_front(ReservedPrefix) && Name.starts_with("check_");
+  };
+  const auto *Call = dyn_cast<CallInst>(&I);
+  return IsRoutine(I.getFunction()->getName()) ||
+         (Call && IsRoutine(Call->getCalledOperand()->getName()));
+}
+
+static bool reportsCheck(const BasicBlock &BB) {
+  return isa<UnreachableInst>(BB.back()) &&
+         any_of(BB, [](const Instruction &I) {
+           return marks::LastReport.isOn(I) && isPartOfCheck(I);
+         });
+}
+
+PostDominatorTree ptx2spv::postDominatorsWithoutChecks(Function &F) {
+  SmallVector<std::pair<Instruction *, BasicBlock *>> Hidden;
+  for (BasicBlock &Failing : make_filter_range(F, reportsCheck)) {
+    BasicBlock *Fork = Failing.getSinglePredecessor();
+    if (!Fork || succ_size(Fork) != 2 || *succ_begin(Fork) != &Failing)
+      continue;
+    Instruction *Test = Fork->getTerminator();
+    Hidden.emplace_back(Test, &Failing);
+    Test->setSuccessor(0, Test->getSuccessor(1));
+  }
+  PostDominatorTree Result(F);
+  for (auto [Test, Failing] : Hidden)
+    Test->setSuccessor(0, Failing);
+  return Result;
+}

@@ -8,6 +8,7 @@
 #define PTX2SPV_TRANSFORMS_UTILS_FAILURES_H
 
 #include "ptx2spv/Support/Status.h"
+#include "llvm/Analysis/PostDominators.h"
 #include "llvm/IR/IRBuilder.h"
 
 namespace ptx2spv {
@@ -27,6 +28,13 @@ void stopIf(llvm::IRBuilderBase &B, llvm::Value *Condition, Status Why);
 /// exit next.
 void emitLastReport(llvm::IRBuilderBase &B, llvm::StringRef Routine,
                     llvm::ArrayRef<llvm::Value *> Arguments);
+
+/// Whether \p I is in a routine of the checker's, or calls one. Those change
+/// nothing that the program sees, so they must not change how it is lowered.
+bool isPartOfCheck(const llvm::Instruction &I);
+/// The post-dominators that \p F would have if no check could fail.
+llvm::PostDominatorTree postDominatorsWithoutChecks(llvm::Function &F);
+
 /// The buffer that the host prints from, with the context ABI.
 llvm::GlobalVariable *getOrCreateOutput(llvm::Module &M);
 
