@@ -6,10 +6,15 @@
                    global Out *restrict Output, int N)
 
 #ifdef ONLY_saxpy
+// A test of each index makes Intel's runtime mask the accesses, which is slow on
+// some processors. So a group that is full has none.
 KERNEL(saxpy, float, float) {
-  size_t I = get_global_id(0);
-  if (I < N)
+  size_t First = get_group_id(0) * get_local_size(0), I = get_global_id(0);
+  if (First + get_local_size(0) <= N)
     Output[I] = 2.5f * Input[I] + Output[I];
+  else if (I == First)
+    for (; I < N; ++I)
+      Output[I] = 2.5f * Input[I] + Output[I];
 }
 #endif
 
@@ -70,7 +75,8 @@ KERNEL(histogram, uint, int) {
   int T = get_local_id(0);
   Bins[T] = 0;
   barrier(CLK_LOCAL_MEM_FENCE);
-  for (int I = get_global_id(0); I < N; I += get_global_size(0))
+  int Stride = get_global_size(0);
+  for (int I = get_global_id(0); I < N; I += Stride)
     atomic_add(&Bins[Input[I] & 255], 1);
   barrier(CLK_LOCAL_MEM_FENCE);
   atomic_add(&Output[T], Bins[T]);
@@ -99,6 +105,7 @@ KERNEL(nbody, float, float) {
 
 #ifdef ONLY_sha256
 #define CONSTANT constant
+#define GLOBAL global
 #define ROTATE(X, Count) ((X) >> (Count) | (X) << (32 - (Count)))
 #include "sha256.inc"
 

@@ -84,6 +84,7 @@ KERNEL(nbody, Float4, Float4) {
 }
 
 #define CONSTANT __constant__
+#define GLOBAL
 #define ROTATE(X, Count) __builtin_rotateright32(X, Count)
 #include "sha256.inc"
 

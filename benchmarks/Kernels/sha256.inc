@@ -17,28 +17,38 @@ CONSTANT const unsigned Rounds[64] = {
     0x5b9cca4f, 0x682e6ff3, 0x748f82ee, 0x78a5636f, 0x84c87814, 0x8cc70208,
     0x90befffa, 0xa4506ceb, 0xbef9a3f7, 0xc67178f2};
 
+// Macros unroll the loops. Intel's runtime obeys `#pragma unroll` too late to
+// keep the arrays in registers.
+#define TIMES_4(Do, J) Do(J) Do(J + 1) Do(J + 2) Do(J + 3)
+#define TIMES_8(Do, J) TIMES_4(Do, J) TIMES_4(Do, J + 4)
+#define TIMES_16(Do, J) TIMES_8(Do, J) TIMES_8(Do, J + 8)
+
+#define WORD(J) W[(J) % 16]
+#define STATE(K, J) H[(K + 64 - (J)) % 8]
+#define LOAD(J) W[J] = From[J];
+#define START(J) H[J] = Initial[J];
+#define STORE(J) To[J] = H[J] + Initial[J];
+#define ROUND(J)                                                               \
+  {                                                                            \
+    unsigned P = WORD(J + 1), Q = WORD(J + 14);                                \
+    if (J >= 16)                                                               \
+      WORD(J) += (ROTATE(P, 7) ^ ROTATE(P, 18) ^ P >> 3) +                     \
+                 (ROTATE(Q, 17) ^ ROTATE(Q, 19) ^ Q >> 10) + WORD(J + 9);      \
+    unsigned A = STATE(0, J), B = STATE(1, J), C = STATE(2, J);                \
+    unsigned E = STATE(4, J), F = STATE(5, J), G = STATE(6, J);                \
+    unsigned T = STATE(7, J) + (ROTATE(E, 6) ^ ROTATE(E, 11) ^ ROTATE(E, 25)) +\
+                 ((E & F) ^ (~E & G)) + Rounds[J] + WORD(J);                   \
+    STATE(3, J) += T;                                                          \
+    STATE(7, J) = T + (ROTATE(A, 2) ^ ROTATE(A, 13) ^ ROTATE(A, 22)) +         \
+                  ((A & B) ^ (A & C) ^ (B & C));                               \
+  }
+
 #define SHA256_BLOCK(Block, Digest)                                            \
   do {                                                                         \
+    GLOBAL const unsigned *From = Block;                                       \
+    GLOBAL unsigned *To = Digest;                                              \
     unsigned W[16], H[8];                                                      \
-    _Pragma("unroll") for (int J = 0; J < 16; ++J)                             \
-      W[J] = (Block)[J];                                                       \
-    _Pragma("unroll") for (int J = 0; J < 8; ++J)                              \
-      H[J] = Initial[J];                                                       \
-    _Pragma("unroll") for (int J = 0; J < 64; ++J) {                           \
-      unsigned P = W[(J + 1) % 16], Q = W[(J + 14) % 16];                      \
-      if (J >= 16)                                                             \
-        W[J % 16] += (ROTATE(P, 7) ^ ROTATE(P, 18) ^ P >> 3) +                 \
-                     (ROTATE(Q, 17) ^ ROTATE(Q, 19) ^ Q >> 10) +               \
-                     W[(J + 9) % 16];                                          \
-      unsigned A = H[0], E = H[4];                                             \
-      unsigned T = H[7] + (ROTATE(E, 6) ^ ROTATE(E, 11) ^ ROTATE(E, 25)) +     \
-                   ((E & H[5]) ^ (~E & H[6])) + Rounds[J] + W[J % 16];         \
-      unsigned U = (ROTATE(A, 2) ^ ROTATE(A, 13) ^ ROTATE(A, 22)) +            \
-                   ((A & H[1]) ^ (A & H[2]) ^ (H[1] & H[2]));                  \
-      _Pragma("unroll") for (int K = 7; K > 0; --K) H[K] = H[K - 1];           \
-      H[4] += T;                                                               \
-      H[0] = T + U;                                                            \
-    }                                                                          \
-    _Pragma("unroll") for (int J = 0; J < 8; ++J)                              \
-      (Digest)[J] = H[J] + Initial[J];                                         \
+    TIMES_16(LOAD, 0) TIMES_8(START, 0)                                           \
+    TIMES_16(ROUND, 0) TIMES_16(ROUND, 16) TIMES_16(ROUND, 32) TIMES_16(ROUND, 48) \
+    TIMES_8(STORE, 0)                                                            \
   } while (0)
