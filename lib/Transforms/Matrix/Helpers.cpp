@@ -19,6 +19,7 @@ using namespace ptx2spv::matrix;
 
 /// Inlined calls share their loads, but each takes time to compile.
 static constexpr unsigned MaxInlinedCalls = 32;
+static constexpr unsigned MaxInlinedPosts = 256;
 
 Helpers::Kind &Helpers::kindOf(const PTXCall &Call) {
   std::string Name = Call.Op.str();
@@ -85,11 +86,13 @@ CallInst *Helpers::post(IRBuilderBase &B, WarpPlace At, unsigned Offset,
   Value *Arguments[] = {At.Scratch, At.Lane, B.getInt32(Offset),
                         pack(B, Registers)};
   FunctionType *Ty = typeFor(B.getVoidTy(), Arguments);
-  Function *&Poster = Posters[Ty];
+  auto &[Poster, Calls] = Posters[Ty];
   if (!Poster) {
     Poster = create("post", Ty);
     definePoster(*Poster);
   }
+  if (++Calls > MaxInlinedPosts)
+    Poster->addFnAttr(Attribute::NoInline);
   return B.CreateCall(Poster, Arguments);
 }
 

@@ -55,7 +55,9 @@ private:
   std::optional<TensorCores> GPU;
   /// By mnemonic, the literals that change the code, and operand types.
   std::map<std::pair<std::string, llvm::FunctionType *>, Kind> Kinds;
-  llvm::DenseMap<llvm::FunctionType *, llvm::Function *> Posters;
+  /// Each with the number of its calls.
+  llvm::DenseMap<llvm::FunctionType *, std::pair<llvm::Function *, unsigned>>
+      Posters;
 };
 
 } // namespace ptx2spv::matrix

@@ -32,6 +32,7 @@
 #include "ptx2spv/Transforms/Utils/RareInstructions.h"
 #include "ptx2spv/Transforms/Utils/Rewriting.h"
 #include "ptx2spv/Transforms/Utils/SeparateKernels.h"
+#include "llvm/Analysis/CFG.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -55,6 +56,18 @@ static WarpPlace findWarpPlace(IRBuilderBase &B, Value *Thread, Value *Scratch,
   return {Scratch, B.CreateAnd(Thread, WarpSize - 1)};
 }
 
+/// Intel's runtime does as PoCL does in a kernel that it does not vectorise.
+static bool hoistsAddresses(const TargetEnv &Device) {
+  return Device.CheapBarriers && (Device.has(Quirk::HoistedAddresses) ||
+                                  Device.has(Quirk::SlowGathers));
+}
+
+static bool mayLoop(Function *F) {
+  SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> Backward;
+  FindFunctionBackedges(*F, Backward);
+  return !isKernel(*F) || !Backward.empty();
+}
+
 /// Lowers \p Functions, which share their scratch memory.
 static void lowerWithOneScratch(ArrayRef<Function *> Functions,
                                 const LoweringOptions &Options,
@@ -71,8 +84,7 @@ static void lowerWithOneScratch(ArrayRef<Function *> Functions,
   if (Bytes) {
     Module &M = *Functions.front()->getParent();
     Scratch = createScratch(M, "fragments", Bytes * Warps);
-    if (Options.Device.has(Quirk::HoistedAddresses) &&
-        Options.Device.CheapBarriers)
+    if (hoistsAddresses(Options.Device) && any_of(Functions, mayLoop))
       Zero = createScratch(M, "zero", 4);
   }
   for (auto [F, Batches] : zip_equal(Functions, Plans)) {
