@@ -77,3 +77,28 @@ KERNEL queue(int *Next, int *Out, int Count) {
   for (int I; (I = __nvvm_atom_add_gen_i(Next, 1)) < Count;)
     Out[I] = 1;
 }
+
+// Clang chooses between the address of the constant and that of a sum.
+constexpr int Start = 1;
+static __device__ __attribute__((always_inline)) int
+lookBackOr(const volatile int &Otherwise, const volatile int *Sums) {
+  int Total = 0, Sum;
+  LOOP(int Block = blockIdx.x - 1 - threadIdx.x; Total < 100; Block -= 32) {
+    while (!(Sum = Block < 0 ? Otherwise : Sums[Block]))
+      ;
+    Total += Sum;
+  }
+  return Total;
+}
+
+// CHECK-NEXT: "scan_from_constant"
+// CHECK-NEXT: "started-blocks"
+KERNEL scan_from_constant(int *Sums) {
+  Sums[blockIdx.x] = lookBackOr(Start, Sums);
+}
+
+// CHECK-NEXT: "scan_from_flag"
+// CHECK-NEXT: "any-block"
+KERNEL scan_from_flag(int *Sums, int *Flag) {
+  Sums[blockIdx.x] = lookBackOr(*Flag, Sums);
+}
