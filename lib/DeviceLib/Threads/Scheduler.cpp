@@ -141,8 +141,44 @@ static uint32_t converged(Warp &W, uint32_t Convergent, uint32_t Polling,
          (Polling ? overtaking(W, Convergent, Polling, IdleRounds) : 0);
 }
 
+/// The usual round, in which all 32 lanes have run to one place. If they exit
+/// there or wait only for each other, this does what scheduleWarp() would, in
+/// loops that a device can vectorise.
+static bool scheduleInStep(Warp &W) {
+  if (W.Runnable != ~0U)
+    return false;
+  uint32_t Key = W.Keys[0], Members = W.Members[0];
+  MeetingKind Kind = kindOf(Key);
+  uint32_t OtherKeys = 0, OtherMembers = 0;
+  for (uint32_t L = 0; L != WarpSize; ++L) {
+    OtherKeys |= W.Keys[L] ^ Key;
+    OtherMembers |= W.Members[L] ^ Members;
+  }
+  if (OtherKeys & ~key::OperandMask ||
+      (Kind != MeetingKind::Exit &&
+       (OtherMembers || Kind > MeetingKind::Ballot)))
+    return false;
+
+  W.Activity = progressAt(Key) | activity::Moved | activity::Open;
+  if (Kind == MeetingKind::Exit)
+    W.Runnable = W.Live = 0;
+  if (Kind == MeetingKind::Shuffle)
+    for (uint32_t L = 0; L != WarpSize; ++L)
+      W.Members[L] = W.Values[W.Keys[L] & key::OperandMask];
+  if (Kind == MeetingKind::Ballot) {
+    uint32_t Votes = 0;
+    for (uint32_t L = 0; L != WarpSize; ++L)
+      Votes |= W.Values[L] << L;
+    for (uint32_t L = 0; L != WarpSize; ++L)
+      W.Members[L] = Votes;
+  }
+  return true;
+}
+
 __attribute__((noinline)) static void scheduleWarp(Warp &W, uint32_t Awaited,
                                                    uint32_t IdleRounds) {
+  if (scheduleInStep(W))
+    return;
   uint32_t Exited = W.Live & lanesWhere([&](uint32_t L) {
                       return kindOf(W.Keys[L]) == MeetingKind::Exit;
                     });
@@ -287,6 +323,18 @@ static void announce(GLOBAL uint32_t *Word, uint64_t Pass) {
     __atomic_store_n(Word, uint32_t(Pass + 1), __ATOMIC_RELAXED);
 }
 
+static void startWarp(Warp &W, uint32_t Existing) {
+  W.Runnable = W.Live = Existing;
+  W.Waiting = W.Arrived = W.FreedTo = 0;
+  W.FreedFrom = ~0U;
+}
+
+static void startBlock(Block &B, uint32_t Threads) {
+  B.State = Outcome::Running;
+  B.IdleRounds = B.Waited = B.Pending = 0;
+  B.Warps = (Threads + WarpSize - 1) / WarpSize;
+}
+
 DEVICE_FUNCTION(void, start_thread)
 (Block *B, uint32_t Thread, uint32_t Threads) {
   Warp &W = warpOf(*B, Thread / WarpSize);
@@ -297,14 +345,9 @@ DEVICE_FUNCTION(void, start_thread)
   if (Lane != 0)
     return;
   forEach(~Existing, [&](uint32_t L) { W.Keys[L] = W.Members[L] = 0; });
-  W.Runnable = W.Live = Existing;
-  W.Waiting = W.Arrived = W.FreedTo = 0;
-  W.FreedFrom = ~0U;
-  if (Thread != 0)
-    return;
-  B->State = Outcome::Running;
-  B->IdleRounds = B->Waited = B->Pending = 0;
-  B->Warps = (Threads + WarpSize - 1) / WarpSize;
+  startWarp(W, Existing);
+  if (Thread == 0)
+    startBlock(*B, Threads);
 }
 
 /// Starts or resumes a thread of a resident grid.
@@ -361,21 +404,34 @@ DEVICE_FUNCTION(void, schedule_or_park)
   announce(&Grid->Parked, Pass);
 }
 
-/// For one work-item that runs every thread: which is next after \p Last, in
-/// this round or a later one. Negative once the block is no longer running.
-DEVICE_FUNCTION(int32_t, next_thread)
-(Block *B, uint32_t Last, uint32_t Awaited, StatusWord *Status) {
-  uint32_t Index = Last / WarpSize;
-  uint32_t Lanes = warpOf(*B, Index).Runnable & (~1U << Last % WarpSize);
-  while (!Lanes) {
-    __ptx2spv_schedule_warp(B, Index * WarpSize, Awaited);
+// For one work-item that runs every thread.
+
+DEVICE_FUNCTION(void, start_block)(Block *B, uint32_t Threads) {
+  startBlock(*B, Threads);
+  for (uint32_t Index = 0; Index != B->Warps; ++Index) {
+    Warp &W = warpOf(*B, Index);
+    for (uint32_t Lane = 0; Lane != WarpSize; ++Lane)
+      W.Keys[Lane] = W.Members[Lane] = 0;
+    startWarp(W, existingLanes(Index, Threads));
+  }
+}
+
+DEVICE_FUNCTION(uint32_t, runnable_lanes)(Block *B, uint32_t Index) {
+  return warpOf(*B, Index).Runnable;
+}
+
+/// Which warp runs after \p Index has, in this round or a later one. Negative
+/// once the block is no longer running.
+DEVICE_FUNCTION(int32_t, next_warp)
+(Block *B, uint32_t Index, uint32_t Awaited, StatusWord *Status) {
+  __ptx2spv_schedule_warp(B, Index * WarpSize, Awaited);
+  do {
     if (++Index == B->Warps) {
       endRound(*B, Status);
       if (B->State != Outcome::Running)
         return -1;
       Index = 0;
     }
-    Lanes = warpOf(*B, Index).Runnable;
-  }
-  return int32_t((Index * WarpSize) + first(Lanes));
+  } while (!warpOf(*B, Index).Runnable);
+  return int32_t(Index);
 }

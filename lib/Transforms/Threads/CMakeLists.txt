@@ -32,6 +32,7 @@ target_sources(PTX2SPVTransforms PRIVATE
   SharedSizes.cpp
   SpecialRegisters.cpp
   Spine.cpp
+  StandIn.cpp
   SubGroups.cpp
   Tails.cpp
   Together.cpp

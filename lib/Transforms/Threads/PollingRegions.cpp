@@ -118,11 +118,29 @@ SmallVector<BlockSet> RegionFinder::findAll() {
   return Regions;
 }
 
+/// Leaves out of \p Region the code before its barrier that nobody can be
+/// waiting for, since each result of the region has to pass through memory.
+static void trimEnd(const BlockSet &Region) {
+  for (BasicBlock *BB : drop_begin(Region)) {
+    BasicBlock *Next = BB->getSingleSuccessor();
+    if (!Next || Region.contains(Next) || Next->getSinglePredecessor() != BB)
+      continue;
+    Instruction *Cut = BB->getTerminator();
+    for (Instruction &I : drop_begin(reverse(*BB))) {
+      if (isa<PHINode, CallInst>(I) || I.mayHaveSideEffects())
+        break;
+      Cut = &I;
+    }
+    BB->splitBasicBlock(Cut);
+  }
+}
+
 static std::optional<Outlined> outline(const BlockSet &Region,
                                        const BasicBlock *Return) {
   bool GoesOn = none_of(Region, [&](BasicBlock *BB) {
     return is_contained(successors(BB), Return);
   });
+  trimEnd(Region);
   BasicBlock *Before = Region.front();
   Function &Kernel = *Before->getParent();
   SmallVector<BasicBlock *> Blocks = to_vector(Region);

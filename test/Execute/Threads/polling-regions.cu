@@ -135,7 +135,7 @@ KERNEL until_told(unsigned *Out) {
     while (!__atomic_load_n(&Flag, __ATOMIC_RELAXED)) {
     }
     Limit = Last;
-    Sum += Flag;
+    Sum += __atomic_load_n(&Flag, __ATOMIC_RELAXED);
     __syncthreads();
   } while (Turn != Limit);
   Out[threadIdx.x] = Sum;
@@ -182,4 +182,47 @@ KERNEL kept_variable(unsigned *Out, unsigned *Flag) {
   }
   __syncthreads();
   Out[threadIdx.x] = Own + Second + 1;
+}
+
+// The first warp looks back at earlier blocks in step, while the others go
+// straight to the barrier. Each thread keeps values of several sizes meanwhile.
+// CHECK-LABEL: "look_back"
+// CHECK-NEXT: "partly-resumable"
+// DEFINE: %{scan} = --kernel=look_back --grid=40 'u32[1]' 'u64[40]'
+// RUN: %{each-device} ptx-run %t.ptx --block=128 %{scan} | FileCheck %s --check-prefix=BACK
+// RUN: %{each-device} ptx-run %t.ptx --block=100 -g %{scan} | FileCheck %s --check-prefix=BACK
+// BACK:      arg0: 0{{$}}
+// BACK-NEXT: arg1: 8589934593 8589934595 8589934598 {{.*}} 8589935412{{$}}
+KERNEL look_back(unsigned *Wrong, volatile unsigned long long *Tiles) {
+  constexpr unsigned long long OwnSum = 1ULL << 32, SumSoFar = 2ULL << 32;
+  __shared__ unsigned Offset;
+  unsigned Own = blockIdx.x + 1, Sum = 0;
+  unsigned long long Wide = threadIdx.x * 0x100000001ULL;
+  bool IsOdd = __nvvm_shfl_sync_bfly_i32(Full, threadIdx.x, 1, 31) % 2;
+  __syncthreads();
+  if (threadIdx.x < 32) {
+    if (threadIdx.x == 0)
+      Tiles[blockIdx.x] = OwnSum | Own;
+    unsigned Complete = 0;
+    for (int Watched = blockIdx.x - 1 - threadIdx.x; !Complete; Watched -= 32) {
+      unsigned long long Seen = SumSoFar;
+      do {
+        if (Watched >= 0)
+          Seen = Tiles[Watched];
+      } while (__nvvm_vote_any_sync(Full, Seen == 0));
+      Complete = __nvvm_vote_ballot_sync(Full, Seen >= SumSoFar);
+      unsigned Part = warpSum(Complete & ((1U << threadIdx.x) - 1) ? 0 : Seen);
+      Sum += __nvvm_shfl_sync_idx_i32(Full, Part, 0, 31);
+    }
+    Wide += IsOdd ? Sum : 1;
+    if (threadIdx.x == 0) {
+      Tiles[blockIdx.x] = SumSoFar | (Sum + Own);
+      Offset = Sum;
+    }
+  }
+  __syncthreads();
+  unsigned Added = threadIdx.x >= 32 ? 0 : threadIdx.x % 2 ? 1 : Offset;
+  if (Offset != blockIdx.x * Own / 2 ||
+      Wide != threadIdx.x * 0x100000001ULL + Added)
+    *Wrong = 1;
 }
