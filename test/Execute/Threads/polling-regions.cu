@@ -191,9 +191,13 @@ KERNEL kept_variable(unsigned *Out, unsigned *Flag) {
 // DEFINE: %{scan} = --kernel=look_back --grid=40 'u32[1]' 'u64[40]'
 // RUN: %{each-device} ptx-run %t.ptx --block=128 %{scan} | FileCheck %s --check-prefix=BACK
 // RUN: %{each-device} ptx-run %t.ptx --block=100 -g %{scan} | FileCheck %s --check-prefix=BACK
+// RUN: ptx2spv %t.ptx --kernel=look_back --features=cheap-barriers --spare-shared=16384 --emit=llvm | FileCheck %s --check-prefix=ROUNDS
+// ROUNDS: call {{.*}} @__ptx2spv_rounds.look_back
+// ROUNDS: "ptx2spv-waits-for"="started-blocks"
 // BACK:      arg0: 0{{$}}
 // BACK-NEXT: arg1: 8589934593 8589934595 8589934598 {{.*}} 8589935412{{$}}
-KERNEL look_back(unsigned *Wrong, volatile unsigned long long *Tiles) {
+KERNEL __launch_bounds__(128)
+    look_back(unsigned *Wrong, volatile unsigned long long *Tiles) {
   constexpr unsigned long long OwnSum = 1ULL << 32, SumSoFar = 2ULL << 32;
   __shared__ unsigned Offset;
   unsigned Own = blockIdx.x + 1, Sum = 0;
