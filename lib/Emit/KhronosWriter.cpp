@@ -21,7 +21,7 @@
 #include "llvm/Support/Compiler.h"
 #include "llvm/Support/Endian.h"
 #include <map>
-#include <sstream>
+#include <ostream>
 #include <unordered_map>
 
 #ifdef PTX2SPV_HAS_TRANSLATOR_HEADERS
@@ -98,8 +98,29 @@ static Error checkExtensions(StringRef Binary) {
   return Error::success();
 }
 
+namespace {
+/// The translator writes one word at a time, which is slow in a stringbuf.
+struct WordBuffer : std::streambuf {
+  std::streamsize xsputn(const char *Start, std::streamsize Count) override {
+    if (Count == 4)
+      Bytes.append(Start, Start + 4);
+    else
+      Bytes.append(Start, Start + Count);
+    return Count;
+  }
+  int_type overflow(int_type Byte) override {
+    if (Byte != traits_type::eof())
+      Bytes.push_back(traits_type::to_char_type(Byte));
+    return traits_type::not_eof(Byte);
+  }
+
+  SmallVector<char, 0> Bytes;
+};
+} // namespace
+
 Expected<std::string> ptx2spv::emitSPIRV(Module &M) {
-  std::ostringstream OS;
+  WordBuffer Buffer;
+  std::ostream OS(&Buffer);
   std::string Message;
   // The translator is not instrumented, so ThreadSanitizer sees it fill its
   // function-local tables, through libc, but not the guards around them.
@@ -108,7 +129,7 @@ Expected<std::string> ptx2spv::emitSPIRV(Module &M) {
   TsanIgnoreWritesEnd();
   if (!Written)
     return createStringError("the Khronos translator failed: " + Message);
-  std::string Binary = std::move(OS).str();
+  std::string Binary(Buffer.Bytes.begin(), Buffer.Bytes.end());
   if (Error E = checkExtensions(Binary))
     return E;
   return Binary;

@@ -38,6 +38,7 @@ public:
   ArrayRef<Form> formsOf(Opcode Code) {
     Instruction &I = Instructions[unsigned(Code)];
     std::call_once(I.Compiled, [&] {
+      I.Forms.reserve(I.Entries.size());
       for (const Entry &E : I.Entries) {
         Form &F = I.Forms.emplace_back();
         F.Code = Code;
