@@ -190,8 +190,9 @@ KERNEL kept_variable(unsigned *Out, unsigned *Flag) {
 // CHECK-NEXT: "partly-resumable"
 // DEFINE: %{scan} = --kernel=look_back --grid=40 'u32[1]' 'u64[40]'
 // RUN: %{each-device} ptx-run %t.ptx --block=128 %{scan} | FileCheck %s --check-prefix=BACK
-// RUN: %{each-device} ptx-run %t.ptx --block=100 -g %{scan} | FileCheck %s --check-prefix=BACK
+// RUN: %{each-device} ptx-run %t.ptx --block=100 %{scan} | FileCheck %s --check-prefix=BACK
 // RUN: ptx2spv %t.ptx --kernel=look_back --features=cheap-barriers --spare-shared=16384 --emit=llvm | FileCheck %s --check-prefix=ROUNDS
+// RUN: ptx2spv %t.ptx -g --features=cheap-barriers --spare-shared=65536 --validate -o %t.spv
 // ROUNDS: call {{.*}} @__ptx2spv_rounds.look_back
 // ROUNDS: "ptx2spv-waits-for"="started-blocks"
 // BACK:      arg0: 0{{$}}
