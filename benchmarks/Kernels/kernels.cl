@@ -6,8 +6,8 @@
                    global Out *restrict Output, int N)
 
 #ifdef ONLY_saxpy
-// A test of each index makes Intel's runtime mask the accesses, which is slow on
-// some processors. So a group that is full has none.
+// A test of each index makes Intel's runtime mask the accesses, which is slow
+// on some processors. So a group that is full has none.
 KERNEL(saxpy, float, float) {
   size_t First = get_group_id(0) * get_local_size(0), I = get_global_id(0);
   if (First + get_local_size(0) <= N)

@@ -48,7 +48,8 @@ CONSTANT const unsigned Rounds[64] = {
     GLOBAL const unsigned *From = Block;                                       \
     GLOBAL unsigned *To = Digest;                                              \
     unsigned W[16], H[8];                                                      \
-    TIMES_16(LOAD, 0) TIMES_8(START, 0)                                           \
-    TIMES_16(ROUND, 0) TIMES_16(ROUND, 16) TIMES_16(ROUND, 32) TIMES_16(ROUND, 48) \
-    TIMES_8(STORE, 0)                                                            \
+    TIMES_16(LOAD, 0) TIMES_8(START, 0)                                        \
+    TIMES_16(ROUND, 0) TIMES_16(ROUND, 16)                                     \
+    TIMES_16(ROUND, 32) TIMES_16(ROUND, 48)                                    \
+    TIMES_8(STORE, 0)                                                          \
   } while (0)
