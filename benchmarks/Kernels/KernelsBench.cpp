@@ -60,7 +60,7 @@ static const Case Kernels[] = {
     {"tensor", {{8, 4}, {256}}, 512, 0.05, {{{32, 32}, {16, 16}}}},
 };
 
-/// The ratios of translated to hand-written, by platform and then by measure.
+/// The ratios that have a mean, by platform and then by what they compare.
 static std::map<std::string, std::map<std::string, std::vector<double>>> Ratios;
 
 static double cpuSeconds() {
@@ -171,10 +171,45 @@ static void compare(benchmark::State &S, const Context &D, const Case &K) {
     S.counters[Name + "_ms"] = 1e3 * Both[0].*Seconds;
     S.counters[Name + "_ratio"] = Ratio;
     if (!K.TwinShape)
-      Ratios[D.device().Platform][Name].push_back(Ratio);
+      Ratios[D.device().Platform][Name + " time, translated / OpenCL C"]
+          .push_back(Ratio);
   };
   Report("run", &Contender::RunSeconds);
   Report("compile", &Contender::CompileSeconds);
+}
+
+/// What each level of the checker costs. \p D is open for the checker.
+static void compareChecks(benchmark::State &S, const Context &D,
+                          const Case &K) {
+  static constexpr std::pair<CheckLevel, const char *> Levels[] = {
+      {CheckLevel::Off, "plain"},
+      {CheckLevel::Memory, "memory"},
+      {CheckLevel::Races, "races"}};
+  std::string PTX = readPTX(80);
+  std::vector<Program> Programs;
+  for (CheckLevel Level : make_first_range(Levels)) {
+    TranslateOptions Options = D.defaults();
+    Options.Check.Level = Level;
+    Programs.push_back(
+        Exit(Program::load(D, MemoryBufferRef(PTX, "k"), Options)));
+  }
+
+  Buffer Input = randomInput(D), Output = Exit(D.zeros(4 * Elements));
+  Queue Q = Exit(Queue::create(D));
+  std::vector<double> Times(Programs.size(), HUGE_VAL);
+  for (auto _ : S)
+    for (auto [P, Least] : zip(Programs, Times))
+      Least = std::min(Least, Exit(Q.run(Exit(P.kernel(K.Name)), K.Shape,
+                                         {Input, Output, K.Size})));
+  S.counters["plain_ms"] = 1e3 * Times.front();
+  for (auto [Name, Seconds] :
+       drop_begin(zip(make_second_range(Levels), Times))) {
+    double Ratio = Seconds / Times.front();
+    S.counters[formatv("{0}_ratio", Name)] = Ratio;
+    if (!K.TwinShape)
+      Ratios[D.device().Platform][formatv("--check={0} / plain", Name)]
+          .push_back(Ratio);
+  }
 }
 
 /// The product `tensor` by `wgmma` and by `tcgen05`, against that by `mma`.
@@ -245,14 +280,23 @@ int main(int Argc, char **Argv) {
   for (const DeviceInfo &Info : listDevices()) {
     if (!Info.IsCPU)
       continue;
-    Context D = Exit(Context::open(
-        {.Platform = Info.Platform, .Device = Info.Name, .CacheFolder = ""}));
+    ContextOptions Options = {
+        .Platform = Info.Platform, .Device = Info.Name, .CacheFolder = ""};
+    Context D = Exit(Context::open(Options));
+    Options.Check = CheckLevel::Races;
+    Context Checked = Exit(Context::open(Options));
     warmUp(D);
     for (const Case &K : Kernels)
       benchmark::RegisterBenchmark(
           formatv("{0}/{1}", K.Name, Info.Platform).str(),
           [D, &K](benchmark::State &S) { compare(S, D, K); })
           ->Iterations(30)
+          ->Unit(benchmark::kMillisecond);
+    for (const Case &K : Kernels)
+      benchmark::RegisterBenchmark(
+          formatv("checked/{0}/{1}", K.Name, Info.Platform).str(),
+          compareChecks, Checked, K)
+          ->Iterations(10)
           ->Unit(benchmark::kMillisecond);
     benchmark::RegisterBenchmark("gpus/" + Info.Platform, compareGPUs, D)
         ->Iterations(30)
@@ -270,10 +314,8 @@ int main(int Argc, char **Argv) {
       double LogSum = 0;
       for (double Ratio : All)
         LogSum += std::log(Ratio);
-      errs() << formatv("{0}, {1} time, translated / OpenCL C: {2:f2} "
-                        "(geometric mean), {3:f2} at most\n",
-                        Platform, Measure,
-                        std::exp(LogSum / double(All.size())),
-                        *max_element(All));
+      errs() << formatv(
+          "{0}, {1}: {2:f2} (geometric mean), {3:f2} at most\n", Platform,
+          Measure, std::exp(LogSum / double(All.size())), *max_element(All));
     }
 }
