@@ -44,6 +44,8 @@ static cl::opt<bool> ListKernels(
 static cl::opt<bool> TimeReport("time-report", cl::cat(Category),
                                 cl::desc("Show each phase's CPU time"));
 
+static CheckFlag Check(Category);
+
 static constexpr StringLiteral Overview =
     R"(translates NVIDIA PTX, or NVPTX LLVM IR, to OpenCL SPIR-V
 
@@ -145,6 +147,11 @@ static Expected<bool> runAll() {
   Options.Threads = 0;
   if (Error E = applyFlags(Options))
     return E;
+  if (Error E = Check.level().moveInto(Options.Check.Level))
+    return E;
+  if (Options.Check && Options.Emit != Stage::LLVM)
+    return createStringError("only ptx-run and ptx-exec can run checked "
+                             "kernels; here --check needs --emit=llvm");
   if (errs().is_displayed())
     Options.OnProgress = showProgress;
   return OutputFolder.getNumOccurrences() ? runSeparately(Options)
@@ -162,6 +169,7 @@ int main(int Argc, char **Argv) {
     return 0;
   }
   addInputFlags(Category);
+  Check.setHiddenFlag(cl::Hidden);
   if (!parseCommandLine(Argc, Argv, Category, OptionScope::Translation,
                         Overview))
     return 1;

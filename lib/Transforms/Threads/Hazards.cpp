@@ -17,6 +17,7 @@
 #include "ptx2spv/IR/Marks.h"
 #include "ptx2spv/Transforms/Utils/Addresses.h"
 #include "ptx2spv/Transforms/Utils/Builtins.h"
+#include "ptx2spv/Transforms/Utils/Failures.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
@@ -32,7 +33,7 @@ static Origin accessedBy(Instruction &I) {
     return originOf(Address);
   auto *Call = dyn_cast<CallInst>(&I);
   Function *Callee = Call ? Call->getCalledFunction() : nullptr;
-  if (!Callee || !I.mayReadOrWriteMemory() || isMeeting(I))
+  if (!Callee || !I.mayReadOrWriteMemory() || isMeeting(I) || isPartOfCheck(I))
     return {Memory::Own};
   // These reach the program's memory only through their arguments.
   bool IsBuiltIn = Callee->isIntrinsic() || marks::InDeviceLib.isOn(*Callee) ||

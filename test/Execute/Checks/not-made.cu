@@ -1,9 +1,9 @@
 // A bad access is not made, wherever it would land, and all others are.
 //
 // RUN: ptx-cc -ptx -lineinfo %s -o %t.ptx
-// DEFINE: %{run} = %{each-device-fails} ptx-run %t.ptx --check --grid=2 --block=64 'u32[100]' 'u32[4]'
-// RUN: %{run} --kernel=plain | FileCheck %s --check-prefixes=CHECK,PLAIN
-// RUN: %{run} --kernel=meets | FileCheck %s --check-prefixes=CHECK,MEETS
+// DEFINE: %{run} = %{each-device-fails} ptx-run %t.ptx --check --block=64 'u32[100]' 'u32[4]'
+// RUN: %{run} --grid=2 --kernel=plain | FileCheck %s --check-prefixes=CHECK,PLAIN
+// RUN: %{run} --grid=2 --kernel=meets | FileCheck %s --check-prefixes=CHECK,MEETS
 // RUN: %{run} --kernel=waits | FileCheck %s --check-prefix=WAITS
 // CHECK: arg0:{{( 1){100}$}}
 // CHECK: arg1: 0 0 0 0{{$}}
