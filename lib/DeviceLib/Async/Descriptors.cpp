@@ -21,3 +21,10 @@ DEVICE_FUNCTION(uint64_t, matrix_part)
   return Descriptor +
          (MatrixDescriptor(Descriptor, Transposed).distance(Line, Byte) / 16);
 }
+
+DEVICE_FUNCTION(Extent, check_matrix)
+(uint64_t Descriptor, uint32_t Origin, uint32_t RowBytes, uint32_t Width,
+ uint32_t Rows, bool Transposed) {
+  return MatrixDescriptor(Descriptor, Transposed)
+      .extent(Origin, Rows, RowBytes, Width);
+}

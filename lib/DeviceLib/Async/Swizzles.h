@@ -29,6 +29,8 @@ struct Swizzle {
   }
 };
 
+using Extent = uint32_t __attribute__((ext_vector_type(2)));
+
 /// What `wgmma` and `tcgen05` are told of a matrix. It is made of *lines*,
 /// which are contiguous but for the swizzle. They run along k, or across it if
 /// the matrix is transposed.
@@ -57,8 +59,20 @@ public:
   /// Where that byte is, from the address \p Origin at which the program's
   /// shared memory starts. A descriptor has only the low bits of an address.
   uint32_t offset(uint32_t Origin, uint32_t Line, uint32_t Byte) const {
-    uint32_t Start = (field(0) - Origin) & AddressMask;
-    return swizzle().apply(Start + distance(Line, Byte), Bits >> 49 & 7);
+    return swizzle().apply(start(Origin) + distance(Line, Byte),
+                           Bits >> 49 & 7);
+  }
+
+  /// From that origin to the first byte of a matrix, and from there to its end.
+  /// It has \p Rows, each with \p RowBytes along k in elements of \p Width
+  /// bits. A swizzle stays within the lines, so it is left out.
+  Extent extent(uint32_t Origin, uint32_t Rows, uint32_t RowBytes,
+                uint32_t Width) const {
+    if (!isSupported() || !Rows)
+      return 0;
+    uint32_t Lines = Transposed ? RowBytes * 8 / Width : Rows;
+    uint32_t Bytes = Transposed ? Rows * Width / 8 : RowBytes;
+    return {start(Origin), distance(Lines - 1, Bytes - 1) + 1};
   }
 
 private:
@@ -66,6 +80,9 @@ private:
 
   uint32_t field(unsigned First) const {
     return uint32_t(Bits >> First) << 4 & AddressMask;
+  }
+  uint32_t start(uint32_t Origin) const {
+    return (field(0) - Origin) & AddressMask;
   }
   uint32_t mode() const { return Bits >> 61; }
   Swizzle swizzle() const {

@@ -33,11 +33,24 @@ using LaneMask = uint32_t __attribute__((ext_vector_type(4)));
 
 enum class Kind { F16, TF32, F8F6F4, I8, ScaledF8F6F4, ScaledF4 };
 
-struct Operands {
+/// The fields of the instruction descriptor that all kinds have.
+struct Shape {
+  uint32_t field(unsigned First, unsigned Width) const {
+    return Instruction >> First & ((1U << Width) - 1);
+  }
+  bool transposesA() const { return field(15, 1); }
+  bool transposesB() const { return field(16, 1); }
+  uint32_t n() const { return 8 * field(17, 6); }
+  uint32_t m() const { return 16 * field(24, 5); }
+
+  uint32_t Instruction;
+};
+
+struct Operands : Shape {
   SHARED uint32_t *Memory;
   /// The shared memory that has A, and that which has each half of B.
   const SHARED uint8_t *Own, *Even, *Odd;
-  uint32_t Origin, Flags, Instruction;
+  uint32_t Origin, Flags;
   uint32_t D, Metadata, ScaleA, ScaleB;
   uint64_t A, B, ZeroColumns;
   LaneMask Disabled;
@@ -73,10 +86,7 @@ private:
     uint32_t Column;
   };
 
-  // The fields of the instruction descriptor.
-  uint32_t field(unsigned First, unsigned Width) const {
-    return Instruction >> First & ((1U << Width) - 1);
-  }
+  // The other fields of the instruction descriptor.
   uint32_t selector() const { return Bits >= 16 ? field(0, 2) : 0; }
   bool saturates() const { return field(3, 1); }
   uint32_t typeOfD() const { return field(4, 2); }
@@ -84,12 +94,6 @@ private:
   uint32_t typeOfA() const { return field(7, 3); }
   uint32_t typeOfB() const { return field(10, 3); }
   bool isNegated() const { return field(13, 1) != field(14, 1); }
-  bool transposesA() const { return field(15, 1); }
-  bool transposesB() const { return field(16, 1); }
-  uint32_t n() const { return 8 * field(17, 6); }
-  uint32_t m() const {
-    return IsScaled ? 128 * field(27, 2) : 16 * field(24, 5);
-  }
   bool scalesAreE4M3() const { return !field(23, 1); }
   uint32_t firstScaleOfA() const { return field(29, 2); }
   uint32_t firstScaleOfB() const { return field(4, 2); }
@@ -361,9 +365,23 @@ METHOD(void) run() const {
    uint32_t Flags, uint32_t Instruction, uint32_t D, uint32_t Metadata,        \
    uint32_t ScaleA, uint32_t ScaleB, uint64_t A, uint64_t B,                   \
    uint64_t ZeroColumns, LaneMask Disabled, bool AddsD, uint32_t ShiftOfD) {   \
-    Product<__VA_ARGS__> P({Memory, Own, Even, Odd, Origin, Flags,             \
-                            Instruction, D, Metadata, ScaleA, ScaleB, A, B,    \
-                            ZeroColumns, Disabled, AddsD, ShiftOfD});          \
+    Product<__VA_ARGS__> P({{Instruction},                                     \
+                            Memory,                                            \
+                            Own,                                               \
+                            Even,                                              \
+                            Odd,                                               \
+                            Origin,                                            \
+                            Flags,                                             \
+                            D,                                                 \
+                            Metadata,                                          \
+                            ScaleA,                                            \
+                            ScaleB,                                            \
+                            A,                                                 \
+                            B,                                                 \
+                            ZeroColumns,                                       \
+                            Disabled,                                          \
+                            AddsD,                                             \
+                            ShiftOfD});                                        \
     if (!P.isSupported())                                                      \
       return false;                                                            \
     P.run();                                                                   \
@@ -378,3 +396,12 @@ PRODUCT(mxf8f6f4, Kind::ScaledF8F6F4, false)
 PRODUCT(mxf4, Kind::ScaledF4, false)
 PRODUCT(f16_as_gpu, Kind::F16, true)
 PRODUCT(tf32_as_gpu, Kind::TF32, true)
+
+/// For the checker: the extent of one block's share of A or of B.
+DEVICE_FUNCTION(Extent, check_factor)
+(uint64_t Descriptor, uint32_t Origin, uint32_t RowBytes, uint32_t Width,
+ uint32_t Instruction, bool IsA, uint32_t Blocks) {
+  Shape S{Instruction};
+  return MatrixDescriptor(Descriptor, IsA ? S.transposesA() : S.transposesB())
+      .extent(Origin, (IsA ? S.m() : S.n()) / Blocks, RowBytes, Width);
+}

@@ -11,6 +11,7 @@
 #include "ptx2spv/Import/RegisterRead.h"
 #include "ptx2spv/Transforms/Utils/Addresses.h"
 #include "ptx2spv/Transforms/Utils/MatrixShape.h"
+#include "ptx2spv/Transforms/Utils/SharedMemory.h"
 #include "ptx2spv/Transforms/Utils/TensorCopies.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -73,6 +74,10 @@ private:
   void findInTensorCopy(const PTXCall &Call);
   void findInRows(const PTXCall &Call);
   void findInMatrix(const PTXCall &Call);
+  void findInFactors(const PTXCall &Call);
+  void findInTensorMemoryCopy(const PTXCall &Call);
+  void visitDescribed(StringRef Routine, Value *Descriptor, unsigned RowBytes,
+                      unsigned Width, ArrayRef<Value *> Shape);
 
   Access make(StringRef Action, Value *Pointer, Value *Bytes,
               uint64_t Alignment) {
@@ -197,6 +202,57 @@ void AccessFinder::findInMatrix(const PTXCall &Call) {
   Visit(A);
 }
 
+void AccessFinder::visitDescribed(StringRef Routine, Value *Descriptor,
+                                  unsigned RowBytes, unsigned Width,
+                                  ArrayRef<Value *> Shape) {
+  Value *Origin = readSharedOrigin(B);
+  Values Arguments{Descriptor, Origin, B.getInt32(RowBytes), B.getInt32(Width)};
+  append_range(Arguments, Shape);
+  Value *Extent = callDeviceLib(
+      B, Routine, FixedVectorType::get(B.getInt32Ty(), 2), Arguments);
+  Value *Start = B.CreateAdd(Origin, B.CreateExtractElement(Extent, 0UL));
+  Value *Pointer = sharedPointer(B, Start);
+  Access A = make(AsyncRead, Pointer, B.CreateExtractElement(Extent, 1), 1);
+  A.HasGaps = true;
+  Visit(A);
+}
+
+/// The factors of `wgmma` or `tcgen05.mma` that are in shared memory.
+void AccessFinder::findInFactors(const PTXCall &Call) {
+  const ptx::Operation &Op = Call.Op;
+  for (Role Factor : {Role::A, Role::B}) {
+    Value *Descriptor = Call.operands(Factor).front();
+    if (!Descriptor->getType()->isIntegerTy(64))
+      continue;
+    bool IsA = Factor == Role::A;
+    unsigned RowBytes = !IsA && Op.has(Mod::Sp) ? 64 : 32;
+    if (Op.opcode() == Opcode::Tcgen05) {
+      unsigned Width = Op.has(Mod::KindTf32)  ? 32
+                       : Op.has(Mod::KindF16) ? 16
+                                              : 8;
+      visitDescribed("check_factor", Descriptor, RowBytes, Width,
+                     {Call.operand(Role::Instruction), B.getInt1(IsA),
+                      B.getInt32(Op.has(Mod::CtaGroup2) ? 2 : 1)});
+      continue;
+    }
+    auto [M, N, K] = matrix::Shape::of(Op);
+    Value *Transposed = Call.operand(IsA ? Role::TransposeA : Role::TransposeB);
+    visitDescribed("check_matrix", Descriptor, RowBytes, bitsOf(Op.type(1)),
+                   {B.getInt32(IsA ? M : N),
+                    Transposed ? B.CreateIsNotNull(Transposed) : B.getFalse()});
+  }
+}
+
+void AccessFinder::findInTensorMemoryCopy(const PTXCall &Call) {
+  const ptx::Operation &Op = Call.Op;
+  unsigned Rows = Op.has(Mod::Shape32x128b)   ? 32
+                  : Op.has(Mod::Shape64x128b) ? 64
+                                              : 128;
+  visitDescribed("check_matrix", Call.operand(Role::Descriptor),
+                 Op.has(Mod::Shape128x256b) ? 32 : 16, /*Width=*/8,
+                 {B.getInt32(Rows), B.getFalse()});
+}
+
 void AccessFinder::find(const PTXCall &Call) {
   const ptx::Operation &Op = Call.Op;
   if (Op.support() != ptx::Support::Translated)
@@ -235,6 +291,14 @@ void AccessFinder::find(const PTXCall &Call) {
   case Opcode::Tcgen05:
     if (Op.has(Mod::Alloc))
       visit(Store, Address, B.getInt64(4), 4);
+    else if (Op.has(Mod::Mma))
+      findInFactors(Call);
+    else if (Op.has(Mod::Cp))
+      findInTensorMemoryCopy(Call);
+    break;
+  case Opcode::Wgmma:
+    if (Op.has(Mod::MmaAsync))
+      findInFactors(Call);
     break;
   default:
     break;

@@ -27,6 +27,8 @@ struct Access {
   Strength Is = Strength::Plain;
   /// The operand that the pointer is computed from.
   llvm::Value *Operand = Pointer;
+  /// Whether only some of the bytes are touched.
+  bool HasGaps = false;
 
   unsigned space() const {
     return Pointer->getType()->getPointerAddressSpace();

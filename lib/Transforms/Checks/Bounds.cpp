@@ -46,6 +46,8 @@ Bounds::Bounds(Function &F, Sites &Table, Allocations &Allocated,
 /// Null unless \p A is in a space that its object can be reached through.
 Value *Bounds::objectOf(const Access &A) const {
   Value *Object = Traced.of(A.Operand).Object;
+  if (!Object && A.space() == nvvm::Shared)
+    Object = Named.onlyShared();
   if (!Object)
     return nullptr;
   bool IsGeneric = A.space() == nvvm::Generic;

@@ -195,7 +195,7 @@ void Races::watch(IRBuilderBase &B, Access A) {
 void Races::check(IRBuilderBase &B, Access A) {
   if (AsAtomic.contains(A.By) && A.Is == Strength::Plain)
     A.Is = Strength::Atomic;
-  if (A.space() == nvvm::Shared || A.space() == nvvm::Generic)
+  if (!A.HasGaps && (A.space() == nvvm::Shared || A.space() == nvvm::Generic))
     watch(B, A);
   if (std::optional<PTXCall> Call = PTXCall::match(*A.By);
       A.Is != Strength::Plain && !isLocalSpace(A.space()) &&

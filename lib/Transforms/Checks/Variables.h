@@ -35,6 +35,12 @@ public:
   }
   /// In the order of their places.
   llvm::ArrayRef<CheckedObject> shared() const { return Described; }
+  /// Null unless all the shared memory is one variable.
+  llvm::GlobalVariable *onlyShared() const {
+    return Described.size() != 1 ? nullptr
+           : Static.empty()      ? Dynamic
+                                 : Static.front();
+  }
   /// How many places there are in this launch.
   llvm::Value *countPlaces(llvm::IRBuilderBase &B) const;
   /// Whether a shared address may name another block.
