@@ -14,7 +14,13 @@ TABLE = Path(__file__).resolve().parents[1] / "include/ptx2spv/Support/Quirks.de
 # Rusticl is always compared with another runtime.
 PLATFORMS = {"PoCL": "pocl", "IntelCPU": "intel", "Llvmpipe": "pocl,rusticl"}
 # Tests are not timed, so for these they show only that the workaround is applied.
-ONLY_FOR_SPEED = {"hoisted-addresses", "slow-gathers", "slow-initializers", "slow-scheduler"}
+ONLY_FOR_SPEED = {
+    "hoisted-addresses",
+    "saved-addresses",
+    "slow-gathers",
+    "slow-initializers",
+    "slow-scheduler",
+}
 
 
 def outcome(build: str, quirk: str, *options: str) -> str:

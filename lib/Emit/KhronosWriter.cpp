@@ -102,6 +102,7 @@ namespace {
 /// The translator writes one word at a time, which is slow in a stringbuf.
 struct WordBuffer : std::streambuf {
   std::streamsize xsputn(const char *Start, std::streamsize Count) override {
+    // A copy of a constant size needs no call.
     if (Count == 4)
       Bytes.append(Start, Start + 4);
     else

@@ -54,16 +54,24 @@ DEVICE_FUNCTION(int32_t, post_printf)
   return int32_t(Count);
 }
 
+/// The ids are parameters, since the work-item may be standing in for a thread.
 DEVICE_FUNCTION(void, post_assertion)
 (GLOBAL uint32_t *Failure, GLOBAL OutputHeader *Output, const char *File,
- uint32_t Line, const char *Function, const char *Condition) {
+ uint32_t Line, const char *Function, const char *Condition, uint32_t BlockX,
+ uint32_t BlockY, uint32_t BlockZ, uint32_t ThreadX, uint32_t ThreadY,
+ uint32_t ThreadZ) {
   Record Out;
   Out.post(Output, RecordKind::Assertion, [&] {
     setStatus(Failure, ptx2spv::Status::Assertion);
     Out.text(File, MaxAssertionText);
     Out.number(Line);
     Out.text(Function, MaxAssertionText);
-    forEachId([&](uint32_t Id) { Out.number(Id); });
+    Out.number(BlockX);
+    Out.number(BlockY);
+    Out.number(BlockZ);
+    Out.number(ThreadX);
+    Out.number(ThreadY);
+    Out.number(ThreadZ);
     Out.text(Condition, MaxAssertionText);
   });
 }
@@ -79,6 +87,11 @@ DEVICE_FUNCTION(void, check_report)
     Out.alignedNumber(Launch);
     Out.alignedNumber(What);
     Out.alignedNumber(Where);
-    forEachId([&](uint32_t Id) { Out.alignedNumber(Id); });
+    Out.alignedNumber(__nvvm_read_ptx_sreg_ctaid_x());
+    Out.alignedNumber(__nvvm_read_ptx_sreg_ctaid_y());
+    Out.alignedNumber(__nvvm_read_ptx_sreg_ctaid_z());
+    Out.alignedNumber(__nvvm_read_ptx_sreg_tid_x());
+    Out.alignedNumber(__nvvm_read_ptx_sreg_tid_y());
+    Out.alignedNumber(__nvvm_read_ptx_sreg_tid_z());
   });
 }

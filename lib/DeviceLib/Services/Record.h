@@ -88,16 +88,6 @@ private:
   uint32_t Room = 0;
 };
 
-/// Visits the three ids of the block, and then those of the thread.
-template <typename VisitT> void forEachId(VisitT Visit) {
-  Visit(__nvvm_read_ptx_sreg_ctaid_x());
-  Visit(__nvvm_read_ptx_sreg_ctaid_y());
-  Visit(__nvvm_read_ptx_sreg_ctaid_z());
-  Visit(__nvvm_read_ptx_sreg_tid_x());
-  Visit(__nvvm_read_ptx_sreg_tid_y());
-  Visit(__nvvm_read_ptx_sreg_tid_z());
-}
-
 /// Only the first status stays.
 inline void setStatus(GLOBAL uint32_t *Word, Status Why) {
   uint32_t Ok = 0;

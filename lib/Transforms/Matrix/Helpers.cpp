@@ -10,8 +10,11 @@
 #include "ptx2spv/IR/Marks.h"
 #include "ptx2spv/IR/NVVM.h"
 #include "ptx2spv/Import/PTXCall.h"
-#include "llvm/ADT/SmallVectorExtras.h"
+#include "ptx2spv/Transforms/Utils/Signatures.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
 using namespace ptx2spv;
@@ -47,12 +50,6 @@ const Collective *Helpers::describe(const PTXCall &Call) {
   return &Steps;
 }
 
-static FunctionType *typeFor(Type *Result, ArrayRef<Value *> Arguments) {
-  return FunctionType::get(
-      Result, map_to_vector(Arguments, [](Value *V) { return V->getType(); }),
-      /*isVarArg=*/false);
-}
-
 Function *Helpers::create(const Twine &Name, FunctionType *Ty) {
   Function *F = Function::Create(Ty, GlobalValue::InternalLinkage,
                                  ReservedPrefix + Name, M);
@@ -85,14 +82,13 @@ CallInst *Helpers::post(IRBuilderBase &B, WarpPlace At, unsigned Offset,
                         ArrayRef<Value *> Registers) {
   Value *Arguments[] = {At.Scratch, At.Lane, B.getInt32(Offset),
                         pack(B, Registers)};
-  FunctionType *Ty = typeFor(B.getVoidTy(), Arguments);
-  auto &[Poster, Calls] = Posters[Ty];
+  FunctionType *Ty = typeTaking(B.getVoidTy(), Arguments);
+  Function *&Poster = Posters[Ty];
   if (!Poster) {
     Poster = create("post", Ty);
     definePoster(*Poster);
+    Inlinable[Poster].MaxCalls = MaxInlinedPosts;
   }
-  if (++Calls > MaxInlinedPosts)
-    Poster->addFnAttr(Attribute::NoInline);
   return B.CreateCall(Poster, Arguments);
 }
 
@@ -148,16 +144,39 @@ CallInst *Helpers::replace(const PTXCall &Call, WarpPlace At,
 
   if (!K.Compute) {
     K.Compute =
-        create(Call.Op.str(), typeFor(resultType(Call, K.Steps), Arguments));
+        create(Call.Op.str(), typeTaking(resultType(Call, K.Steps), Arguments));
     defineCompute(*K.Compute, K.Steps, Own);
+    // Those of wgmma are long, and have no loads in common.
+    if (Call.Op.opcode() == ptx::Opcode::Wgmma)
+      K.Compute->addFnAttr(Attribute::NoInline);
+    else
+      Inlinable[K.Compute].MaxCalls = MaxInlinedCalls;
   }
   CallInst *Computed = B.CreateCall(K.Compute, Arguments);
-  // Those of wgmma are long, and have no loads in common.
-  if (++K.Calls > MaxInlinedCalls || Call.Op.opcode() == ptx::Opcode::Wgmma)
-    K.Compute->addFnAttr(Attribute::NoInline);
   Values Results = unpack(B, Computed);
   while (Results.size() < Call.span(Role::D).Count)
     Results.push_back(Results[Results.size() - K.Steps.Results]);
   Call.replaceWith(Results);
   return Computed;
+}
+
+void Helpers::limitInlining(ArrayRef<Function *> Functions) {
+  MapVector<Function *, SmallVector<CallInst *>> CallsOf;
+  for (Function *F : Functions)
+    for (Instruction &I : instructions(F))
+      if (auto *Call = dyn_cast<CallInst>(&I);
+          Call && Inlinable.contains(Call->getCalledFunction()))
+        CallsOf[Call->getCalledFunction()].push_back(Call);
+  for (auto &[Helper, Calls] : CallsOf) {
+    auto &[MaxCalls, Apart] = Inlinable[Helper];
+    if (Calls.size() <= MaxCalls)
+      continue;
+    if (!Apart) {
+      ValueToValueMapTy Copies;
+      Apart = CloneFunction(Helper, Copies);
+      Apart->addFnAttr(Attribute::NoInline);
+    }
+    for (CallInst *Call : Calls)
+      Call->setCalledFunction(Apart);
+  }
 }

@@ -40,12 +40,19 @@ public:
   /// Replaces \p Call with one that computes from the fragments at \p Offsets.
   llvm::CallInst *replace(const PTXCall &Call, WarpPlace At,
                           llvm::ArrayRef<unsigned> Offsets);
+  /// Keeps the helpers that a kernel's \p Functions call often from being
+  /// inlined there.
+  void limitInlining(llvm::ArrayRef<llvm::Function *> Functions);
 
 private:
   struct Kind {
     Collective Steps;
     llvm::Function *Compute = nullptr;
-    unsigned Calls = 0;
+  };
+  struct Inlining {
+    unsigned MaxCalls = 0;
+    /// A copy that is not inlined, for kernels that have more.
+    llvm::Function *Apart = nullptr;
   };
 
   Kind &kindOf(const PTXCall &Call);
@@ -55,9 +62,8 @@ private:
   std::optional<TensorCores> GPU;
   /// By mnemonic, the literals that change the code, and operand types.
   std::map<std::pair<std::string, llvm::FunctionType *>, Kind> Kinds;
-  /// Each with the number of its calls.
-  llvm::DenseMap<llvm::FunctionType *, std::pair<llvm::Function *, unsigned>>
-      Posters;
+  llvm::DenseMap<llvm::FunctionType *, llvm::Function *> Posters;
+  llvm::DenseMap<llvm::Function *, Inlining> Inlinable;
 };
 
 } // namespace ptx2spv::matrix

@@ -30,9 +30,9 @@
 #include "ptx2spv/Transforms/Utils/Builtins.h"
 #include "ptx2spv/Transforms/Utils/CallGraph.h"
 #include "ptx2spv/Transforms/Utils/RareInstructions.h"
+#include "ptx2spv/Transforms/Utils/Reducible.h"
 #include "ptx2spv/Transforms/Utils/Rewriting.h"
 #include "ptx2spv/Transforms/Utils/SeparateKernels.h"
-#include "llvm/Analysis/CFG.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -56,16 +56,9 @@ static WarpPlace findWarpPlace(IRBuilderBase &B, Value *Thread, Value *Scratch,
   return {Scratch, B.CreateAnd(Thread, WarpSize - 1)};
 }
 
-/// Intel's runtime does as PoCL does in a kernel that it does not vectorise.
 static bool hoistsAddresses(const TargetEnv &Device) {
   return Device.CheapBarriers && (Device.has(Quirk::HoistedAddresses) ||
-                                  Device.has(Quirk::SlowGathers));
-}
-
-static bool mayLoop(Function *F) {
-  SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> Backward;
-  FindFunctionBackedges(*F, Backward);
-  return !isKernel(*F) || !Backward.empty();
+                                  Device.has(Quirk::SavedAddresses));
 }
 
 /// Lowers \p Functions, which share their scratch memory.
@@ -84,7 +77,8 @@ static void lowerWithOneScratch(ArrayRef<Function *> Functions,
   if (Bytes) {
     Module &M = *Functions.front()->getParent();
     Scratch = createScratch(M, "fragments", Bytes * Warps);
-    if (hoistsAddresses(Options.Device) && any_of(Functions, mayLoop))
+    if (hoistsAddresses(Options.Device) &&
+        any_of(make_pointee_range(Functions), hasLoop))
       Zero = createScratch(M, "zero", 4);
   }
   for (auto [F, Batches] : zip_equal(Functions, Plans)) {
@@ -105,6 +99,7 @@ static void lowerWithOneScratch(ArrayRef<Function *> Functions,
       return findWarpPlace(B, Afresh, Scratch, Bytes);
     });
   }
+  Library.limitInlining(Functions);
 }
 
 bool MatricesPass::lower(Module &M, ModuleAnalysisManager &AM) {

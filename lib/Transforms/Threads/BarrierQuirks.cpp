@@ -38,6 +38,7 @@
 #include "ptx2spv/IR/NVVM.h"
 #include "ptx2spv/Transforms/Utils/Builtins.h"
 #include "ptx2spv/Transforms/Utils/CallGraph.h"
+#include "ptx2spv/Transforms/Utils/Reducible.h"
 #include "ptx2spv/Transforms/Utils/Rewriting.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/CFG.h"
@@ -171,15 +172,7 @@ void ptx2spv::addDecoyLoop(Function &Kernel) {
 }
 
 FunctionSet ptx2spv::findLoopingFunctions(Module &M) {
-  SmallVector<Function *> Looping;
-  for (Function &F : M) {
-    SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> Backward;
-    if (F.size() > 1)
-      FindFunctionBackedges(F, Backward);
-    if (!Backward.empty())
-      Looping.push_back(&F);
-  }
-  return functionsReaching(Looping);
+  return functionsReaching(make_pointer_range(make_filter_range(M, hasLoop)));
 }
 
 bool ptx2spv::mayGetFalseBarriers(Function &Kernel, const FunctionSet &Looping,

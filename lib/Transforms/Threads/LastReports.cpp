@@ -24,6 +24,7 @@
 #include "ptx2spv/IR/Marks.h"
 #include "ptx2spv/IR/NVVM.h"
 #include "ptx2spv/IR/Promote.h"
+#include "ptx2spv/Import/RegisterRead.h"
 #include "ptx2spv/Support/Status.h"
 #include "ptx2spv/Transforms/Passes.h"
 #include "ptx2spv/Transforms/Utils/Builtins.h"
@@ -71,7 +72,13 @@ static void defer(ArrayRef<CallInst *> Reports, Instruction &Return,
     auto ValueAt = [&](CallInst *Report) {
       return Report->getArgOperand(Argument.getOperandNo());
     };
-    if (!IsAvailable(Argument) || !all_equal(map_range(Reports, ValueAt)))
+    auto RegisterAt = [&](CallInst *Report) {
+      return matchSpecialRegister(*ValueAt(Report));
+    };
+    if (std::optional<RegisterRead> Read = RegisterAt(Reports.front());
+        Read && all_equal(map_range(Reports, RegisterAt)))
+      Argument = IRBuilder<>(Last).Insert(cast<Instruction>(Argument)->clone());
+    else if (!IsAvailable(Argument) || !all_equal(map_range(Reports, ValueAt)))
       Argument = Remember(ValueAt, Last);
   }
   for (CallInst *Report : Reports)
@@ -89,6 +96,8 @@ static bool deferReports(Function &Kernel) {
   if (!End)
     return true;
   DominatorTree Dominators(Kernel);
+  // A value of a masked loop is used outside it only through a phi, so what
+  // dominates the end has not changed since the thread failed.
   auto IsAvailable = [&](Value *V) {
     auto *I = dyn_cast<Instruction>(V);
     return !I || Dominators.dominates(I->getParent(), End);

@@ -82,8 +82,7 @@ static void lowerIndependentWarps(Function &Kernel, const TargetEnv &Device) {
 }
 
 static void lowerKernel(Function &Kernel, const Choice &C,
-                        const FunctionSet &Varying, const TargetEnv &Device,
-                        bool Parks) {
+                        const TargetEnv &Device, bool Parks) {
   if (C.Chosen == Strategy::None)
     return;
   if (C.Chosen == Strategy::Resumable)
@@ -102,7 +101,7 @@ static void lowerKernel(Function &Kernel, const Choice &C,
   }
   lowerTogether(Kernel);
   if (C.Chosen == Strategy::PartlyResumable)
-    lowerRegions(C.Resumed, Varying, Device);
+    lowerRegions(C.Resumed, Device);
 }
 
 bool LowerMeetingsPass::lower(Module &M, ModuleAnalysisManager &AM) {
@@ -156,7 +155,7 @@ bool LowerMeetingsPass::lower(Module &M, ModuleAnalysisManager &AM) {
         ((Device.has(Quirk::RepeatedLoads) && C.Chosen != Strategy::None &&
           (!C.Resumed.empty() || mayLoseValuesAtBarriers(*Kernel))) ||
          mayGetFalseBarriers(*Kernel, Looping, Varying));
-    lowerKernel(*Kernel, C, Varying, Device, Parks);
+    lowerKernel(*Kernel, C, Device, Parks);
     if (IsAtRisk && C.Chosen == Strategy::None)
       feignEarlyReturn(*Kernel);
     else if (IsAtRisk)

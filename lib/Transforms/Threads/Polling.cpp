@@ -242,18 +242,6 @@ static bool carriesState(const Cycle &Loop) {
   });
 }
 
-/// The address that \p Watcher may wait at. Clang makes `C ? Constant : *P` a
-/// choice of addresses, and nobody waits for constant memory.
-static Value *awaitedAddress(Instruction &Watcher) {
-  Value *Address = addressOf(Watcher), *First = nullptr, *Second = nullptr;
-  auto Choice = m_Select(m_Value(), m_Value(First), m_Value(Second));
-  if (!Address || !match(Address, m_CombineOr(Choice, m_IntToPtr(Choice))))
-    return Address;
-  if (originOf(First).In == Memory::Own)
-    return Second;
-  return originOf(Second).In == Memory::Own ? First : Address;
-}
-
 /// Whether \p Watcher walks down an array in \p Loop or one around it, as the
 /// look-back of a scan does from its block's place over the earlier ones.
 static bool looksBack(Instruction &Watcher, const Cycle *Loop) {

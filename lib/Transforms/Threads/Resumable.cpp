@@ -26,10 +26,10 @@
 #include "ptx2spv/Transforms/Utils/Addresses.h"
 #include "ptx2spv/Transforms/Utils/Builtins.h"
 #include "ptx2spv/Transforms/Utils/CallGraph.h"
+#include "ptx2spv/Transforms/Utils/DeadInstructions.h"
 #include "ptx2spv/Transforms/Utils/Frames.h"
 #include "ptx2spv/Transforms/Utils/Rewriting.h"
 #include "ptx2spv/Transforms/Utils/Signatures.h"
-#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
@@ -256,16 +256,12 @@ static void keepScalar(Function &Kernel, const TargetEnv &Device) {
     spirv::preventVectorization(Kernel);
 }
 
-/// Keeps the body that \p Call runs out of the loop of rounds, whose invariants
-/// a CPU would save and restore for each thread in each round. Drivers inline a
-/// function that reads a special register, so those become parameters.
-static CallInst *keepApart(CallInst *Call) {
-  Function *Body = Call->getCalledFunction();
-  SmallVector<Value *> Arguments(Call->args());
-  SmallVector<std::pair<Instruction *, unsigned>> Reads;
+RegisterReads ptx2spv::passRegisters(IRBuilderBase &B, Function &Body,
+                                     SmallVectorImpl<Value *> &Arguments) {
+  RegisterReads Reads;
   for (Instruction &I : instructions(Body)) {
     if (matchSpecialRegister(I)
-            ? sreg::LaneId.match(&I)
+            ? sreg::LaneId.match(&I) || !hasEffect(I)
             : !spirv::calledBuiltin(I).starts_with("BuiltIn"))
       continue;
     auto *Known = find_if(Arguments, [&](Value *V) {
@@ -275,16 +271,20 @@ static CallInst *keepApart(CallInst *Call) {
     if (Known != Arguments.end())
       continue;
     I.setDebugLoc({});
-    Arguments.push_back(IRBuilder<>(Call).Insert(I.clone()));
+    Arguments.push_back(B.Insert(I.clone()));
   }
+  return Reads;
+}
+
+/// Keeps the body that \p Call runs out of the loop of rounds, whose invariants
+/// a CPU would save and restore for each thread in each round.
+static CallInst *keepApart(CallInst *Call) {
+  Function *Body = Call->getCalledFunction();
+  SmallVector<Value *> Arguments(Call->args());
   IRBuilder<> B(Call->getParent()->getTerminator());
   Call->eraseFromParent();
-  Body = &changeSignature(
-      *Body,
-      FunctionType::get(
-          B.getVoidTy(),
-          map_to_vector(Arguments, [](Value *V) { return V->getType(); }),
-          /*isVarArg=*/false));
+  RegisterReads Reads = passRegisters(B, *Body, Arguments);
+  Body = &changeSignature(*Body, typeTaking(B.getVoidTy(), Arguments));
   Body->addFnAttr(Attribute::NoInline);
   for (auto [Read, Position] : Reads)
     replaceInstruction(*Read, Body->getArg(Position));
@@ -306,9 +306,7 @@ void ptx2spv::lowerResumable(Function &Kernel, const TargetEnv &Device,
 }
 
 void ptx2spv::lowerRegions(ArrayRef<Outlined> Regions,
-                           const FunctionSet &Varying,
                            const TargetEnv &Device) {
   keepScalar(*Regions.front().Call->getFunction(), Device);
-  emitRegionRounds(to_vector(map_range(Regions, makeResumable)), Varying,
-                   Device);
+  emitRegionRounds(to_vector(map_range(Regions, makeResumable)), Device);
 }

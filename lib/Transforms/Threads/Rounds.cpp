@@ -181,11 +181,10 @@ void ptx2spv::emitKernelRounds(const Resumption &Body, bool Parks) {
 }
 
 void ptx2spv::emitRegionRounds(ArrayRef<Resumption> Regions,
-                               const FunctionSet &Varying,
                                const TargetEnv &Device) {
   Function &Kernel = *Regions.front().Call->getFunction();
   Value *State = createState(Kernel), *Records = nullptr;
-  if (std::optional<uint64_t> Bytes = bytesToStandIn(Regions, Varying);
+  if (std::optional<uint64_t> Bytes = bytesToStandIn(Regions);
       Device.CheapBarriers && Bytes && *Bytes <= Device.SpareSharedBytes)
     Records = createScratch(*Kernel.getParent(), "records", *Bytes);
   for (const Resumption &R : Regions)

@@ -9,7 +9,6 @@
 
 #include "PollingRegions.h"
 #include "ptx2spv/Support/TargetEnv.h"
-#include "ptx2spv/Transforms/Utils/CallGraph.h"
 #include "ptx2spv/Transforms/Utils/Frames.h"
 
 namespace ptx2spv {
@@ -21,12 +20,20 @@ struct Resumption : Outlined {
   FrameLayout Frame, Locals;
 };
 
+/// Reads of special registers, each with the position of its argument.
+using RegisterReads =
+    llvm::SmallVector<std::pair<llvm::Instruction *, unsigned>>;
+/// Has \p B read the special registers that \p Body does, and adds them to
+/// \p Arguments. Drivers inline a function that reads one itself.
+RegisterReads passRegisters(llvm::IRBuilderBase &B, llvm::Function &Body,
+                            llvm::SmallVectorImpl<llvm::Value *> &Arguments);
+
 /// Replaces the call with a loop that resumes the threads until all return, or
 /// if it \p Parks, until they only poll.
 void emitKernelRounds(const Resumption &Body, bool Parks);
 /// The same, for all the regions of one kernel.
 void emitRegionRounds(llvm::ArrayRef<Resumption> Regions,
-                      const FunctionSet &Varying, const TargetEnv &Device);
+                      const TargetEnv &Device);
 
 } // namespace ptx2spv
 

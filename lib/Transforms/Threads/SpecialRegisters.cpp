@@ -22,6 +22,7 @@
 #include "ptx2spv/Transforms/Utils/Block.h"
 #include "ptx2spv/Transforms/Utils/Builtins.h"
 #include "ptx2spv/Transforms/Utils/CallGraph.h"
+#include "ptx2spv/Transforms/Utils/DeadInstructions.h"
 #include "ptx2spv/Transforms/Utils/Grid.h"
 #include "ptx2spv/Transforms/Utils/RareInstructions.h"
 #include "ptx2spv/Transforms/Utils/Rewriting.h"
@@ -155,21 +156,6 @@ static Value *valueOf(IRBuilderBase &B, RegisterRead Read,
   default:
     return clusterValueOf(B, Read, Cluster);
   }
-}
-
-/// Whether the value of \p Read matters. CUDA's headers read registers that
-/// they then do not use.
-static bool hasEffect(Instruction &Read) {
-  SmallSetVector<User *, 8> Users;
-  Users.insert(Read.user_begin(), Read.user_end());
-  for (size_t I = 0; I != Users.size(); ++I) {
-    auto *User = cast<Instruction>(Users[I]);
-    if (User->mayReadOrWriteMemory() || User->isTerminator() ||
-        isa<CallInst>(User))
-      return true;
-    Users.insert(User->user_begin(), User->user_end());
-  }
-  return false;
 }
 
 /// Whether a kernel needs memory or an argument for \p Register.

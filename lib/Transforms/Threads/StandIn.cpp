@@ -28,9 +28,10 @@
 #include "ptx2spv/Import/RegisterRead.h"
 #include "ptx2spv/Transforms/Utils/Block.h"
 #include "ptx2spv/Transforms/Utils/Builtins.h"
+#include "ptx2spv/Transforms/Utils/CallGraph.h"
 #include "ptx2spv/Transforms/Utils/Failures.h"
+#include "ptx2spv/Transforms/Utils/Rewriting.h"
 #include "ptx2spv/Transforms/Utils/Signatures.h"
-#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/CaptureTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
@@ -88,13 +89,21 @@ Value *Records::address(IRBuilderBase &B, Value *Argument,
   return B.CreateAddrSpaceCast(Own, B.getPtrTy());
 }
 
-/// Whether \p I may depend on which work-item runs it.
-static bool knowsItsThread(Instruction &I, const FunctionSet &Varying) {
-  if (std::optional<RegisterRead> Read = matchSpecialRegister(I))
-    return !describe(Read->Register).IsUniform;
-  auto *Call = dyn_cast<CallInst>(&I);
-  return (Call && Varying.contains(Call->getCalledFunction())) ||
-         spirv::calledBuiltin(I).starts_with("BuiltIn");
+/// Whether \p Resume may depend on which work-item runs it.
+static bool knowsItsThread(Function *Resume) {
+  FunctionSet Reached;
+  Reached.insert(Resume);
+  for (size_t Next = 0; Next != Reached.size(); ++Next)
+    for (Instruction &I : instructions(Reached[Next])) {
+      std::optional<RegisterRead> Read = matchSpecialRegister(I);
+      if (Read ? !describe(Read->Register).IsUniform
+               : spirv::calledBuiltin(I).starts_with("BuiltIn"))
+        return true;
+      if (auto *Call = dyn_cast<CallInst>(&I);
+          Call && Call->getCalledFunction())
+        Reached.insert(Call->getCalledFunction());
+    }
+  return false;
 }
 
 /// Whether a pointer that a thread hands on may be to its private memory, other
@@ -114,8 +123,7 @@ static bool showsPrivateMemory(Function &Kernel, ArrayRef<Resumption> Regions) {
          });
 }
 
-std::optional<uint64_t> ptx2spv::bytesToStandIn(ArrayRef<Resumption> Regions,
-                                                const FunctionSet &Varying) {
+std::optional<uint64_t> ptx2spv::bytesToStandIn(ArrayRef<Resumption> Regions) {
   if (showsPrivateMemory(*Regions.front().Call->getFunction(), Regions))
     return std::nullopt;
   uint64_t Bytes = 4;
@@ -124,20 +132,11 @@ std::optional<uint64_t> ptx2spv::bytesToStandIn(ArrayRef<Resumption> Regions,
     if (R.Locals.Size || Whole.Alignment > 16 ||
         any_of(R.Call->args(),
                [](Value *V) { return V->getType()->isAggregateType(); }) ||
-        any_of(instructions(R.Resume),
-               [&](Instruction &I) { return knowsItsThread(I, Varying); }))
+        knowsItsThread(R.Resume))
       return std::nullopt;
     Bytes = std::max(Bytes, Whole.Size);
   }
   return Bytes;
-}
-
-static FunctionType *typeTaking(LLVMContext &Context,
-                                ArrayRef<Value *> Values) {
-  return FunctionType::get(
-      Type::getVoidTy(Context),
-      map_to_vector(Values, [](Value *V) { return V->getType(); }),
-      /*isVarArg=*/false);
 }
 
 /// Replaces the function of \p R with one that takes a thread's index, its
@@ -152,23 +151,17 @@ static Function &readFromRecords(IRBuilderBase &B, const Resumption &R,
       Common.push_back(Passed);
       Replaced.push_back(&Parameter);
     }
-  // Drivers inline a function that reads a special register.
-  for (Instruction &I : instructions(R.Resume))
-    if (matchSpecialRegister(I)) {
-      I.setDebugLoc({});
-      Common.push_back(B.Insert(I.clone()));
-      Replaced.push_back(&I);
-    }
+  RegisterReads Reads = passRegisters(B, *R.Resume, Common);
   SmallVector<Type *> Types = {B.getInt32Ty(), MailboxType};
-  append_range(Types, typeTaking(B.getContext(), Common)->params());
+  append_range(Types, typeTaking(B.getVoidTy(), Common)->params());
   Function &Step = moveBody(
       *R.Resume, FunctionType::get(B.getVoidTy(), Types, /*isVarArg=*/false));
   Step.setAttributes({});
-  for (auto [Old, New] : zip_equal(Replaced, drop_begin(Step.args(), 2))) {
+  auto Shared = drop_begin(Step.args(), 2);
+  for (auto [Old, New] : zip_first(Replaced, Shared))
     Old->replaceAllUsesWith(&New);
-    if (auto *Read = dyn_cast<Instruction>(Old))
-      Read->eraseFromParent();
-  }
+  for (auto [Read, Position] : Reads)
+    replaceInstruction(*Read, Shared.begin() + Position);
 
   Value *Thread = Step.getArg(0);
   for (auto [Parameter, Passed] : zip(R.Resume->args(), R.Call->args())) {
@@ -244,7 +237,7 @@ void ptx2spv::emitStandIn(IRBuilderBase &B, const Resumption &R, Value *State,
                           Value *Memory) {
   Function &Kernel = *R.Call->getFunction();
   Records Own(R, Memory);
-  // One barrier before the rounds is enough, since each region ends at another.
+  // The last region's records are free once it has reached its own barrier.
   if (BasicBlock *BB = B.GetInsertBlock();
       !BB->empty() && spirv::isBarrier(BB->back()))
     BB->back().eraseFromParent();
@@ -262,7 +255,7 @@ void ptx2spv::emitStandIn(IRBuilderBase &B, const Resumption &R, Value *State,
   Function &Step = readFromRecords(B, R, Own, State->getType(), Common);
   Common.insert(Common.begin(), readBlockSize(B));
   Function *Rounds = Function::Create(
-      typeTaking(B.getContext(), Common), GlobalValue::InternalLinkage,
+      typeTaking(B.getVoidTy(), Common), GlobalValue::InternalLinkage,
       ReservedPrefix + "rounds." + Kernel.getName(), Kernel.getParent());
   defineRounds(*Rounds, Step, State, R.GoesOn);
   Rounds->addFnAttr(Attribute::NoInline);

@@ -13,11 +13,11 @@ namespace ptx2spv {
 
 /// The shared memory that lets one work-item stand in for all the threads of
 /// the \p Regions of a kernel, unless none can.
-std::optional<uint64_t> bytesToStandIn(llvm::ArrayRef<Resumption> Regions,
-                                       const FunctionSet &Varying);
+std::optional<uint64_t> bytesToStandIn(llvm::ArrayRef<Resumption> Regions);
 
 /// Emits code by which the block hands \p Region to its first thread, in the
-/// scratch memory \p Records. A barrier must follow.
+/// scratch memory \p Records. A barrier just before \p B moves into that code,
+/// and another must follow it. The region's function is replaced.
 void emitStandIn(llvm::IRBuilderBase &B, const Resumption &Region,
                  llvm::Value *State, llvm::Value *Records);
 

@@ -36,8 +36,7 @@ void lowerResumable(llvm::Function &Kernel, const TargetEnv &Device,
                     bool Parks = false);
 
 /// Makes resumable only these \p Regions of one kernel.
-void lowerRegions(llvm::ArrayRef<Outlined> Regions, const FunctionSet &Varying,
-                  const TargetEnv &Device);
+void lowerRegions(llvm::ArrayRef<Outlined> Regions, const TargetEnv &Device);
 
 /// Whether Quirk::RepeatedLoads may strike \p Kernel once its meetings are
 /// barriers.

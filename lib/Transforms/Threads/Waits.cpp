@@ -142,11 +142,24 @@ bool ptx2spv::endsSearch(Instruction &Access, const Cycle &Loop) {
   });
 }
 
+/// Clang makes `C ? Constant : *P` a choice of addresses, and nobody waits for
+/// memory that no other thread writes.
+Value *ptx2spv::awaitedAddress(Instruction &Access) {
+  Value *Address = addressOf(Access), *First = nullptr, *Second = nullptr;
+  auto Choice = m_Select(m_Value(), m_Value(First), m_Value(Second));
+  if (!Address || !match(Address, m_CombineOr(Choice, m_IntToPtr(Choice))))
+    return Address;
+  if (originOf(First).In == Memory::Own)
+    return Second;
+  return originOf(Second).In == Memory::Own ? First : Address;
+}
+
 bool ptx2spv::dependsOnBlock(Instruction &Access) {
-  if (!addressOf(Access))
+  Value *Address = awaitedAddress(Access);
+  if (!Address)
     return true;
   SmallSetVector<Value *, 16> Sources;
-  Sources.insert(addressOf(Access));
+  Sources.insert(Address);
   for (size_t Next = 0; Next != Sources.size(); ++Next) {
     auto *I = dyn_cast<Instruction>(Sources[Next]);
     if (!I) {

@@ -25,7 +25,10 @@ bool isSearch(llvm::Instruction &Access, const llvm::Cycle &Loop);
 /// Whether \p Access reads a flag that only cuts short the work of \p Loop.
 bool endsSearch(llvm::Instruction &Access, const llvm::Cycle &Loop);
 
-/// Whether the address of \p Access may differ from one block to another.
+/// The address that \p Access may wait at. Null for a call.
+llvm::Value *awaitedAddress(llvm::Instruction &Access);
+
+/// Whether that address may differ from one block to another.
 bool dependsOnBlock(llvm::Instruction &Access);
 
 /// Whether \p Loop, once a turn has changed nothing, goes on so for ever,

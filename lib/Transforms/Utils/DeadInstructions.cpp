@@ -11,6 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "ptx2spv/Transforms/Utils/DeadInstructions.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Function.h"
 #include "llvm/Transforms/Utils/Local.h"
 
@@ -54,4 +55,17 @@ bool ptx2spv::removeDeadInstructions(ArrayRef<Value *> Suspects) {
   sort(Dead);
   Dead.erase(unique(Dead), Dead.end());
   return eraseWithInputs(std::move(Dead));
+}
+
+bool ptx2spv::hasEffect(Instruction &Read) {
+  SmallSetVector<User *, 8> Users;
+  Users.insert(Read.user_begin(), Read.user_end());
+  for (size_t I = 0; I != Users.size(); ++I) {
+    auto *User = cast<Instruction>(Users[I]);
+    if (User->mayReadOrWriteMemory() || User->isTerminator() ||
+        isa<CallInst>(User))
+      return true;
+    Users.insert(User->user_begin(), User->user_end());
+  }
+  return false;
 }

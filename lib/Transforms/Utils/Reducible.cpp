@@ -170,3 +170,10 @@ bool ptx2spv::makeReducible(Module &M, ModuleAnalysisManager &AM) {
   }
   return Changed;
 }
+
+bool ptx2spv::hasLoop(const Function &F) {
+  SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> Backward;
+  if (F.size() > 1)
+    FindFunctionBackedges(F, Backward);
+  return !Backward.empty();
+}

@@ -10,6 +10,7 @@
 #include "ptx2spv/Transforms/Utils/CallGraph.h"
 #include "ptx2spv/Transforms/Utils/DeadInstructions.h"
 #include "ptx2spv/Transforms/Utils/Rewriting.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/AttributeMask.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
@@ -19,6 +20,12 @@ using namespace ptx2spv;
 bool ptx2spv::hasOnlyKnownCallers(const Function &F, bool Linkable) {
   return !F.isDeclaration() && !isKernel(F) && !F.isVarArg() &&
          !F.hasAddressTaken() && !isExported(F, Linkable);
+}
+
+FunctionType *ptx2spv::typeTaking(Type *Result, ArrayRef<Value *> Arguments) {
+  return FunctionType::get(
+      Result, map_to_vector(Arguments, [](Value *V) { return V->getType(); }),
+      /*isVarArg=*/false);
 }
 
 Function &ptx2spv::moveBody(Function &F, FunctionType *Ty) {

@@ -104,9 +104,12 @@ findNextBranches(const PostDominatorTree &PostDominators,
 
 /// Whether \p V may come to be computed before \p L.
 static bool mayBeInvariant(const Value *V, const Loop &L, unsigned Depth = 0) {
+  // This only bounds the time: a search that gives up says yes.
+  constexpr unsigned MaxDepth = 8;
   const auto *I = dyn_cast<Instruction>(V);
-  if (!I || !L.contains(I) || Depth == 8)
+  if (!I || !L.contains(I) || Depth == MaxDepth)
     return true;
+  // No compiler hoists an atomic.
   if (spirv::calledBuiltin(*I).starts_with("Atomic"))
     return false;
   if (isa<PHINode>(I))

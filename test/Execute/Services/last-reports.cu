@@ -39,3 +39,14 @@ template <bool Meets> __device__ static void body(unsigned *Out, unsigned Turns)
 
 extern "C" __global__ void plain(unsigned *Out, unsigned Turns) { body<false>(Out, Turns); }
 extern "C" __global__ void meets(unsigned *Out, unsigned Turns) { body<true>(Out, Turns); }
+
+// The other block waits for this thread, until it sees the status.
+// RUN: %{each-device-fails} ptx-run %t.ptx --kernel=waited_for --grid=2 --block=64 'u32[1]' | FileCheck %s --check-prefix=WAITED
+// WAITED: block: [0,0,0], thread: [5,0,0] Assertion
+extern "C" __global__ void waited_for(volatile unsigned *Flag) {
+  assert(blockIdx.x || threadIdx.x != 5);
+  if (!blockIdx.x && threadIdx.x == 5)
+    *Flag = 1;
+  while (!*Flag) {
+  }
+}

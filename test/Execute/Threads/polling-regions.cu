@@ -141,6 +141,29 @@ KERNEL until_told(unsigned *Out) {
   Out[threadIdx.x] = Sum;
 }
 
+// Plain loads after the wait are left out of the region, so this one stays.
+// CHECK-LABEL: "told_after"
+// CHECK-NEXT: "partly-resumable"
+// RUN: %{one} --kernel=told_after 'u32[96]' | FileCheck %s --check-prefix=TOLD
+KERNEL told_after(unsigned *Out) {
+  __shared__ unsigned Flag, Last;
+  unsigned Turn = 0, Sum = 0, Limit;
+  Last = 4;
+#pragma unroll 1
+  do {
+    __atomic_store_n(&Flag, 0, __ATOMIC_RELAXED);
+    __syncthreads();
+    if (++Turn; threadIdx.x == 95)
+      __atomic_store_n(&Flag, Turn, __ATOMIC_RELAXED);
+    while (!__atomic_load_n(&Flag, __ATOMIC_RELAXED)) {
+    }
+    Limit = Last;
+    Sum += Flag;
+    __syncthreads();
+  } while (Turn != Limit);
+  Out[threadIdx.x] = Sum;
+}
+
 // The region ends the kernel, so its last meeting does not wait for the lanes
 // that have left. The shuffles before it are masked.
 // CHECK-LABEL: "to_the_end"
@@ -230,4 +253,27 @@ KERNEL __launch_bounds__(128)
   if (Offset != blockIdx.x * Own / 2 ||
       Wide != threadIdx.x * 0x100000001ULL + Added)
     *Wrong = 1;
+}
+
+// An assertion in the region names its own thread, not the one that stands in.
+// RUN: ptx2spv %t.ptx --kernel=asserts --abi=context --features=cheap-barriers --spare-shared=16384 --emit=llvm | FileCheck %s --check-prefix=ASSERTS
+// ASSERTS: call {{.*}} @__ptx2spv_rounds.asserts
+// RUN: %{each-device-fails} ptx-run %t.ptx --block=96 --kernel=asserts 'u32[96]' | FileCheck %s --check-prefix=FAILS
+// FAILS: thread: [70,0,0] Assertion `rare` failed
+extern "C" __device__ void __assertfail(const char *, const char *, unsigned,
+                                        const char *, unsigned long);
+KERNEL __launch_bounds__(128) asserts(unsigned *Out) {
+  __shared__ unsigned Flag;
+  __atomic_store_n(&Flag, 0, __ATOMIC_RELAXED);
+  __syncthreads();
+  if (threadIdx.x == 95)
+    __atomic_store_n(&Flag, 70, __ATOMIC_RELAXED);
+  unsigned Seen;
+  while (!(Seen = __atomic_load_n(&Flag, __ATOMIC_RELAXED))) {
+  }
+  if (Seen == threadIdx.x) {
+    __assertfail("rare", "polling-regions.cu", 1, "asserts", 1);
+    __builtin_unreachable();
+  }
+  Out[threadIdx.x] = Seen;
 }

@@ -102,3 +102,15 @@ KERNEL scan_from_constant(int *Sums) {
 KERNEL scan_from_flag(int *Sums, int *Flag) {
   Sums[blockIdx.x] = lookBackOr(*Flag, Sums);
 }
+
+// Only the choice depends on the block, which still waits for all the others.
+// CHECK-NEXT: "all_but_own"
+// CHECK-NEXT: "any-block"
+constexpr long Raised = 1;
+KERNEL all_but_own(volatile long *Flags) {
+  Flags[blockIdx.x] = 1;
+  const volatile long *Others = Flags;
+  LOOP(int Block = gridDim.x - 1; Block >= 0; --Block)
+    while (!(Block == blockIdx.x ? Raised : Others[Block]))
+      ;
+}

@@ -11,6 +11,7 @@
 
 namespace llvm {
 class Function;
+class Instruction;
 class Value;
 } // namespace llvm
 
@@ -22,6 +23,10 @@ bool removeDeadInstructions(llvm::Function &F);
 
 /// The same, for \p Suspects and what only they need.
 bool removeDeadInstructions(llvm::ArrayRef<llvm::Value *> Suspects);
+
+/// Whether the value of \p Read matters. CUDA's headers read registers that
+/// they then do not use.
+bool hasEffect(llvm::Instruction &Read);
 
 } // namespace ptx2spv
 

@@ -11,6 +11,8 @@
 
 namespace ptx2spv {
 
+bool hasLoop(const llvm::Function &F);
+
 /// Gives each cycle in the control flow of \p M one entry. Returns whether any
 /// had more.
 bool makeReducible(llvm::Module &M, llvm::ModuleAnalysisManager &AM);

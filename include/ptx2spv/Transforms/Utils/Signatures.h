@@ -14,6 +14,10 @@ namespace ptx2spv {
 /// Whether \p F is defined here, and each call of it is one that we can change.
 bool hasOnlyKnownCallers(const llvm::Function &F, bool Linkable);
 
+/// The type of a function that takes \p Arguments.
+llvm::FunctionType *typeTaking(llvm::Type *Result,
+                               llvm::ArrayRef<llvm::Value *> Arguments);
+
 /// Gives everything of \p F's but its arguments to a new function of type \p
 /// Ty. Calls refer to the new function, but keep their type and arguments.
 llvm::Function &moveBody(llvm::Function &F, llvm::FunctionType *Ty);
