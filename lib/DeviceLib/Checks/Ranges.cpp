@@ -50,12 +50,14 @@ INLINE Range find(const SHARED RangeTable *Table, uint64_t Address) {
   return {First[Index].Start, First[Index].Size, First[Index].IsHeap};
 }
 
-DEVICE_FUNCTION(bool, check_table_holds)
+// A kernel may have hundreds of these, which take a driver minutes if inlined.
+
+DEVICE_FUNCTION([[gnu::noinline]] bool, check_table_holds)
 (const GLOBAL RangeTable *Table, uint64_t Address, uint64_t Bytes) {
   return holds(find(Table, Address), Address, Bytes);
 }
 
-DEVICE_FUNCTION(bool, check_list_holds)
+DEVICE_FUNCTION([[gnu::noinline]] bool, check_list_holds)
 (const SHARED RangeTable *List, uint64_t Address, uint64_t Bytes) {
   return holds(find(List, Address), Address, Bytes);
 }

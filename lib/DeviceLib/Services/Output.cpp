@@ -54,7 +54,6 @@ DEVICE_FUNCTION(int32_t, post_printf)
   return int32_t(Count);
 }
 
-/// The ids are parameters, since the work-item may be standing in for a thread.
 DEVICE_FUNCTION(void, post_assertion)
 (GLOBAL uint32_t *Failure, GLOBAL OutputHeader *Output, const char *File,
  uint32_t Line, const char *Function, const char *Condition, uint32_t BlockX,
@@ -78,20 +77,21 @@ DEVICE_FUNCTION(void, post_assertion)
 
 /// DeviceLib/Checks.h says what \p What and \p Where are. The host refines the
 /// status from them.
-DEVICE_FUNCTION(void, check_report)
+DEVICE_FUNCTION([[gnu::noinline]] void, check_report)
 (GLOBAL uint32_t *Failure, GLOBAL OutputHeader *Output, uint64_t Launch,
- uint64_t What, uint64_t Where) {
+ uint64_t What, uint64_t Where, uint32_t BlockX, uint32_t BlockY,
+ uint32_t BlockZ, uint32_t ThreadX, uint32_t ThreadY, uint32_t ThreadZ) {
   Record Out;
   Out.post(Output, RecordKind::Finding, [&] {
     setStatus(Failure, ptx2spv::Status::IllegalAddress);
     Out.alignedNumber(Launch);
     Out.alignedNumber(What);
     Out.alignedNumber(Where);
-    Out.alignedNumber(__nvvm_read_ptx_sreg_ctaid_x());
-    Out.alignedNumber(__nvvm_read_ptx_sreg_ctaid_y());
-    Out.alignedNumber(__nvvm_read_ptx_sreg_ctaid_z());
-    Out.alignedNumber(__nvvm_read_ptx_sreg_tid_x());
-    Out.alignedNumber(__nvvm_read_ptx_sreg_tid_y());
-    Out.alignedNumber(__nvvm_read_ptx_sreg_tid_z());
+    Out.alignedNumber(BlockX);
+    Out.alignedNumber(BlockY);
+    Out.alignedNumber(BlockZ);
+    Out.alignedNumber(ThreadX);
+    Out.alignedNumber(ThreadY);
+    Out.alignedNumber(ThreadZ);
   });
 }

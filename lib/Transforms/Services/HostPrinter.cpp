@@ -16,7 +16,6 @@
 #include "ptx2spv/IR/Marks.h"
 #include "ptx2spv/IR/NVVM.h"
 #include "ptx2spv/Import/PTXCall.h"
-#include "ptx2spv/Import/RegisterRead.h"
 #include "ptx2spv/Transforms/Utils/Addresses.h"
 #include "ptx2spv/Transforms/Utils/CallGraph.h"
 #include "ptx2spv/Transforms/Utils/Failures.h"
@@ -134,9 +133,6 @@ void ptx2spv::postAssertion(IRBuilderBase &B, ArrayRef<Value *> Arguments) {
   auto String = [&](unsigned I) {
     return B.CreateIntToPtr(Arguments[I], B.getPtrTy());
   };
-  SmallVector<Value *> Posted{String(1), Arguments[2], String(3), String(0)};
-  for (SpecialRegister Id : {SpecialRegister::Ctaid, SpecialRegister::Tid})
-    for (auto Axis : {RegisterRead::X, RegisterRead::Y, RegisterRead::Z})
-      Posted.push_back(readSpecialRegister(B, {Id, Axis}));
-  emitLastReport(B, "post_assertion", Posted);
+  emitLastReport(B, "post_assertion",
+                 {String(1), Arguments[2], String(3), String(0)});
 }

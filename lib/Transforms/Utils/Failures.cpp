@@ -9,6 +9,7 @@
 #include "ptx2spv/IR/Marks.h"
 #include "ptx2spv/IR/Scopes.h"
 #include "ptx2spv/Import/PTXCall.h"
+#include "ptx2spv/Import/RegisterRead.h"
 #include "ptx2spv/Support/Status.h"
 #include "ptx2spv/Transforms/Utils/Variables.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -57,6 +58,10 @@ void ptx2spv::emitLastReport(IRBuilderBase &B, StringRef Routine,
   Module &M = *B.GetInsertBlock()->getModule();
   SmallVector<Value *> All{getOrCreateStatus(M), getOrCreateOutput(M)};
   append_range(All, Arguments);
+  // A routine that read these itself would have to be inlined.
+  for (SpecialRegister Id : {SpecialRegister::Ctaid, SpecialRegister::Tid})
+    for (auto Axis : {RegisterRead::X, RegisterRead::Y, RegisterRead::Z})
+      All.push_back(readSpecialRegister(B, {Id, Axis}));
   marks::LastReport.set(*callDeviceLib(B, Routine, B.getVoidTy(), All));
 }
 

@@ -23,9 +23,9 @@ void emitStop(llvm::IRBuilderBase &B, Status Why);
 /// Stops the thread if \p Condition holds. \p B stays at its instruction.
 void stopIf(llvm::IRBuilderBase &B, llvm::Value *Condition, Status Why);
 
-/// Calls the device library's \p Routine with the status, the output and
-/// \p Arguments, to set the one and explain it in the other. The thread must
-/// exit next.
+/// Calls the device library's \p Routine with the status, the output,
+/// \p Arguments, and the ids of the block and the thread. It sets the status
+/// and explains it in the output. The thread must exit next.
 void emitLastReport(llvm::IRBuilderBase &B, llvm::StringRef Routine,
                     llvm::ArrayRef<llvm::Value *> Arguments);
 
