@@ -14,6 +14,7 @@
 /// bools or pointers.
 #define DEVICE_FUNCTION(Result, Name) extern "C" Result __ptx2spv_##Name
 
+#define INLINE __attribute__((always_inline))
 #define GLOBAL __attribute__((address_space(1)))
 #define SHARED __attribute__((address_space(3)))
 

@@ -121,8 +121,11 @@ void Allocator::release(Address Start) {
   std::unique_lock Lock(Mutex);
   uint64_t Bytes = Live.extract(Start).mapped();
   LiveBytes -= Bytes;
-  RestingBytes += Resting.emplace_back(Start, roomFor(Bytes)).second;
-  wakeResting(Apart.RestingBytes, Lock);
+  uint64_t Room = Resting.emplace_back(Start, roomFor(Bytes)).second;
+  RestingBytes += Room;
+  // The newest rests however large it is.
+  wakeResting(Apart.RestingBytes ? std::max(Apart.RestingBytes, Room) : 0,
+              Lock);
 }
 
 /// Frees the oldest until at most \p Kept bytes rest.

@@ -90,5 +90,5 @@ Status CheckedLaunches::report(ContextState &Owner, ArrayRef<Finding> Found,
       Owner.Options.Report(Result.Text);
       return Result.Failure;
     }
-  return Status::Ok;
+  return Status::IllegalAddress;
 }

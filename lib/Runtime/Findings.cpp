@@ -100,6 +100,11 @@ std::optional<Mistake> Explainer::read(const Finding &F) {
       return M;
     First = First.value_or(M);
   }
+  // Only the device knows how a variable is aligned.
+  if (Leader.Object && Leader.Object->Is != CheckedObject::Kind::Buffer) {
+    First->IsMisaligned = true;
+    return First;
+  }
   // The memory has been given out again since.
   First->Where.IsFreed =
       Leader.Action != FreeAction || First->Where.Offset == 0;
@@ -208,7 +213,9 @@ Explanation runtime::explain(ContextState &Owner, const CheckedLaunch &Launch,
   if (Groups.size() > MaxReports)
     OS << "and mistakes at " << Groups.size() - MaxReports << " more lines\n";
   const Mistake &First = Groups.front().First;
-  if (First.Site->IsInPTX || First.Site->Lines.empty())
+  if (all_of(Launch.Kernel->Checks->Sites, [](const CheckSite &Site) {
+        return Site.IsInPTX || Site.Lines.empty();
+      }))
     OS << "note: to see the lines of the source, compile with -lineinfo, or "
           "with Clang's -gline-tables-only\n";
   Result.Failure = First.IsRace         ? Status::Race

@@ -23,7 +23,7 @@ struct Explanation {
   /// Whole lines.
   std::string Text;
   /// For the first mistake.
-  Status Failure = Status::Ok;
+  Status Failure = Status::IllegalAddress;
 };
 
 /// Explains those of \p Found that are of \p Launch. With \p AreAll false, more

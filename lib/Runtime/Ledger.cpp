@@ -17,16 +17,18 @@ void Ledger::add(const Entry &New) {
   auto First = Entries.lower_bound(New.Start);
   if (First != Entries.begin() && std::prev(First)->second.holds(New.Start, 1))
     --First;
-  Entries.erase(First, Entries.lower_bound(New.Start + New.Size));
-  Entries[New.Start] = New;
+  auto Last = Entries.lower_bound(New.Start + New.Size);
+  for (Address Start : make_first_range(make_range(First, Last)))
+    Live.erase(Start);
+  Entries.erase(First, Last);
+  Live[New.Start] = &(Entries[New.Start] = New);
   ++Changes;
 }
 
 void Ledger::markFreed(Address Start, uint64_t LastLaunch) {
   std::scoped_lock Lock(Mutex);
-  if (auto Found = Entries.find(Start);
-      Found != Entries.end() && !Found->second.isFreed()) {
-    Found->second.LastLaunch = LastLaunch;
+  if (auto Found = Live.extract(Start)) {
+    Found.mapped()->LastLaunch = LastLaunch;
     ++Changes;
   }
 }
@@ -48,9 +50,8 @@ Ledger::changedSince(uint64_t &Version) const {
   std::scoped_lock Lock(Mutex);
   if (std::exchange(Version, Changes) == Changes)
     return std::nullopt;
-  std::vector<device::Range> Live(1);
-  for (const Entry &E : make_second_range(Entries))
-    if (!E.isFreed())
-      Live.push_back({E.Start, E.Size, E.Is == Entry::Kind::Heap});
-  return Live;
+  std::vector<device::Range> Ranges(1);
+  for (const Entry *E : make_second_range(Live))
+    Ranges.push_back({E->Start, E->Size, E->Is == Entry::Kind::Heap});
+  return Ranges;
 }

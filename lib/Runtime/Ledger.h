@@ -52,6 +52,8 @@ private:
   const bool IsKept;
   mutable std::mutex Mutex;
   std::map<Address, Entry> Entries;
+  /// Those that are not freed, which may be few of them.
+  std::map<Address, Entry *> Live;
   uint64_t Changes = 1;
 };
 

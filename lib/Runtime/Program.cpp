@@ -252,7 +252,7 @@ Error ProgramState::writeVariable(StringRef Name, StringRef Bytes) {
                    : Target->write(Bytes);
 }
 
-Expected<Status> ProgramState::takeStatus() {
+Expected<Status> ProgramState::takeStatus(bool HasFindings) {
   // It is the first word of a context.
   Expected<Buffer> Word = isPlain() ? Owner.zeros(sizeof(Status))
                                     : Storage.slice(0, sizeof(Status));
@@ -264,8 +264,9 @@ Expected<Status> ProgramState::takeStatus() {
   Status Result = Status::Ok;
   if (Error E = Owner->read(&Result, Word->address(), sizeof(Result)))
     return E;
-  if (Result == Status::Ok)
-    return Result;
+  if (Result == Status::Ok ||
+      (Result == Status::IllegalAddress && !HasFindings))
+    return Status::Ok;
   if (Error E = Owner->clear(Word->address(), sizeof(Status)))
     return E;
   if (isPlain())
@@ -274,10 +275,12 @@ Expected<Status> ProgramState::takeStatus() {
   return Result;
 }
 
-Expected<Status> ProgramState::failureSince(uint64_t Count) {
+Expected<Status> ProgramState::failureSince(uint64_t Count, bool HasFindings) {
   std::scoped_lock Lock(TakingStatus);
-  Expected<Status> Now = takeStatus();
+  Expected<Status> Now = takeStatus(HasFindings);
   if (!Now)
+    return Now;
+  if (*Now == Status::IllegalAddress)
     return Now;
   if (*Now != Status::Ok) {
     LastFailure = *Now;

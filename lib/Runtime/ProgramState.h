@@ -37,8 +37,10 @@ public:
   bool isManaged(llvm::StringRef Name);
   llvm::Expected<uint64_t> variableSize(llvm::StringRef Name);
   llvm::Error writeVariable(llvm::StringRef Name, llvm::StringRef Bytes);
-  /// For a program that can fail, a failure since there were \p Count.
-  llvm::Expected<Status> failureSince(uint64_t Count);
+  /// For a program that can fail, a failure since there were \p Count. The
+  /// checker's is left for the queue that \p HasFindings, since only those say
+  /// which mistake it was.
+  llvm::Expected<Status> failureSince(uint64_t Count, bool HasFindings);
 
   const Context Owner;
   std::vector<std::string> KernelNames, VariableNames;
@@ -50,7 +52,7 @@ private:
   void allowKernelsInto(const ContextInfo &Image);
   llvm::Error copyPlainVariable(llvm::StringRef Name, const Buffer &Bytes,
                                 bool Write);
-  llvm::Expected<Status> takeStatus();
+  llvm::Expected<Status> takeStatus(bool HasFindings);
   Access storageAccess() const;
   bool isPlain() const { return Whole && !Whole->Info.Context; }
 

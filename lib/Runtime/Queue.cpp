@@ -64,7 +64,7 @@ public:
 
 private:
   Error emptyOutput();
-  Expected<Status> printOutput();
+  Expected<Status> printOutput(bool &IsCut);
   void suspect(const std::shared_ptr<KernelState> &Kernel);
   Error reserve(Buffer &Kept, uint64_t Bytes);
   Error clear(Address Start, size_t Bytes) const;
@@ -102,12 +102,13 @@ Error QueueState::emptyOutput() {
 }
 
 /// Gives the failure that the checker has found, if any.
-Expected<Status> QueueState::printOutput() {
+Expected<Status> QueueState::printOutput(bool &IsCut) {
   device::OutputHeader Header = {};
   if (Error E = Owner->read(&Header, Output.address(), sizeof(Header)))
     return E;
   if (!Header.Used && !Header.Lost)
     return Status::Ok;
+  IsCut = Header.Lost;
   size_t Capacity = Output.size() - sizeof(Header);
   Expected<std::vector<char>> Records =
       Output.slice(sizeof(Header), std::min<size_t>(Header.Used, Capacity))
@@ -122,16 +123,15 @@ Expected<Status> QueueState::printOutput() {
                               Findings));
   if (!Assertions.empty())
     Options.PrintAssertions(Assertions);
-  if (Header.Lost && Findings.empty())
+  if (IsCut && Findings.empty())
     Owner->warn("the output of " + Twine(Header.Lost) +
                 (Header.Lost == 1 ? " call" : " calls") +
                 " of printf did not fit in its buffer of " + Twine(Capacity) +
                 " bytes");
   if (Error E = emptyOutput())
     return E;
-  return Findings.empty()
-             ? Status::Ok
-             : Checked.report(Owner.state(), Findings, !Header.Lost);
+  return Findings.empty() ? Status::Ok
+                          : Checked.report(Owner.state(), Findings, !IsCut);
 }
 
 void QueueState::suspect(const std::shared_ptr<KernelState> &Kernel) {
@@ -319,19 +319,21 @@ Error QueueState::poll() {
   if (!IsDone)
     return IsDone.takeError();
   Status Failure = Status::Ok;
+  bool IsCut = false;
   if (*IsDone && std::exchange(MayHavePrinted, false))
-    if (Error E = printOutput().moveInto(Failure))
+    if (Error E = printOutput(IsCut).moveInto(Failure))
       return E;
+  bool IsExplained = Failure != Status::Ok;
   for (Suspect &S : Suspects) {
-    Expected<Status> Found = S.Kernel->Program.failureSince(S.Failures);
+    Expected<Status> Found =
+        S.Kernel->Program.failureSince(S.Failures, IsExplained || IsCut);
     if (!Found)
       return Found.takeError();
     if (Failure == Status::Ok)
       Failure = *Found;
   }
-  // Only the report can say which mistake it was.
-  if (Failure == Status::IllegalAddress && !*IsDone)
-    return Error::success();
+  if (Failure == Status::IllegalAddress && !IsExplained)
+    Owner->warn("nor did the checker's report; print less to see it");
   if (Failure == Status::Trap && !LackedWorkspace.empty())
     Owner->warn("if '" + demangle(LackedWorkspace) +
                 "' synchronises its grid, it needs a cooperative launch");

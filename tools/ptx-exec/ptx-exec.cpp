@@ -25,9 +25,9 @@ static constexpr const char *Overview =
     ptx-exec python train.py
     ptx-exec nvcc app.cu -o app
 
-  The exit status is the command's, but never 0 if --check has found a mistake.
-  It is 125 for a wrong option, 126 if the command cannot be run, and 127 if it
-  is not found.
+  The exit status is the command's. A process in which --check has found a
+  mistake never exits with 0. The status is 125 for a wrong option, 126 if the
+  command cannot be run, and 127 if it is not found.
 )";
 
 static cl::OptionCategory ExecFlags("Device options");

@@ -73,8 +73,6 @@ private:
 };
 } // namespace
 
-#define INLINE [[gnu::always_inline]] inline
-
 INLINE bool Box::isSupported() const {
   bool HasSteps = true;
 #pragma unroll

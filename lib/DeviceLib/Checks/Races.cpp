@@ -22,7 +22,6 @@ using namespace ptx2spv;
 using namespace ptx2spv::device;
 using namespace ptx2spv::device::race;
 
-#define INLINE [[gnu::always_inline]] inline
 #define ROUTINE(Result, Name) DEVICE_FUNCTION([[gnu::noinline]] Result, Name)
 
 template <typename T> INLINE static T load(SHARED T *Word) {

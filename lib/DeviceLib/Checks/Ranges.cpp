@@ -10,13 +10,11 @@
 
 using namespace ptx2spv::device;
 
-#define INLINE [[gnu::always_inline]] static inline
-
-INLINE const GLOBAL uint8_t *marksOf(Range Heap) {
+INLINE static const GLOBAL uint8_t *marksOf(Range Heap) {
   return (const GLOBAL uint8_t *)(Heap.Start + Heap.Size);
 }
 
-INLINE bool holds(Range R, uint64_t Address, uint64_t Bytes) {
+INLINE static bool holds(Range R, uint64_t Address, uint64_t Bytes) {
   uint64_t Offset = Address - R.Start;
   bool Holds = (Offset < R.Size) & (Bytes <= R.Size - Offset);
   uint64_t End = R.IsHeap && Holds ? Offset + Bytes : 0;
@@ -28,12 +26,12 @@ INLINE bool holds(Range R, uint64_t Address, uint64_t Bytes) {
 }
 
 /// Whether a block of a heap starts at \p Address.
-INLINE bool startsBlock(Range R, uint64_t Address) {
+INLINE static bool startsBlock(Range R, uint64_t Address) {
   return R.IsHeap && (Address - R.Start) % HeapGranule == 0 &&
          holds(R, Address, 1) && !holds(R, Address - HeapGranule, 1);
 }
 
-INLINE Range find(const GLOBAL RangeTable *Table, uint64_t Address) {
+INLINE static Range find(const GLOBAL RangeTable *Table, uint64_t Address) {
   const auto *First = (const GLOBAL Range *)(Table + 1);
   uint64_t Index = 0;
   for (uint64_t Count = Table->Count; Count > 1; Count -= Count / 2)
@@ -42,7 +40,7 @@ INLINE Range find(const GLOBAL RangeTable *Table, uint64_t Address) {
 }
 
 /// For a device without addresses, where a kernel lists its own few ranges.
-INLINE Range find(const SHARED RangeTable *Table, uint64_t Address) {
+INLINE static Range find(const SHARED RangeTable *Table, uint64_t Address) {
   const auto *First = (const SHARED Range *)(Table + 1);
   uint64_t Index = 0;
   for (uint64_t I = 0; I != Table->Count; ++I)

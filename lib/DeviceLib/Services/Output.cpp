@@ -75,6 +75,10 @@ DEVICE_FUNCTION(void, post_assertion)
   });
 }
 
+DEVICE_FUNCTION([[gnu::noinline]] void, check_alarm)(GLOBAL uint32_t *Failure) {
+  setStatus(Failure, ptx2spv::Status::IllegalAddress);
+}
+
 /// DeviceLib/Checks.h says what \p What and \p Where are. The host refines the
 /// status from them.
 DEVICE_FUNCTION([[gnu::noinline]] void, check_report)

@@ -10,8 +10,8 @@
 #include "Arithmetic/Float.h"
 #include "ptx2spv/Support/TextureDescriptor.h"
 
-/// A fetch is fast once the device's compiler has folded its constant mode.
-#define INLINE __attribute__((always_inline))
+/// A fetch is fast once the device's compiler has folded its constant mode. So
+/// its routines are inlined, and their loops unrolled.
 #define UNROLL _Pragma("unroll")
 
 namespace ptx2spv::device {

@@ -14,8 +14,10 @@
 #include "ptx2spv/Transforms/Utils/SharedMemory.h"
 #include "ptx2spv/Transforms/Utils/TensorCopies.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 using namespace ptx2spv;
 using namespace ptx2spv::checks;
 using ptx::Mod;
@@ -34,10 +36,25 @@ static Align neededAlignment(Align Claimed, uint64_t Bytes) {
       Claimed, Align(bit_floor(std::clamp<uint64_t>(Bytes, 1, WidestAccess))));
 }
 
+/// Whether \p Address is rounded down to a word, as it is for an atomic update
+/// of a byte. Which of the word's bytes the program means is then not known.
+static bool isRoundedDown(Value *Address) {
+  while (auto *Cast = dyn_cast<CastInst>(Address))
+    Address = Cast->getOperand(0);
+  Value *Exact;
+  const APInt *Mask;
+  if (match(Address, m_CombineOr(m_And(m_Value(), m_APInt(Mask)),
+                                 m_Intrinsic<Intrinsic::ptrmask>(
+                                     m_Value(), m_APInt(Mask)))))
+    return ~*Mask == 3;
+  return match(Address, m_Sub(m_Value(Exact),
+                              m_And(m_Deferred(Exact), m_SpecificInt(3))));
+}
+
 Access checks::simpleAccess(Instruction &I) {
   uint64_t Bytes = I.getDataLayout().getTypeStoreSize(accessedType(I));
   bool IsPlain = isa<LoadInst, StoreInst>(I);
-  return {
+  Access A = {
       &I,
       isa<LoadInst>(I) ? Load
       : IsPlain        ? Store
@@ -49,6 +66,19 @@ Access checks::simpleAccess(Instruction &I) {
       I.isAtomic()                                  ? Strength::Atomic
       : I.isVolatile() && !marks::CacheHint.isOn(I) ? Strength::Volatile
                                                     : Strength::Plain};
+  if (Bytes == 4 && !isa<StoreInst>(I) && isRoundedDown(A.Pointer)) {
+    A.Bytes = ConstantInt::get(A.Bytes->getType(), 1);
+    A.IsVague = true;
+  }
+  return A;
+}
+
+bool checks::isMeeting(Instruction &I) {
+  std::optional<PTXCall> Call = PTXCall::match(I);
+  return Call &&
+         is_contained({Opcode::Bar, Opcode::Barrier, Opcode::Shfl, Opcode::Vote,
+                       Opcode::Match, Opcode::Redux, Opcode::Activemask},
+                      Call->Op.opcode());
 }
 
 bool checks::isCollective(const ptx::Operation &Op) {
@@ -213,7 +243,7 @@ void AccessFinder::visitDescribed(StringRef Routine, Value *Descriptor,
   Value *Start = B.CreateAdd(Origin, B.CreateExtractElement(Extent, 0UL));
   Value *Pointer = sharedPointer(B, Start);
   Access A = make(AsyncRead, Pointer, B.CreateExtractElement(Extent, 1), 1);
-  A.HasGaps = true;
+  A.IsVague = true;
   Visit(A);
 }
 

@@ -27,8 +27,8 @@ struct Access {
   Strength Is = Strength::Plain;
   /// The operand that the pointer is computed from.
   llvm::Value *Operand = Pointer;
-  /// Whether only some of the bytes are touched.
-  bool HasGaps = false;
+  /// Whether it is not known just which bytes are touched.
+  bool IsVague = false;
 
   unsigned space() const {
     return Pointer->getType()->getPointerAddressSpace();
@@ -42,6 +42,9 @@ void forEachAccess(llvm::IRBuilderBase &B, llvm::Instruction &I,
 
 /// The access of one of LLVM's loads, stores or atomics.
 Access simpleAccess(llvm::Instruction &I);
+
+/// Whether \p I is a barrier, or exchanges values among lanes.
+bool isMeeting(llvm::Instruction &I);
 
 /// Whether the lanes of a warp make the accesses of \p Op together, so that any
 /// of them may touch what another names.

@@ -69,8 +69,10 @@ Value *Bounds::objectOf(const Access &A) const {
 
 /// Whether a right program may get from \p Object to another one in \p A.
 bool Bounds::mayLeave(const Access &A, const Value &Object) const {
-  return Traced.of(A.Operand).IsWide ||
-         (describeObject(Object).Is == Kind::Buffer && !Options.PointsToStarts);
+  Reach Goes = Traced.of(A.Operand).Goes;
+  if (describeObject(Object).Is != Kind::Buffer)
+    return Goes == Reach::Anywhere;
+  return Goes != Reach::Near || !Options.PointsToStarts;
 }
 
 Align Bounds::alignmentOf(const Value &Object) const {

@@ -55,14 +55,14 @@ static void gatherVariables(Function &F) {
       I.moveBefore(*Start.getParent(), Start.getIterator());
 }
 
-/// Whether the threads of a block meet in \p L until they find something.
-static bool awaitsOthersWork(const Loop &L) {
-  auto IsBarrier = [](Instruction &I) {
-    return PTXCall::is(I, ptx::Opcode::Bar) ||
-           PTXCall::is(I, ptx::Opcode::Barrier);
+/// Whether threads meet in \p L until they find something.
+static bool awaitsOthersWork(const Loop &L, const FunctionSet &Meeting) {
+  auto Meets = [&](Instruction &I) {
+    auto *Call = dyn_cast<CallInst>(&I);
+    return Call &&
+           (isMeeting(I) || Meeting.contains(Call->getCalledFunction()));
   };
-  if (none_of(L.blocks(),
-              [&](BasicBlock *BB) { return any_of(*BB, IsBarrier); }))
+  if (none_of(L.blocks(), [&](BasicBlock *BB) { return any_of(*BB, Meets); }))
     return false;
   SmallSetVector<Instruction *, 16> Deciding;
   for (BasicBlock *BB : L.blocks())
@@ -79,12 +79,16 @@ static bool awaitsOthersWork(const Loop &L) {
 }
 
 /// Such a loop might wait for ever for a thread that has stopped.
-static SmallVector<Instruction *> findWaitingLoops(Function &F) {
+static SmallVector<Instruction *> findWaitingLoops(const KernelFunctions &Own) {
+  FunctionSet Meeting = functionsReaching(make_filter_range(
+      Own, [](Function *F) { return any_of(instructions(F), isMeeting); }));
   SmallVector<Instruction *> Starts;
-  LoopInfo Loops{DominatorTree(F)};
-  for (Loop *L : Loops.getLoopsInPreorder())
-    if (awaitsOthersWork(*L))
-      Starts.push_back(&*L->getHeader()->getFirstInsertionPt());
+  for (Function *F : Own) {
+    LoopInfo Loops{DominatorTree(*F)};
+    for (Loop *L : Loops.getLoopsInPreorder())
+      if (awaitsOthersWork(*L, Meeting))
+        Starts.push_back(&*L->getHeader()->getFirstInsertionPt());
+  }
   return Starts;
 }
 
@@ -114,7 +118,8 @@ static void checkKernel(KernelFunctions &Own, const LoweringOptions &Options) {
   }
   ExtentMap Extents = addExtents(Own.front());
   CheckInfo Info = {.Extents = Extents.size()};
-  Sites Table(Info);
+  SmallVector<Instruction *> Waiting = findWaitingLoops(Own);
+  Sites Table(Info, /*IsAwaited=*/!Waiting.empty());
   Variables Named(Own);
   Allocations Allocated(*Own.front(), Named, Extents, Options);
   std::optional<Races> Order;
@@ -129,8 +134,9 @@ static void checkKernel(KernelFunctions &Own, const LoweringOptions &Options) {
   for (Function *F : Own) {
     Bounds Inside(*F, Table, Allocated, Named, Extents, Options.Check);
     SmallVector<Instruction *> Original(make_pointer_range(instructions(*F)));
-    for (Instruction *Start : findWaitingLoops(*F))
-      exitAfterFailure(*Start);
+    for (Instruction *Start : Waiting)
+      if (Start->getFunction() == F)
+        exitAfterFailure(*Start);
     // Backwards, so that each split moves few instructions.
     for (Instruction *I : reverse(Original)) {
       if (!I->mayReadOrWriteMemory())
@@ -155,7 +161,7 @@ static void checkKernel(KernelFunctions &Own, const LoweringOptions &Options) {
   marks::Checks.set(*Own.front(), Info.str());
 }
 
-bool ChecksPass::lower(Module &M, ModuleAnalysisManager &) {
+bool InstrumentPass::lower(Module &M, ModuleAnalysisManager &) {
   if (!Options.Check)
     return false;
   if (Options.ABI != KernelABI::Context) {

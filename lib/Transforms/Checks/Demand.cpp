@@ -5,26 +5,34 @@
 //===----------------------------------------------------------------------===//
 
 #include "Demand.h"
+#include "ptx2spv/Transforms/Utils/Addresses.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/IR/CFG.h"
 #include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
+using namespace ptx2spv;
 using namespace ptx2spv::checks;
 
-/// Compilers speculate only what is this cheap.
-static constexpr unsigned MaxDistance = 64;
+/// Compilers speculate only what is cheap, so a short search is enough.
+static constexpr unsigned MaxSteps = 32, MaxDistance = 256, MaxNeeds = 4;
 
 Demand::Demand(LoadInst &Load)
-    : EndByte(Load.getDataLayout().getTypeStoreSize(Load.getType())),
-      KnownAt(&Load) {
-  findLanes(Load);
-  findConditions(Load);
+    : Load(&Load),
+      EndByte(Load.getDataLayout().getTypeStoreSize(Load.getType())) {
+  findLanes();
+  Need Always = {&Load};
+  unsigned Budget = MaxSteps;
+  follow(Load, Always, Budget);
+  if (Needs.size() > MaxNeeds || is_contained(Needs, Always))
+    Needs = {Always};
 }
 
-void Demand::findLanes(LoadInst &Load) {
-  uint64_t Each = Load.getType()->getScalarSizeInBits() / 8;
+void Demand::findLanes() {
+  uint64_t Each = Load->getType()->getScalarSizeInBits() / 8;
   uint64_t First = EndByte, End = 0;
-  for (User *U : Load.users()) {
+  for (User *U : Load->users()) {
     uint64_t Lane;
     if (!Each || !match(U, m_ExtractElt(m_Value(), m_ConstantInt(Lane))))
       return;
@@ -37,45 +45,86 @@ void Demand::findLanes(LoadInst &Load) {
   FirstByte = std::min(First, EndByte);
 }
 
-/// Follows the value for as long as each step has one use, in the same block.
-void Demand::findConditions(LoadInst &Load) {
-  Instruction *Carrier = &Load, *I = &Load;
-  for (unsigned Step = 0; Step != MaxDistance && Carrier->hasOneUse(); ++Step) {
-    I = I->getNextNode();
-    if (!I || I->isAtomic() || I->isVolatile() ||
-        (isa<CallInst>(I) && I->mayHaveSideEffects()))
-      return;
-    if (I != Carrier->user_back())
+static bool mayOrder(Instruction &I) {
+  return I.isAtomic() || I.isVolatile() ||
+         (isa<CallInst>(I) && I.mayHaveSideEffects());
+}
+
+/// Whether nothing orders accesses after \p Load, up to and including \p Last.
+static bool isUndisturbed(LoadInst &Load, Instruction &Last) {
+  SmallSetVector<Instruction *, 8> Ends;
+  Ends.insert(&Last);
+  unsigned Distance = 0;
+  for (size_t Next = 0; Next != Ends.size(); ++Next) {
+    Instruction *I = Ends[Next];
+    for (; I && I != &Load; I = I->getPrevNode())
+      if (mayOrder(*I) || ++Distance == MaxDistance)
+        return false;
+    if (!I)
+      for (BasicBlock *Before : predecessors(Ends[Next]->getParent()))
+        Ends.insert(Before->getTerminator());
+  }
+  return true;
+}
+
+/// The condition under which \p I passes \p Carrier on, if it has one.
+static std::optional<std::pair<Value *, bool>> gateOf(Instruction &I,
+                                                      Value *Carrier) {
+  Value *Other, *Rest = nullptr;
+  auto It = m_Specific(Carrier);
+  bool IfTrue = match(&I, m_c_LogicalAnd(It, m_Value(Other))) ||
+                match(&I, m_Select(m_Value(Other), It, m_Value(Rest)));
+  if (!IfTrue && !match(&I, m_c_LogicalOr(It, m_Value(Other))) &&
+      !match(&I, m_Select(m_Value(Other), m_Value(Rest), It)))
+    return std::nullopt;
+  if (Other == Carrier || Rest == Carrier || !Other->getType()->isIntegerTy(1))
+    return std::nullopt;
+  return std::pair(Other, IfTrue);
+}
+
+void Demand::follow(Instruction &Carrier, const Need &SoFar, unsigned &Budget) {
+  auto Add = [&](const Need &New) {
+    if (!is_contained(Needs, New))
+      Needs.push_back(New);
+  };
+  // Only an address that is surely valid is hoisted past a branch.
+  bool MayBeHoisted = isa<Constant>(
+      splitAddress(Load->getPointerOperand(), Load->getDataLayout()).first);
+  for (User *U : Carrier.users()) {
+    auto &I = *cast<Instruction>(U);
+    bool IsElsewhere = I.getParent() != SoFar.KnownAt->getParent();
+    if (!Budget || isa<PHINode>(I) || (IsElsewhere && !MayBeHoisted) ||
+        !isUndisturbed(*Load, I)) {
+      Add(SoFar);
       continue;
-    if (I->mayReadOrWriteMemory())
-      return;
-    Value *Other;
-    size_t Before = Conditions.size();
-    if (match(I, m_Select(m_Value(Other), m_Specific(Carrier), m_Value())) ||
-        match(I, m_c_LogicalAnd(m_Specific(Carrier), m_Value(Other))))
-      Conditions.emplace_back(Other, true);
-    else if (match(I,
-                   m_Select(m_Value(Other), m_Value(), m_Specific(Carrier))) ||
-             match(I, m_c_LogicalOr(m_Specific(Carrier), m_Value(Other))))
-      Conditions.emplace_back(Other, false);
-    if (Conditions.size() != Before && !Other->getType()->isIntegerTy(1))
-      return Conditions.pop_back();
-    if (Conditions.size() != Before)
-      KnownAt = I;
-    Carrier = I;
+    }
+    --Budget;
+    Need Further = SoFar;
+    auto Gate = gateOf(I, &Carrier);
+    if (Gate)
+      Further.Conditions.push_back(*Gate);
+    if (Gate || IsElsewhere)
+      Further.KnownAt = &I;
+    if (I.mayReadOrWriteMemory() || I.isTerminator())
+      Add(Further);
+    else
+      follow(I, Further, Budget);
   }
 }
 
-Access Demand::narrow(IRBuilderBase &B, Access A) const {
-  B.SetInsertPoint(KnownAt);
-  B.SetCurrentDebugLocation(A.By->getDebugLoc());
+void Demand::forEachUse(IRBuilderBase &B, Access A,
+                        function_ref<void(const Access &)> Visit) const {
   if (FirstByte)
     A.Pointer = B.CreatePtrAdd(A.Pointer, B.getInt64(FirstByte));
   A.Alignment = commonAlignment(A.Alignment, FirstByte | EndByte);
-  A.Bytes = B.getInt64(EndByte - FirstByte);
-  for (auto [Condition, Wanted] : Conditions)
-    A.Bytes = B.CreateSelect(
-        B.CreateICmpEQ(B.CreateFreeze(Condition), B.getInt1(Wanted)), A.Bytes,
-        B.getInt64(0));
-  return A;
+  for (const Need &N : Needs) {
+    B.SetInsertPoint(N.KnownAt);
+    B.SetCurrentDebugLocation(A.By->getDebugLoc());
+    A.Bytes = B.getInt64(EndByte - FirstByte);
+    for (auto [Condition, Wanted] : N.Conditions)
+      A.Bytes = B.CreateSelect(
+          B.CreateICmpEQ(B.CreateFreeze(Condition), B.getInt1(Wanted)), A.Bytes,
+          B.getInt64(0));
+    Visit(A);
+  }
 }

@@ -18,18 +18,26 @@ public:
   /// It has to see the load before any check is added near it.
   explicit Demand(llvm::LoadInst &Load);
 
-  /// Gives the part of \p A that is used, and moves \p B to where that is
+  /// Visits the part of \p A that each use needs, with \p B where that is
   /// known. Nothing that orders accesses lies between there and the load.
-  Access narrow(llvm::IRBuilderBase &B, Access A) const;
+  void forEachUse(llvm::IRBuilderBase &B, Access A,
+                  llvm::function_ref<void(const Access &)> Visit) const;
 
 private:
-  void findLanes(llvm::LoadInst &Load);
-  void findConditions(llvm::LoadInst &Load);
+  struct Need {
+    llvm::Instruction *KnownAt;
+    /// The value is used only if each of these has its truth value.
+    llvm::SmallVector<std::pair<llvm::Value *, bool>, 1> Conditions = {};
 
+    bool operator==(const Need &) const = default;
+  };
+
+  void findLanes();
+  void follow(llvm::Instruction &Carrier, const Need &SoFar, unsigned &Budget);
+
+  llvm::LoadInst *Load;
   uint64_t FirstByte = 0, EndByte;
-  /// The value is used only if each of these has its truth value.
-  llvm::SmallVector<std::pair<llvm::Value *, bool>, 1> Conditions;
-  llvm::Instruction *KnownAt;
+  llvm::SmallVector<Need, 1> Needs;
 };
 
 } // namespace ptx2spv::checks

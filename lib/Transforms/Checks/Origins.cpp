@@ -14,6 +14,7 @@
 #include "ptx2spv/IR/NVVM.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/IR/GetElementPtrTypeIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
 
@@ -22,7 +23,7 @@ using namespace llvm::PatternMatch;
 using namespace ptx2spv;
 using namespace ptx2spv::checks;
 
-static constexpr Origin Mixed = {nullptr, /*IsMixed=*/true, /*IsWide=*/true};
+static constexpr Origin Mixed = {nullptr, /*IsMixed=*/true, Reach::Anywhere};
 
 static bool isObject(const Value &V) {
   if (const auto *Parameter = dyn_cast<Argument>(&V))
@@ -35,22 +36,29 @@ static bool isObject(const Value &V) {
 
 static Origin unknown(const Value &V) {
   Type *Ty = V.getType();
-  return {.IsWide = !Ty->isIntegerTy() || Ty->getIntegerBitWidth() > 32};
+  bool IsNarrow = Ty->isIntegerTy() && Ty->getIntegerBitWidth() <= 32;
+  return {.Goes = IsNarrow ? Reach::Near : Reach::Anywhere};
 }
 
 static Origin sum(Origin A, Origin B) {
   if (A.IsMixed || B.IsMixed || (A.Object && B.Object))
     return Mixed;
-  return {A.Object ? A.Object : B.Object, false, A.IsWide || B.IsWide};
+  return {A.Object ? A.Object : B.Object, false, std::max(A.Goes, B.Goes)};
 }
 
 /// For an operand that no object survives.
 static Origin asNumber(Origin O) { return O.Object ? Mixed : O; }
 
+static Origin scaled(Origin O) {
+  if (!O.IsMixed)
+    O.Goes = std::min(O.Goes, Reach::Scaled);
+  return O;
+}
+
 static Origin either(Origin A, Origin B) {
   if (A.Object != B.Object || A.IsMixed || B.IsMixed)
     return Mixed;
-  return {A.Object, false, A.IsWide || B.IsWide};
+  return {A.Object, false, std::max(A.Goes, B.Goes)};
 }
 
 std::optional<Origin> Origins::find(Value *V) const {
@@ -99,13 +107,17 @@ std::optional<Origin> Origins::compute(User &U) const {
     return Operand(0);
   case Instruction::Trunc: {
     Origin Whole = Operand(0);
-    Whole.IsWide &= Whole.IsMixed || unknown(U).IsWide;
+    if (!Whole.IsMixed)
+      Whole.Goes = std::min(Whole.Goes, unknown(U).Goes);
     return Whole;
   }
   case Instruction::GetElementPtr: {
     Origin All = Operand(0);
-    for (Value *Index : drop_begin(U.operand_values()))
-      All = sum(All, asNumber(of(Index)));
+    for (auto At = gep_type_begin(U); At != gep_type_end(U); ++At) {
+      Origin Index = asNumber(of(At.getOperand()));
+      All =
+          sum(All, At.getIndexedType()->isIntegerTy(8) ? Index : scaled(Index));
+    }
     return All;
   }
   case Instruction::Add:
@@ -115,7 +127,7 @@ std::optional<Origin> Origins::compute(User &U) const {
     return sum(Operand(0), Operand(1));
   case Instruction::Sub:
     if (Operand(0).Object && Operand(0).Object == Operand(1).Object)
-      return Origin{.IsWide = Operand(0).IsWide || Operand(1).IsWide};
+      return Origin{.Goes = std::max(Operand(0).Goes, Operand(1).Goes)};
     return sum(Operand(0), asNumber(Operand(1)));
   default:
     break;
@@ -123,6 +135,10 @@ std::optional<Origin> Origins::compute(User &U) const {
   // Addresses travel in halves through shuffles and vector loads.
   if (match(&U, m_Shl(m_Value(), m_APInt(Number))) && Number->uge(32))
     return sum(unknown(U), asNumber(Operand(0)));
+  if (match(&U, m_CombineOr(m_Shl(m_Value(), m_APInt(Number)),
+                            m_Mul(m_Value(), m_APInt(Number)))) &&
+      Number->isIntN(31))
+    return scaled(asNumber(Operand(0)));
   if (isa<BinaryOperator, MinMaxIntrinsic>(U))
     return sum(asNumber(Operand(0)), asNumber(Operand(1)));
   return unknown(U);

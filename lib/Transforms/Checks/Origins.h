@@ -12,15 +12,22 @@
 
 namespace ptx2spv::checks {
 
+/// Whether a value depends on an unknown one of 64 bits, which may be an
+/// address or the distance to another object.
+enum class Reach {
+  Near,
+  /// Only on a multiple of one, as an index gives.
+  Scaled,
+  Anywhere
+};
+
 /// What a number or a pointer is made of.
 struct Origin {
   /// A variable, or a kernel's pointer or struct, that it is an offset from.
   llvm::Value *Object = nullptr;
   /// It depends on objects in some other way, and then has no Object.
   bool IsMixed = false;
-  /// It depends on an unknown value of 64 bits. That may be an address, or the
-  /// distance to another object.
-  bool IsWide = false;
+  Reach Goes = Reach::Near;
 
   bool operator==(const Origin &) const = default;
 };

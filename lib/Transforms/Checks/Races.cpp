@@ -71,11 +71,17 @@ Races::Races(const KernelFunctions &Own, Sites &Table, Variables &Named)
   }
 }
 
-/// Whether \p I is an atomic update, or in a debug build a call of one.
+/// Whether \p I is an atomic update that does not just count, or in a debug
+/// build a call of one.
 static bool updatesAtomically(Instruction &I, bool MayCall = true) {
-  if (isa<AtomicRMWInst, AtomicCmpXchgInst>(I) ||
-      PTXCall::is(I, Opcode::Atom) || PTXCall::is(I, Opcode::Red))
+  using enum AtomicRMWInst::BinOp;
+  if (auto *Update = dyn_cast<AtomicRMWInst>(&I))
+    return !is_contained({Add, Sub, FAdd, FSub, UIncWrap, UDecWrap},
+                         Update->getOperation());
+  if (isa<AtomicCmpXchgInst>(I))
     return true;
+  if (PTXCall::is(I, Opcode::Atom) || PTXCall::is(I, Opcode::Red))
+    return !PTXCall::match(I)->Op.hasAny(Mod::Add, Mod::Inc, Mod::Dec);
   auto *Call = dyn_cast<CallInst>(&I);
   Function *Callee = Call ? Call->getCalledFunction() : nullptr;
   return Callee && any_of(instructions(*Callee), [&](Instruction &Inner) {
@@ -85,8 +91,8 @@ static bool updatesAtomically(Instruction &I, bool MayCall = true) {
          });
 }
 
-/// CUDA's own guide starts a compare-exchange loop with a plain load, and many
-/// locks are given back with a plain store.
+/// CUDA's own guide starts a compare-exchange loop with a plain load, programs
+/// look before they take a maximum, and locks are given back by a plain store.
 void Races::findAtomicIdioms(Function &F) {
   const DataLayout &DL = F.getDataLayout();
   using Address = std::pair<Value *, int64_t>;
@@ -168,10 +174,7 @@ static Value *hashWritten(IRBuilderBase &B, const Access &A) {
   return B.CreateFreeze(Hash);
 }
 
-void Races::watch(IRBuilderBase &B, Access A) {
-  uint32_t Site = Table.add(A);
-  if (auto Found = Demands.find(A.By); Found != Demands.end())
-    A = Found->second.narrow(B, A);
+void Races::watch(IRBuilderBase &B, const Access &A, uint32_t Site) {
   CellSize =
       commonAlignment(std::min(CellSize, A.Alignment), Table[Site].Bytes);
 
@@ -189,14 +192,20 @@ void Races::watch(IRBuilderBase &B, Access A) {
            B.getInt64Ty());
   Table.stopIf(B, B.CreateIsNotNull(Race),
                B.getInt64(Site | device::finding::IsRace), Race);
-  B.SetInsertPoint(A.By);
 }
 
 void Races::check(IRBuilderBase &B, Access A) {
   if (AsAtomic.contains(A.By) && A.Is == Strength::Plain)
     A.Is = Strength::Atomic;
-  if (!A.HasGaps && (A.space() == nvvm::Shared || A.space() == nvvm::Generic))
-    watch(B, A);
+  if (!A.IsVague && (A.space() == nvvm::Shared || A.space() == nvvm::Generic)) {
+    uint32_t Site = Table.add(A);
+    if (auto Found = Demands.find(A.By); Found != Demands.end())
+      Found->second.forEachUse(
+          B, A, [&](const Access &Used) { watch(B, Used, Site); });
+    else
+      watch(B, A, Site);
+    B.SetInsertPoint(A.By);
+  }
   if (std::optional<PTXCall> Call = PTXCall::match(*A.By);
       A.Is != Strength::Plain && !isLocalSpace(A.space()) &&
       !(Call && Call->has(Role::Barrier)))

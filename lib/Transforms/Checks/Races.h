@@ -31,7 +31,7 @@ public:
 
 private:
   void findAtomicIdioms(llvm::Function &F);
-  void watch(llvm::IRBuilderBase &B, Access A);
+  void watch(llvm::IRBuilderBase &B, const Access &A, uint32_t Site);
   llvm::Value *call(llvm::IRBuilderBase &B, const llvm::Twine &Routine,
                     llvm::ArrayRef<llvm::Value *> Arguments = {},
                     llvm::Type *Result = nullptr);

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Sites.h"
+#include "ptx2spv/DeviceLib/DeviceLib.h"
 #include "ptx2spv/IR/Marks.h"
 #include "ptx2spv/IR/NVVM.h"
 #include "ptx2spv/Transforms/Utils/Failures.h"
@@ -37,6 +38,13 @@ void Sites::stopIf(IRBuilderBase &B, Value *Condition, Value *What,
   if (!Launch) {
     IRBuilder<> Entry(&startOf(*Next->getFunction()));
     Launch = readHiddenArgument(Entry, HiddenArgument::GridId);
+  }
+  // Under masks, the way out of a loop is taken only once all have left it.
+  if (IsAwaited) {
+    B.SetInsertPoint(
+        SplitBlockAndInsertIfThen(Condition, Next, /*Unreachable=*/false));
+    callDeviceLib(B, "check_alarm", B.getVoidTy(),
+                  getOrCreateStatus(*Next->getModule()));
   }
   B.SetInsertPoint(
       SplitBlockAndInsertIfThen(Condition, Next, /*Unreachable=*/true));

@@ -15,7 +15,9 @@ namespace ptx2spv::checks {
 /// The sites of one kernel.
 class Sites {
 public:
-  explicit Sites(CheckInfo &Info) : All(Info.Sites) {}
+  /// With \p IsAwaited, other threads may loop until they see the status.
+  Sites(CheckInfo &Info, bool IsAwaited)
+      : All(Info.Sites), IsAwaited(IsAwaited) {}
 
   /// Gives the number of a new site. It has no object.
   uint32_t add(const Access &A);
@@ -28,6 +30,7 @@ public:
 
 private:
   std::vector<CheckSite> &All;
+  bool IsAwaited;
   llvm::DenseMap<llvm::Function *, llvm::Value *> LaunchIds;
 };
 

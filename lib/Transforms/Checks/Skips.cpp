@@ -33,14 +33,6 @@ using ptx::Opcode;
 
 static constexpr uint64_t NoMistake = UINT64_MAX;
 
-static bool isMeeting(Instruction &I) {
-  std::optional<PTXCall> Call = PTXCall::match(I);
-  return Call && !Call->Op.has(ptx::Mod::Cluster) &&
-         is_contained({Opcode::Bar, Opcode::Barrier, Opcode::Shfl, Opcode::Vote,
-                       Opcode::Match, Opcode::Redux, Opcode::Activemask},
-                      Call->Op.opcode());
-}
-
 /// Adds the branches that choose among the inputs of a phi in \p Join.
 static void addChoosers(BasicBlock &Join, const DominatorTree &Dominators,
                         SetVector<Instruction *> &Found) {
@@ -85,8 +77,10 @@ static bool endsWhateverItReads(Function &Kernel) {
 
 bool Skips::suit(const KernelFunctions &Own) {
   auto IsSimple = [](Instruction &I) {
+    if (isMeeting(I))
+      return !PTXCall::match(I)->Op.has(ptx::Mod::Cluster);
     return !isa<UnreachableInst>(I) &&
-           (!isa<CallInst>(I) || !I.mayReadOrWriteMemory() || isMeeting(I) ||
+           (!isa<CallInst>(I) || !I.mayReadOrWriteMemory() ||
             I.isLifetimeStartOrEnd() || PTXCall::is(I, Opcode::Mma));
   };
   Function &Kernel = *Own.front();

@@ -81,6 +81,8 @@ static bool reportsCheck(const BasicBlock &BB) {
          });
 }
 
+/// LLVM builds the tree only from a real CFG, so the edges to reports, which
+/// Sites::stopIf() makes the first of two, are bent aside for that time.
 PostDominatorTree ptx2spv::postDominatorsWithoutChecks(Function &F) {
   SmallVector<std::pair<Instruction *, BasicBlock *>> Hidden;
   for (BasicBlock &Failing : make_filter_range(F, reportsCheck)) {

@@ -10,6 +10,8 @@
 // RUN: not %{run} host 2>&1 | FileCheck %s --check-prefixes=CHECK,HOST
 // RUN: not %{run} unregistered 2>&1 | FileCheck %s --check-prefixes=CHECK,FREED
 // RUN: not %{run} misaligned 2>&1 | FileCheck %s --check-prefixes=CHECK,MISALIGNED
+// RUN: not %{run} other-stream 2>&1 | FileCheck %s --check-prefixes=CHECK,MISALIGNED
+// RUN: not %{run} large 2>&1 | FileCheck %s --check-prefixes=CHECK,LARGE
 // RUN: not %{run} inside 2>&1 | FileCheck %s --check-prefixes=CHECK,INSIDE
 // RUN: not %{run} stored 2>&1 | FileCheck %s --check-prefix=STORED
 // RUN: not %{run} unasked 2>&1 | FileCheck %s --check-prefix=UNASKED
@@ -19,7 +21,8 @@
 #include "Inputs/expect.h"
 #include <string>
 
-// CHECK: checks.cu:[[@LINE+7]]: error:
+// CHECK: checks.cu:[[@LINE+8]]: error:
+// LARGE-SAME: 4-byte store at byte 0 of a 268,435,712-byte allocation that was freed
 // FREED-SAME: 4-byte store at byte 0 of a 256-byte allocation that was freed
 // HOST-SAME: 4-byte store in the host's memory
 // MISALIGNED-SAME: misaligned 4-byte store at byte 2 of a 256-byte allocation
@@ -100,6 +103,19 @@ int main(int, char **Argv) {
     Data = OnHost;
   } else if (Case == "misaligned") {
     Data = (int *)((char *)Data + 2);
+  } else if (Case == "other-stream") {
+    // The first stream is asked first, and has nothing to report.
+    cudaStream_t Right, Wrong;
+    OK(cudaStreamCreate(&Right));
+    OK(cudaStreamCreate(&Wrong));
+    fill<<<1, 32, 0, Right>>>(Data, 0);
+    fill<<<1, 32, 0, Wrong>>>((int *)((char *)Data + 2), 0);
+    Case = "misaligned";
+  } else if (Case == "large") {
+    int *Next;
+    OK(cudaMalloc(&Data, (256 << 20) + 256));
+    OK(cudaFree(Data));
+    OK(cudaMalloc(&Next, (256 << 20) + 256));
   } else if (Case == "inside") {
     Data += 33;
   } else {

@@ -207,6 +207,62 @@ KERNEL(exits) {
   RESULT = Words[T + 64] == T + 64;
 }
 
+// The compiler has all threads make these loads: one with two uses, and one
+// that it takes out of a loop.
+// REDEFINE: %{kernel} = speculated
+// RUN: %{test}
+// speculated: 'Words'
+KERNEL(speculated) {
+  if (T == 0)
+    Words[0] = IsRight + 2;
+  __syncwarp();
+  RESULT = (T < 64 - 32 * IsRight ? Words[0] * Words[0] : 9) / 9;
+}
+
+// REDEFINE: %{kernel} = hoisted
+// RUN: %{test}
+// hoisted: 'Words'
+KERNEL(hoisted) {
+  if (T == 0)
+    Words[0] = IsRight;
+  __syncwarp();
+  unsigned Sum = 0;
+#pragma unroll 1
+  for (unsigned Turn = 0; Turn != blockDim.x; ++Turn)
+    Sum += T + Turn < 33 - IsRight ? Words[0] : 1;
+  RESULT = Sum / 128;
+}
+
+// Only the last thread to count may start the count again.
+// REDEFINE: %{kernel} = restarts
+// RUN: %{test}
+// restarts: 'Words'
+KERNEL(restarts) {
+  Words[T] = 0;
+  __syncthreads();
+  if (atomicAdd(&Words[0], 1) == 127 * IsRight)
+    Words[0] = 1;
+  __syncthreads();
+  RESULT = Words[0];
+}
+
+// An atomic update of a byte rewrites its whole word.
+// REDEFINE: %{kernel} = bytes
+// RUN: %{test}
+// bytes: 'Few'
+KERNEL(bytes) {
+  __shared__ __align__(4) unsigned char Few[3];
+  if (T < 3)
+    Few[T] = 0;
+  __syncthreads();
+  if (T < 2)
+    __atomic_fetch_add(&Few[T], 1, __ATOMIC_RELAXED);
+  if (T == 64 || (T == 96 && !IsRight))
+    Few[2] = T / 32 - 1;
+  __syncthreads();
+  RESULT = Few[T % 3];
+}
+
 // REDEFINE: %{on} = --platform=pocl
 // REDEFINE: %{kernel} = barrier
 // RUN: %if pocl %{ %{test} %}

@@ -38,3 +38,33 @@ extern "C" __global__ void abandoned(volatile unsigned *Flag) {
   while (!Flag[0])
     ;
 }
+
+// The others would wait for ever for the end of a list that one thread reads.
+// DEFINE: %{list} = %{each-device-fails} ptx-run %t.ptx --check --block=32 's32[4]'
+// RUN: %{list} --kernel=shuffled | FileCheck %s --check-prefix=LIST
+// RUN: %{list} --kernel=voted | FileCheck %s --check-prefix=LIST
+// RUN: %{list} --kernel=called | FileCheck %s --check-prefix=LIST
+// LIST: error: 4-byte load just past the end of a 16-byte allocation
+extern "C" __global__ void shuffled(int *List) {
+  while (__shfl_sync(~0U, threadIdx.x ? 0 : *List, 0) >= 0)
+    ++List;
+}
+
+extern "C" __global__ void voted(int *List) {
+  while (!__any_sync(~0U, threadIdx.x == 0 && *List < 0))
+    ++List;
+}
+
+__device__ __noinline__ int tellAll(int *Item) {
+  __shared__ int Told;
+  __syncthreads();
+  if (threadIdx.x == 0)
+    Told = *Item;
+  __syncthreads();
+  return Told;
+}
+
+extern "C" __global__ void called(int *List) {
+  while (tellAll(List) >= 0)
+    ++List;
+}
