@@ -139,15 +139,22 @@ CallInst *Helpers::replace(const PTXCall &Call, WarpPlace At,
   for (unsigned Offset : Offsets)
     Arguments.push_back(B.getInt32(Offset));
   SmallVector<PTXCall::Span> Own = ownOperands(Call, K.Steps);
-  for (PTXCall::Span S : Own)
-    Arguments.push_back(pack(B, Call.operands(S.Name)));
+  bool IsWarpgroup = Call.Op.opcode() == ptx::Opcode::Wgmma;
+  for (PTXCall::Span S : Own) {
+    Value *V = pack(B, Call.operands(S.Name));
+    bool IsDescriptor = IsWarpgroup && V->getType()->isIntegerTy(64);
+    Arguments.push_back(
+        IsDescriptor && At.Zero
+            ? B.CreateAdd(V, B.CreateZExt(At.Zero, V->getType()))
+            : V);
+  }
 
   if (!K.Compute) {
     K.Compute =
         create(Call.Op.str(), typeTaking(resultType(Call, K.Steps), Arguments));
     defineCompute(*K.Compute, K.Steps, Own);
     // Those of wgmma are long, and have no loads in common.
-    if (Call.Op.opcode() == ptx::Opcode::Wgmma)
+    if (IsWarpgroup)
       K.Compute->addFnAttr(Attribute::NoInline);
     else
       Inlinable[K.Compute].MaxCalls = MaxInlinedCalls;

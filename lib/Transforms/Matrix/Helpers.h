@@ -23,6 +23,8 @@ struct WarpPlace {
   /// The warp's part of the scratch memory.
   llvm::Value *Scratch;
   llvm::Value *Lane;
+  /// If there is one, adding it to an address keeps that from being hoisted.
+  llvm::Value *Zero = nullptr;
 };
 
 class Helpers {

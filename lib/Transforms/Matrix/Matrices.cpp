@@ -73,14 +73,13 @@ static void lowerWithOneScratch(ArrayRef<Function *> Functions,
     for (const Batch &M : Plans.emplace_back(Batch::plan(*F, Library, Budget)))
       Bytes = std::max(Bytes, M.scratchEnd());
 
-  Value *Scratch = nullptr, *Zero = nullptr;
-  if (Bytes) {
-    Module &M = *Functions.front()->getParent();
-    Scratch = createScratch(M, "fragments", Bytes * Warps);
-    if (hoistsAddresses(Options.Device) &&
-        any_of(make_pointee_range(Functions), hasLoop))
-      Zero = createScratch(M, "zero", 4);
-  }
+  Module &M = *Functions.front()->getParent();
+  Value *Scratch =
+      Bytes ? createScratch(M, "fragments", Bytes * Warps) : nullptr;
+  Value *Zero = nullptr;
+  if (hoistsAddresses(Options.Device) &&
+      any_of(make_pointee_range(Functions), hasLoop))
+    Zero = createScratch(M, "zero", 4);
   for (auto [F, Batches] : zip_equal(Functions, Plans)) {
     if (Batches.empty())
       continue;
@@ -95,8 +94,11 @@ static void lowerWithOneScratch(ArrayRef<Function *> Functions,
     // No compiler moves a load of shared memory across a barrier.
     Entry.CreateStore(Entry.getInt32(0), Zero);
     Batch::emit(Batches, Library, [&](IRBuilderBase &B) {
-      Value *Afresh = B.CreateAdd(Thread, B.CreateLoad(B.getInt32Ty(), Zero));
-      return findWarpPlace(B, Afresh, Scratch, Bytes);
+      Value *Afresh = B.CreateLoad(B.getInt32Ty(), Zero);
+      WarpPlace At =
+          findWarpPlace(B, B.CreateAdd(Thread, Afresh), Scratch, Bytes);
+      At.Zero = Afresh;
+      return At;
     });
   }
   Library.limitInlining(Functions);
@@ -126,6 +128,7 @@ bool MatricesPass::lower(Module &M, ModuleAnalysisManager &AM) {
     Lowered.insert(Own.begin(), Own.end());
   }
   Running.remove_if([&](Function *F) { return Lowered.contains(F); });
-  lowerWithOneScratch(Running.getArrayRef(), Options, Library);
+  if (!Running.empty())
+    lowerWithOneScratch(Running.getArrayRef(), Options, Library);
   return true;
 }
