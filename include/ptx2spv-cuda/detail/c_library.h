@@ -52,6 +52,7 @@ __PTX2SPV_DEVICE void __assert_fail(const char *__text, const char *__file,
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#include <utility>
 
 // Clang's headers choose their code by the toolkit's version.
 #pragma push_macro("CUDA_VERSION")
