@@ -27,6 +27,8 @@ namespace race = device::race;
 
 /// More would bury the first, which is the likeliest cause.
 static constexpr size_t MaxReports = 10;
+/// A 32-bit index this close to wrapping was probably meant to be negative.
+static constexpr uint64_t NearZero = 1 << 16;
 
 namespace {
 /// One thread's mistake.
@@ -165,6 +167,9 @@ void Explainer::print(raw_ostream &OS, const Mistake &M, uint64_t Others,
   }
   if (!M.IsRace && !M.Where.Note.empty())
     OS << "  " << M.Where.Note << '\n';
+  if (M.Bytes &&
+      (uint64_t(1) << 32) - (M.Where.Offset / M.Bytes) - 1 < NearZero)
+    OS << "  an unsigned index may have gone below 0\n";
 }
 
 static auto gridOrder(const Mistake &M) {
@@ -213,11 +218,15 @@ Explanation runtime::explain(ContextState &Owner, const CheckedLaunch &Launch,
   if (Groups.size() > MaxReports)
     OS << "and mistakes at " << Groups.size() - MaxReports << " more lines\n";
   const Mistake &First = Groups.front().First;
-  if (all_of(Launch.Kernel->Checks->Sites, [](const CheckSite &Site) {
-        return Site.IsInPTX || Site.Lines.empty();
-      }))
+  auto LacksLine = [](const CheckSite &Site) {
+    return Site.IsInPTX || Site.Lines.empty();
+  };
+  if (all_of(Launch.Kernel->Checks->Sites, LacksLine))
     OS << "note: to see the lines of the source, compile with -lineinfo, or "
           "with Clang's -gline-tables-only\n";
+  else if (First.Site->IsInPTX)
+    OS << "note: that is a line of the PTX, since the compiler gave this code "
+          "no line of the source\n";
   Result.Failure = First.IsRace         ? Status::Race
                    : First.IsMisaligned ? Status::MisalignedAddress
                                         : Status::IllegalAddress;

@@ -146,6 +146,10 @@ INLINE uint64_t Observer::write(SHARED Cell *C, Stamp Mine) const {
   for (unsigned I = 0; I != 2; ++I)
     if (uint64_t Read = load(&C->Reads[I]); races(Mine, Stamp::of(Read)))
       Other = Read;
+  // The atomics of other threads race with a store that this one has followed.
+  if (Mine.is(Strength::Atomic) && Written.is(Strength::Plain) &&
+      Written.Time >= Self->BlockBefore)
+    exchange(&C->Reads[1], Old);
   return Other;
 }
 

@@ -7,6 +7,7 @@
 #include "Demand.h"
 #include "ptx2spv/Transforms/Utils/Addresses.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/SmallBitVector.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/PatternMatch.h"
 
@@ -20,8 +21,8 @@ static constexpr unsigned MaxSteps = 32, MaxDistance = 256, MaxNeeds = 4;
 
 Demand::Demand(LoadInst &Load)
     : Load(&Load),
-      EndByte(Load.getDataLayout().getTypeStoreSize(Load.getType())) {
-  findLanes();
+      Parts{{0, Load.getDataLayout().getTypeStoreSize(Load.getType())}} {
+  findParts();
   Need Always = {&Load};
   unsigned Budget = MaxSteps;
   follow(Load, Always, Budget);
@@ -29,20 +30,26 @@ Demand::Demand(LoadInst &Load)
     Needs = {Always};
 }
 
-void Demand::findLanes() {
+void Demand::findParts() {
+  auto *Vector = dyn_cast<FixedVectorType>(Load->getType());
   uint64_t Each = Load->getType()->getScalarSizeInBits() / 8;
-  uint64_t First = EndByte, End = 0;
+  if (!Vector || !Each)
+    return;
+  SmallBitVector Used(Vector->getNumElements());
   for (User *U : Load->users()) {
     uint64_t Lane;
-    if (!Each || !match(U, m_ExtractElt(m_Value(), m_ConstantInt(Lane))))
+    if (!match(U, m_ExtractElt(m_Value(), m_ConstantInt(Lane))) ||
+        Lane >= Used.size())
       return;
-    if (!U->use_empty()) {
-      First = std::min(First, Lane * Each);
-      End = std::max(End, (Lane + 1) * Each);
-    }
+    if (!U->use_empty())
+      Used.set(Lane);
   }
-  EndByte = std::min(End, EndByte);
-  FirstByte = std::min(First, EndByte);
+  Parts.clear();
+  for (uint64_t Lane : Used.set_bits()) {
+    if (Lane == 0 || !Used[Lane - 1])
+      Parts.emplace_back(Lane * Each, 0);
+    Parts.back().second += Each;
+  }
 }
 
 static bool mayOrder(Instruction &I) {
@@ -112,19 +119,21 @@ void Demand::follow(Instruction &Carrier, const Need &SoFar, unsigned &Budget) {
   }
 }
 
-void Demand::forEachUse(IRBuilderBase &B, Access A,
+void Demand::forEachUse(IRBuilderBase &B, const Access &A,
                         function_ref<void(const Access &)> Visit) const {
-  if (FirstByte)
-    A.Pointer = B.CreatePtrAdd(A.Pointer, B.getInt64(FirstByte));
-  A.Alignment = commonAlignment(A.Alignment, FirstByte | EndByte);
-  for (const Need &N : Needs) {
-    B.SetInsertPoint(N.KnownAt);
-    B.SetCurrentDebugLocation(A.By->getDebugLoc());
-    A.Bytes = B.getInt64(EndByte - FirstByte);
-    for (auto [Condition, Wanted] : N.Conditions)
-      A.Bytes = B.CreateSelect(
-          B.CreateICmpEQ(B.CreateFreeze(Condition), B.getInt1(Wanted)), A.Bytes,
-          B.getInt64(0));
-    Visit(A);
-  }
+  for (const Need &N : Needs)
+    for (auto [First, Bytes] : Parts) {
+      B.SetInsertPoint(N.KnownAt);
+      B.SetCurrentDebugLocation(A.By->getDebugLoc());
+      Access Used = A;
+      if (First)
+        Used.Pointer = B.CreatePtrAdd(A.Pointer, B.getInt64(First));
+      Used.Alignment = commonAlignment(A.Alignment, First | Bytes);
+      Used.Bytes = B.getInt64(Bytes);
+      for (auto [Condition, Wanted] : N.Conditions)
+        Used.Bytes = B.CreateSelect(
+            B.CreateICmpEQ(B.CreateFreeze(Condition), B.getInt1(Wanted)),
+            Used.Bytes, B.getInt64(0));
+      Visit(Used);
+    }
 }

@@ -20,7 +20,7 @@ public:
 
   /// Visits the part of \p A that each use needs, with \p B where that is
   /// known. Nothing that orders accesses lies between there and the load.
-  void forEachUse(llvm::IRBuilderBase &B, Access A,
+  void forEachUse(llvm::IRBuilderBase &B, const Access &A,
                   llvm::function_ref<void(const Access &)> Visit) const;
 
 private:
@@ -32,11 +32,12 @@ private:
     bool operator==(const Need &) const = default;
   };
 
-  void findLanes();
+  void findParts();
   void follow(llvm::Instruction &Carrier, const Need &SoFar, unsigned &Budget);
 
   llvm::LoadInst *Load;
-  uint64_t FirstByte = 0, EndByte;
+  /// The offset and size of each run of bytes that is used.
+  llvm::SmallVector<std::pair<uint64_t, uint64_t>, 1> Parts;
   llvm::SmallVector<Need, 1> Needs;
 };
 

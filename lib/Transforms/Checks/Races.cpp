@@ -32,8 +32,10 @@
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 using namespace ptx2spv;
 using namespace ptx2spv::checks;
 using ptx::Mod;
@@ -94,14 +96,18 @@ static bool updatesAtomically(Instruction &I, bool MayCall = true) {
 /// CUDA's own guide starts a compare-exchange loop with a plain load, programs
 /// look before they take a maximum, and locks are given back by a plain store.
 void Races::findAtomicIdioms(Function &F) {
-  const DataLayout &DL = F.getDataLayout();
-  using Address = std::pair<Value *, int64_t>;
-  auto Split = [&](Value *Pointer) -> Address {
-    auto [Base, Offset] = splitAddress(Pointer, DL);
-    // Each access extends a 32-bit address anew.
-    return {isa<SExtInst, ZExtInst>(Base) ? cast<User>(Base)->getOperand(0)
-                                          : Base,
-            Offset};
+  using Address = std::pair<Value *, uint32_t>;
+  // Only the low half counts, and each access may extend that anew.
+  auto Split = [&](Value *Base) -> Address {
+    for (uint32_t Offset = 0;; Base = cast<User>(Base)->getOperand(0)) {
+      auto [Rest, Part] = splitAddress(Base, F.getDataLayout());
+      Base = Rest;
+      Offset += Part;
+      if (const APInt * Step; match(Base, m_Add(m_Value(), m_APInt(Step))))
+        Offset += Step->sextOrTrunc(32).getZExtValue();
+      else if (!Instruction::isCast(Operator::getOpcode(Base)))
+        return {Base, Offset};
+    }
   };
   DenseMap<Address, SmallVector<Instruction *, 1>> Updates;
   for (Instruction &I : instructions(F))

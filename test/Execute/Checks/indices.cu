@@ -36,3 +36,10 @@ extern "C" __global__ void prints(int *Out, size_t Index) {
     printf("%d\n", Turn);
   Out[Index] = 1;
 }
+
+// RUN: %{each-device-fails} %{launch} --kernel=wraps u32:1 | FileCheck %s --check-prefix=WRAPS
+// WRAPS: error: 4-byte store 17,179,869,164 bytes past the end
+// WRAPS: an unsigned index may have gone below 0
+extern "C" __global__ void wraps(int *Out, unsigned Back) {
+  Out[threadIdx.x - Back] = 1;
+}

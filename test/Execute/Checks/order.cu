@@ -263,6 +263,51 @@ KERNEL(bytes) {
   RESULT = Few[T % 3];
 }
 
+// The first thread's own atomic does not order its store for the others.
+// REDEFINE: %{kernel} = zeroes
+// RUN: %{test}
+// zeroes: 'Words'
+KERNEL(zeroes) {
+  if (T == 0)
+    Words[0] = 0;
+  if (IsRight)
+    __syncthreads();
+  atomicAdd(&Words[0], 1);
+  __syncthreads();
+  RESULT = Words[0] == 128;
+}
+
+// nvcc loads a whole vector for three of its parts.
+// REDEFINE: %{kernel} = holes
+// RUN: %{test}
+// holes: 'Fours'
+KERNEL(holes) {
+  __shared__ __align__(16) unsigned Fours[128][4];
+  for (unsigned Part = 0; Part != 4; ++Part)
+    Fours[T][Part] = Part;
+  __syncthreads();
+  unsigned X, Y, Z, W;
+  asm volatile("ld.shared.v4.u32 {%0, %1, %2, %3}, [%4];"
+               : "=r"(X), "=r"(Y), "=r"(Z), "=r"(W)
+               : "l"(__cvta_generic_to_shared(Fours[T ^ 32])) : "memory");
+  Fours[T][2 - IsRight] = 100;
+  RESULT = X + Z + W == 5;
+}
+
+// It also spells one address in two ways.
+// REDEFINE: %{kernel} = spellings
+// RUN: %{test}
+// spellings: 'Words'
+KERNEL(spellings) {
+  Words[T] = 0;
+  if (IsRight)
+    __syncthreads();
+  if (T >= Words[1])
+    asm volatile("{ .reg .b32 at; mov.u32 at, Words; red.shared.max.u32 [at+4], %0; }" ::"r"(T) : "memory");
+  __syncthreads();
+  RESULT = Words[1] == 127;
+}
+
 // REDEFINE: %{on} = --platform=pocl
 // REDEFINE: %{kernel} = barrier
 // RUN: %if pocl %{ %{test} %}
