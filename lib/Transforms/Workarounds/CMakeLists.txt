@@ -5,6 +5,7 @@ target_sources(PTX2SPVTransforms PRIVATE
   LateInlining.cpp
   LoopLatches.cpp
   LostZeros.cpp
+  MaskedCounters.cpp
   MissedJoins.cpp
   PrivateMemory.cpp
   Recurrences.cpp

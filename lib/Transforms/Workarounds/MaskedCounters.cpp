@@ -1,0 +1,126 @@
+//===- MaskedCounters.cpp - Loops that take bits of their counter ---------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// When Intel's CPU runtime vectorises
+//
+//   for (i = 0; i < n; ++i)
+//     sum += a[i % 8 + i / 8 * 16] * b[i % 8 + i / 8 * 32];
+//
+// every vector holds the first eight turns. It is right if something uses the
+// whole counter. It may also leave another lane's bits in the upper half of an
+// index that it knows to be small, and crash. So what takes the low bits of a
+// counter takes all the others too, under a mask that no compiler can see is 0:
+//
+//   i & 7   ->   (i & 7) | (i & zero)
+//
+//===----------------------------------------------------------------------===//
+
+#include "ptx2spv/Transforms/Passes.h"
+#include "ptx2spv/Transforms/Utils/Addresses.h"
+#include "ptx2spv/Transforms/Utils/Builtins.h"
+#include "ptx2spv/Transforms/Utils/Rewriting.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/PatternMatch.h"
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+using namespace ptx2spv;
+
+/// A larger mask holds what one vector of turns adds to a counter.
+static constexpr uint64_t MaxMask = 1 << 12;
+
+using ValueSet = SetVector<Value *>;
+
+/// Whether \p Next is \p Phi plus what does not change in \p L.
+static bool isStepFrom(PHINode &Phi, Value *Next, const Loop &L) {
+  while (Next != &Phi) {
+    auto *Sum = dyn_cast<BinaryOperator>(Next);
+    if (!Sum || !L.contains(Sum) ||
+        !is_contained({Instruction::Add, Instruction::Sub}, Sum->getOpcode()) ||
+        none_of(Sum->operand_values(),
+                [&](Value *V) { return L.isLoopInvariant(V); }))
+      return false;
+    Next = Sum->getOperand(L.isLoopInvariant(Sum->getOperand(0)));
+  }
+  return true;
+}
+
+static void findCounters(Function &F, const LoopInfo &Loops, ValueSet &Found) {
+  for (Loop *L : Loops.getLoopsInPreorder()) {
+    // A loop with a barrier is not vectorised.
+    if (any_of(L->blocks(),
+               [](BasicBlock *BB) { return any_of(*BB, spirv::isBarrier); }))
+      continue;
+    for (PHINode &Phi : L->getHeader()->phis())
+      if (Phi.getType()->isIntegerTy() &&
+          any_of(Phi.incoming_values(),
+                 [&](Value *Next) { return isStepFrom(Phi, Next, *L); }))
+        Found.insert(&Phi);
+  }
+  // A debug build keeps its counters, and its parameters, in memory.
+  for (Instruction &I : instructions(F))
+    if (isa<LoadInst>(I) && I.getType()->isIntegerTy() &&
+        isa<AllocaInst>(splitAddress(addressOf(I), F.getDataLayout()).first))
+      Found.insert(&I);
+}
+
+static bool takesLowBits(Value &V) {
+  uint64_t Mask = 0;
+  return match(&V, m_CombineOr(m_c_And(m_Value(), m_ConstantInt(Mask)),
+                               m_IRem(m_Value(), m_ConstantInt(Mask)))) &&
+         Mask <= MaxMask && !V.getType()->isIntegerTy(1);
+}
+
+/// Follows \p Counting through arithmetic and calls, as far as the masks.
+static ValueSet findMasks(ValueSet Counting) {
+  ValueSet Masks;
+  for (size_t Next = 0; Next != Counting.size(); ++Next)
+    for (Use &U : Counting[Next]->uses()) {
+      User *To = U.getUser();
+      if (auto *Call = dyn_cast<CallInst>(To)) {
+        Function *Callee = Call->getCalledFunction();
+        if (Callee && !Callee->isDeclaration())
+          Counting.insert(Callee->getArg(U.getOperandNo()));
+      } else if (takesLowBits(*To)) {
+        Masks.insert(To);
+      } else if (isa<BinaryOperator, CastInst, FreezeInst>(To) &&
+                 To->getType()->isIntegerTy()) {
+        Counting.insert(To);
+      }
+    }
+  return Masks;
+}
+
+bool MaskedCountersPass::lower(Module &M, ModuleAnalysisManager &AM) {
+  if (!Options.Device.has(Quirk::MaskedCounters))
+    return false;
+  preserveCFG();
+  auto &FAM = AM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+  ValueSet Counters;
+  for (Function &F : M)
+    if (!F.isDeclaration())
+      findCounters(F, FAM.getResult<LoopAnalysis>(F), Counters);
+
+  DenseMap<Function *, Value *> Zeros;
+  for (Value *V : findMasks(std::move(Counters))) {
+    auto &Mask = *cast<Instruction>(V);
+    Value *&Zero = Zeros[Mask.getFunction()];
+    IRBuilder<> B(&startOf(*Mask.getFunction()));
+    // A zero that is one bit would let the loop be unswitched.
+    if (!Zero)
+      Zero = B.CreateAShr(spirv::readBuiltin(B, "NumWorkgroups", 0U), 32);
+    B.SetInsertPoint(Mask.getNextNode());
+    Value *Whole = Mask.getOperand(isa<Constant>(Mask.getOperand(0)));
+    Value *Hidden = B.CreateOr(
+        &Mask, B.CreateAnd(Whole, B.CreateTrunc(Zero, Mask.getType())));
+    Mask.replaceUsesWithIf(Hidden,
+                           [&](Use &U) { return U.getUser() != Hidden; });
+  }
+  return !Zeros.empty();
+}

@@ -1,0 +1,48 @@
+// Loops that take bits of their counter. Intel's CPU runtime would repeat the
+// first eight turns, or crash.
+// RUN: %clang_cuda -O0 -S %s -o %t.O0.ptx
+// RUN: %clang_cuda -O2 -S %s -o %t.O2.ptx
+// RUN: %clang_cuda -O2 -S -emit-llvm %s -o %t.ll
+// DEFINE: %{run} = %{each-device} ptx-run
+// DEFINE: %{values} = 'u32[3]' 'u32[1024]' u32:40
+// RUN: %{run} %t.O0.ptx --kernel=tiles %{values} | FileCheck %s --check-prefix=TILES
+// RUN: %{run} %t.O2.ptx --kernel=tiles %{values} | FileCheck %s --check-prefix=TILES
+// RUN: %{run} %t.ll --kernel=tiles %{values} | FileCheck %s --check-prefix=TILES
+// RUN: %{run} %t.O2.ptx --kernel=ring %{values} | FileCheck %s --check-prefix=RING
+
+#define LOOP _Pragma("nounroll") for
+
+static __device__ void fill(unsigned *Words) {
+  LOOP(unsigned I = 0; I != 1024; ++I) Words[I] = I;
+}
+
+static __device__ unsigned mix(unsigned X) { return X * X / 7 % 1013; }
+
+static __device__ __attribute__((noinline)) unsigned inTile(unsigned I,
+                                                            unsigned Shift) {
+  return I % 8 + (I / 8 << Shift);
+}
+
+// TILES: arg0: 243848 95608 243848{{$}}
+extern "C" __global__ void tiles(unsigned *Out, unsigned *Words, unsigned) {
+  fill(Words);
+  unsigned Sums[3] = {};
+  LOOP(unsigned I = 0; I != 256; ++I)
+  Sums[0] += mix(Words[I % 8 + I / 8 * 16]) + mix(Words[I % 8 + I / 8 * 32]);
+  LOOP(unsigned I = 0; I != 256; ++I)
+  Sums[1] += mix(Words[I & 7 | (I & 8) << 4 | (I & 16) << 2]);
+  LOOP(unsigned I = 0; I != 256; ++I)
+  Sums[2] += mix(Words[inTile(I, 4)]) + mix(Words[inTile(I, 5)]);
+  Out[0] = Sums[0], Out[1] = Sums[1], Out[2] = Sums[2];
+}
+
+// RING: arg0: 5416352 0 0{{$}}
+extern "C" __global__ void ring(unsigned *Out, unsigned *Words, unsigned Base) {
+  fill(Words);
+  unsigned Sum = 0;
+  LOOP(unsigned I = 0; I != 64; ++I) {
+    unsigned X = Words[I & 7 | Base & 56];
+    Sum += (X * X ^ X * X >> 3) * X;
+  }
+  *Out = Sum;
+}
