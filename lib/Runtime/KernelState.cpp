@@ -204,7 +204,10 @@ Expected<Variant &> KernelState::fitBlock(Adaptation How, const Launch &Shape) {
 
 /// Whether blocks of this launch may wait for others that have not started.
 static bool mustBeResident(const KernelInfo &Kernel, const Launch &Shape) {
+  // Devices start the rows of a grid in any order, and a kernel may number its
+  // blocks by columns.
   return Kernel.NeedsRuntime || Kernel.WaitsFor == WaitsForAnyBlock ||
+         (Kernel.LooksBack && Shape.Grid.volume() != Shape.Grid.X) ||
          (Shape.Cooperative && !Kernel.WaitsFor.empty());
 }
 

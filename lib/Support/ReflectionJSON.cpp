@@ -100,6 +100,7 @@ static auto fieldsOf(const KernelInfo &) {
       optionalField("min_blocks", &KernelInfo::MinBlocks),
       optionalField("cluster", &KernelInfo::Cluster),
       optionalField("waits_for", &KernelInfo::WaitsFor),
+      optionalField("looks_back", &KernelInfo::LooksBack),
       optionalField("needs_runtime", &KernelInfo::NeedsRuntime),
       optionalField("resident", &KernelInfo::Resident),
       optionalField("threads", &KernelInfo::Threads),

@@ -134,6 +134,8 @@ inline constexpr Mark<Function, uint64_t> PrivateInBuffer{
     "ptx2spv-private-in-buffer"};
 inline constexpr Flag<Function> StoredPointers{"ptx2spv-stored-pointers"};
 inline constexpr Mark<Function, llvm::StringRef> WaitsFor{"ptx2spv-waits-for"};
+/// On a kernel whose blocks wait for those with lower ids.
+inline constexpr Flag<Function> LooksBack{"ptx2spv-looks-back"};
 /// On a kernel whose blocks work together in clusters.
 inline constexpr Flag<Function> NeedsRuntime{"ptx2spv-needs-runtime"};
 inline constexpr Flag<Function> Resident{"ptx2spv-resident"};

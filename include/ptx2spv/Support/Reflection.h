@@ -111,6 +111,9 @@ struct KernelInfo {
   std::optional<Dim3> Cluster;
   /// Empty unless a loop polls global memory.
   std::string WaitsFor;
+  /// Whether the blocks that it waits for have started only if the grid is one
+  /// row.
+  bool LooksBack = false;
   /// Whether it runs only if it is translated to be Resident.
   bool NeedsRuntime = false;
   bool Resident = false;

@@ -101,6 +101,7 @@ static KernelInfo reflectKernel(const Function &F, const Summary &S) {
   K.MinBlocks = marks::MinBlocks.get(F);
   K.Cluster = marks::ClusterSize.get(F);
   K.WaitsFor = marks::WaitsFor.get(F).value_or("");
+  K.LooksBack = marks::LooksBack.isOn(F);
   K.NeedsRuntime = marks::NeedsRuntime.isOn(F);
   K.Resident = marks::Resident.isOn(F);
   K.Threads = marks::Threads.get(F).value_or("");

@@ -23,6 +23,7 @@ target_sources(PTX2SPVTransforms PRIVATE
   Meeting.cpp
   Origin.cpp
   Paths.cpp
+  Places.cpp
   Polling.cpp
   PollingRegions.cpp
   RacyLoads.cpp

@@ -33,6 +33,7 @@
 #include "Loops.h"
 #include "Meeting.h"
 #include "Origin.h"
+#include "Places.h"
 #include "Retries.h"
 #include "Searches.h"
 #include "Waits.h"
@@ -244,30 +245,35 @@ static bool carriesState(const Cycle &Loop) {
 
 /// Whether \p Watcher walks down an array in \p Loop or one around it, as the
 /// look-back of a scan does from its block's place over the earlier ones.
-static bool looksBack(Instruction &Watcher, const Cycle *Loop) {
+static bool looksBack(Instruction &Watcher, const Cycle *Loop,
+                      const CycleInfo &Loops) {
   for (Value *Address = awaitedAddress(Watcher); Address && Loop;
        Loop = Loop->getParentCycle())
     if (int32_t(stepOf(Address, *Loop).value_or(0)) < 0)
-      return dependsOnBlock(Watcher);
+      return placeOf(Address, Loops) != Place::Unordered;
   return false;
 }
 
 namespace {
 /// Which other blocks the loops of one function may wait for.
 struct BlockWaits {
-  void add(const Cycle &Loop, const PostDominatorTree &PostDominators,
+  void add(const Cycle &Loop, const CycleInfo &Loops,
+           const PostDominatorTree &PostDominators,
            SmallVector<Instruction *> Watchers, const Activities &Known);
 
   /// A scan's first look at an earlier block is often a loop of its own.
-  bool isForAny() const { return AtFixedPlace || (AtOwnPlace && !LooksBack); }
+  bool isForAny() const {
+    return Unordered || ((ById || ByTicket) && !LooksBack);
+  }
 
   bool ForStarted = false, LooksBack = false;
-  /// Whether a wait is for a word that depends on the block, or does not.
-  bool AtOwnPlace = false, AtFixedPlace = false;
+  /// The kinds of Place that they wait at.
+  bool Unordered = false, ById = false, ByTicket = false;
 };
 } // namespace
 
-void BlockWaits::add(const Cycle &Loop, const PostDominatorTree &PostDominators,
+void BlockWaits::add(const Cycle &Loop, const CycleInfo &Loops,
+                     const PostDominatorTree &PostDominators,
                      SmallVector<Instruction *> Watchers,
                      const Activities &Known) {
   erase_if(Watchers, [&](Instruction *I) {
@@ -278,14 +284,20 @@ void BlockWaits::add(const Cycle &Loop, const PostDominatorTree &PostDominators,
   if (Watchers.empty() || !findPoll(Loop, PostDominators, Watchers))
     return;
   ForStarted = true;
-  LooksBack |=
-      any_of(Watchers, [&](Instruction *I) { return looksBack(*I, &Loop); });
+  LooksBack |= any_of(
+      Watchers, [&](Instruction *I) { return looksBack(*I, &Loop, Loops); });
   erase_if(Watchers, [&](Instruction *I) {
     return isOnLock(*I, Loop) || isSearch(*I, Loop) || endsSearch(*I, Loop);
   });
-  if (Instruction *Poll =
-          Watchers.empty() ? nullptr : findPoll(Loop, PostDominators, Watchers))
-    (dependsOnBlock(*Poll) ? AtOwnPlace : AtFixedPlace) = true;
+  Instruction *Poll =
+      Watchers.empty() ? nullptr : findPoll(Loop, PostDominators, Watchers);
+  if (!Poll)
+    return;
+  Value *Address = awaitedAddress(*Poll);
+  Place At = Address ? placeOf(Address, Loops) : Place::Unordered;
+  Unordered |= At == Place::Unordered;
+  ById |= At == Place::ById;
+  ByTicket |= At == Place::ByTicket;
 }
 
 /// The bits of `turn` for the yield at the top of \p Loop.
@@ -327,7 +339,7 @@ static BlockWaits addYields(Function &F, const Activities &Known,
     Instruction *Poll = findPoll(Loop, PostDominators, Watchers);
     if (!Poll || !canSpin(Loop, /*ForGrid=*/true))
       continue;
-    Waits.add(Loop, PostDominators, Watchers, Known);
+    Waits.add(Loop, Loops, PostDominators, Watchers, Known);
     if (!canSpin(Loop, /*ForGrid=*/Resident))
       continue;
     Value *Turn = describeTurn(Loop, Watchers, Known, Resident, Dominators);
@@ -372,13 +384,19 @@ bool PollingPass::lower(Module &M, ModuleAnalysisManager &AM) {
   Activities Known = {Watching, Refreshing, Activity(loadsFromOthers, Loads),
                       Activity(locksOrSleeps, Rare),
                       Activity(watchesOtherBlocks, Rare)};
-  SmallVector<Function *> ForStarted, ForAny;
+  SmallVector<Function *> ForStarted, ForAny, LookingBack;
   for (Function *F : Candidates) {
     // The device library is lock-free.
+    BlockWaits Waits;
     if (!marks::InDeviceLib.isOn(*F))
-      if (BlockWaits Waits = addYields(*F, Known, Options.Resident);
-          Waits.ForStarted)
-        (Waits.isForAny() ? ForAny : ForStarted).push_back(F);
+      Waits = addYields(*F, Known, Options.Resident);
+    // A resident kernel also serves grids that do not start in order.
+    if (Waits.isForAny() || (Waits.ById && Options.Resident))
+      ForAny.push_back(F);
+    else if (Waits.ForStarted)
+      ForStarted.push_back(F);
+    if (Waits.ById)
+      LookingBack.push_back(F);
     // A sleep may last no time at all.
     for (Instruction &I : make_early_inc_range(instructions(*F)))
       if (isSleep(I))
@@ -386,5 +404,8 @@ bool PollingPass::lower(Module &M, ModuleAnalysisManager &AM) {
   }
   markKernelsReaching(ForStarted, WaitsForStartedBlocks);
   markKernelsReaching(ForAny, WaitsForAnyBlock);
+  for (Function *F : functionsReaching(LookingBack))
+    if (marks::WaitsFor.get(*F) == WaitsForStartedBlocks)
+      marks::LooksBack.set(*F);
   return true;
 }

@@ -9,7 +9,6 @@
 #include "Origin.h"
 #include "ptx2spv/IR/NVVM.h"
 #include "ptx2spv/Import/PTXCall.h"
-#include "ptx2spv/Import/RegisterRead.h"
 #include "ptx2spv/Transforms/Utils/Addresses.h"
 #include "ptx2spv/Transforms/Utils/Failures.h"
 #include "llvm/ADT/SetVector.h"
@@ -152,31 +151,6 @@ Value *ptx2spv::awaitedAddress(Instruction &Access) {
   if (originOf(First).In == Memory::Own)
     return Second;
   return originOf(Second).In == Memory::Own ? First : Address;
-}
-
-bool ptx2spv::dependsOnBlock(Instruction &Access) {
-  Value *Address = awaitedAddress(Access);
-  if (!Address)
-    return true;
-  SmallSetVector<Value *, 16> Sources;
-  Sources.insert(Address);
-  for (size_t Next = 0; Next != Sources.size(); ++Next) {
-    auto *I = dyn_cast<Instruction>(Sources[Next]);
-    if (!I) {
-      if (isa<Argument>(Sources[Next]) && !isKernel(*Access.getFunction()))
-        return true;
-    } else if (std::optional<RegisterRead> Read = matchSpecialRegister(*I)) {
-      if (Read->Register == SpecialRegister::Ctaid)
-        return true;
-    } else if (Value *From = addressOf(*I)) {
-      // A block that draws a ticket passes it round in shared memory.
-      if (I->isAtomic() || originOf(From).In == Memory::Shared)
-        return true;
-    } else {
-      Sources.insert(I->value_op_begin(), I->value_op_end());
-    }
-  }
-  return false;
 }
 
 bool ptx2spv::onlyWaits(const Cycle &Loop) {

@@ -28,9 +28,6 @@ bool endsSearch(llvm::Instruction &Access, const llvm::Cycle &Loop);
 /// The address that \p Access may wait at. Null for a call.
 llvm::Value *awaitedAddress(llvm::Instruction &Access);
 
-/// Whether that address may differ from one block to another.
-bool dependsOnBlock(llvm::Instruction &Access);
-
 /// Whether \p Loop, once a turn has changed nothing, goes on so for ever,
 /// unless another thread writes to memory.
 bool onlyWaits(const llvm::Cycle &Loop);
