@@ -59,6 +59,14 @@ static Error setCluster(TranslateOptions &Options, StringRef Text) {
   return Error::success();
 }
 
+static Error setTensorCores(TranslateOptions &Options, StringRef Name) {
+  if (Name == "sm_86" || Name == "sm_87")
+    return createStringError(
+        "for " + Name +
+        ", give 'tensor-cores' the GPU sm_80, which rounds alike");
+  return lookUp(GPUNames, "GPU", Name).moveInto(Options.RoundsAs);
+}
+
 static Error addOverride(TranslateOptions &Options, StringRef Text) {
   auto [Target, Kind] = Text.rsplit('=');
   ParameterOverride Override;
@@ -195,9 +203,7 @@ ArrayRef<OptionInfo> ptx2spv::optionTable() {
        set<&Options::FastMath>},
       {"tensor-cores", "gpu", Kernels,
        "Round matrix products as this GPU does: one of " + namesIn(GPUNames),
-       [](Options &O, StringRef Name) {
-         return lookUp(GPUNames, "GPU", Name).moveInto(O.RoundsAs);
-       }},
+       setTensorCores},
       {"force-resumable", "", Kernels,
        "Use the resumable form wherever threads cooperate",
        set<&Options::ForceResumable>},
