@@ -5,6 +5,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Loops.h"
+#include "ptx2spv/Import/RegisterRead.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/DataLayout.h"
 #include "llvm/IR/PatternMatch.h"
 
@@ -23,6 +25,67 @@ bool ptx2spv::anyIn(const Cycle &Loop,
 bool ptx2spv::isComputedIn(const Value *V, const Cycle &Loop) {
   const auto *I = dyn_cast<Instruction>(V);
   return I && Loop.contains(I->getParent());
+}
+
+bool ptx2spv::isInvariant(Value *V, const Cycle &Loop, unsigned Depth) {
+  if (!isComputedIn(V, Loop) || matchSpecialRegister(*V))
+    return true;
+  return Depth != MaxDepth &&
+         isa<BinaryOperator, CastInst, CmpInst, GetElementPtrInst>(V) &&
+         all_of(cast<User>(V)->operand_values(), [&](Value *Operand) {
+           return isInvariant(Operand, Loop, Depth + 1);
+         });
+}
+
+bool ptx2spv::canGoRound(
+    const Cycle &Loop, function_ref<bool(BasicBlock &, BasicBlock &)> Closed) {
+  SmallSetVector<BasicBlock *, 16> Reached;
+  Reached.insert(Loop.getHeader());
+  for (size_t I = 0; I != Reached.size(); ++I) {
+    BasicBlock *BB = Reached[I];
+    for (BasicBlock *Next : successors(BB)) {
+      if (!Loop.contains(Next) || Closed(*BB, *Next))
+        continue;
+      if (Next == Loop.getHeader())
+        return true;
+      Reached.insert(Next);
+    }
+  }
+  return false;
+}
+
+/// The one operand of \p V that changes in \p Loop, or null.
+static Value *changingOperand(Value *V, const Cycle &Loop) {
+  return find_singleton<Value>(
+      cast<User>(V)->operand_values(), [&](Value *Operand, bool) {
+        return isInvariant(Operand, Loop) ? nullptr : Operand;
+      });
+}
+
+static bool isCounter(PHINode &Phi, const Cycle &Loop) {
+  return Phi.getParent() == Loop.getHeader() && Loop.isReducible() &&
+         all_of(Phi.incoming_values(), [&](Use &U) {
+           if (!Loop.contains(Phi.getIncomingBlock(U)))
+             return true;
+           // An unrolled loop may add its step several times.
+           Value *V = U;
+           while (V && (isa<GetElementPtrInst, AddOperator>(V) ||
+                        match(V, m_Sub(m_Value(), m_Value()))))
+             V = changingOperand(V, Loop);
+           return V == &Phi && U != &Phi;
+         });
+}
+
+bool ptx2spv::followsCounter(Value *V, const Cycle &Loop) {
+  // A narrow counter soon wraps.
+  if (!V || !isComputedIn(V, Loop) ||
+      !(V->getType()->isPointerTy() || V->getType()->isIntegerTy(32) ||
+        V->getType()->isIntegerTy(64)))
+    return false;
+  if (auto *Phi = dyn_cast<PHINode>(V))
+    return isCounter(*Phi, Loop);
+  return isa<CastInst, GetElementPtrInst, OverflowingBinaryOperator>(V) &&
+         followsCounter(changingOperand(V, Loop), Loop);
 }
 
 /// The constant that every way round \p Loop adds to \p Phi, if there is one.

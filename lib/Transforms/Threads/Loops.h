@@ -17,6 +17,19 @@ bool anyIn(const llvm::Cycle &Loop,
 
 bool isComputedIn(const llvm::Value *V, const llvm::Cycle &Loop);
 
+/// Whether \p V is the same in each turn of \p Loop, wherever it is computed.
+bool isInvariant(llvm::Value *V, const llvm::Cycle &Loop, unsigned Depth = 0);
+
+/// Whether \p Loop can go round without an edge that is \p Closed.
+bool canGoRound(
+    const llvm::Cycle &Loop,
+    llvm::function_ref<bool(llvm::BasicBlock &From, llvm::BasicBlock &To)>
+        Closed);
+
+/// Whether \p V follows a counter of \p Loop, whose step need not be a
+/// constant.
+bool followsCounter(llvm::Value *V, const llvm::Cycle &Loop);
+
 /// The constant by which \p V grows in each turn of \p Loop, if there is one.
 std::optional<uint64_t> stepOf(llvm::Value *V, const llvm::Cycle &Loop,
                                unsigned Depth = 0);

@@ -17,8 +17,9 @@
 // a debug build any of these may be in a callee. The hard part is to
 // leave out the loops that cannot wait, because yielding makes a kernel
 // resumable: a turn that ends in a failed compare-exchange of the latest value
-// is repeated only because another thread has already moved on, and an
-// address that only ever advances is never read twice.
+// is repeated only because another thread has already moved on, an address
+// that only ever advances is never read twice, and a search with a bound ends
+// whether or not another thread raises its flag.
 //
 // Lanes that wait for a polling one give up after a while, which would break
 // lockstep code after a long search. So where the watched address can change,
@@ -50,11 +51,9 @@
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
-#include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
-using namespace llvm::PatternMatch;
 using namespace ptx2spv;
 
 /// Whether \p I can see what another running thread writes.
@@ -72,17 +71,6 @@ static bool refreshesLoads(Instruction &I) {
 static bool loadsFromOthers(Instruction &I) {
   auto *Load = dyn_cast<LoadInst>(&I);
   return Load && originOf(Load->getPointerOperand()).In != Memory::Own;
-}
-
-/// Whether \p I is an atomic that may give another value each time by itself,
-/// as one that takes work from a queue does.
-static bool counts(Instruction &I) {
-  auto *Update = dyn_cast<AtomicRMWInst>(&I);
-  if (!Update)
-    return isa<AtomicCmpXchgInst>(I) && marks::Retry.isOn(I);
-  return is_contained({AtomicRMWInst::Add, AtomicRMWInst::Sub},
-                      Update->getOperation()) &&
-         !match(Update->getValOperand(), m_Zero());
 }
 
 /// Whether \p I can see what another block writes, and does not just count.
@@ -143,21 +131,9 @@ static bool waitsForBlock(Instruction &I) {
 /// Whether \p Loop can go round without a retry. Unless it is \p ForGrid, it
 /// must pass no barrier either, which would let the block's other threads run.
 static bool canSpin(const Cycle &Loop, bool ForGrid) {
-  SmallSetVector<BasicBlock *, 16> Reached;
-  Reached.insert(Loop.getHeader());
-  for (size_t I = 0; I != Reached.size(); ++I) {
-    BasicBlock *BB = Reached[I];
-    if (!ForGrid && any_of(*BB, waitsForBlock))
-      continue;
-    for (BasicBlock *Next : successors(BB)) {
-      if (!Loop.contains(Next) || isRetry(*BB, *Next, Loop))
-        continue;
-      if (Next == Loop.getHeader())
-        return true;
-      Reached.insert(Next);
-    }
-  }
-  return false;
+  return canGoRound(Loop, [&](BasicBlock &From, BasicBlock &To) {
+    return (!ForGrid && any_of(From, waitsForBlock)) || isRetry(From, To, Loop);
+  });
 }
 
 namespace {
@@ -236,6 +212,14 @@ static Instruction *findPoll(const Cycle &Loop,
   return Watched.controls(Loop.getHeader()) ? Watchers.front() : nullptr;
 }
 
+/// Whether all that \p Loop polls are flags that cut its own search short.
+static bool onlySearches(const Cycle &Loop,
+                         const PostDominatorTree &PostDominators,
+                         SmallVector<Instruction *> Watchers) {
+  erase_if(Watchers, [&](Instruction *I) { return endsSearch(*I, Loop); });
+  return !findPoll(Loop, PostDominators, Watchers);
+}
+
 /// Whether a turn of \p Loop leaves something for the next, as a search does.
 static bool carriesState(const Cycle &Loop) {
   return !Loop.getHeader()->phis().empty() || anyIn(Loop, [](Instruction &I) {
@@ -286,6 +270,8 @@ void BlockWaits::add(const Cycle &Loop, const CycleInfo &Loops,
   ForStarted = true;
   LooksBack |= any_of(
       Watchers, [&](Instruction *I) { return looksBack(*I, &Loop, Loops); });
+  if (worksThroughMemory(Loop))
+    return;
   erase_if(Watchers, [&](Instruction *I) {
     return isOnLock(*I, Loop) || isSearch(*I, Loop) || endsSearch(*I, Loop);
   });
@@ -340,7 +326,8 @@ static BlockWaits addYields(Function &F, const Activities &Known,
     if (!Poll || !canSpin(Loop, /*ForGrid=*/true))
       continue;
     Waits.add(Loop, Loops, PostDominators, Watchers, Known);
-    if (!canSpin(Loop, /*ForGrid=*/Resident))
+    if (!canSpin(Loop, /*ForGrid=*/Resident) ||
+        (!Resident && onlySearches(Loop, PostDominators, Watchers)))
       continue;
     Value *Turn = describeTurn(Loop, Watchers, Known, Resident, Dominators);
     IRBuilder<> B(Loop.getHeader(), Loop.getHeader()->getFirstInsertionPt());

@@ -7,6 +7,7 @@
 #include "Waits.h"
 #include "Loops.h"
 #include "Origin.h"
+#include "ptx2spv/IR/Marks.h"
 #include "ptx2spv/IR/NVVM.h"
 #include "ptx2spv/Import/PTXCall.h"
 #include "ptx2spv/Transforms/Utils/Addresses.h"
@@ -20,6 +21,15 @@ using namespace llvm;
 using namespace llvm::PatternMatch;
 using namespace ptx2spv;
 
+bool ptx2spv::counts(Instruction &I) {
+  auto *Update = dyn_cast<AtomicRMWInst>(&I);
+  if (!Update)
+    return isa<AtomicCmpXchgInst>(I) && marks::Retry.isOn(I);
+  return is_contained({AtomicRMWInst::Add, AtomicRMWInst::Sub},
+                      Update->getOperation()) &&
+         !match(Update->getValOperand(), m_Zero());
+}
+
 /// Whether \p I puts something in the place of a zero.
 static bool takesLock(Instruction &I) {
   if (auto *Exchange = dyn_cast<AtomicCmpXchgInst>(&I))
@@ -32,13 +42,37 @@ static bool takesLock(Instruction &I) {
          !match(Update->getValOperand(), m_Zero());
 }
 
+/// Whether \p I leaves its word as it is, as `atomicAdd(p, 0)` does.
+static bool onlyReads(Instruction &I) {
+  if (auto *Exchange = dyn_cast<AtomicCmpXchgInst>(&I))
+    return Exchange->getCompareOperand() == Exchange->getNewValOperand();
+  if (auto *Update = dyn_cast<AtomicRMWInst>(&I))
+    return is_contained({AtomicRMWInst::Add, AtomicRMWInst::Or},
+                        Update->getOperation()) &&
+           match(Update->getValOperand(), m_Zero());
+  return isa<LoadInst>(I);
+}
+
+/// Whether \p Loop ends once \p Read gives anything but zero. A wait for a lock
+/// goes on then.
+static bool leavesIfSet(Instruction &Read, const Cycle &Loop) {
+  return anyIn(Loop, [&](Instruction &I) {
+    ICmpInst::Predicate Test = {};
+    BasicBlock *Then = nullptr, *Else = nullptr;
+    return match(&I,
+                 m_Br(m_ICmp(Test, m_Specific(&Read), m_Zero()), Then, Else)) &&
+           ICmpInst::isEquality(Test) &&
+           !Loop.contains(Test == ICmpInst::ICMP_NE ? Then : Else);
+  });
+}
+
 /// Whether \p F may give back the lock at \p Address. Its caller may, too.
 static bool mayRelease(Function &F, Value *Address) {
   return !isKernel(F) || any_of(instructions(F), [&](Instruction &I) {
     if (auto *Call = dyn_cast<CallInst>(&I))
       return Call->getCalledFunction() &&
              !Call->getCalledFunction()->isDeclaration() && !isPartOfCheck(I);
-    return addressOf(I) && !isa<LoadInst>(I) && !takesLock(I) &&
+    return addressOf(I) && !onlyReads(I) && !takesLock(I) &&
            isComputedAlike(addressOf(I), Address);
   });
 }
@@ -48,7 +82,7 @@ bool ptx2spv::isOnLock(Instruction &Access, const Cycle &Loop) {
   while (Outermost->getParentCycle())
     Outermost = Outermost->getParentCycle();
   Value *Address = addressOf(Access);
-  return Address &&
+  return Address && !(onlyReads(Access) && leavesIfSet(Access, Loop)) &&
          anyIn(*Outermost,
                [&](Instruction &I) {
                  return takesLock(I) && isComputedAlike(addressOf(I), Address);
@@ -127,17 +161,111 @@ static bool countsTurns(const Cycle &Loop) {
                 [&](PHINode &Phi) { return countsTurns(Phi, Loop); });
 }
 
-/// A loop that runs through memory cannot go on waiting. Nor does one that
-/// counts its turns, and may raise the flag itself.
+/// Whether a counter of \p Loop makes \p Test come to be \p Outcome. Unless
+/// \p MayBeWide, it must do so within 2^32 turns.
+static bool countsTo(Value *Test, bool Outcome, const Cycle &Loop,
+                     bool MayBeWide) {
+  Value *A = nullptr, *B = nullptr;
+  if (match(Test, m_Not(m_Value(A))))
+    return countsTo(A, !Outcome, Loop, MayBeWide);
+  if (Outcome ? match(Test, m_LogicalOr(m_Value(A), m_Value(B)))
+              : match(Test, m_LogicalAnd(m_Value(A), m_Value(B))))
+    return countsTo(A, Outcome, Loop, MayBeWide) ||
+           countsTo(B, Outcome, Loop, MayBeWide);
+  ICmpInst::Predicate Order = {};
+  if (!match(Test, m_ICmp(Order, m_Value(A), m_Value(B))))
+    return false;
+  if (isInvariant(A, Loop))
+    std::swap(A, B);
+  if (!followsCounter(A, Loop) || !isInvariant(B, Loop) ||
+      !(MayBeWide || A->getType()->isIntegerTy(32)))
+    return false;
+  // A counter may step over such a bound, which stands for none.
+  if (const APInt *Bound = nullptr;
+      match(B, m_APInt(Bound)) &&
+      !(ICmpInst::isSigned(Order) ? Bound->abs() : *Bound).isIntN(30))
+    return false;
+  return ICmpInst::isRelational(Order) ||
+         (Outcome == (Order == ICmpInst::ICMP_EQ) && stepOf(A, Loop));
+}
+
+static bool isPlainAccess(Instruction &I) {
+  return isa<LoadInst, StoreInst>(I) && !I.isAtomic() && !I.isVolatile();
+}
+
+/// Whether each turn of \p Loop tests a counter, and ends at its bound.
+static bool isBounded(const Cycle &Loop) {
+  // A range of 64 bits is as good as endless, unless it is one of memory.
+  bool MayBeWide = anyIn(Loop, [&](Instruction &I) {
+    return isPlainAccess(I) && followsCounter(addressOf(I), Loop);
+  });
+  return !canGoRound(Loop, [&](BasicBlock &From, BasicBlock &To) {
+    Value *Test = nullptr;
+    BasicBlock *Then = nullptr, *Else = nullptr;
+    return match(From.getTerminator(), m_Br(m_Value(Test), Then, Else)) &&
+           Loop.contains(Then) != Loop.contains(Else) &&
+           countsTo(Test, &To == Else, Loop, MayBeWide);
+  });
+}
+
+bool ptx2spv::worksThroughMemory(const Cycle &Loop) {
+  return anyIn(Loop,
+               [&](Instruction &I) {
+                 return isPlainAccess(I) && isSearch(I, Loop);
+               }) &&
+         isBounded(Loop);
+}
+
+/// Whether \p I may set a flag, rather than clear it or count in it.
+static bool raises(Instruction &I) {
+  if (auto *Store = dyn_cast<StoreInst>(&I))
+    return !match(Store->getValueOperand(), m_Zero());
+  return !onlyReads(I) && !counts(I);
+}
+
 bool ptx2spv::endsSearch(Instruction &Access, const Cycle &Loop) {
   Value *Flag = addressOf(Access);
-  return anyIn(Loop, [&](Instruction &I) {
-    if (!isa<LoadInst, StoreInst>(I) || I.isAtomic())
+  if (!Flag || !onlyReads(Access) || !isInvariant(Flag, Loop) ||
+      anyIn(Loop, isSleep) || !isBounded(Loop))
+    return false;
+  auto IsOnFlag = [&](Instruction &I) {
+    return addressOf(I) && isComputedAlike(addressOf(I), Flag);
+  };
+
+  // The flag must decide nothing but to leave.
+  SmallSetVector<User *, 16> Users;
+  for (BasicBlock *BB : Loop.blocks())
+    for (Instruction &I : *BB)
+      if (IsOnFlag(I) && onlyReads(I))
+        Users.insert(I.user_begin(), I.user_end());
+  for (size_t Next = 0; Next != Users.size(); ++Next) {
+    auto &I = *cast<Instruction>(Users[Next]);
+    if (!isComputedIn(&I, Loop))
+      continue;
+    if (addressOf(I) ||
+        (I.isTerminator() && all_of(successors(&I), [&](BasicBlock *To) {
+           return Loop.contains(To);
+         })))
       return false;
-    if (!I.isVolatile() && isSearch(I, Loop))
-      return true;
-    return Flag && isa<StoreInst>(I) && isa<Constant>(I.getOperand(0)) &&
-           isComputedAlike(addressOf(I), Flag) && countsTurns(Loop);
+    Users.insert(I.user_begin(), I.user_end());
+  }
+
+  // A wait with a time-out writes once it has seen the flag, or counted out.
+  auto TestsFind = [&](BasicBlock *BB) {
+    Value *Test = nullptr;
+    return Loop.contains(BB) && !Users.contains(BB->getTerminator()) &&
+           match(BB->getTerminator(),
+                 m_Br(m_Value(Test), m_BasicBlock(), m_BasicBlock())) &&
+           !isInvariant(Test, Loop) && !countsTo(Test, true, Loop, true) &&
+           !countsTo(Test, false, Loop, true);
+  };
+  auto ReportsFind = [&](BasicBlock *BB) {
+    return any_of(*BB,
+                  [&](Instruction &I) { return IsOnFlag(I) && raises(I); }) &&
+           all_of(predecessors(BB), TestsFind);
+  };
+  return any_of(Loop.blocks(), [&](BasicBlock *BB) {
+    return any_of(successors(BB), ReportsFind);
   });
 }
 

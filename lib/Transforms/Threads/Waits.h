@@ -14,6 +14,10 @@ namespace ptx2spv {
 
 bool isSleep(llvm::Instruction &I);
 
+/// Whether \p I is an atomic that may give another value each time by itself,
+/// as one that takes work from a queue does.
+bool counts(llvm::Instruction &I);
+
 /// Whether \p Access is to a lock that \p Loop or one around it takes, and that
 /// the thread gives back. Whoever holds a lock has started.
 bool isOnLock(llvm::Instruction &Access, const llvm::Cycle &Loop);
@@ -22,7 +26,12 @@ bool isOnLock(llvm::Instruction &Access, const llvm::Cycle &Loop);
 /// the probe of a hash table does.
 bool isSearch(llvm::Instruction &Access, const llvm::Cycle &Loop);
 
-/// Whether \p Access reads a flag that only cuts short the work of \p Loop.
+/// Whether \p Loop ends by its own count, and has data to work on meanwhile. It
+/// may look at flags, but is no wait with a time-out.
+bool worksThroughMemory(const llvm::Cycle &Loop);
+
+/// Whether \p Loop ends by its own count, and \p Access reads a flag that only
+/// cuts it short, and that it raises itself when it finds something.
 bool endsSearch(llvm::Instruction &Access, const llvm::Cycle &Loop);
 
 /// The address that \p Access may wait at. Null for a call.
