@@ -260,7 +260,10 @@ bool ptx2spv::endsSearch(Instruction &Access, const Cycle &Loop) {
            !countsTo(Test, false, Loop, true);
   };
   auto ReportsFind = [&](BasicBlock *BB) {
-    return any_of(*BB,
+    // PTX may leave a loop by way of a lone branch.
+    BasicBlock *Next = BB->getSingleSuccessor();
+    bool Forwards = BB->size() == 1 && Next && Next->getSinglePredecessor();
+    return any_of(*(Forwards ? Next : BB),
                   [&](Instruction &I) { return IsOnFlag(I) && raises(I); }) &&
            all_of(predecessors(BB), TestsFind);
   };

@@ -14,7 +14,7 @@
 // index that it knows to be small, and crash. So what takes the low bits of a
 // counter takes all the others too, under a mask that no compiler can see is 0:
 //
-//   i & 7   ->   (i & 7) | (i & zero)
+//   i & 7   ->   (i & 7) | (~i & zero)
 //
 //===----------------------------------------------------------------------===//
 
@@ -117,8 +117,9 @@ bool MaskedCountersPass::lower(Module &M, ModuleAnalysisManager &AM) {
       Zero = B.CreateAShr(spirv::readBuiltin(B, "NumWorkgroups", 0U), 32);
     B.SetInsertPoint(Mask.getNextNode());
     Value *Whole = Mask.getOperand(isa<Constant>(Mask.getOperand(0)));
-    Value *Hidden = B.CreateOr(
-        &Mask, B.CreateAnd(Whole, B.CreateTrunc(Zero, Mask.getType())));
+    Value *Hidden =
+        B.CreateOr(&Mask, B.CreateAnd(B.CreateNot(Whole),
+                                      B.CreateTrunc(Zero, Mask.getType())));
     Mask.replaceUsesWithIf(Hidden,
                            [&](Use &U) { return U.getUser() != Hidden; });
   }
