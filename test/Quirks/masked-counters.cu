@@ -9,6 +9,8 @@
 // RUN: %{run} %t.O2.ptx --kernel=tiles %{values} | FileCheck %s --check-prefix=TILES
 // RUN: %{run} %t.ll --kernel=tiles %{values} | FileCheck %s --check-prefix=TILES
 // RUN: %{run} %t.O2.ptx --kernel=ring %{values} | FileCheck %s --check-prefix=RING
+// RUN: %{run} %t.O2.ptx --kernel=product --tensor-cores=sm_90 --force-resumable --block=64 \
+// RUN:   'f32[256]' 'f16[256]:0,0,0,0,0,0,0,0,3' u32:16 | FileCheck %s --check-prefix=PRODUCT
 
 #define LOOP _Pragma("nounroll") for
 
@@ -45,4 +47,20 @@ extern "C" __global__ void ring(unsigned *Out, unsigned *Words, unsigned Base) {
     Sum += (X * X ^ X * X >> 3) * X;
   }
   *Out = Sum;
+}
+
+// The loop over a product's terms is of that kind, and is vectorised if the
+// threads are not. Only term 8 is not zero.
+// PRODUCT: arg0: 9 0 0
+extern "C" __global__ void product(float *Out, const int *Halves, int Terms) {
+  if (threadIdx.x >= 32)
+    return;
+  int A[8], B[8];
+  float Sums[8] = {};
+  for (int K = 0; K < Terms; K += 16) {
+    __hmma_m16n16k16_ld_a(A, Halves + K / 2, Terms, 0);
+    __hmma_m16n16k16_ld_b(B, Halves + K / 2, Terms, 1);
+    __hmma_m16n16k16_mma_f32f32(Sums, A, B, Sums, 1, 0);
+  }
+  __hmma_m16n16k16_st_c_f32(Out, Sums, 16, 0);
 }
