@@ -1,10 +1,10 @@
-// Loops that take bits of their counter. Intel's CPU runtime would repeat the
-// first eight turns, or crash.
+// Loops that take bits of their counter. Intel's CPU runtime would lose the
+// higher ones, or crash.
 // RUN: %clang_cuda -O0 -S %s -o %t.O0.ptx
 // RUN: %clang_cuda -O2 -S %s -o %t.O2.ptx
 // RUN: %clang_cuda -O2 -S -emit-llvm %s -o %t.ll
 // DEFINE: %{run} = %{each-device} ptx-run
-// DEFINE: %{values} = 'u32[3]' 'u32[1024]' u32:40
+// DEFINE: %{values} = 'u32[4]' 'u32[1024]' u32:40
 // RUN: %{run} %t.O0.ptx --kernel=tiles %{values} | FileCheck %s --check-prefix=TILES
 // RUN: %{run} %t.O2.ptx --kernel=tiles %{values} | FileCheck %s --check-prefix=TILES
 // RUN: %{run} %t.ll --kernel=tiles %{values} | FileCheck %s --check-prefix=TILES
@@ -25,20 +25,22 @@ static __device__ __attribute__((noinline)) unsigned inTile(unsigned I,
   return I % 8 + (I / 8 << Shift);
 }
 
-// TILES: arg0: 243848 95608 243848{{$}}
+// TILES: arg0: 243848 95608 243848 218715{{$}}
 extern "C" __global__ void tiles(unsigned *Out, unsigned *Words, unsigned) {
   fill(Words);
-  unsigned Sums[3] = {};
+  unsigned Sums[4] = {};
   LOOP(unsigned I = 0; I != 256; ++I)
   Sums[0] += mix(Words[I % 8 + I / 8 * 16]) + mix(Words[I % 8 + I / 8 * 32]);
   LOOP(unsigned I = 0; I != 256; ++I)
   Sums[1] += mix(Words[I & 7 | (I & 8) << 4 | (I & 16) << 2]);
   LOOP(unsigned I = 0; I != 256; ++I)
   Sums[2] += mix(Words[inTile(I, 4)]) + mix(Words[inTile(I, 5)]);
-  Out[0] = Sums[0], Out[1] = Sums[1], Out[2] = Sums[2];
+  LOOP(unsigned I = 0; I != 256; ++I)
+  Sums[3] += mix(Words[I / 8 * 16]) + mix(Words[I % 8 + I / 8 * 9]);
+  Out[0] = Sums[0], Out[1] = Sums[1], Out[2] = Sums[2], Out[3] = Sums[3];
 }
 
-// RING: arg0: 5416352 0 0{{$}}
+// RING: arg0: 5416352 0 0 0{{$}}
 extern "C" __global__ void ring(unsigned *Out, unsigned *Words, unsigned Base) {
   fill(Words);
   unsigned Sum = 0;

@@ -9,12 +9,13 @@
 //   for (i = 0; i < n; ++i)
 //     sum += a[i % 8 + i / 8 * 16] * b[i % 8 + i / 8 * 32];
 //
-// every vector holds the first eight turns. It is right if something uses the
-// whole counter. It may also leave another lane's bits in the upper half of an
-// index that it knows to be small, and crash. So what takes the low bits of a
-// counter takes all the others too, under a mask that no compiler can see is 0:
+// it may take `i / 8 * 16`, which it writes as `(i << 1) & -16`, to be 0 in all
+// turns, as it is in the first vector of them. It may also leave another lane's
+// bits in the upper half of an index that it knows to be small, and crash. So
+// where bits of a counter are taken, a zero that no compiler can see is one
+// hides both the counter and the range of the result:
 //
-//   i & 7   ->   (i & 7) | (~i & zero)
+//   i & 8   ->   ((i ^ zero) & 8) + zero
 //
 //===----------------------------------------------------------------------===//
 
@@ -32,7 +33,7 @@ using namespace llvm;
 using namespace llvm::PatternMatch;
 using namespace ptx2spv;
 
-/// A larger mask holds what one vector of turns adds to a counter.
+/// An index that is cut to more than this is not known to be small.
 static constexpr uint64_t MaxMask = 1 << 12;
 
 using ValueSet = SetVector<Value *>;
@@ -70,11 +71,17 @@ static void findCounters(Function &F, const LoopInfo &Loops, ValueSet &Found) {
       Found.insert(&I);
 }
 
-static bool takesLowBits(Value &V) {
-  uint64_t Mask = 0;
-  return match(&V, m_CombineOr(m_c_And(m_Value(), m_ConstantInt(Mask)),
-                               m_IRem(m_Value(), m_ConstantInt(Mask)))) &&
-         Mask <= MaxMask && !V.getType()->isIntegerTy(1);
+static bool takesBits(Value &V) {
+  const APInt *C = nullptr;
+  if (!V.getType()->isIntegerTy() || V.getType()->isIntegerTy(1))
+    return false;
+  if (match(&V, m_c_And(m_Value(), m_APInt(C))))
+    return !C->isMask() || C->ule(MaxMask);
+  if (match(&V, m_IRem(m_Value(), m_APInt(C))))
+    return C->ule(MaxMask);
+  return match(&V, m_CombineOr(m_Shr(m_Value(), m_ConstantInt()),
+                               m_IDiv(m_Value(), m_Power2()))) &&
+         !cast<Instruction>(V).isExact();
 }
 
 /// Follows \p Counting through arithmetic and calls, as far as the masks.
@@ -87,7 +94,7 @@ static ValueSet findMasks(ValueSet Counting) {
         Function *Callee = Call->getCalledFunction();
         if (Callee && !Callee->isDeclaration())
           Counting.insert(Callee->getArg(U.getOperandNo()));
-      } else if (takesLowBits(*To)) {
+      } else if (takesBits(*To)) {
         Masks.insert(To);
       } else if (isa<BinaryOperator, CastInst, FreezeInst>(To) &&
                  To->getType()->isIntegerTy()) {
@@ -115,11 +122,12 @@ bool MaskedCountersPass::lower(Module &M, ModuleAnalysisManager &AM) {
     // A zero that is one bit would let the loop be unswitched.
     if (!Zero)
       Zero = B.CreateAShr(spirv::readBuiltin(B, "NumWorkgroups", 0U), 32);
+    B.SetInsertPoint(&Mask);
+    Value *Narrow = B.CreateTrunc(Zero, Mask.getType());
+    Use &Whole = Mask.getOperandUse(isa<Constant>(Mask.getOperand(0)));
+    Whole = B.CreateXor(Whole, Narrow);
     B.SetInsertPoint(Mask.getNextNode());
-    Value *Whole = Mask.getOperand(isa<Constant>(Mask.getOperand(0)));
-    Value *Hidden =
-        B.CreateOr(&Mask, B.CreateAnd(B.CreateNot(Whole),
-                                      B.CreateTrunc(Zero, Mask.getType())));
+    Value *Hidden = B.CreateAdd(&Mask, Narrow);
     Mask.replaceUsesWithIf(Hidden,
                            [&](Use &U) { return U.getUser() != Hidden; });
   }
