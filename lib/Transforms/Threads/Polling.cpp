@@ -17,8 +17,9 @@
 // a debug build any of these may be in a callee. The hard part is to
 // leave out the loops that cannot wait, because yielding makes a kernel
 // resumable: a turn that ends in a failed compare-exchange of the latest value
-// is repeated only because another thread has already moved on, and an
-// address that only ever advances is never read twice.
+// is repeated only because another thread has already moved on, an address
+// that only ever advances is never read twice, and a search with a bound ends
+// whether or not another thread raises its flag.
 //
 // Lanes that wait for a polling one give up after a while, which would break
 // lockstep code after a long search. So where the watched address can change,
@@ -33,6 +34,7 @@
 #include "Loops.h"
 #include "Meeting.h"
 #include "Origin.h"
+#include "Places.h"
 #include "Retries.h"
 #include "Searches.h"
 #include "Waits.h"
@@ -49,11 +51,9 @@
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
-#include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
-using namespace llvm::PatternMatch;
 using namespace ptx2spv;
 
 /// Whether \p I can see what another running thread writes.
@@ -71,17 +71,6 @@ static bool refreshesLoads(Instruction &I) {
 static bool loadsFromOthers(Instruction &I) {
   auto *Load = dyn_cast<LoadInst>(&I);
   return Load && originOf(Load->getPointerOperand()).In != Memory::Own;
-}
-
-/// Whether \p I is an atomic that may give another value each time by itself,
-/// as one that takes work from a queue does.
-static bool counts(Instruction &I) {
-  auto *Update = dyn_cast<AtomicRMWInst>(&I);
-  if (!Update)
-    return isa<AtomicCmpXchgInst>(I) && marks::Retry.isOn(I);
-  return is_contained({AtomicRMWInst::Add, AtomicRMWInst::Sub},
-                      Update->getOperation()) &&
-         !match(Update->getValOperand(), m_Zero());
 }
 
 /// Whether \p I can see what another block writes, and does not just count.
@@ -142,21 +131,9 @@ static bool waitsForBlock(Instruction &I) {
 /// Whether \p Loop can go round without a retry. Unless it is \p ForGrid, it
 /// must pass no barrier either, which would let the block's other threads run.
 static bool canSpin(const Cycle &Loop, bool ForGrid) {
-  SmallSetVector<BasicBlock *, 16> Reached;
-  Reached.insert(Loop.getHeader());
-  for (size_t I = 0; I != Reached.size(); ++I) {
-    BasicBlock *BB = Reached[I];
-    if (!ForGrid && any_of(*BB, waitsForBlock))
-      continue;
-    for (BasicBlock *Next : successors(BB)) {
-      if (!Loop.contains(Next) || isRetry(*BB, *Next, Loop))
-        continue;
-      if (Next == Loop.getHeader())
-        return true;
-      Reached.insert(Next);
-    }
-  }
-  return false;
+  return canGoRound(Loop, [&](BasicBlock &From, BasicBlock &To) {
+    return (!ForGrid && any_of(From, waitsForBlock)) || isRetry(From, To, Loop);
+  });
 }
 
 namespace {
@@ -235,6 +212,14 @@ static Instruction *findPoll(const Cycle &Loop,
   return Watched.controls(Loop.getHeader()) ? Watchers.front() : nullptr;
 }
 
+/// Whether all that \p Loop polls are flags that cut its own search short.
+static bool onlySearches(const Cycle &Loop,
+                         const PostDominatorTree &PostDominators,
+                         SmallVector<Instruction *> Watchers) {
+  erase_if(Watchers, [&](Instruction *I) { return endsSearch(*I, Loop); });
+  return !findPoll(Loop, PostDominators, Watchers);
+}
+
 /// Whether a turn of \p Loop leaves something for the next, as a search does.
 static bool carriesState(const Cycle &Loop) {
   return !Loop.getHeader()->phis().empty() || anyIn(Loop, [](Instruction &I) {
@@ -244,30 +229,35 @@ static bool carriesState(const Cycle &Loop) {
 
 /// Whether \p Watcher walks down an array in \p Loop or one around it, as the
 /// look-back of a scan does from its block's place over the earlier ones.
-static bool looksBack(Instruction &Watcher, const Cycle *Loop) {
+static bool looksBack(Instruction &Watcher, const Cycle *Loop,
+                      const CycleInfo &Loops) {
   for (Value *Address = awaitedAddress(Watcher); Address && Loop;
        Loop = Loop->getParentCycle())
     if (int32_t(stepOf(Address, *Loop).value_or(0)) < 0)
-      return dependsOnBlock(Watcher);
+      return placeOf(Address, Loops) != Place::Unordered;
   return false;
 }
 
 namespace {
 /// Which other blocks the loops of one function may wait for.
 struct BlockWaits {
-  void add(const Cycle &Loop, const PostDominatorTree &PostDominators,
+  void add(const Cycle &Loop, const CycleInfo &Loops,
+           const PostDominatorTree &PostDominators,
            SmallVector<Instruction *> Watchers, const Activities &Known);
 
   /// A scan's first look at an earlier block is often a loop of its own.
-  bool isForAny() const { return AtFixedPlace || (AtOwnPlace && !LooksBack); }
+  bool isForAny() const {
+    return Unordered || ((ById || ByTicket) && !LooksBack);
+  }
 
   bool ForStarted = false, LooksBack = false;
-  /// Whether a wait is for a word that depends on the block, or does not.
-  bool AtOwnPlace = false, AtFixedPlace = false;
+  /// The kinds of Place that they wait at.
+  bool Unordered = false, ById = false, ByTicket = false;
 };
 } // namespace
 
-void BlockWaits::add(const Cycle &Loop, const PostDominatorTree &PostDominators,
+void BlockWaits::add(const Cycle &Loop, const CycleInfo &Loops,
+                     const PostDominatorTree &PostDominators,
                      SmallVector<Instruction *> Watchers,
                      const Activities &Known) {
   erase_if(Watchers, [&](Instruction *I) {
@@ -278,14 +268,22 @@ void BlockWaits::add(const Cycle &Loop, const PostDominatorTree &PostDominators,
   if (Watchers.empty() || !findPoll(Loop, PostDominators, Watchers))
     return;
   ForStarted = true;
-  LooksBack |=
-      any_of(Watchers, [&](Instruction *I) { return looksBack(*I, &Loop); });
+  LooksBack |= any_of(
+      Watchers, [&](Instruction *I) { return looksBack(*I, &Loop, Loops); });
+  if (worksThroughMemory(Loop))
+    return;
   erase_if(Watchers, [&](Instruction *I) {
     return isOnLock(*I, Loop) || isSearch(*I, Loop) || endsSearch(*I, Loop);
   });
-  if (Instruction *Poll =
-          Watchers.empty() ? nullptr : findPoll(Loop, PostDominators, Watchers))
-    (dependsOnBlock(*Poll) ? AtOwnPlace : AtFixedPlace) = true;
+  Instruction *Poll =
+      Watchers.empty() ? nullptr : findPoll(Loop, PostDominators, Watchers);
+  if (!Poll)
+    return;
+  Value *Address = awaitedAddress(*Poll);
+  Place At = Address ? placeOf(Address, Loops) : Place::Unordered;
+  Unordered |= At == Place::Unordered;
+  ById |= At == Place::ById;
+  ByTicket |= At == Place::ByTicket;
 }
 
 /// The bits of `turn` for the yield at the top of \p Loop.
@@ -327,8 +325,9 @@ static BlockWaits addYields(Function &F, const Activities &Known,
     Instruction *Poll = findPoll(Loop, PostDominators, Watchers);
     if (!Poll || !canSpin(Loop, /*ForGrid=*/true))
       continue;
-    Waits.add(Loop, PostDominators, Watchers, Known);
-    if (!canSpin(Loop, /*ForGrid=*/Resident))
+    Waits.add(Loop, Loops, PostDominators, Watchers, Known);
+    if (!canSpin(Loop, /*ForGrid=*/Resident) ||
+        (!Resident && onlySearches(Loop, PostDominators, Watchers)))
       continue;
     Value *Turn = describeTurn(Loop, Watchers, Known, Resident, Dominators);
     IRBuilder<> B(Loop.getHeader(), Loop.getHeader()->getFirstInsertionPt());
@@ -372,13 +371,19 @@ bool PollingPass::lower(Module &M, ModuleAnalysisManager &AM) {
   Activities Known = {Watching, Refreshing, Activity(loadsFromOthers, Loads),
                       Activity(locksOrSleeps, Rare),
                       Activity(watchesOtherBlocks, Rare)};
-  SmallVector<Function *> ForStarted, ForAny;
+  SmallVector<Function *> ForStarted, ForAny, LookingBack;
   for (Function *F : Candidates) {
     // The device library is lock-free.
+    BlockWaits Waits;
     if (!marks::InDeviceLib.isOn(*F))
-      if (BlockWaits Waits = addYields(*F, Known, Options.Resident);
-          Waits.ForStarted)
-        (Waits.isForAny() ? ForAny : ForStarted).push_back(F);
+      Waits = addYields(*F, Known, Options.Resident);
+    // A resident kernel also serves grids that do not start in order.
+    if (Waits.isForAny() || (Waits.ById && Options.Resident))
+      ForAny.push_back(F);
+    else if (Waits.ForStarted)
+      ForStarted.push_back(F);
+    if (Waits.ById)
+      LookingBack.push_back(F);
     // A sleep may last no time at all.
     for (Instruction &I : make_early_inc_range(instructions(*F)))
       if (isSleep(I))
@@ -386,5 +391,8 @@ bool PollingPass::lower(Module &M, ModuleAnalysisManager &AM) {
   }
   markKernelsReaching(ForStarted, WaitsForStartedBlocks);
   markKernelsReaching(ForAny, WaitsForAnyBlock);
+  for (Function *F : functionsReaching(LookingBack))
+    if (marks::WaitsFor.get(*F) == WaitsForStartedBlocks)
+      marks::LooksBack.set(*F);
   return true;
 }
