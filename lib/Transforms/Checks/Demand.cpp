@@ -19,8 +19,8 @@ using namespace ptx2spv::checks;
 /// Compilers speculate only what is cheap, so a short search is enough.
 static constexpr unsigned MaxSteps = 32, MaxDistance = 256, MaxNeeds = 4;
 
-Demand::Demand(LoadInst &Load)
-    : Load(&Load),
+Demand::Demand(LoadInst &Load, const DenseSet<Instruction *> &AsAtomic)
+    : Load(&Load), AsAtomic(&AsAtomic),
       Parts{{0, Load.getDataLayout().getTypeStoreSize(Load.getType())}} {
   findParts();
   Need Always = {&Load};
@@ -57,15 +57,15 @@ static bool mayOrder(Instruction &I) {
          (isa<CallInst>(I) && I.mayHaveSideEffects());
 }
 
-/// Whether nothing orders accesses after \p Load, up to and including \p Last.
-static bool isUndisturbed(LoadInst &Load, Instruction &Last) {
+/// Whether nothing orders accesses after the load, up to and including \p Last.
+bool Demand::isUndisturbedUpTo(Instruction &Last) const {
   SmallSetVector<Instruction *, 8> Ends;
   Ends.insert(&Last);
   unsigned Distance = 0;
   for (size_t Next = 0; Next != Ends.size(); ++Next) {
     Instruction *I = Ends[Next];
-    for (; I && I != &Load; I = I->getPrevNode())
-      if (mayOrder(*I) || ++Distance == MaxDistance)
+    for (; I && I != Load; I = I->getPrevNode())
+      if (mayOrder(*I) || AsAtomic->contains(I) || ++Distance == MaxDistance)
         return false;
     if (!I)
       for (BasicBlock *Before : predecessors(Ends[Next]->getParent()))
@@ -101,7 +101,7 @@ void Demand::follow(Instruction &Carrier, const Need &SoFar, unsigned &Budget) {
     auto &I = *cast<Instruction>(U);
     bool IsElsewhere = I.getParent() != SoFar.KnownAt->getParent();
     if (!Budget || isa<PHINode>(I) || (IsElsewhere && !MayBeHoisted) ||
-        !isUndisturbed(*Load, I)) {
+        !isUndisturbedUpTo(I)) {
       Add(SoFar);
       continue;
     }

@@ -15,8 +15,10 @@ namespace ptx2spv::checks {
 /// of a vector, or a word that a condition then discards. That is no race.
 class Demand {
 public:
-  /// It has to see the load before any check is added near it.
-  explicit Demand(llvm::LoadInst &Load);
+  /// It has to see the load before any check is added near it. The plain
+  /// accesses in \p AsAtomic order others too.
+  Demand(llvm::LoadInst &Load,
+         const llvm::DenseSet<llvm::Instruction *> &AsAtomic);
 
   /// Visits the part of \p A that each use needs, with \p B where that is
   /// known. Nothing that orders accesses lies between there and the load.
@@ -33,9 +35,11 @@ private:
   };
 
   void findParts();
+  bool isUndisturbedUpTo(llvm::Instruction &Last) const;
   void follow(llvm::Instruction &Carrier, const Need &SoFar, unsigned &Budget);
 
   llvm::LoadInst *Load;
+  const llvm::DenseSet<llvm::Instruction *> *AsAtomic;
   /// The offset and size of each run of bytes that is used.
   llvm::SmallVector<std::pair<uint64_t, uint64_t>, 1> Parts;
   llvm::SmallVector<Need, 1> Needs;

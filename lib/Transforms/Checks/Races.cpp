@@ -69,7 +69,7 @@ Races::Races(const KernelFunctions &Own, Sites &Table, Variables &Named)
     for (Instruction &I : instructions(*F))
       if (auto *Load = dyn_cast<LoadInst>(&I);
           Load && Load->isSimple() && !AsAtomic.contains(Load))
-        Demands.try_emplace(Load, *Load);
+        Demands.try_emplace(Load, *Load, AsAtomic);
   }
 }
 

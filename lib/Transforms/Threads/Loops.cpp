@@ -70,7 +70,8 @@ static bool isCounter(PHINode &Phi, const Cycle &Loop) {
            // An unrolled loop may add its step several times.
            Value *V = U;
            while (V && (isa<GetElementPtrInst, AddOperator>(V) ||
-                        match(V, m_Sub(m_Value(), m_Value()))))
+                        (isa<SubOperator>(V) &&
+                         isInvariant(cast<User>(V)->getOperand(1), Loop))))
              V = changingOperand(V, Loop);
            return V == &Phi && U != &Phi;
          });

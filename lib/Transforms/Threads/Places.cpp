@@ -103,11 +103,23 @@ unsigned Terms::ofPhi(PHINode &Phi) {
   }));
 }
 
+static bool countsUp(Instruction &I) {
+  auto *Update = dyn_cast<AtomicRMWInst>(&I);
+  return Update && (Update->getOperation() == AtomicRMWInst::UIncWrap ||
+                    (Update->getOperation() == AtomicRMWInst::Add &&
+                     match(Update->getValOperand(), m_StrictlyPositive())));
+}
+
+static bool isSurelyPositive(Value *Factor) {
+  match(Factor, m_ZExtOrSExt(m_Value(Factor)));
+  return match(Factor, m_StrictlyPositive()) || matchSpecialRegister(*Factor);
+}
+
 unsigned Terms::ofInstruction(Instruction &I) {
   if (std::optional<RegisterRead> Read = matchSpecialRegister(I))
     return termsOf(*Read);
   if (I.isAtomic())
-    return Ticket;
+    return countsUp(I) ? Ticket : Unknown;
   if (auto *Load = dyn_cast<LoadInst>(&I))
     return ofLoad(*Load);
   if (auto *Phi = dyn_cast<PHINode>(&I))
@@ -126,7 +138,9 @@ unsigned Terms::ofInstruction(Instruction &I) {
   case Instruction::Or:
     return All;
   case Instruction::Mul:
-    if (match(&I, m_c_Mul(m_Value(), m_Negative())))
+    if (any_of(I.operand_values(), [&](Value *Factor) {
+          return !of(Factor) && !isSurelyPositive(Factor);
+        }))
       break;
     // This numbers the blocks of several rows.
     return All == (Row | Width) ? Row : All;

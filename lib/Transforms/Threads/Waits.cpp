@@ -232,6 +232,19 @@ bool ptx2spv::endsSearch(Instruction &Access, const Cycle &Loop) {
     return addressOf(I) && isComputedAlike(addressOf(I), Flag);
   };
 
+  // What it finds must not be something that another thread writes.
+  bool HasFence = anyIn(Loop, [](Instruction &I) { return isa<FenceInst>(I); });
+  if (anyIn(Loop, [&](Instruction &I) {
+        if (auto *Call = dyn_cast<CallInst>(&I))
+          return Call->getCalledFunction() &&
+                 !Call->getCalledFunction()->isDeclaration() &&
+                 !Call->doesNotAccessMemory() && !isPartOfCheck(I);
+        return addressOf(I) && !I.use_empty() &&
+               (HasFence || !isPlainAccess(I)) && !IsOnFlag(I) && !counts(I) &&
+               !isSearch(I, Loop);
+      }))
+    return false;
+
   // The flag must decide nothing but to leave.
   SmallSetVector<User *, 16> Users;
   for (BasicBlock *BB : Loop.blocks())

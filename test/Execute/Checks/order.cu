@@ -308,6 +308,30 @@ KERNEL(spellings) {
   RESULT = Words[1] == 127;
 }
 
+// A load under a lock is used after the plain store that gives the lock back.
+// REDEFINE: %{kernel} = unlocks
+// RUN: %{test}
+// unlocks: 'Words'
+KERNEL(unlocks) {
+  __shared__ unsigned Lock;
+  RESULT = 1;
+  if (T == 0)
+    Lock = 0, Words[0] = 1;
+  __syncthreads();
+  if (!IsRight && T == 127)
+    Words[0] = 1000;
+  if (T % 32 == 0) {
+    while (atomicCAS(&Lock, 0, 1))
+      ;
+    unsigned Seen = Words[0];
+    Words[0] = T + 2;
+    asm volatile("" ::: "memory");
+    Lock = 0;
+    if (Out[255] != 7)
+      RESULT = Seen != 0;
+  }
+}
+
 // REDEFINE: %{on} = --platform=pocl
 // REDEFINE: %{kernel} = barrier
 // RUN: %if pocl %{ %{test} %}

@@ -11,6 +11,7 @@
 // RUN: %{run} --kernel=bounded_in_memory | FileCheck %s
 // RUN: %{run} --kernel=time_out | FileCheck %s
 // RUN: %{run} --kernel=time_out_and_pass_on | FileCheck %s
+// RUN: %{run} --kernel=relays | FileCheck %s
 // CHECK: arg1: 26100{{$}}
 
 // RUN: ptx2spv %t.ptx -o %t.spv --reflect=- | grep -E '^      "(name|waits_for|threads)"' \
@@ -121,4 +122,19 @@ KERNEL(time_out_and_pass_on) {
         *Answer = Winner, *Found = 2;
         return;
       }
+}
+
+// It raises its own flag, but for what another block has written.
+// KEYS:      "relays"
+// KEYS-NEXT: "any-block"
+KERNEL(relays) {
+  volatile unsigned *Ready = const_cast<unsigned *>(Zeros);
+  if (FIRST == STRIDE - 1)
+    *Ready = 1;
+  if (FIRST != 0)
+    return;
+  LOOP(unsigned Turn = 0; Turn < Count && !*Found; ++Turn)
+    if (*Ready)
+      *Found = 1;
+  *Answer = *Found * Winner;
 }

@@ -114,3 +114,32 @@ KERNEL all_but_own(volatile long *Flags) {
     while (!(Block == blockIdx.x ? Raised : Others[Block]))
       ;
 }
+
+static __device__ __attribute__((always_inline)) void scanAt(volatile int *Sums, int Tile) {
+  int Total = 1, Sum;
+  LOOP(int Earlier = Tile - 1; Earlier >= 0; --Earlier) {
+    while (!(Sum = Sums[Earlier]))
+      ;
+    Total += Sum;
+  }
+  Sums[Tile] = Total;
+}
+
+// The first blocks to start may have the last tiles.
+// CHECK-NEXT: "falling_ticket"
+// CHECK-NEXT: "any-block"
+KERNEL falling_ticket(int *Sums, int *Next) { scanAt(Sums, __nvvm_atom_add_gen_i(Next, -1)); }
+
+// CHECK-NEXT: "either_way"
+// CHECK-NEXT: "any-block"
+KERNEL either_way(int *Sums, int First, int Step) { scanAt(Sums, First + Step * int(blockIdx.x)); }
+
+// The index goes to and fro, and never reaches its bound.
+// CHECK-NEXT: "flips"
+// CHECK-NEXT: "any-block"
+KERNEL flips(volatile int *Flag, int *Words, int Bound) {
+  int Sum = 0;
+  LOOP(int I = 0; I < Bound && !*Flag; I = 3 - I)
+    Sum += Words[I];
+  Words[0] = Sum;
+}
