@@ -7,6 +7,7 @@
 #include "Waits.h"
 #include "Loops.h"
 #include "Origin.h"
+#include "ptx2spv/IR/LLVMVersion.h"
 #include "ptx2spv/IR/Marks.h"
 #include "ptx2spv/IR/NVVM.h"
 #include "ptx2spv/Import/PTXCall.h"
@@ -57,7 +58,7 @@ static bool onlyReads(Instruction &I) {
 /// goes on then.
 static bool leavesIfSet(Instruction &Read, const Cycle &Loop) {
   return anyIn(Loop, [&](Instruction &I) {
-    ICmpInst::Predicate Test = {};
+    MatchedPredicate Test = {};
     BasicBlock *Then = nullptr, *Else = nullptr;
     return match(&I,
                  m_Br(m_ICmp(Test, m_Specific(&Read), m_Zero()), Then, Else)) &&
@@ -172,7 +173,7 @@ static bool countsTo(Value *Test, bool Outcome, const Cycle &Loop,
               : match(Test, m_LogicalAnd(m_Value(A), m_Value(B))))
     return countsTo(A, Outcome, Loop, MayBeWide) ||
            countsTo(B, Outcome, Loop, MayBeWide);
-  ICmpInst::Predicate Order = {};
+  MatchedPredicate Order = {};
   if (!match(Test, m_ICmp(Order, m_Value(A), m_Value(B))))
     return false;
   if (isInvariant(A, Loop))

@@ -32,6 +32,8 @@ extern "C" __global__ void shared(int *Out, size_t Index) {
 // LOST: warning: nor did the checker's report
 // LOST: error: the checker found an illegal address
 extern "C" __global__ void prints(int *Out, size_t Index) {
+  if (threadIdx.x)
+    return;
   for (int Turn = 0; Turn != 20; ++Turn)
     printf("%d\n", Turn);
   Out[Index] = 1;
