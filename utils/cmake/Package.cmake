@@ -68,7 +68,7 @@ endforeach()
 
 foreach(header ptx2spv-c/ptx2spv.h
                ptx2spv/Driver/Translate.h ptx2spv/Support/Diagnostics.h
-               ptx2spv/Support/Dim3.h
+               ptx2spv/Support/Checks.h ptx2spv/Support/Dim3.h
                ptx2spv/Support/Options.h ptx2spv/Support/Quirks.def
                ptx2spv/Support/TargetEnv.h)
   cmake_path(GET header PARENT_PATH folder)

@@ -30,6 +30,21 @@ DEVICE_FUNCTION(double, maths_cosh_f64)(double X) {
   return choose(isNaN(X), X, Scaled<double>{Value + Other, Twos - 1}.rounded());
 }
 
+DEVICE_FUNCTION(float, maths_tanh_f32)(float X) {
+  // From 10 on, the result rounds to 1.
+  auto [Value, Twos] =
+      exponential<float>(2 * choose(abs(X) < 10, abs(X), 10.F));
+  Pair<float> One = powerOfTwo<float>(-Twos);
+  float Result = ((Value - One) / (Value + One)).rounded();
+  // That difference cancels near 0, where Taylor's series is short.
+  float Square = X * X;
+  float Series = fma(Square, 62.F / 2835, -17.F / 315);
+  Series = fma(Square, fma(Square, Series, 2.F / 15), -1.F / 3);
+  Result = choose(abs(X) < 0.25F, fma(abs(X) * Square, Series, abs(X)), Result);
+  Result = choose(abs(X) < Negligible<float>, X, negateIf(signBit(X), Result));
+  return choose(isNaN(X), X, Result);
+}
+
 /// `(X / 2^Twos)^2`, or zero if that vanishes beside 1.
 template <typename T> static Pair<T> scaledSquare(T X, int Twos) {
   auto [Value, Own] = decompose(X);

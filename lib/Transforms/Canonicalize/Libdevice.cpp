@@ -234,12 +234,14 @@ static Value *doubleOfHalves(const Site &S) {
 // clang-format off
 static constexpr Routine Routines[] = {
   // Within CUDA's bounds on the error.
-  {"{asin|acos|atan|sinh|tanh|asinh|acosh|atanh|exp|exp2|exp10|expm1|log|log2|"
+  {"{asin|acos|atan|sinh|asinh|acosh|atanh|exp|exp2|exp10|expm1|log|log2|"
    "log10|cbrt|rsqrt}" REAL, "$2 $2", openCL, "$1"},
   {"{pow|atan2|hypot}" REAL, "$2 $2 $2", openCL, "$1"},
   {"powi" REAL, "$1 $1 s32", integerPower},
   {"{sin|cos|tan|cosh}f", "f32 f32", openCL, "$1"},
   {"{sin|cos|tan|cosh}", "f64 f64", accurate, "$1"},
+  {"tanhf", "f32 f32", accurate, "tanh"},
+  {"tanh", "f64 f64", openCL, "tanh"},
   {"{sinpi|cospi|log1p|erf|erfc|tgamma}" REAL, "$2 $2", accurate, "$1"},
   {"sincos{pi|}" REAL, "void $2 ptr ptr", sineAndCosine, "$1"},
   {"{rcbrt|erfinv|erfcinv|erfcx|normcdf|normcdfinv|lgamma}" REAL, "$2 $2", ours, "$1"},
