@@ -41,7 +41,6 @@
 #include "ptx2spv/Transforms/Utils/Reducible.h"
 #include "ptx2spv/Transforms/Utils/Rewriting.h"
 #include "llvm/ADT/PostOrderIterator.h"
-#include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/CycleInfo.h"
 #include "llvm/IR/Dominators.h"

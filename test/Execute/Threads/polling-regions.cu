@@ -117,12 +117,8 @@ KERNEL after_return(unsigned *Out) {
   Out[threadIdx.x] = Flag;
 }
 
-// What the region reads decides whether it runs again, so it is put back.
-// CHECK-LABEL: "until_told"
-// CHECK-NEXT: "resumable"
-// RUN: %{one} --kernel=until_told 'u32[96]' | FileCheck %s --check-prefix=TOLD
-// TOLD: arg0:{{( 10){96}$}}
-KERNEL until_told(unsigned *Out) {
+template <bool Atomic>
+static __device__ __attribute__((always_inline)) void sumTurns(unsigned *Out) {
   __shared__ unsigned Flag, Last;
   unsigned Turn = 0, Sum = 0, Limit;
   Last = 4;
@@ -135,34 +131,24 @@ KERNEL until_told(unsigned *Out) {
     while (!__atomic_load_n(&Flag, __ATOMIC_RELAXED)) {
     }
     Limit = Last;
-    Sum += __atomic_load_n(&Flag, __ATOMIC_RELAXED);
+    Sum += Atomic ? __atomic_load_n(&Flag, __ATOMIC_RELAXED) : Flag;
     __syncthreads();
   } while (Turn != Limit);
   Out[threadIdx.x] = Sum;
 }
 
+// What the region reads decides whether it runs again, so it is put back.
+// CHECK-LABEL: "until_told"
+// CHECK-NEXT: "resumable"
+// RUN: %{one} --kernel=until_told 'u32[96]' | FileCheck %s --check-prefix=TOLD
+// TOLD: arg0:{{( 10){96}$}}
+KERNEL until_told(unsigned *Out) { sumTurns</*Atomic=*/true>(Out); }
+
 // Plain loads after the wait are left out of the region, so this one stays.
 // CHECK-LABEL: "told_after"
 // CHECK-NEXT: "partly-resumable"
 // RUN: %{one} --kernel=told_after 'u32[96]' | FileCheck %s --check-prefix=TOLD
-KERNEL told_after(unsigned *Out) {
-  __shared__ unsigned Flag, Last;
-  unsigned Turn = 0, Sum = 0, Limit;
-  Last = 4;
-#pragma unroll 1
-  do {
-    __atomic_store_n(&Flag, 0, __ATOMIC_RELAXED);
-    __syncthreads();
-    if (++Turn; threadIdx.x == 95)
-      __atomic_store_n(&Flag, Turn, __ATOMIC_RELAXED);
-    while (!__atomic_load_n(&Flag, __ATOMIC_RELAXED)) {
-    }
-    Limit = Last;
-    Sum += Flag;
-    __syncthreads();
-  } while (Turn != Limit);
-  Out[threadIdx.x] = Sum;
-}
+KERNEL told_after(unsigned *Out) { sumTurns</*Atomic=*/false>(Out); }
 
 // The region ends the kernel, so its last meeting does not wait for the lanes
 // that have left. The shuffles before it are masked.
